@@ -1,0 +1,42 @@
+/** Whose fault a failure is: the machine's, the installed stack's, or the code under test's. */
+export type Blame = 'runner' | 'environment' | 'code' | 'unknown';
+
+export interface FailureDetails {
+  /** A stable kebab-case id. Left out, the diagnosis rules look for one in the child's log. */
+  readonly cause?: string;
+  readonly blame?: Blame;
+  /** What the user should do next. */
+  readonly fix: string;
+  /** Whether running the job again, unchanged, can help. */
+  readonly retry?: boolean;
+  /** The last lines of the child that failed, shown with the error. */
+  readonly tail?: string;
+  /** The whole output of that child. */
+  readonly logFile?: string;
+}
+
+/** An expected failure: the message says what happened and why, the details say what to do. Exit code 1. */
+export class Failure extends Error {
+  constructor(
+    message: string,
+    readonly details: FailureDetails,
+  ) {
+    super(message);
+  }
+}
+
+/** A mistake in what the user wrote. Exit code 2. */
+export class BadInput extends Failure {
+  constructor(message: string, fix: string) {
+    super(message, { cause: 'bad-input', blame: 'code', fix });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error ? (error as NodeJS.ErrnoException).code : undefined;
+}
