@@ -1,0 +1,44 @@
+import type { Chip } from '../stack/hardware.ts';
+import { chipOfName } from './chip-names.ts';
+import { type DeviceProcess, isSameDie, type NpuDevice } from './smi-table.ts';
+
+/** A little above what the driver itself holds on an idle device. */
+const IDLE_MEMORY_MB: Partial<Record<Chip, number>> = { '310p': 2560, '910': 512, '910b': 4352, a3: 4352, '950': 7680 };
+
+/** A 310B shares its memory with the operating system, so the figure says little there. */
+const IDLE_SHARE_OF_310B = 0.5;
+const IDLE_SHARE_OF_UNKNOWN_CHIP = 0.1;
+
+export type Fitness = 'good' | 'doubtful' | 'broken';
+
+/** Cards in `Warning` compute normally, and so do 310B boards in `Alarm`. */
+export function fitnessOf(device: NpuDevice): Fitness {
+  const health = device.health.toLowerCase();
+  if (health === 'ok') return 'good';
+  return health === 'warning' || (health === 'alarm' && chipOfName(device.name) === '310b') ? 'doubtful' : 'broken';
+}
+
+/** Memory counts as well as processes, because a container is shown only its own. */
+export function isIdle(device: NpuDevice): boolean {
+  return !device.processes && !holdsMemory(device);
+}
+
+export function holdsMemory(device: NpuDevice): boolean {
+  const chip = chipOfName(device.name);
+  const share = chip === '310b' ? IDLE_SHARE_OF_310B : IDLE_SHARE_OF_UNKNOWN_CHIP;
+  return device.memoryUsedMb > ((chip && IDLE_MEMORY_MB[chip]) ?? device.memoryTotalMb * share);
+}
+
+/** How npu-smi's reader would find the device: `NPU 3`, or `NPU 3 chip 1` on a card with several. */
+export function labelOf(device: NpuDevice): string {
+  const isOneOfSeveral = device.chipId > 0 || chipOfName(device.name) === 'a3';
+  return isOneOfSeveral ? `NPU ${device.npuId} chip ${device.chipId}` : `NPU ${device.npuId}`;
+}
+
+export function describeUse(device: NpuDevice, processes: readonly DeviceProcess[]): string {
+  const users = processes
+    .filter((process) => isSameDie(process, device))
+    .map(({ name, pid }) => `${name || 'a process'} (pid ${pid})`);
+  const by = users.length > 0 ? users.join(', ') : 'a process that is not visible from here';
+  return `${device.memoryUsedMb} of ${device.memoryTotalMb} MB in use by ${by}`;
+}

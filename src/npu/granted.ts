@@ -1,0 +1,77 @@
+import { Failure } from '../system/failure.ts';
+import { fitnessOf, labelOf } from './condition.ts';
+import { type Inventory, readInventory } from './inventory.ts';
+import { askSmi } from './smi.ts';
+import { parseSmiMap } from './smi-queries.ts';
+import { isSameDie, type NpuDevice } from './smi-table.ts';
+import { VISIBLE_DEVICES, visibleIds } from './visible-devices.ts';
+
+/** A device with the id that CANN knows it by, here. */
+export type NumberedDevice = NpuDevice & { readonly logicId: number };
+
+/** Logical ids come from the table itself, else from `npu-smi info -m`, else from the order of the cards. */
+export async function numberDevices(devices: readonly NpuDevice[], env: NodeJS.ProcessEnv): Promise<NumberedDevice[]> {
+  const isNumbered = (device: NpuDevice): device is NumberedDevice => device.logicId !== undefined;
+  const byLogicId = (a: NumberedDevice, b: NumberedDevice) => a.logicId - b.logicId;
+  if (devices.every(isNumbered)) return devices.toSorted(byLogicId);
+  const map = parseSmiMap((await askSmi(['-m'], env))?.text ?? '');
+  const mapped = devices.map((device) => {
+    const row = map.find((candidate) => isSameDie(candidate, device));
+    return { ...device, logicId: row?.logicId, phyId: device.phyId ?? row?.phyId };
+  });
+  const numbered = mapped.filter((device): device is typeof device & NumberedDevice => isNumbered(device));
+  if (numbered.length === mapped.length) return numbered.sort(byLogicId);
+  return mapped
+    .sort((a, b) => a.npuId - b.npuId || a.chipId - b.chipId)
+    .map((device, logicId) => ({ ...device, logicId }));
+}
+
+/** The devices that `ASCEND_RT_VISIBLE_DEVICES` leaves to the job, in the order in which torch numbers them. */
+export function visibleDevices(devices: readonly NumberedDevice[], env: NodeJS.ProcessEnv): NumberedDevice[] {
+  const present = devices.map((device) => device.logicId);
+  const ids = visibleIds(env[VISIBLE_DEVICES], present);
+  return devices.filter((device) => ids.includes(device.logicId));
+}
+
+export interface Grant {
+  readonly inventory: Inventory;
+  /** Every device that the job may use, at least as many as were asked for. */
+  readonly devices: readonly NumberedDevice[];
+}
+
+/** The job's devices, or a Failure if it has fewer than `count`. `otherwise` is added to the fix for having none. */
+export async function grantedDevices(count: number, env: NodeJS.ProcessEnv, otherwise = ''): Promise<Grant> {
+  const inventory = await readInventory(env);
+  const { problem } = inventory;
+  if (problem) {
+    throw new Failure(problem.message, { ...problem.details, fix: `${problem.details.fix} ${otherwise}`.trim() });
+  }
+  const devices = visibleDevices(await numberDevices(inventory.devices, env), env);
+  if (devices.length < count) {
+    const limit = devices.length < inventory.devices.length ? `${VISIBLE_DEVICES} leaves it` : 'this runner gives it';
+    throw new Failure(`The job asks for ${count} NPUs, but ${limit} only ${devices.length}.`, {
+      cause: 'invalid-device-id',
+      blame: 'environment',
+      fix: `Lower device-count to ${devices.length}, or give the job more devices.`,
+      retry: false,
+    });
+  }
+  return { inventory, devices };
+}
+
+/** The check before any work for the NPU: the first `count` visible devices exist and are not broken. */
+export async function requireNpu(count = 1, env: NodeJS.ProcessEnv = process.env): Promise<Grant> {
+  const grant = await grantedDevices(count, env, 'To rehearse without a card, set device to cpu (--device cpu).');
+  const broken = grant.devices.slice(0, count).filter((device) => fitnessOf(device) === 'broken');
+  if (broken.length > 0) throw brokenDevices(broken);
+  return grant;
+}
+
+export function brokenDevices(devices: readonly NpuDevice[]): Failure {
+  return new Failure(`${devices.map((device) => `${labelOf(device)} reports health ${device.health}`).join('; ')}.`, {
+    cause: 'driver-device-error',
+    blame: 'runner',
+    fix: `Have the card inspected (npu-smi info -t health -i ${devices[0]?.npuId}). Until then, reserve-npu picks healthy cards where there are enough.`,
+    retry: false,
+  });
+}

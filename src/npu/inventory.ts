@@ -1,0 +1,97 @@
+import type { Chip } from '../stack/hardware.ts';
+import { Failure } from '../system/failure.ts';
+import { chipOfDevices, chipOfName, socOfName } from './chip-names.ts';
+import { askSmi, SMI_DEADLINE_SECONDS, type SmiAnswer } from './smi.ts';
+import { parseSmiBoard } from './smi-queries.ts';
+import { parseSmiTable, type SmiTable } from './smi-table.ts';
+
+export interface Inventory extends SmiTable {
+  readonly chip: Chip | undefined;
+  /** Why `devices` is empty. */
+  readonly problem: Failure | undefined;
+}
+
+/** What one `npu-smi info` shows. Never throws: a missing, failing or hanging npu-smi is the `problem`. */
+export async function readInventory(env: NodeJS.ProcessEnv = process.env): Promise<Inventory> {
+  const answer = await askSmi([], env);
+  // Half a table would pass for a smaller machine.
+  const table = parseSmiTable(answer === undefined || answer.timedOut ? '' : answer.text);
+  const problem = table.devices.length > 0 ? undefined : whyNoDevices(answer, table.errorCode);
+  return { ...table, chip: chipOfDevices(table.devices), problem };
+}
+
+/** The chip family of this machine's cards, from one call of npu-smi. */
+export async function detectChip(env: NodeJS.ProcessEnv = process.env): Promise<Chip | undefined> {
+  return (await readInventory(env)).chip;
+}
+
+/** The `SOC_VERSION` of this machine's cards, such as `ascend910b4`. Undefined where npu-smi does not settle it. */
+export async function detectSoc(env: NodeJS.ProcessEnv = process.env): Promise<string | undefined> {
+  const [device] = (await readInventory(env)).devices;
+  if (device === undefined) return undefined;
+  const chip = chipOfName(device.name);
+  if (chip !== 'a3' && chip !== '950') return socOfName(device.name);
+  const die = chip === 'a3' ? ['-c', String(device.chipId)] : [];
+  const answer = await askSmi(['-t', 'board', '-i', String(device.npuId), ...die], env);
+  const board = parseSmiBoard(answer?.text ?? '');
+  return socOfName(board.chipName ?? device.name, board.npuName);
+}
+
+const OCCUPIED_FIX =
+  'A card serves one unprivileged container at a time. Stop the other container that has it, give each container ' +
+  'its own cards, or start those that share cards with the capabilities that DCMI needs (--privileged, or --cap-add).';
+
+function whyNoDevices(answer: SmiAnswer | undefined, errorCode: number | undefined): Failure {
+  const fault = (message: string, cause: string, fix: string, retry = false) =>
+    new Failure(message, { cause, blame: 'runner', fix, retry, tail: answer?.text.trim().slice(-1000) || undefined });
+  if (answer === undefined) {
+    return fault(
+      'No Ascend NPU was found: npu-smi, which comes with the driver, is not installed here.',
+      'driver-libs-missing',
+      'Use a runner with an Ascend card and its driver. In a container, mount them: `ascend-ci doctor` prints the options.',
+    );
+  }
+  if (answer.timedOut) {
+    return fault(
+      `npu-smi gave no answer in ${SMI_DEADLINE_SECONDS} seconds, which points to a hung card or driver.`,
+      'driver-device-error',
+      "Use another runner, and have this one's cards and driver inspected (dmesg, then a reboot).",
+      true,
+    );
+  }
+  if (errorCode === -8020 || errorCode === -8005) {
+    return fault(
+      `npu-smi cannot open the cards (dcmi error ${errorCode}): another container holds them, and this one lacks the capabilities to share.`,
+      'npu-busy-or-not-mapped',
+      OCCUPIED_FIX,
+      true,
+    );
+  }
+  const library = /(lib[\w.+-]+): cannot open shared object file/.exec(answer.text)?.[1];
+  if (library !== undefined) {
+    return fault(
+      `npu-smi cannot start: the driver's ${library} is missing.`,
+      'driver-libs-missing',
+      'Install the driver. In a container, mount /usr/local/Ascend/driver and /usr/local/dcmi from the host.',
+    );
+  }
+  if (/permission denied|operation not permitted/i.test(answer.text)) {
+    return fault(
+      'npu-smi was refused access to the cards.',
+      'runner-user-permissions',
+      "Add the runner's user to the group that owns /dev/davinci_manager (usually HwHiAiUser) and restart the runner.",
+    );
+  }
+  if (!answer.succeeded) {
+    return fault(
+      `npu-smi failed${errorCode === undefined ? '' : ` with dcmi error ${errorCode}`} and lists no NPU.`,
+      'driver-device-error',
+      "Run `npu-smi info` on the host. If it works there, correct the container's devices; if not, repair the driver.",
+    );
+  }
+  return fault(
+    'npu-smi lists no NPU.',
+    'npu-busy-or-not-mapped',
+    'Use a runner that is granted a card. In a container, pass the devices: `ascend-ci doctor` prints the options.',
+  );
+}

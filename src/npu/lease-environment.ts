@@ -1,0 +1,36 @@
+import { VISIBLE_DEVICES } from './visible-devices.ts';
+
+const LEASE_VARIABLE = 'ASCEND_CI_LEASE';
+
+/** HCCL adds a chip's physical id to its base port, and its manual sets 32 ports aside for that. */
+const HCCL_PORTS = 32;
+
+/** A lease's ports: the master's, some spare ones beside it, then HCCL's base, host and device ranges. */
+export const PORTS_PER_LEASE = 4 * HCCL_PORTS;
+
+export interface JobLease {
+  /** Logical ids, ascending. Torch numbers them from 0. */
+  readonly deviceIds: readonly number[];
+  /** The first port of the lease's block. The 31 after it are the job's to use as well. */
+  readonly masterPort: number;
+}
+
+/** What a process needs in its environment to stay within the lease. */
+export function leaseVariables({ deviceIds, masterPort }: JobLease): Record<string, string> {
+  const start = (part: number) => masterPort + part * HCCL_PORTS;
+  const range = (part: number) => `${start(part)}-${start(part + 1) - 1}`;
+  return {
+    [VISIBLE_DEVICES]: deviceIds.join(','),
+    MASTER_PORT: String(masterPort),
+    HCCL_IF_BASE_PORT: String(start(1)),
+    HCCL_HOST_SOCKET_PORT_RANGE: range(2),
+    HCCL_NPU_SOCKET_PORT_RANGE: range(3),
+    [LEASE_VARIABLE]: `${deviceIds.join(',')}:${masterPort}`,
+  };
+}
+
+/** The lease that `reserve-npu` took for this job, if it took one. Its variables are then already in `env`. */
+export function currentLease(env: NodeJS.ProcessEnv = process.env): JobLease | undefined {
+  const [, ids, port] = /^(\d+(?:,\d+)*):(\d+)$/.exec(env[LEASE_VARIABLE] ?? '') ?? [];
+  return ids === undefined ? undefined : { deviceIds: ids.split(',').map(Number), masterPort: Number(port) };
+}
