@@ -1,0 +1,65 @@
+import type { Blame } from '../system/failure.ts';
+
+/**
+ * How much a match proves, weakest first.
+ * A `hint` is a line that programs carry on from; a `symptom` is fatal but often follows from another fault.
+ */
+export const STRENGTHS = ['hint', 'symptom', 'cause'] as const;
+export type Strength = (typeof STRENGTHS)[number];
+
+/** One way in which a cause shows in a log. Every condition that is given must hold. */
+export interface Signature {
+  /** Exact text, or alternatives, anywhere in a line. The whole log is searched for nothing else. */
+  readonly text: string | readonly string[];
+  /** Must match the part of the line before the text. */
+  readonly before?: RegExp;
+  /** Must accept the part of the line after the text. */
+  readonly after?: Pick<RegExp, 'test'>;
+  /** Must match within a few kilobytes, on any line. */
+  readonly near?: RegExp;
+  /** Exact texts that void the signature, wherever they are in the log. */
+  readonly unlessLogHas?: readonly string[];
+  /** Programs also print it when they probe for something optional, or try again, so a warning proves nothing. */
+  readonly notInWarnings?: true;
+  /** `cause` when left out. In a warning, any signature is only a hint. */
+  readonly strength?: Strength;
+}
+
+export interface Rule {
+  readonly cause: string;
+  readonly blame: Blame;
+  /** Whether running the job again, unchanged, can help. */
+  readonly retry: boolean;
+  /** What went wrong, in one sentence. */
+  readonly summary: string;
+  readonly fix: string;
+  /** A typical line, shown in the docs. A test holds it to this rule. */
+  readonly example: string;
+  readonly signatures: readonly Signature[];
+  /** Causes that this one brings about: when a log shows both, this is the root. */
+  readonly explains?: readonly string[];
+}
+
+export function textsOf(signature: Signature): readonly string[] {
+  return typeof signature.text === 'string' ? [signature.text] : signature.text;
+}
+
+/** The dynamic loader's complaint about a library, given a pattern for its name without `lib` and `.so`. */
+export function missingLibrary(name: string, strength: Strength = 'cause'): Signature {
+  return { text: 'cannot open shared object', before: new RegExp(`\\blib(?:${name})\\.so[.\\d]*: ?$`), strength };
+}
+
+/** Python's complaint about a module, given a pattern for its whole dotted name. */
+export function missingModule(name: string, strength: Strength = 'cause'): Signature {
+  return { text: 'No module named', after: new RegExp(`^ ['"]?(?:${name})(?![\\w.])`), strength, notInWarnings: true };
+}
+
+/** A CANN return code. Six digits also occur in process ids and clocks, so the words before them count. */
+export function returnCode(codes: readonly number[], strength: Strength): Signature {
+  return {
+    text: codes.map(String),
+    before: /(?:code|ret|result|failed|error|errno|status|returned)(?: is| with)?[\s:=[(]{1,4}$/i,
+    after: /^(?!\d)/,
+    strength,
+  };
+}

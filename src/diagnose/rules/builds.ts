@@ -1,0 +1,73 @@
+import type { Rule } from '../rule.ts';
+
+export const BUILD_RULES: readonly Rule[] = [
+  {
+    cause: 'soc-version-wrong',
+    blame: 'environment',
+    retry: false,
+    summary: 'The code was built for another chip, or for one that it does not support.',
+    fix: 'Rebuild with `SOC_VERSION` set to the real chip (`build-vllm-ascend` detects it), and keep the chip in the cache key.',
+    example: 'SOC_VERSION ascend310b1 does not support, the support list is',
+    signatures: [
+      { text: 'SOC_VERSION', after: /^ \S* ?does not support/ },
+      { text: 'of bin package does not match the current device' },
+      {
+        text: [
+          'Can not support soc_version',
+          'Unsupported soc_version',
+          'Unsupported soc version',
+          'Undefined soc_version',
+        ],
+      },
+      { text: "does not match the installed version's device type" },
+    ],
+  },
+  {
+    cause: 'build-prerequisite-missing',
+    blame: 'environment',
+    retry: false,
+    summary: 'A compiler, build tool or header that the build needs is missing, or is of a version that it cannot use.',
+    fix: 'Install gcc, g++, cmake, the numa and Python headers and torch_npu before building; apex may need `setuptools<=65.7.0`. `build-vllm-ascend` and `build-apex` check first.',
+    example: 'No CMAKE_CXX_COMPILER could be found.',
+    signatures: [
+      { text: ['No CMAKE_CXX_COMPILER could be found', 'No CMAKE_C_COMPILER could be found'] },
+      {
+        text: [
+          'CMAKE_CXX_COMPILER not set',
+          'CMAKE_C_COMPILER not set',
+          'CMAKE_MAKE_PROGRAM is not set',
+          'Could NOT find Torch_npu',
+        ],
+      },
+      { text: 'fatal error: ', after: /^'?(?:torch_npu\/\S+|numa\.h|Python\.h)(?:: No such file|' file not found)/ },
+      { text: ['cmake', 'g++', 'c++', 'gcc'].map((tool) => `${tool}: command not found`), strength: 'symptom' },
+      { text: "Invalid version: '0.1-ascend" },
+    ],
+  },
+  {
+    cause: 'compile-out-of-memory',
+    blame: 'runner',
+    retry: false,
+    summary: 'The build ran more compilers at once than the memory holds.',
+    fix: "Lower `MAX_JOBS`. `build-vllm-ascend` derives it from the job's real limits and holds every stage to it.",
+    example: 'c++: fatal error: Killed signal terminated program cc1plus',
+    signatures: [
+      {
+        text: [
+          'Killed signal terminated program',
+          'Killed (program cc1',
+          'virtual memory exhausted',
+          'cc1plus: out of memory',
+        ],
+      },
+      // Any failed build ends with this line. It counts only with very many jobs and no compiler's complaint.
+      {
+        text: 'returned non-zero exit status',
+        before: /'cmake', '--build'.*'-j=?(?:6[4-9]|[7-9]\d|\d{3,})'/,
+        unlessLogHas: [': error: ', 'fatal error: ', 'CMake Error', 'undefined reference to'],
+        strength: 'hint',
+      },
+    ],
+    explains: ['host-out-of-memory'],
+  },
+];

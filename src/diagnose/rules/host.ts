@@ -1,0 +1,96 @@
+import type { Rule } from '../rule.ts';
+
+export const HOST_RULES: readonly Rule[] = [
+  {
+    cause: 'static-tls-block',
+    blame: 'environment',
+    retry: false,
+    summary: "A library was loaded too late to fit in glibc's static thread-local storage.",
+    fix: 'Put the library that the error names, usually libgomp, in `LD_PRELOAD`.',
+    example: 'ImportError: libgomp.so.1: cannot allocate memory in static TLS block',
+    signatures: [{ text: 'cannot allocate memory in static TLS block' }],
+  },
+  {
+    cause: 'system-libs-too-old',
+    blame: 'environment',
+    retry: false,
+    summary: 'A binary needs a newer glibc or libstdc++ than this system has.',
+    fix: 'Use a newer base image or libstdc++, or build the package on this system.',
+    example: "ImportError: /usr/lib64/libstdc++.so.6: version `GLIBCXX_3.4.30' not found",
+    signatures: [{ text: ['GLIBC_', 'GLIBCXX_', 'CXXABI_'], after: /^[\d.]+\W{0,2} not found/ }],
+  },
+  {
+    cause: 'shm-too-small',
+    blame: 'runner',
+    retry: false,
+    summary: '`/dev/shm` is too small for the job.',
+    fix: "Raise the container's `--shm-size`. In Kubernetes, mount an `emptyDir` with `medium: Memory` at `/dev/shm`.",
+    example: 'System memory request exceeds memory available in /dev/shm.',
+    signatures: [
+      { text: 'exceeds memory available in /dev/shm', strength: 'symptom' },
+      { text: ['insufficient shared memory (shm)', 'workers are out of shared memory'] },
+      { text: 'No space left on device', before: /\/dev\/shm|<\/torch_|shared memory/ },
+    ],
+    explains: ['disk-full'],
+  },
+  {
+    cause: 'disk-full',
+    blame: 'runner',
+    retry: false,
+    summary: 'A disk is full.',
+    fix: 'Free space, also under `TMPDIR`; `ascend-ci prune` trims the store. A CANN toolkit alone can need over 10 GB.',
+    example: 'OSError: [Errno 28] No space left on device',
+    signatures: [{ text: ['No space left on device', 'no space left on device', 'Disk quota exceeded'] }],
+  },
+  {
+    cause: 'host-out-of-memory',
+    blame: 'runner',
+    retry: true,
+    summary: "The job ran out of the host's memory, and a process was killed for it.",
+    fix: 'Give the job more memory, or run fewer workers. A re-run helps if a neighbour took the memory.',
+    example: 'ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.',
+    signatures: [
+      { text: ['killed due to the node running low on memory', 'ut of memory: Killed process'] },
+      { text: 'OOMKilled', before: /[Rr]eason"?:\s+"?$/ },
+    ],
+  },
+  {
+    cause: 'runner-user-permissions',
+    blame: 'runner',
+    retry: false,
+    summary: "The job's user may not write to the working folder, or may not use the cards.",
+    fix: 'Run from a writable folder, as a user who has a passwd entry and is in the group of `/dev/davinci*` (usually HwHiAiUser).',
+    example: "PermissionError: [Errno 13] Permission denied: '//kernel_meta'",
+    signatures: [
+      { text: 'Permission denied', after: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
+      { text: 'Permission denied', before: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
+      { text: 'ra init failed', after: /^, ?return\[19\]/ },
+    ],
+  },
+  {
+    cause: 'container-not-started',
+    blame: 'runner',
+    retry: false,
+    summary: 'Docker does not have that image, or the container exited at once.',
+    fix: 'Name the image by its tag, not by the digest in the pull log. Keep a detached container alive with a command such as `tail -f /dev/null`.',
+    example: 'Error response from daemon: No such image: sha256:f6294c42',
+    signatures: [
+      { text: 'No such image', strength: 'symptom' },
+      { text: 'is not running', before: /\b[Cc]ontainer (?:[\w.-]+ )?$/, strength: 'symptom' },
+    ],
+  },
+  {
+    cause: 'conda-not-set-up',
+    blame: 'environment',
+    retry: false,
+    summary: 'conda is not installed, or this shell has not loaded it.',
+    fix: 'Install it to a path without spaces and source its `etc/profile.d/conda.sh` in the step: CI shells do not read `~/.bashrc`. `setup-torch-npu` needs no conda.',
+    example: 'bash: conda: command not found',
+    signatures: [
+      {
+        text: ['conda: command not found', "Run 'conda init' before", 'Cannot install into directories with spaces'],
+        strength: 'symptom',
+      },
+    ],
+  },
+];

@@ -1,0 +1,160 @@
+import { missingModule, type Rule } from '../rule.ts';
+
+const TORCH_NPU = /^ torch[-_]npu(?![\w-])/;
+const TORCH_STACK = 'torch(?:[-_]npu|vision|audio)?';
+
+export const PACKAGE_RULES: readonly Rule[] = [
+  {
+    cause: 'torch-npu-mismatch',
+    blame: 'environment',
+    retry: false,
+    summary: 'torch, torch_npu and the extensions built against them are not one matched set.',
+    fix: 'Install the exact pair, suffix included (`setup-torch-npu` does), then rebuild extensions such as vllm-ascend and apex.',
+    example: 'ImportError: torch_npu/lib/libtorch_npu.so: undefined symbol: _ZN5torch10ValueErrorC1EPKcz',
+    signatures: [
+      {
+        text: 'undefined symbol',
+        before: /(?:torch_npu|vllm_ascend|op_plugin)\S*: ?$/,
+        after: /^:? _Z[A-Z]{1,4}(?:5torch|3c10|4c10d|2at|6caffe2)/,
+      },
+      { text: 'undefined symbol', after: /^:? _Z[A-Z]{1,4}(?:7c10_npu|6at_npu|9torch_npu|8c10d_npu)/ },
+      { text: "module 'torch_npu", after: /^[\w.]*' has no attribute/, before: /(?<!partially initialized )$/ },
+      { text: "'_OpNamespace' 'npu' object has no attribute" },
+    ],
+  },
+  {
+    cause: 'pip-replaced-torch',
+    blame: 'environment',
+    retry: false,
+    summary: 'A later install replaced torch, so it no longer matches torch_npu or torchvision.',
+    fix: 'Reinstall the matched stack. Keep the guard of `setup-torch-npu` on, or install the offending package with `--no-deps`.',
+    example: 'torch-npu 2.7.1 requires torch==2.7.1, but you have torch 2.8.0 which is incompatible.',
+    signatures: [
+      { text: 'but you have torch ', before: /torch[-_]npu \S+ requires torch\b\S* $/, strength: 'hint' },
+      { text: 'operator torchvision::nms does not exist' },
+    ],
+    explains: ['torch-npu-mismatch'],
+  },
+  {
+    cause: 'pip-resolution-conflict',
+    blame: 'environment',
+    retry: false,
+    summary: 'Packages in one install ask for different builds of torch.',
+    fix: "Install vllm and vllm-ascend in separate commands, as `build-vllm-ascend` does. A `+cpu` torch needs PyTorch's CPU index.",
+    example:
+      'The conflict is caused by:\n    vllm 0.13.0 depends on torch==2.9.0\n    vllm-ascend 0.13.0 depends on torch==2.8.0',
+    signatures: [
+      {
+        text: 'The conflict is caused by',
+        near: new RegExp(`(?:depends on|requested(?: \\(constraint\\))?) ${TORCH_STACK} ?[=<>~]`),
+      },
+      { text: 'have conflicting dependencies', before: /Cannot install .*(?:torch|vllm)/ },
+      {
+        text: 'depends on torch',
+        after: /^(?:[-_]npu|vision|audio)? ?[=<>~]/,
+        near: /ResolutionImpossible|conflicting dependencies|unsatisfiable/,
+      },
+    ],
+  },
+  {
+    cause: 'torch-npu-wheel-not-found',
+    blame: 'environment',
+    retry: false,
+    summary: 'No index in use has that torch_npu for this Python and architecture.',
+    fix: "Add Huawei's index (`ascend-index-url`), which has the builds that PyPI lacks, or choose a Python that has a wheel: see `ascend-ci resolve`.",
+    example: 'ERROR: No matching distribution found for torch-npu==2.5.1.post1.dev20250619',
+    signatures: [
+      {
+        text: [
+          'No matching distribution found for',
+          'a version that satisfies the requirement',
+          'there is no version of',
+        ],
+        after: TORCH_NPU,
+      },
+    ],
+    explains: ['pip-resolution-conflict'],
+  },
+  {
+    cause: 'triton-clash',
+    blame: 'environment',
+    retry: false,
+    summary: "triton and triton-ascend share one folder, and one has overwritten or removed the other's files.",
+    fix: 'Uninstall both triton and triton-ascend, then install triton-ascend alone. On a 310P, install neither.',
+    example: "AttributeError: module 'triton' has no attribute 'language'",
+    signatures: [
+      { text: "module 'triton' has no attribute", notInWarnings: true },
+      missingModule('triton\\._C\\.libtriton\\.ascend[\\w.]*'),
+      {
+        text: 'cannot import name',
+        after: /^ '\w+' from 'triton(?:\._C|\.backends|\.triton_patch|')/,
+        strength: 'symptom',
+        notInWarnings: true,
+      },
+    ],
+  },
+  {
+    cause: 'infer-schema-list-int',
+    blame: 'environment',
+    retry: false,
+    summary:
+      "vLLM was imported before vllm-ascend's patches, on a torch that rejects `list[int]` in an operator schema.",
+    fix: 'Put `from vllm_ascend.patch import platform, worker` before the first vllm import, or move to a release set with torch 2.7 or newer.',
+    example: 'ValueError: infer_schema(func): Parameter block_size has unsupported type list[int].',
+    signatures: [{ text: 'has unsupported type', after: /^ (?:typing\.Optional\[)?list\[/, before: /Parameter \w+ $/ }],
+  },
+  {
+    cause: 'aimv2-config-clash',
+    blame: 'environment',
+    retry: false,
+    summary: 'This vLLM registers a model type that transformers 4.54 and newer already has.',
+    fix: 'Run `pip install "transformers<4.54"`, or use vLLM 0.10 or newer.',
+    example: "ValueError: 'aimv2' is already used by a Transformers config, pick another name.",
+    signatures: [{ text: 'is already used by a Transformers config', before: /aimv2\w*\W*$/ }],
+  },
+  {
+    cause: 'source-folder-shadows-package',
+    blame: 'environment',
+    retry: false,
+    summary: 'Python imported a source checkout in the working folder in place of the installed package.',
+    fix: 'Run from a folder that holds no checkout named `vllm` or `torch_npu`, or clone it under another name.',
+    example: "ImportError: cannot import name 'LLM' from 'vllm' (unknown location)",
+    signatures: [
+      missingModule('torch_npu\\._C'),
+      { text: '(unknown location)', before: /from '(?:vllm|vllm_ascend|torch_npu|verl|colossalai)' $/ },
+      { text: "module 'vllm' has no attribute", after: /^ '(?:__version__|LLM|SamplingParams)'/ },
+    ],
+  },
+  {
+    cause: 'python-package-missing',
+    blame: 'environment',
+    retry: false,
+    summary: 'A package of the Ascend stack, or one that ColossalAI imports, is not in the Python that ran.',
+    fix: 'Run `setup-torch-npu`, `build-vllm-ascend` or `setup-framework` first, and use the Python that they output. ColossalAI installed with `--no-deps` still needs galore_torch, peft and einops.',
+    example: "ModuleNotFoundError: No module named 'vllm_ascend'",
+    signatures: [
+      missingModule('torch_npu|vllm_ascend|galore_torch|peft|einops', 'symptom'),
+      { text: 'ModuleNotFoundError: ', after: /^(?:galore_torch|peft|einops)\b/, strength: 'symptom' },
+    ],
+  },
+  {
+    cause: 'model-download-failed',
+    blame: 'environment',
+    retry: true,
+    summary: 'The model is not in the cache, and its hub is out of reach or turned off.',
+    fix: 'Point `HF_ENDPOINT` at a mirror that the runner reaches, use ModelScope, or fill the cache first. A re-run helps only after an outage.',
+    example: "OSError: We couldn't connect to 'https://huggingface.co' to load the files",
+    signatures: [
+      { text: "We couldn't connect to 'http" },
+      { text: 'outgoing traffic has been disabled' },
+      { text: ['LocalEntryNotFoundError: ', 'OfflineModeIsEnabled: '] },
+      {
+        text: 'ConnectionPool(host=',
+        after: /^'(?:[\w.-]+\.)?(?:huggingface\.co|hf\.co|hf-mirror\.com|modelscope\.cn)'/,
+        before: /(?:Error|Timeout): (?:\(\w+\(['"])?HTTPS?$/,
+        notInWarnings: true,
+        strength: 'symptom',
+      },
+    ],
+  },
+];

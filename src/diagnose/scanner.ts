@@ -1,0 +1,142 @@
+import { EXCEPTION_MARK, exceptionAt } from './exceptions.ts';
+import { isHarmless, isWarning } from './misleading.ts';
+import { type Rule, type Signature, type Strength, textsOf } from './rule.ts';
+import { RULES } from './rules/index.ts';
+
+export interface Sighting {
+  /** The log's name, as it is shown to the user. */
+  readonly source: string;
+  readonly lineNumber: number;
+  readonly line: string;
+}
+
+export interface Match extends Sighting {
+  readonly rule: Rule;
+  readonly strength: Strength;
+}
+
+export interface Scan {
+  /** In the log's order; at most two for a signature, so a log of any size gives a short list. */
+  readonly matches: readonly Match[];
+  /** The last Python exception that is not a mere wrapper. */
+  readonly exception: Sighting | undefined;
+}
+
+// A match sees this much around it and no more, which keeps the work linear however long a line is.
+const BEFORE = 400;
+const AFTER = 600;
+const NEAR = 4000;
+
+const SIGNATURES = RULES.flatMap((rule) => rule.signatures.map((signature) => ({ rule, signature })));
+const TEXTS = [
+  ...new Set([
+    EXCEPTION_MARK,
+    ...SIGNATURES.flatMap(({ signature }) => [...textsOf(signature), ...(signature.unlessLogHas ?? [])]),
+  ]),
+];
+const SIGNATURES_BY_TEXT = new Map(
+  TEXTS.map((text) => [text, SIGNATURES.filter(({ signature }) => textsOf(signature).includes(text))]),
+);
+const ANY_TEXT = new RegExp(TEXTS.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+
+// Colour codes, the NULs of UTF-16 without a byte order mark, invalid bytes, and the backslashes of a quoted repr.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
+const NOISE = /\x1b\[[\d;?]{0,32}[A-Za-z]|[\0\ufeff\ufffd]+|\\{1,8}(?=['"])/g;
+const LINE_BREAK = /[\r\n]|\\n/;
+
+/** Finds the rules' signatures in a log that arrives in pieces, in constant memory. */
+export class Scanner {
+  private window = '';
+  /** Where the search resumes in the window. */
+  private searched = 0;
+  private counted = 0;
+  private lineNumber = 1;
+  private readonly nextNear = new Map<RegExp, number>();
+  private readonly seenTexts = new Set<string>();
+  private readonly settled = new Set<Signature>();
+  private readonly hinted = new Set<Signature>();
+  private readonly matches: (Match & { signature: Signature })[] = [];
+  private exception: Sighting | undefined;
+
+  constructor(private readonly source: string) {}
+
+  write(text: string): void {
+    // The unsearched end is cleaned again, since a colour code may have been cut in two.
+    const fresh = (this.window.slice(this.searched) + text).replace(NOISE, '');
+    this.window = this.window.slice(0, this.searched) + fresh;
+    if (fresh.length < 2 * NEAR) return;
+    this.search(this.window.length - NEAR);
+    this.window = this.window.slice(-2 * NEAR);
+    this.searched = this.counted = NEAR;
+  }
+
+  end(): Scan {
+    this.search(this.window.length);
+    const matches = this.matches.filter(
+      ({ signature }) => !signature.unlessLogHas?.some((text) => this.seenTexts.has(text)),
+    );
+    return { matches, exception: this.exception };
+  }
+
+  private search(end: number): void {
+    this.nextNear.clear();
+    ANY_TEXT.lastIndex = this.searched;
+    for (let hit = ANY_TEXT.exec(this.window); hit && hit.index < end; hit = ANY_TEXT.exec(this.window)) {
+      this.examine(hit[0], hit.index);
+      ANY_TEXT.lastIndex = hit.index + 1;
+    }
+    this.lineNumberAt(end);
+  }
+
+  private examine(text: string, at: number): void {
+    this.seenTexts.add(text);
+    const open = SIGNATURES_BY_TEXT.get(text)?.filter(({ signature }) => !this.settled.has(signature)) ?? [];
+    if (open.length === 0 && text !== EXCEPTION_MARK) return;
+    const before =
+      this.window
+        .slice(Math.max(0, at - BEFORE), at)
+        .split(LINE_BREAK)
+        .at(-1) ?? '';
+    const after = this.window.slice(at + text.length, at + text.length + AFTER).split(LINE_BREAK, 1)[0] ?? '';
+    const sighting = (line: string) => ({ source: this.source, lineNumber: this.lineNumberAt(at), line: line.trim() });
+    if (text === EXCEPTION_MARK) {
+      const exception = exceptionAt(before, after);
+      if (exception !== undefined) this.exception = sighting(exception);
+    }
+    for (const { rule, signature } of open) {
+      if (signature.after?.test(after) === false || signature.before?.test(before) === false) continue;
+      if (isHarmless(before) || (signature.near && !this.isNear(signature.near, at))) continue;
+      const warned = isWarning(before);
+      if (warned && (signature.notInWarnings || this.hinted.has(signature))) continue;
+      (warned ? this.hinted : this.settled).add(signature);
+      const strength = warned ? 'hint' : (signature.strength ?? 'cause');
+      // A copy, because a slice would keep its whole window in memory.
+      this.matches.push({ rule, signature, strength, ...sighting(structuredClone(before + text + after)) });
+    }
+  }
+
+  /** Hits come in order, so remembering the pattern's next place reads each window once. */
+  private isNear(pattern: RegExp, at: number): boolean {
+    const from = Math.max(0, at - NEAR);
+    let next = this.nextNear.get(pattern) ?? -1;
+    if (next < from) {
+      const offset = this.window.slice(from).search(pattern);
+      next = offset < 0 ? Number.POSITIVE_INFINITY : from + offset;
+      this.nextNear.set(pattern, next);
+    }
+    return next < at + NEAR / 2;
+  }
+
+  private lineNumberAt(at: number): number {
+    const passed = this.window.slice(this.counted, at);
+    for (let index = passed.indexOf('\n'); index >= 0; index = passed.indexOf('\n', index + 1)) this.lineNumber++;
+    this.counted = at;
+    return this.lineNumber;
+  }
+}
+
+export function scanText(text: string, source: string): Scan {
+  const scanner = new Scanner(source);
+  scanner.write(text);
+  return scanner.end();
+}
