@@ -1,0 +1,280 @@
+#!/usr/bin/env node
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  COMMANDS,
+  JOB_FOLDER_VARIABLE,
+  absolutePath,
+  allInputs,
+  allOutputs,
+  didYouMean,
+  exitWhenFlushed,
+  inertLine,
+  path,
+  reportEarlyFailure,
+  runCommand,
+  toggle,
+  variableName,
+  verdictLine
+} from "./chunks/hosts-read-inputs.mjs";
+import {
+  isFile,
+  randomId,
+  readTextIfPresent
+} from "./chunks/system-files.mjs";
+import {
+  BadInput,
+  messageOf
+} from "./chunks/system-failure.mjs";
+import "./chunks/runtime.mjs";
+
+// src/hosts/command-line.ts
+import { appendFileSync as appendFileSync2 } from "node:fs";
+
+// package.json
+var version = "1.0.0";
+
+// src/hosts/env-file.ts
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
+var DROP_FUNCTION = `_ascend_ci_drop() {
+  PATH=":\${PATH-}:"
+  while case $PATH in *":$1:"*) true ;; *) false ;; esac; do PATH="\${PATH%%":$1:"*}:\${PATH#*":$1:"}"; done
+  PATH=\${PATH#:}; PATH=\${PATH%:}
+}`;
+var EnvFile = class {
+  constructor(path2, commandName) {
+    this.path = path2;
+    this.commandName = commandName;
+  }
+  path;
+  commandName;
+  variables = /* @__PURE__ */ new Map();
+  prepended = [];
+  dropped = /* @__PURE__ */ new Set();
+  /** Fails now, rather than after the work. Index URLs can hold credentials, so a new file is private. */
+  create() {
+    try {
+      mkdirSync(dirname(this.path), { recursive: true });
+      appendFileSync(this.path, "", { mode: 384 });
+    } catch (error) {
+      throw new BadInput(
+        `The env file cannot be written: ${messageOf(error)}`,
+        "Give --env-file a file that this user can write."
+      );
+    }
+  }
+  exportVariable(name, value) {
+    this.variables.set(name, value);
+  }
+  changePath({ prepend, remove }) {
+    this.prepended = [
+      ...prepend,
+      ...this.prepended.filter((entry) => !prepend.includes(entry) && !remove.includes(entry))
+    ];
+    for (const entry of [...prepend, ...remove]) this.dropped.add(entry);
+  }
+  /** After a failure, an earlier block of this command stays: it still describes something that works. */
+  save(succeeded) {
+    const [opening, closing] = [`# >>> ascend-ci ${this.commandName}
+`, `# <<< ascend-ci ${this.commandName}
+`];
+    const block = `${opening}${this.lines().join("\n")}
+${closing}`;
+    const old = isFile(this.path) && readTextIfPresent(this.path) || "";
+    const start = old.indexOf(opening);
+    const end = start === -1 ? -1 : old.indexOf(closing, start);
+    if (end === -1) appendFileSync(this.path, `${old === "" || old.endsWith("\n") ? "" : "\n"}${block}`);
+    else if (succeeded) writeFileSync(this.path, old.slice(0, start) + block + old.slice(end + closing.length));
+  }
+  lines() {
+    const lines = [...this.variables].map(([name, value]) => `export ${name}=${quote(value)}`);
+    if (this.dropped.size === 0) return lines;
+    lines.push(
+      DROP_FUNCTION,
+      ...[...this.dropped].map((entry) => `_ascend_ci_drop ${quote(entry)}`),
+      "unset -f _ascend_ci_drop"
+    );
+    const front = quote(this.prepended.join(delimiter));
+    return [...lines, this.prepended.length > 0 ? `export PATH=${front}"\${PATH:+:$PATH}"` : "export PATH"];
+  }
+};
+function quote(value) {
+  return `'${value.replaceAll("'", `'\\''`)}'`;
+}
+
+// src/hosts/flags.ts
+var SHELL_FLAGS = {
+  json: toggle("Print the outputs as one JSON object on stdout."),
+  "env-file": path("Write the exported variables to this file, for a shell to source.")
+};
+function readFlags(command, args) {
+  const known = new Map(Object.entries({ ...allInputs(command), ...SHELL_FLAGS }));
+  const given = /* @__PURE__ */ new Map();
+  const pending = [...args];
+  const seeHelp = `See ascend-ci ${command.name} --help.`;
+  let mistake;
+  for (let arg = pending.shift(); arg !== void 0 && arg !== "--"; arg = pending.shift()) {
+    const [, written, attached] = /^--([^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    if (written === void 0) {
+      mistake ??= new BadInput(
+        `Unexpected argument "${arg}".`,
+        `Give each value after its flag, quoted if it has spaces. ${seeHelp}`
+      );
+      continue;
+    }
+    const name = written.replaceAll("_", "-");
+    const input = known.get(name);
+    if (!input) {
+      const negated = name.replace(/^no-/, "");
+      if (known.get(negated)?.shape === "switch" && attached === void 0) given.set(negated, "false");
+      else {
+        const suggestion = didYouMean(
+          `--${name}`,
+          [...known.keys()].map((flag) => `--${flag}`)
+        );
+        mistake ??= new BadInput(`${command.name} has no flag --${written}.`, `${suggestion}${seeHelp}`);
+      }
+      continue;
+    }
+    const hasValue = pending[0] !== void 0 && !pending[0].startsWith("--");
+    const value = attached ?? (hasValue ? pending.shift() : input.shape === "switch" ? "true" : void 0);
+    if (value === void 0) mistake ??= new BadInput(`--${name} needs a value.`, seeHelp);
+    else given.set(name, input.shape === "list" && given.has(name) ? `${given.get(name)}
+${value}` : value);
+  }
+  if (pending.length > 0 && !command.rest)
+    mistake ??= new BadInput(`${command.name} takes nothing after "--".`, seeHelp);
+  return { given, rest: pending, mistake };
+}
+
+// src/commands/inputs/describe.ts
+function describeInput(name, input) {
+  return [
+    input.description,
+    input.choices && `One of ${input.choices.map((choice) => `\`${choice}\``).join(", ")}.`,
+    input.defaultText && `Default: \`${input.defaultText}\`.`,
+    input.runnerMaySet && `Variable: \`${variableName(name)}\`.`
+  ].filter(Boolean).join(" ");
+}
+
+// src/hosts/help.ts
+var WIDTH = 100;
+async function overview() {
+  const commands = await Promise.all([...COMMANDS.values()].map((load) => load()));
+  return [
+    "Usage: ascend-ci COMMAND [FLAGS]",
+    `Commands:
+${columns(commands.map(({ name, summary }) => [name, summary]))}`,
+    "Without an NPU, try: ascend-ci up --device cpu\nFlags and outputs of a command: ascend-ci COMMAND --help",
+    "Exit codes: 0 passed, 1 failed, 2 bad input."
+  ].join("\n\n");
+}
+function commandHelp(command) {
+  const flags = Object.entries({ ...allInputs(command), ...SHELL_FLAGS }).map(([name, input]) => {
+    return [`--${name}${input.shape === "switch" ? "" : " VALUE"}`, describeInput(name, input)];
+  });
+  if (command.rest) flags.push(["-- COMMAND...", command.rest]);
+  return [
+    `Usage: ascend-ci ${command.name} [FLAGS]${command.rest ? " -- COMMAND..." : ""}`,
+    command.summary,
+    `Flags:
+${columns(flags)}`,
+    `Outputs:
+${columns(Object.entries(allOutputs(command)))}`
+  ].join("\n\n");
+}
+function columns(rows) {
+  const indent = Math.max(...rows.map(([term]) => term.length)) + 4;
+  const line = new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+`, "g");
+  return rows.map(([term, description]) => {
+    const lines = description.replaceAll("`", "").match(line) ?? [];
+    return `  ${term}`.padEnd(indent) + lines.join(`
+${" ".repeat(indent)}`);
+  }).join("\n");
+}
+
+// src/hosts/command-line.ts
+async function runCommandLine(argv) {
+  const ownArgs = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const wantsHelp = argv[0] === "help" || ownArgs.includes("--help") || ownArgs.includes("-h");
+  const [name = "", ...args] = argv[0] === "help" ? argv.slice(1) : argv;
+  const command = await COMMANDS.get(name)?.();
+  if (name === "--version") return printAndPass(version);
+  if (wantsHelp || name === "") return printAndPass(command ? commandHelp(command) : await overview());
+  if (!command) {
+    const json2 = ownArgs.includes("--json");
+    const fix = `${didYouMean(name, [...COMMANDS.keys()])}The command comes first; ascend-ci --help lists them.`;
+    return printResult(
+      await reportEarlyFailure(shellHost(json2), new BadInput(`There is no command "${name}".`, fix)),
+      json2
+    );
+  }
+  const { given, rest, mistake } = readFlags(command, args);
+  const json = given.has("json") && given.get("json") !== "false";
+  const envPath = given.get("env-file");
+  const isDryRun = given.get("dry-run")?.toLowerCase() === "true";
+  const envFile = envPath && !isDryRun ? new EnvFile(absolutePath(envPath, process.cwd()), name) : void 0;
+  let hasEnvFile = false;
+  const result = await runCommand(shellHost(json, envFile), {
+    command,
+    stepId: randomId(),
+    given,
+    rest,
+    mistake,
+    onStart(jobFolder) {
+      envFile?.create();
+      envFile?.exportVariable(JOB_FOLDER_VARIABLE, jobFolder);
+      hasEnvFile = true;
+    }
+  });
+  if (hasEnvFile) envFile?.save(result.exitCode === 0);
+  if (result.summary && process.env.GITHUB_STEP_SUMMARY)
+    appendFileSync2(process.env.GITHUB_STEP_SUMMARY, result.summary);
+  return rest.length > 0 && !json ? result.exitCode : printResult(result, json);
+}
+function shellHost(json, envFile) {
+  const log = (text) => writeLine(process.stderr, text);
+  return {
+    kind: "cli",
+    log,
+    print: json ? log : (text) => writeLine(process.stdout, text),
+    annotate: (level, text) => log(`${level}: ${text}`),
+    reportError(error) {
+      const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
+      log([...lines, error.cause !== "bad-input" && verdictLine(error)].filter(Boolean).join("\n"));
+    },
+    startGroup: (title) => log(`==> ${title}`),
+    endGroup() {
+    },
+    exportVariable: (name, value) => envFile?.exportVariable(name, value),
+    changePath: (change) => envFile?.changePath(change)
+  };
+}
+function writeLine(stream, text) {
+  stream.write(process.env.GITHUB_ACTIONS ? inertLine(text) : `${text}
+`);
+}
+function printAndPass(text) {
+  writeLine(process.stdout, text);
+  return 0;
+}
+function printResult({ outputs, error, exitCode }, json) {
+  if (json) {
+    process.stdout.write(`${JSON.stringify({ ...outputs, error }, void 0, 2).replaceAll("##[", "#\\u0023[")}
+`);
+  } else if (exitCode !== 2) {
+    for (const [name, value] of Object.entries(outputs))
+      if (value !== "") writeLine(process.stdout, `${name}:${shown(value)}`);
+  }
+  return exitCode;
+}
+function shown(value) {
+  const oneLine = (item) => typeof item === "string" ? item : JSON.stringify(item);
+  if (!Array.isArray(value) || value.length === 0) return ` ${oneLine(value)}`;
+  return value.map((item) => `
+  - ${oneLine(item)}`).join("");
+}
+
+// src/hosts/entries/cli.ts
+await exitWhenFlushed(await runCommandLine(process.argv.slice(2)));

@@ -1,0 +1,60 @@
+import type { StackFile } from '../stack/stack-file.ts';
+import type { Job } from '../system/job.ts';
+import { type Inputs, path, text, type Values } from './inputs/kinds.ts';
+
+/** Each output's description, by name. */
+export type Outputs = Readonly<Record<string, string>>;
+
+/** Lists and objects become JSON; an `undefined` output is left out. */
+export type OutputValues<O extends Outputs> = { readonly [Name in keyof O]?: unknown };
+
+export interface Context<I extends Inputs, O extends Outputs> {
+  readonly inputs: Values<I>;
+  readonly job: Job;
+  /** Sets outputs. Publish each as soon as it is known, since a failure reports those known so far. */
+  publish(outputs: OutputValues<O>): void;
+  readonly stackFile: StackFile | undefined;
+  /** The whole matrix row. Its values have already reached `inputs`. */
+  readonly leg: Readonly<Record<string, unknown>> | undefined;
+  /** The arguments after `--`. */
+  readonly rest: readonly string[];
+}
+
+/** One command, served both as an action and on the command line. */
+export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs> {
+  readonly name: string;
+  /** One sentence, for the manifest, the help and the reference. */
+  readonly summary: string;
+  readonly commandLineOnly?: boolean;
+  /** Its versions describe a plan and not this job, so they stay out of the record's stack. */
+  readonly plansOnly?: boolean;
+  /** Describes the arguments after `--`, for a command that takes them. */
+  readonly rest?: string;
+  readonly inputs: I;
+  readonly outputs: O;
+  run(context: Context<I, O>): Promise<void>;
+  /** Runs at the job's end, also after a failure, before held locks are freed. An error here is only a warning. */
+  post?(job: Job, outputs: OutputValues<O>): Promise<void>;
+}
+
+export function defineCommand<const I extends Inputs, const O extends Outputs>(command: Command<I, O>): Command<I, O> {
+  return command;
+}
+
+/** The hosts give every command these. */
+export const COMMON_INPUTS = {
+  leg: text('One row of the `matrix` output, as JSON. It supplies the inputs that are not given.'),
+  'stack-file': path('The stack file. Defaults to `ascend-stack.yml` in the working directory, if there is one.'),
+};
+
+export const COMMON_OUTPUTS = {
+  record: 'Path of the job record, which every command of the job adds to.',
+};
+
+export function allInputs(command: Command): Inputs {
+  return { ...command.inputs, ...COMMON_INPUTS };
+}
+
+export function allOutputs(command: Command): Outputs {
+  return { ...command.outputs, ...COMMON_OUTPUTS };
+}

@@ -1,0 +1,103 @@
+import { appendFileSync } from 'node:fs';
+import { version } from '../../package.json';
+import { COMMANDS } from '../commands/index.ts';
+import { absolutePath } from '../commands/inputs/kinds.ts';
+import { BadInput } from '../system/failure.ts';
+import { randomId } from '../system/files.ts';
+import { JOB_FOLDER_VARIABLE } from '../system/job-folder.ts';
+import { didYouMean } from '../system/suggest.ts';
+import { EnvFile } from './env-file.ts';
+import { readFlags } from './flags.ts';
+import { commandHelp, overview } from './help.ts';
+import type { Host } from './host.ts';
+import { inertLine } from './plain-text.ts';
+import { type Result, reportEarlyFailure, runCommand } from './run-command.ts';
+import { verdictLine } from './step-summary.ts';
+
+/** The `ascend-ci` command. Returns the exit code. */
+export async function runCommandLine(argv: readonly string[]): Promise<number> {
+  const ownArgs = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  const wantsHelp = argv[0] === 'help' || ownArgs.includes('--help') || ownArgs.includes('-h');
+  const [name = '', ...args] = argv[0] === 'help' ? argv.slice(1) : argv;
+  const command = await COMMANDS.get(name)?.();
+
+  if (name === '--version') return printAndPass(version);
+  if (wantsHelp || name === '') return printAndPass(command ? commandHelp(command) : await overview());
+  if (!command) {
+    const json = ownArgs.includes('--json');
+    const fix = `${didYouMean(name, [...COMMANDS.keys()])}The command comes first; ascend-ci --help lists them.`;
+    return printResult(
+      await reportEarlyFailure(shellHost(json), new BadInput(`There is no command "${name}".`, fix)),
+      json,
+    );
+  }
+
+  const { given, rest, mistake } = readFlags(command, args);
+  const json = given.has('json') && given.get('json') !== 'false';
+  const envPath = given.get('env-file');
+  const isDryRun = given.get('dry-run')?.toLowerCase() === 'true';
+  const envFile = envPath && !isDryRun ? new EnvFile(absolutePath(envPath, process.cwd()), name) : undefined;
+  let hasEnvFile = false;
+  const result = await runCommand(shellHost(json, envFile), {
+    command,
+    stepId: randomId(),
+    given,
+    rest,
+    mistake,
+    onStart(jobFolder) {
+      envFile?.create();
+      envFile?.exportVariable(JOB_FOLDER_VARIABLE, jobFolder);
+      hasEnvFile = true;
+    },
+  });
+  if (hasEnvFile) envFile?.save(result.exitCode === 0);
+  if (result.summary && process.env.GITHUB_STEP_SUMMARY)
+    appendFileSync(process.env.GITHUB_STEP_SUMMARY, result.summary);
+  // After `--`, stdout belongs to the user's command.
+  return rest.length > 0 && !json ? result.exitCode : printResult(result, json);
+}
+
+function shellHost(json: boolean, envFile?: EnvFile): Host {
+  const log = (text: string) => writeLine(process.stderr, text);
+  return {
+    kind: 'cli',
+    log,
+    print: json ? log : (text) => writeLine(process.stdout, text),
+    annotate: (level, text) => log(`${level}: ${text}`),
+    reportError(error) {
+      const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
+      log([...lines, error.cause !== 'bad-input' && verdictLine(error)].filter(Boolean).join('\n'));
+    },
+    startGroup: (title) => log(`==> ${title}`),
+    endGroup() {},
+    exportVariable: (name, value) => envFile?.exportVariable(name, value),
+    changePath: (change) => envFile?.changePath(change),
+  };
+}
+
+/** In a `run:` step the runner reads our output too. */
+function writeLine(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(process.env.GITHUB_ACTIONS ? inertLine(text) : `${text}\n`);
+}
+
+function printAndPass(text: string): number {
+  writeLine(process.stdout, text);
+  return 0;
+}
+
+function printResult({ outputs, error, exitCode }: Result, json: boolean): number {
+  if (json) {
+    // The escape reads back the same, and keeps quoted child output from being a workflow command.
+    process.stdout.write(`${JSON.stringify({ ...outputs, error }, undefined, 2).replaceAll('##[', '#\\u0023[')}\n`);
+  } else if (exitCode !== 2) {
+    for (const [name, value] of Object.entries(outputs))
+      if (value !== '') writeLine(process.stdout, `${name}:${shown(value)}`);
+  }
+  return exitCode;
+}
+
+function shown(value: unknown): string {
+  const oneLine = (item: unknown) => (typeof item === 'string' ? item : JSON.stringify(item));
+  if (!Array.isArray(value) || value.length === 0) return ` ${oneLine(value)}`;
+  return value.map((item) => `\n  - ${oneLine(item)}`).join('');
+}

@@ -1,0 +1,59 @@
+import { allInputs, type Command } from '../commands/definition.ts';
+import { type Inputs, path, toggle } from '../commands/inputs/kinds.ts';
+import { BadInput } from '../system/failure.ts';
+import { didYouMean } from '../system/suggest.ts';
+
+/** Flags that belong to the command line and to no action. */
+export const SHELL_FLAGS: Inputs = {
+  json: toggle('Print the outputs as one JSON object on stdout.'),
+  'env-file': path('Write the exported variables to this file, for a shell to source.'),
+};
+
+export interface Flags {
+  readonly given: Map<string, string>;
+  readonly rest: readonly string[];
+  /** The first mistake. Reading goes on past it, so that `--json` and `--leg` still count. */
+  readonly mistake?: BadInput;
+}
+
+/** Reads `--name value` and `--name=value`; a switch also stands alone, or as `--no-name`. */
+export function readFlags(command: Command, args: readonly string[]): Flags {
+  const known = new Map(Object.entries({ ...allInputs(command), ...SHELL_FLAGS }));
+  const given = new Map<string, string>();
+  const pending = [...args];
+  const seeHelp = `See ascend-ci ${command.name} --help.`;
+  let mistake: BadInput | undefined;
+
+  for (let arg = pending.shift(); arg !== undefined && arg !== '--'; arg = pending.shift()) {
+    const [, written, attached] = /^--([^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    if (written === undefined) {
+      mistake ??= new BadInput(
+        `Unexpected argument "${arg}".`,
+        `Give each value after its flag, quoted if it has spaces. ${seeHelp}`,
+      );
+      continue;
+    }
+    const name = written.replaceAll('_', '-');
+    const input = known.get(name);
+    if (!input) {
+      const negated = name.replace(/^no-/, '');
+      if (known.get(negated)?.shape === 'switch' && attached === undefined) given.set(negated, 'false');
+      else {
+        const suggestion = didYouMean(
+          `--${name}`,
+          [...known.keys()].map((flag) => `--${flag}`),
+        );
+        mistake ??= new BadInput(`${command.name} has no flag --${written}.`, `${suggestion}${seeHelp}`);
+      }
+      continue;
+    }
+    const hasValue = pending[0] !== undefined && !pending[0].startsWith('--');
+    const value = attached ?? (hasValue ? pending.shift() : input.shape === 'switch' ? 'true' : undefined);
+    if (value === undefined) mistake ??= new BadInput(`--${name} needs a value.`, seeHelp);
+    else given.set(name, input.shape === 'list' && given.has(name) ? `${given.get(name)}\n${value}` : value);
+  }
+
+  if (pending.length > 0 && !command.rest)
+    mistake ??= new BadInput(`${command.name} takes nothing after "--".`, seeHelp);
+  return { given, rest: pending, mistake };
+}

@@ -1,0 +1,105 @@
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import type { Command } from '../commands/definition.ts';
+import { absolutePath, type Input, Unacceptable, variableName } from '../commands/inputs/kinds.ts';
+import type { StackFile } from '../stack/stack-file.ts';
+import { BadInput, messageOf } from '../system/failure.ts';
+import { isFile } from '../system/files.ts';
+import { MIB } from '../system/units.ts';
+
+/** The text that the user gave for each input, by name. */
+export type GivenInputs = ReadonlyMap<string, string>;
+export type LegValues = Readonly<Record<string, unknown>>;
+
+interface Source {
+  /** Follows the value in a message. */
+  readonly origin: string;
+  readonly baseFolder: string;
+  text(name: string): string | undefined;
+}
+
+const DEFAULT_STACK_FILES = ['ascend-stack.yml', 'ascend-stack.yaml'];
+const LARGEST_STACK_FILE = MIB;
+
+export function readLeg(given: GivenInputs): LegValues | undefined {
+  const text = given.get('leg')?.trim();
+  // `toJSON(matrix)` is `null` in a job without a matrix.
+  if (!text || text === 'null') return undefined;
+  const fix = 'Pass one row of the matrix output, such as leg: ${{ toJSON(matrix) }}.';
+  let leg: unknown;
+  try {
+    leg = JSON.parse(text);
+  } catch (error) {
+    throw new BadInput(`leg is not JSON: ${messageOf(error)}`, fix);
+  }
+  if (typeof leg !== 'object' || leg === null || Array.isArray(leg))
+    throw new BadInput('leg is not a JSON object.', fix);
+  if ('include' in leg) throw new BadInput('leg holds the whole matrix.', fix);
+  return leg as LegValues;
+}
+
+/** Each value comes from the first of: the input, the leg, the stack file, the runner's variable, the default. */
+export async function readInputs(command: Command, given: GivenInputs, leg: LegValues | undefined) {
+  const cwd = process.cwd();
+  const stackPath = locateStackFile(given.get('stack-file')?.trim());
+  const stackFile = stackPath ? await loadStackFile(stackPath) : undefined;
+  const sources: Source[] = [
+    { origin: '', baseFolder: cwd, text: (name) => given.get(name) },
+    { origin: ' in the leg', baseFolder: cwd, text: (name) => legText(leg, name) },
+    {
+      origin: ` in ${relative(cwd, stackPath ?? cwd)}`,
+      baseFolder: dirname(stackPath ?? cwd),
+      text: (name) => stackFile?.values.get(name),
+    },
+  ];
+  const values = Object.entries(command.inputs).map(([name, input]) => {
+    const variable = variableName(name);
+    const runner: Source = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
+    return [name, readValue(name, input, input.runnerMaySet ? [...sources, runner] : sources)];
+  });
+  return { inputs: Object.fromEntries(values) as Record<string, unknown>, stackFile };
+}
+
+function readValue(name: string, input: Input<unknown>, sources: readonly Source[]): unknown {
+  for (const source of sources) {
+    const text = source.text(name)?.trim();
+    if (!text) continue;
+    try {
+      return input.parse(text, source.baseFolder);
+    } catch (error) {
+      if (!(error instanceof Unacceptable)) throw error;
+      const shown = text.length > 200 ? `${text.slice(0, 200)}...` : text;
+      throw new BadInput(`${name} cannot be "${shown}"${source.origin}.`, error.message);
+    }
+  }
+  return input.absent;
+}
+
+function legText(leg: LegValues | undefined, name: string): string | undefined {
+  // A rehearsal must be asked for in the step itself, where a reader of the workflow sees it.
+  const value = name === 'device' ? undefined : leg?.[name];
+  if (value === undefined || value === null) return undefined;
+  return Array.isArray(value) ? value.join('\n') : typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+function locateStackFile(named: string | undefined): string | undefined {
+  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve(name)).find(isFile);
+  const path = absolutePath(named, process.cwd());
+  if (isFile(path)) return path;
+  throw new BadInput(
+    `There is no stack file at ${path}.`,
+    'Check the path, and that the repository is checked out first.',
+  );
+}
+
+async function loadStackFile(path: string): Promise<StackFile> {
+  const name = relative(process.cwd(), path);
+  if (statSync(path).size > LARGEST_STACK_FILE) {
+    throw new BadInput(
+      `${name} is larger than 1 MB, too large for a stack file.`,
+      'Check that stack-file names the right file.',
+    );
+  }
+  const { parseStackFile } = await import('../stack/stack-file.ts');
+  return parseStackFile(readFileSync(path), name);
+}

@@ -1,0 +1,164 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from '../commands/definition.ts';
+import { BadInput, Failure, messageOf } from '../system/failure.ts';
+import { createJobFolder } from '../system/job-folder.ts';
+import { maskedJson } from '../system/mask.ts';
+import type { ErrorRecord, StepRecord } from '../system/record.ts';
+import { stopAllChildren } from '../system/supervisor.ts';
+import { SECOND } from '../system/units.ts';
+import { asFailure, describeFailure } from './describe-failure.ts';
+import type { Host } from './host.ts';
+import { type GivenInputs, type LegValues, readInputs, readLeg } from './read-inputs.ts';
+import { Step } from './step.ts';
+import { renderSummary } from './step-summary.ts';
+
+export interface Invocation {
+  readonly command: Command;
+  readonly stepId: string;
+  readonly given: GivenInputs;
+  readonly rest: readonly string[];
+  /** A mistake that the host found in the call; it is recorded like any other. */
+  readonly mistake?: BadInput;
+  /** Called before any work, once the job's folder is known. */
+  onStart(jobFolder: string): void;
+}
+
+export interface Result {
+  readonly exitCode: 0 | 1 | 2;
+  readonly outputs: Readonly<Record<string, unknown>>;
+  readonly error?: ErrorRecord;
+  readonly summary?: string;
+}
+
+/** Outputs that also describe the job's stack in its record. */
+const STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
+
+/** Runs one command for either host: inputs, the work, cancellation, the record and the summary. Never throws. */
+export async function runCommand(host: Host, invocation: Invocation): Promise<Result> {
+  const { command, given, rest } = invocation;
+  const cancellation = listenForCancellation();
+  const outputs: Record<string, unknown> = {};
+  let thrown: { error: unknown } | undefined = invocation.mistake && { error: invocation.mistake };
+  let leg: LegValues | undefined;
+  try {
+    leg = readLeg(given);
+  } catch (error) {
+    thrown ??= { error };
+  }
+
+  let job: Step;
+  let save: ReturnType<typeof recorder>;
+  try {
+    job = new Step(
+      host,
+      createJobFolder(leg && String(leg.name ?? JSON.stringify(leg))),
+      invocation.stepId,
+      cancellation,
+    );
+    save = recorder(job, command, leg, outputs);
+    save('running');
+  } catch (error) {
+    return reportEarlyFailure(host, error);
+  }
+
+  try {
+    if (thrown) throw thrown.error;
+    invocation.onStart(job.folder);
+    const { inputs, stackFile } = await readInputs(command, given, leg);
+    job.dryRun = inputs['dry-run'] === true;
+    const publish = (values: object) => {
+      Object.assign(outputs, JSON.parse(maskedJson(values)));
+      save('running');
+    };
+    await untilCancelled(command.run({ inputs, job, publish, stackFile, leg, rest }), cancellation);
+  } catch (error) {
+    thrown = { error: cancellation.aborted ? cancellation.reason : error };
+  }
+  await stopAllChildren();
+
+  const failure = thrown && asFailure(thrown.error);
+  const error = failure && (JSON.parse(maskedJson(await describeFailure(failure))) as ErrorRecord);
+  const tail = failure?.details.tail;
+  if (tail) job.info(`The end of the log:\n${tail.replace(/^/gm, '  ')}`);
+  if (error) host.reportError(error);
+  outputs.record = job.record.path;
+  const status = !failure ? 'succeeded' : failure.details.cause === 'cancelled' ? 'cancelled' : 'failed';
+  const step = save(status, error);
+  return { exitCode: exitCodeOf(failure), outputs, error, summary: renderSummary(step, job.sections, tail) };
+}
+
+/** For a failure that comes before there is a job to record it in. */
+export async function reportEarlyFailure(host: Host, thrown: unknown): Promise<Result> {
+  const error = JSON.parse(maskedJson(await describeFailure(thrown))) as ErrorRecord;
+  host.reportError(error);
+  return { exitCode: exitCodeOf(asFailure(thrown)), outputs: {}, error };
+}
+
+function exitCodeOf(failure: Failure | undefined): Result['exitCode'] {
+  if (!failure) return 0;
+  return failure instanceof BadInput ? 2 : 1;
+}
+
+/** Saves the step as it goes, so that a job killed halfway still leaves a record. */
+function recorder(job: Step, command: Command, leg: LegValues | undefined, outputs: Record<string, unknown>) {
+  const startedAt = new Date();
+  return (status: StepRecord['status'], error?: ErrorRecord): StepRecord => {
+    const { stepId: id, dryRun, phases, warnings } = job;
+    const seconds = (Date.now() - startedAt.getTime()) / SECOND;
+    const step = {
+      id,
+      command: command.name,
+      startedAt: startedAt.toISOString(),
+      status,
+      dryRun,
+      seconds,
+      phases,
+      warnings,
+      outputs,
+      error,
+    };
+    try {
+      job.record.update((record) => {
+        if (leg) record.leg = leg;
+        const index = record.steps.findIndex((other) => other.id === id);
+        record.steps[index === -1 ? record.steps.length : index] = step;
+        if (dryRun || command.plansOnly) return;
+        for (const [name, value] of Object.entries(outputs)) {
+          if (STACK_OUTPUT.test(name) && typeof value === 'string' && value !== '') record.stack[name] = value;
+        }
+      });
+    } catch (refusal) {
+      // On a full disk, `prune` and `diagnose` must still run.
+      job.warning(`The job record cannot be written: ${messageOf(refusal).split(',')[0]}`);
+    }
+    return step;
+  };
+}
+
+/** Aborted by a signal, or by an error that nothing caught. */
+function listenForCancellation(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    const details = {
+      cause: 'cancelled',
+      retry: true,
+      fix: 'Run it again. If a time limit ended it, raise the limit.',
+    };
+    process.on(name, () => controller.abort(new Failure(`Cancelled by ${name}.`, details)));
+  }
+  process.on('uncaughtException', (error) => controller.abort(error));
+  // A reader such as `head` may close our output; the work and its clean-up go on.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  return controller.signal;
+}
+
+async function untilCancelled(work: Promise<void>, signal: AbortSignal): Promise<void> {
+  const cancelled = new Promise((resolve) => signal.addEventListener('abort', resolve));
+  if (!signal.aborted) await Promise.race([work, cancelled]);
+  if (!signal.aborted) return;
+  const unwound = work.catch(() => {});
+  await stopAllChildren();
+  // A moment for the command's own `finally` blocks.
+  await Promise.race([unwound, sleep(1.5 * SECOND)]);
+  throw signal.reason;
+}

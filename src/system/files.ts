@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+
+/** The text of a file, or undefined when it cannot be read. */
+export function readTextIfPresent(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+/** The content of a JSON file, or undefined when it is missing or damaged. */
+export function readJsonIfPresent<T>(path: string): T | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8')) as T;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The names in a folder, or none when it cannot be read. */
+export function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path).sort();
+  } catch {
+    return [];
+  }
+}
+
+export function isFile(path: string): boolean {
+  return statIfPresent(path)?.isFile() ?? false;
+}
+
+export function isFolder(path: string): boolean {
+  return statIfPresent(path)?.isDirectory() ?? false;
+}
+
+function statIfPresent(path: string) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Readers see the old content or the new, never a part, even if the writer is killed. Creates parent folders. */
+export function writeAtomically(path: string, content: string, mode?: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${randomId()}.tmp`;
+  writeFileSync(draft, content, { mode });
+  renameSync(draft, path);
+}
+
+export function randomId(): string {
+  return randomBytes(6).toString('hex');
+}
+
+/** The entries of a PATH-like variable, without the empty ones, which would mean the current folder. */
+export function splitPathList(list: string | undefined): string[] {
+  return (list ?? '').split(delimiter).filter((entry) => entry !== '');
+}
+
+/** The first executable of this name in the folders, which default to PATH. */
+export function findProgram(name: string, folders = splitPathList(process.env.PATH)): string | undefined {
+  return folders.map((folder) => join(folder, name)).find((path) => isFile(path) && mayAccess(path, constants.X_OK));
+}
+
+/** Whether this user has the `fs.constants` permissions on a path. */
+export function mayAccess(path: string, permissions: number): boolean {
+  try {
+    accessSync(path, permissions);
+    return true;
+  } catch {
+    return false;
+  }
+}

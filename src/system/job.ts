@@ -1,0 +1,33 @@
+import type { RecordFile } from './record.ts';
+
+/**
+ * What a command may ask of the place it runs in: a workflow step or a shell.
+ * Credentials in URLs are masked in all text, and no text can issue a workflow command.
+ */
+export interface Job {
+  /** Only an action has a post step, so only there can anything outlive the command. */
+  readonly host: 'action' | 'cli';
+  /** Shared by the commands of one job: its record, logs, venv and scratch files. It exists. */
+  readonly folder: string;
+  /** Names this run of a command, and is the same in its post step. */
+  readonly stepId: string;
+  /** Aborted when the job is cancelled. Supervised children stop by themselves; waits and transfers must listen. */
+  readonly signal: AbortSignal;
+  readonly record: RecordFile;
+
+  info(text: string): void;
+  notice(text: string): void;
+  warning(text: string): void;
+  /** A result meant for reading or piping: stdout on the command line, unless `--json` has claimed it. */
+  print(text: string): void;
+  /** Runs `work` in a log group and records how long it took. Phases may nest and overlap. */
+  phase<T>(title: string, work: () => Promise<T>): Promise<T>;
+  /** Adds Markdown to the job summary. Quote foreign text through markdown.ts. */
+  summary(markdown: string): void;
+
+  // These three change `process.env` at once and, unless this is a dry run, later steps too.
+  exportVariable(name: string, value: string): void;
+  /** Moves these folders, in this order, to the front of PATH. */
+  prependPath(folders: readonly string[]): void;
+  removeFromPath(folders: readonly string[]): void;
+}

@@ -1,0 +1,36 @@
+import { spawnSync } from 'node:child_process';
+import { isFile, readTextIfPresent } from './files.ts';
+import { SECOND } from './units.ts';
+
+/** In a container or pod, the image's CANN and Python are this job's own. */
+export function inContainer(): boolean {
+  return isFile('/.dockerenv') || isFile('/run/.containerenv') || Boolean(process.env.KUBERNETES_SERVICE_HOST);
+}
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+export interface OperatingSystem {
+  /** Such as `ubuntu`, `openeuler` or `kylin`. */
+  readonly id: string;
+  readonly version: string;
+  /** The distributions it derives from, such as `debian` or `rhel`. */
+  readonly like: readonly string[];
+}
+
+export function operatingSystem(): OperatingSystem {
+  const release = readTextIfPresent('/etc/os-release') ?? '';
+  const field = (key: string) => new RegExp(`^${key}="?([^"\\n]*)`, 'm').exec(release)?.[1]?.toLowerCase();
+  return {
+    id: field('ID') ?? process.platform,
+    version: field('VERSION_ID') ?? '',
+    like: field('ID_LIKE')?.split(' ') ?? [],
+  };
+}
+
+/** Such as `2.35`; undefined on a system without glibc. */
+export function glibcVersion(): string | undefined {
+  const answer = spawnSync('getconf', ['GNU_LIBC_VERSION'], { encoding: 'utf8', timeout: 10 * SECOND });
+  return /glibc (\d+\.\d+)/.exec(answer.stdout ?? '')?.[1];
+}

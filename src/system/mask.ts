@@ -1,0 +1,22 @@
+const USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
+const SECRET_PARAMETER =
+  /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
+
+/** Hides the user name, password and signed parameters of every URL in the text. */
+export function maskCredentials(text: string): string {
+  if (!text.includes('://')) return text;
+  return text.replace(USER_INFO, '$1***@').replace(SECRET_PARAMETER, '$1***');
+}
+
+/** JSON with every string masked. */
+export function maskedJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, (_key, item) => (typeof item === 'string' ? maskCredentials(item) : item), indent);
+}
+
+/** The passwords in the text's URLs, or the user name where that alone is the token. */
+export function secretsIn(text: string): string[] {
+  return [...text.matchAll(USER_INFO)]
+    .map(([match]) => match.slice('://'.length, -1))
+    .map((userInfo) => userInfo.slice(userInfo.indexOf(':') + 1))
+    .filter((secret) => secret.length >= 4);
+}
