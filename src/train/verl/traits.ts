@@ -1,0 +1,43 @@
+import { BadInput } from '../../system/failure.ts';
+
+/** What differs between verl's releases, as far as one GRPO step is concerned. */
+export interface Traits {
+  /** The config section that this release reads a custom reward from. */
+  readonly rewardSection: 'custom_reward_function' | 'reward.custom_reward_function';
+  /** Rollout engines. Undefined for a checkout or a newer release, whose own registry is asked before launch. */
+  readonly rollouts?: readonly string[];
+  /** Whether generation is split over agent workers by default. */
+  readonly agentWorkers: boolean;
+  /** Whether log-probability micro batches, too, must divide a device's share of the batch. */
+  readonly evenLogProbBatches: boolean;
+}
+
+/** Compares release numbers only, so that a checkout marked 0.10.0.dev counts as the release it leads to. */
+export function isAtLeast(version: string, floor: string): boolean {
+  const release = /\d+(?:\.\d+)*/.exec(version)?.[0] ?? '0';
+  return `${release}.0.0`.localeCompare(floor, 'en', { numeric: true }) >= 0;
+}
+
+const OLDEST = '0.4.1';
+const FIRST_UNKNOWN = '0.10';
+
+function rolloutsOf(version: string): readonly string[] | undefined {
+  if (version.includes('dev') || isAtLeast(version, FIRST_UNKNOWN)) return undefined;
+  if (isAtLeast(version, '0.7.1')) return ['vllm', 'sglang', 'trtllm'];
+  return isAtLeast(version, '0.6') ? ['vllm', 'sglang'] : ['vllm', 'sglang', 'hf'];
+}
+
+export function requireSupported(version: string): void {
+  if (isAtLeast(version, OLDEST)) return;
+  throw new BadInput(`verl ${version} is older than this recipe, which starts at ${OLDEST}.`, 'Use a newer verl.');
+}
+
+export function traitsOf(version: string): Traits {
+  requireSupported(version);
+  return {
+    rewardSection: isAtLeast(version, '0.7.1') ? 'reward.custom_reward_function' : 'custom_reward_function',
+    rollouts: rolloutsOf(version),
+    agentWorkers: isAtLeast(version, '0.7'),
+    evenLogProbBatches: isAtLeast(version, '0.8'),
+  };
+}

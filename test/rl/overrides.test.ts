@@ -1,0 +1,92 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { formatOverride, mergeOverrides, parseOverrides } from '../../src/train/ray/overrides.ts';
+
+const env = { HOME: '/home/ci', TP: '2', SPACED: 'a b', EMPTY: '' };
+const read = (text: string) => parseOverrides(text, env).map(formatOverride);
+
+describe('pasted overrides', () => {
+  it('are read from a whole command, with its continuations, quotes, variables and pipe', () => {
+    const pasted = `python3 -m verl.trainer.main_ppo \\
+      data.train_files=$HOME/train.parquet \\
+      data.val_files="\${HOME}/test.parquet" \\
+      data.truncation='error' \\
+      # a comment, with an ' in it
+      actor_rollout_ref.rollout.tensor_model_parallel_size=\${TP} \\
+      ++actor_rollout_ref.ref.entropy_from_logits_with_chunking=True \\
+      trainer.logger='["console"]' ~trainer.profile_steps $@ 2>&1 | tee \${UNSET}/run.log`;
+    expect(read(pasted)).toEqual([
+      'data.train_files=/home/ci/train.parquet',
+      'data.val_files=/home/ci/test.parquet',
+      'data.truncation=error',
+      'actor_rollout_ref.rollout.tensor_model_parallel_size=2',
+      '++actor_rollout_ref.ref.entropy_from_logits_with_chunking=True',
+      'trainer.logger=["console"]',
+      '~trainer.profile_steps',
+    ]);
+  });
+
+  it.each([
+    ['a=1 \\ b=2 \\', ['a=1', 'b=2']],
+    ['a=1 \\\r\n b=2\\\r\n c=3\r\n', ['a=1', 'b=2', 'c=3']],
+    ["a=['x', 'y'] b=1", ['a=[x,y]', 'b=1']],
+    ['a=${b.c} d=${oc.env:X}', ['a=${b.c}', 'd=${oc.env:X}']],
+    ["a='${TP}' b=\\$TP", ['a=${TP}', 'b=$TP']],
+    ['a=${EMPTY:-$TP} b=${TP:-9} c=$SPACED', ['a=2', 'b=2', 'c=a b']],
+    ['a=~/x b=x#y "$@"', ['a=/home/ci/x', 'b=x#y']],
+    ['  \n', []],
+  ])('%j', (text, expected) => {
+    expect(read(text)).toEqual(expected);
+  });
+
+  it.each([
+    ["a='x b=1", /' that is never closed/],
+    ['a="x', /" that is never closed/],
+    ['a=[1, b=2', /\[ that is never closed/],
+    ['a = 1', /"a" in overrides is not key=value/],
+    ['a=$NOT_SET', /NOT_SET, which is not set/],
+    ['a=$(nproc)', /never run/],
+    ['a=`nproc`', /never run/],
+    ['--multirun a=1', /a flag/],
+  ])('refuses %j', (text, message) => {
+    expect(() => read(text)).toThrow(message);
+  });
+
+  it('are split and unquoted as bash does it', () => {
+    const text = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 5 });
+    const piece = fc.oneof(
+      text('x', '1', '/', ',', '=', '\\ ', '\\"', '${TP}'),
+      text('x', ' ', '"', '$TP', '\\', '[', '#', '\n').map((inside) => `'${inside}'`),
+      text('x', ' ', "'", '\\"', '\\\\', '\\n', '${SPACED}', '\\$', ']', '|').map((inside) => `"${inside}"`),
+    );
+    const word = fc.array(piece, { maxLength: 3 }).map((pieces) => `k=${pieces.join('')}`);
+    const line = fc.tuple(fc.array(word, { minLength: 1, maxLength: 4 }), fc.constantFrom(' ', ' \\\n  '));
+    fc.assert(
+      fc.property(line, ([words, gap]) => {
+        const script = `printf '%s\\0' ${words.join(gap)}`;
+        const printed = execFileSync('/bin/bash', ['--norc', '-c', script], { env, encoding: 'utf8' });
+        expect(read(words.join(gap))).toEqual(printed.split('\0').slice(0, -1));
+      }),
+      { seed: 5, numRuns: 150 },
+    );
+  });
+
+  it('never fail other than as bad input', () => {
+    fc.assert(
+      fc.property(fc.string({ unit: fc.constantFrom(...'a=\'"\\$[]{}~+#| \n@(:-') }), (text) => {
+        try {
+          read(text);
+        } catch (error) {
+          expect(error).toHaveProperty('details.cause', 'bad-input');
+        }
+      }),
+      { seed: 5, numRuns: 2000 },
+    );
+  });
+
+  it('replace ours, and keep adding a key that was added before', () => {
+    const merged = mergeOverrides(parseOverrides('a=1 ++b=1 c=1', env), parseOverrides('a=2 b=2 a=3', env));
+    expect(merged.map(formatOverride)).toEqual(['c=1', '++b=2', 'a=3']);
+  });
+});
