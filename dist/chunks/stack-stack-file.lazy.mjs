@@ -7351,7 +7351,7 @@ function parseStackFile(bytes, fileName) {
       values.set(String(key.value).toLowerCase().replaceAll("_", "-"), String(value.value));
     }
   }
-  return { values };
+  return { values, rows: {} };
 }
 export {
   parseStackFile

@@ -1,9 +1,11 @@
 import { isMap, isScalar, parseDocument } from 'yaml';
 import { BadInput } from '../system/failure.ts';
+import type { UserRows } from './rows.ts';
 
 export interface StackFile {
   /** Shared input name to its text, as written. */
   readonly values: ReadonlyMap<string, string>;
+  readonly rows: UserRows;
 }
 
 export function parseStackFile(bytes: Uint8Array, fileName: string): StackFile {
@@ -17,5 +19,5 @@ export function parseStackFile(bytes: Uint8Array, fileName: string): StackFile {
       values.set(String(key.value).toLowerCase().replaceAll('_', '-'), String(value.value));
     }
   }
-  return { values };
+  return { values, rows: {} };
 }

@@ -1,0 +1,88 @@
+import type { Arch, Chip, Device } from './hardware.ts';
+
+export const FRAMEWORKS = ['torch', 'colossalai', 'verl', 'mindspeed-rl'] as const;
+export type Framework = (typeof FRAMEWORKS)[number];
+
+/** Best first. */
+export const GRADES = ['paired', 'attested', 'compatible', 'unverified', 'impossible'] as const;
+export type Grade = (typeof GRADES)[number];
+
+/** What the user asked for, under the shared input names, so a command can pass its inputs as they are. */
+export interface StackRequest {
+  readonly 'cann-version'?: string;
+  readonly 'torch-version'?: string;
+  readonly 'torch-npu-version'?: string;
+  readonly 'python-version'?: string;
+  readonly 'vllm-ascend-version'?: string;
+  readonly framework?: Framework;
+  readonly 'framework-version'?: string;
+  readonly chip?: Chip;
+  /** Default: this machine's. */
+  readonly arch?: Arch;
+  /** With `cpu` the stack is the one being rehearsed: it has no vLLM, and only torch's own wheels must fit. */
+  readonly device?: Device;
+}
+
+/** What is on the machine. A request outranks it; what the request leaves open is kept. */
+export interface Installed {
+  readonly cann?: string;
+  readonly chip?: Chip;
+  /** The versions of the interpreters to choose from, most preferred first. Left out, any Python will do. */
+  readonly pythons?: readonly string[];
+  readonly glibc?: string;
+  readonly torch?: string;
+  readonly torchNpu?: string;
+  readonly vllmAscend?: string;
+  /** The installed version of the requested framework. */
+  readonly frameworkVersion?: string;
+}
+
+export interface Stack {
+  readonly cann: string;
+  /** Without a local part such as `+cpu`. */
+  readonly torch: string;
+  readonly torchNpu: string;
+  /** Major and minor. */
+  readonly python: string;
+  readonly vllm?: string;
+  readonly vllmAscend?: string;
+  readonly framework?: Framework;
+  readonly frameworkVersion?: string;
+  readonly chip?: Chip;
+  readonly arch: Arch;
+  readonly device: Device;
+
+  /** The companions that fit, for those who want them. Undefined where none is known. */
+  readonly torchvision?: string;
+  readonly torchaudio?: string;
+  readonly tritonAscend?: string;
+  /** A pip specifier, where this stack limits numpy. */
+  readonly numpy?: string;
+  /** PyPI's torch for this architecture is a CUDA build. */
+  readonly needsCpuIndex: boolean;
+  /** PyPI is known to lack this torch_npu for this Python and architecture. */
+  readonly needsAscendIndex: boolean;
+  /** The installed torch and torch_npu are this stack's. */
+  readonly keepsInstalled: boolean;
+  /** Huawei's image with this CANN and Python, for the 910b unless a chip is given. */
+  readonly image?: string;
+
+  readonly grade: Grade;
+  /** Whole sentences, the one that decided the grade first. */
+  readonly reasons: readonly string[];
+  /** For an `unverified` or `impossible` stack: what to change, naming the nearest stack that works. */
+  readonly advice?: string;
+}
+
+type Versions = Pick<Stack, 'cann' | 'torch' | 'torchNpu' | 'python' | 'vllmAscend' | 'framework' | 'frameworkVersion'>;
+
+/** "CANN 9.1.0, torch 2.9.0, torch_npu 2.9.0.post6, Python 3.12". */
+export function describeStack(stack: Versions): string {
+  return [
+    `CANN ${stack.cann}, torch ${stack.torch}, torch_npu ${stack.torchNpu}, Python ${stack.python}`,
+    stack.vllmAscend && `vllm-ascend ${stack.vllmAscend}`,
+    stack.frameworkVersion && `${stack.framework} ${stack.frameworkVersion}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}

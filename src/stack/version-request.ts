@@ -1,0 +1,34 @@
+/** What a user asked of one component: one version, a range, or the newest. */
+export interface VersionRequest {
+  /** As the user wrote it, for messages. */
+  readonly text: string;
+  /** Set when exactly one version is meant, in its canonical spelling. */
+  readonly exact?: string;
+  /** `latest` matches everything until `narrowLatest` ties it to a table. */
+  readonly isLatest?: boolean;
+  matches(version: string): boolean;
+}
+
+/** Undoes what editors and input methods do to a version: full-width characters, quotes, `≥`, stray spaces. */
+export function tidy(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replaceAll('。', '.')
+    .replaceAll('≥', '>=')
+    .replaceAll('≤', '<=')
+    .replace(/[\u2010-\u2015\u2212]/g, '-')
+    .replace(/[\u200b-\u200d\ufeff]/g, '')
+    .trim()
+    .replace(/^["'“‘](.*)["'”’]$/, '$1')
+    .trim()
+    .toLowerCase();
+}
+
+export function latestRequest(text: string): VersionRequest {
+  return { text, isLatest: true, matches: () => true };
+}
+
+export function narrowLatest(request: VersionRequest, newest: string | undefined): VersionRequest {
+  if (!request.isLatest || newest === undefined) return request;
+  return { text: request.text, exact: newest, matches: (version) => version === newest };
+}
