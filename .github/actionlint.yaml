@@ -1,0 +1,2 @@
+self-hosted-runner:
+  labels: [ascend, ascend-*, linux-aarch64-*]
