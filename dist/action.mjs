@@ -3,15 +3,20 @@ const require = __createRequire(import.meta.url);
 import {
   COMMANDS,
   Step,
-  allInputs,
-  childNotesFolder,
   exitWhenFlushed,
   inertLine,
-  require_mod,
   runCommand,
-  secretsIn,
   verdictLine
 } from "./chunks/hosts-read-inputs.mjs";
+import {
+  releaseHeldLocks
+} from "./chunks/system-holder.mjs";
+import {
+  allInputs,
+  childNotesFolder,
+  require_mod,
+  secretsIn
+} from "./chunks/system-child-log.mjs";
 import {
   SECOND,
   endNotedTrees,
@@ -855,18 +860,6 @@ function takeInputs(command) {
 
 // src/hosts/post-step.ts
 import { setTimeout as sleep } from "node:timers/promises";
-
-// src/system/holder.ts
-import { join } from "node:path";
-var LONGEST_JOB_SECONDS = 5 * 24 * 60 * 60;
-async function releaseHeldLocks(job) {
-  await endNotedTrees(holderNotesFolder(job), 0);
-}
-function holderNotesFolder(job) {
-  return join(job.folder, "holders", job.stepId);
-}
-
-// src/hosts/post-step.ts
 var POST_DEADLINE = 30 * SECOND;
 async function runPostStep(command) {
   const [stepId, folder] = [getState("stepId"), getState("jobFolder")];

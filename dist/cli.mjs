@@ -4,19 +4,21 @@ const require = __createRequire(import.meta.url);
 import {
   COMMANDS,
   JOB_FOLDER_VARIABLE,
+  exitWhenFlushed,
+  inertLine,
+  reportEarlyFailure,
+  runCommand,
+  verdictLine
+} from "./chunks/hosts-read-inputs.mjs";
+import {
   absolutePath,
   allInputs,
   allOutputs,
   didYouMean,
-  exitWhenFlushed,
-  inertLine,
   path,
-  reportEarlyFailure,
-  runCommand,
   toggle,
-  variableName,
-  verdictLine
-} from "./chunks/hosts-read-inputs.mjs";
+  variableName
+} from "./chunks/system-child-log.mjs";
 import {
   isFile,
   randomId,

@@ -1,6 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  Unacceptable,
+  absolutePath,
+  maskCredentials,
+  maskedJson,
+  stopAllChildren,
+  variableName
+} from "./system-child-log.mjs";
+import {
   MIB,
   SECOND,
   formatDuration,
@@ -18,173 +26,22 @@ import {
   errorCode,
   messageOf
 } from "./system-failure.mjs";
-import {
-  __commonJS,
-  __toESM
-} from "./runtime.mjs";
-
-// node_modules/fastest-levenshtein/mod.js
-var require_mod = __commonJS({
-  "node_modules/fastest-levenshtein/mod.js"(exports) {
-    "use strict";
-    exports.__esModule = true;
-    exports.distance = exports.closest = void 0;
-    var peq = new Uint32Array(65536);
-    var myers_32 = function(a, b) {
-      var n = a.length;
-      var m = b.length;
-      var lst = 1 << n - 1;
-      var pv = -1;
-      var mv = 0;
-      var sc = n;
-      var i = n;
-      while (i--) {
-        peq[a.charCodeAt(i)] |= 1 << i;
-      }
-      for (i = 0; i < m; i++) {
-        var eq = peq[b.charCodeAt(i)];
-        var xv = eq | mv;
-        eq |= (eq & pv) + pv ^ pv;
-        mv |= ~(eq | pv);
-        pv &= eq;
-        if (mv & lst) {
-          sc++;
-        }
-        if (pv & lst) {
-          sc--;
-        }
-        mv = mv << 1 | 1;
-        pv = pv << 1 | ~(xv | mv);
-        mv &= xv;
-      }
-      i = n;
-      while (i--) {
-        peq[a.charCodeAt(i)] = 0;
-      }
-      return sc;
-    };
-    var myers_x = function(b, a) {
-      var n = a.length;
-      var m = b.length;
-      var mhc = [];
-      var phc = [];
-      var hsize = Math.ceil(n / 32);
-      var vsize = Math.ceil(m / 32);
-      for (var i = 0; i < hsize; i++) {
-        phc[i] = -1;
-        mhc[i] = 0;
-      }
-      var j = 0;
-      for (; j < vsize - 1; j++) {
-        var mv_1 = 0;
-        var pv_1 = -1;
-        var start_1 = j * 32;
-        var vlen_1 = Math.min(32, m) + start_1;
-        for (var k = start_1; k < vlen_1; k++) {
-          peq[b.charCodeAt(k)] |= 1 << k;
-        }
-        for (var i = 0; i < n; i++) {
-          var eq = peq[a.charCodeAt(i)];
-          var pb = phc[i / 32 | 0] >>> i & 1;
-          var mb = mhc[i / 32 | 0] >>> i & 1;
-          var xv = eq | mv_1;
-          var xh = ((eq | mb) & pv_1) + pv_1 ^ pv_1 | eq | mb;
-          var ph = mv_1 | ~(xh | pv_1);
-          var mh = pv_1 & xh;
-          if (ph >>> 31 ^ pb) {
-            phc[i / 32 | 0] ^= 1 << i;
-          }
-          if (mh >>> 31 ^ mb) {
-            mhc[i / 32 | 0] ^= 1 << i;
-          }
-          ph = ph << 1 | pb;
-          mh = mh << 1 | mb;
-          pv_1 = mh | ~(xv | ph);
-          mv_1 = ph & xv;
-        }
-        for (var k = start_1; k < vlen_1; k++) {
-          peq[b.charCodeAt(k)] = 0;
-        }
-      }
-      var mv = 0;
-      var pv = -1;
-      var start = j * 32;
-      var vlen = Math.min(32, m - start) + start;
-      for (var k = start; k < vlen; k++) {
-        peq[b.charCodeAt(k)] |= 1 << k;
-      }
-      var score = m;
-      for (var i = 0; i < n; i++) {
-        var eq = peq[a.charCodeAt(i)];
-        var pb = phc[i / 32 | 0] >>> i & 1;
-        var mb = mhc[i / 32 | 0] >>> i & 1;
-        var xv = eq | mv;
-        var xh = ((eq | mb) & pv) + pv ^ pv | eq | mb;
-        var ph = mv | ~(xh | pv);
-        var mh = pv & xh;
-        score += ph >>> m - 1 & 1;
-        score -= mh >>> m - 1 & 1;
-        if (ph >>> 31 ^ pb) {
-          phc[i / 32 | 0] ^= 1 << i;
-        }
-        if (mh >>> 31 ^ mb) {
-          mhc[i / 32 | 0] ^= 1 << i;
-        }
-        ph = ph << 1 | pb;
-        mh = mh << 1 | mb;
-        pv = mh | ~(xv | ph);
-        mv = ph & xv;
-      }
-      for (var k = start; k < vlen; k++) {
-        peq[b.charCodeAt(k)] = 0;
-      }
-      return score;
-    };
-    var distance2 = function(a, b) {
-      if (a.length < b.length) {
-        var tmp = b;
-        b = a;
-        a = tmp;
-      }
-      if (b.length === 0) {
-        return a.length;
-      }
-      if (a.length <= 32) {
-        return myers_32(a, b);
-      }
-      return myers_x(a, b);
-    };
-    exports.distance = distance2;
-    var closest2 = function(str, arr) {
-      var min_distance = Infinity;
-      var min_index = 0;
-      for (var i = 0; i < arr.length; i++) {
-        var dist = distance2(str, arr[i]);
-        if (dist < min_distance) {
-          min_distance = dist;
-          min_index = i;
-        }
-      }
-      return arr[min_index];
-    };
-    exports.closest = closest2;
-  }
-});
 
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
+  ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu]
 ]);
 
 // src/hosts/plain-text.ts
 import { randomUUID } from "node:crypto";
 var WORKFLOW_COMMAND = /^[\s\u0085]*::|##\[/m;
-function inertLine(text2) {
-  if (!WORKFLOW_COMMAND.test(text2)) return `${text2}
+function inertLine(text) {
+  if (!WORKFLOW_COMMAND.test(text)) return `${text}
 `;
   const token = randomUUID();
   return `::stop-commands::${token}
-${text2}
+${text}
 ::${token}::
 `;
 }
@@ -193,84 +50,16 @@ async function exitWhenFlushed(code) {
   process.exit(code);
 }
 
-// src/system/suggest.ts
-var import_fastest_levenshtein = __toESM(require_mod(), 1);
-function didYouMean(written, known) {
-  if (known.length === 0) return "";
-  const nearest = (0, import_fastest_levenshtein.closest)(written.toLowerCase(), known);
-  const isNear = (0, import_fastest_levenshtein.distance)(written.toLowerCase(), nearest) <= Math.max(1, Math.floor(nearest.length / 3));
-  const completion = written.length >= 3 ? known.find((name) => name.startsWith(written.toLowerCase())) : void 0;
-  const suggestion = isNear ? nearest : completion;
-  return suggestion === void 0 ? "" : `Did you mean ${suggestion}? `;
-}
-
-// src/commands/inputs/kinds.ts
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-var Unacceptable = class extends Error {
-};
-function parsed(description, parse) {
-  return { description, shape: "value", absent: void 0, parse };
-}
-function text(description) {
-  return parsed(description, (value) => value);
-}
-function path(description) {
-  return parsed(description, absolutePath);
-}
-function absolutePath(value, baseFolder) {
-  return value === "~" || value.startsWith("~/") ? join(homedir(), value.slice(1)) : resolve(baseFolder, value);
-}
-function toggle(description, byDefault = false) {
-  const parse = (value) => {
-    if (!/^(true|false)$/i.test(value)) throw new Unacceptable("Use true or false.");
-    return value.toLowerCase() === "true";
-  };
-  return { description, shape: "switch", defaultText: String(byDefault), absent: byDefault, parse };
-}
-function variableName(inputName) {
-  return `ASCEND_CI_${inputName.toUpperCase().replaceAll("-", "_")}`;
-}
-
-// src/commands/definition.ts
-var COMMON_INPUTS = {
-  leg: text("One row of the `matrix` output, as JSON. It supplies the inputs that are not given."),
-  "stack-file": path("The stack file. Defaults to `ascend-stack.yml` in the working directory, if there is one.")
-};
-var COMMON_OUTPUTS = {
-  record: "Path of the job record, which every command of the job adds to."
-};
-function allInputs(command) {
-  return { ...command.inputs, ...COMMON_INPUTS };
-}
-function allOutputs(command) {
-  return { ...command.outputs, ...COMMON_OUTPUTS };
-}
-
-// src/system/mask.ts
-var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
-var SECRET_PARAMETER = /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
-function maskCredentials(text2) {
-  if (!text2.includes("://")) return text2;
-  return text2.replace(USER_INFO, "$1***@").replace(SECRET_PARAMETER, "$1***");
-}
-function maskedJson(value, indent) {
-  return JSON.stringify(value, (_key, item) => typeof item === "string" ? maskCredentials(item) : item, indent);
-}
-function secretsIn(text2) {
-  return [...text2.matchAll(USER_INFO)].map(([match]) => match.slice("://".length, -1)).map((userInfo) => userInfo.slice(userInfo.indexOf(":") + 1)).filter((secret) => secret.length >= 4);
-}
-
 // src/system/job-folder.ts
 import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { homedir as homedir2, tmpdir } from "node:os";
-import { join as join2, resolve as resolve2 } from "node:path";
+import { homedir, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 var JOB_FOLDER_VARIABLE = "ASCEND_CI_JOB_FOLDER";
 function shellJobRoots() {
   return [
-    join2(process.env.XDG_CACHE_HOME || join2(homedir2(), ".cache"), "ascend-ci", "jobs"),
-    join2(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
+    join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "ascend-ci", "jobs"),
+    join(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
   ];
 }
 function createJobFolder(legName = "") {
@@ -291,16 +80,10 @@ function createJobFolder(legName = "") {
 }
 function candidates(legName) {
   const { [JOB_FOLDER_VARIABLE]: named, RUNNER_TEMP: runnerTemp } = process.env;
-  if (named) return [resolve2(named)];
-  if (runnerTemp) return [join2(runnerTemp, "ascend-ci")];
+  if (named) return [resolve(named)];
+  if (runnerTemp) return [join(runnerTemp, "ascend-ci")];
   const name = createHash("sha256").update(`${process.cwd()}\0${legName}`).digest("hex").slice(0, 12);
-  return shellJobRoots().map((root) => join2(root, name));
-}
-
-// src/system/reaper.ts
-import { join as join3 } from "node:path";
-function childNotesFolder(job) {
-  return join3(job.folder, "children", job.stepId);
+  return shellJobRoots().map((root) => join(root, name));
 }
 
 // src/hosts/step.ts
@@ -308,7 +91,7 @@ import { delimiter } from "node:path";
 
 // src/system/record.ts
 import { hostname, machine } from "node:os";
-import { join as join4 } from "node:path";
+import { join as join2 } from "node:path";
 
 // src/system/machine.ts
 function inContainer() {
@@ -332,8 +115,8 @@ var RecordFile = class {
   /** Differs between jobs, so that their records can be copied into one folder. */
   path;
   constructor(jobFolder) {
-    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join4(jobFolder, name)).find((path2) => readRecord(path2) !== void 0);
-    this.path = ours ?? join4(jobFolder, `record-${randomId()}.json`);
+    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join2(jobFolder, name)).find((path) => readRecord(path) !== void 0);
+    this.path = ours ?? join2(jobFolder, `record-${randomId()}.json`);
   }
   read() {
     return readRecord(this.path) ?? { format: RECORD_FORMAT, host: describeHost(), stack: {}, steps: [] };
@@ -346,8 +129,8 @@ var RecordFile = class {
 `);
   }
 };
-function readRecord(path2) {
-  const record = readJsonIfPresent(path2);
+function readRecord(path) {
+  const record = readJsonIfPresent(path);
   const isWhole = record?.format === RECORD_FORMAT && Array.isArray(record.steps) && record.stack && record.host;
   return isWhole ? record : void 0;
 }
@@ -385,19 +168,19 @@ var Step = class {
   sections = [];
   dryRun = false;
   openPhases = 0;
-  info(text2) {
-    this.outlet.log(maskCredentials(text2));
+  info(text) {
+    this.outlet.log(maskCredentials(text));
   }
-  print(text2) {
-    this.outlet.print(maskCredentials(text2));
+  print(text) {
+    this.outlet.print(maskCredentials(text));
   }
-  notice(text2) {
-    this.outlet.annotate("notice", maskCredentials(text2));
+  notice(text) {
+    this.outlet.annotate("notice", maskCredentials(text));
   }
-  warning(text2) {
-    if (this.warnings.includes(text2)) return;
-    this.warnings.push(text2);
-    this.outlet.annotate("warning", maskCredentials(text2));
+  warning(text) {
+    if (this.warnings.includes(text)) return;
+    this.warnings.push(text);
+    this.outlet.annotate("warning", maskCredentials(text));
   }
   async phase(title, work) {
     this.signal.throwIfAborted();
@@ -436,8 +219,8 @@ var Step = class {
 };
 
 // src/system/markdown.ts
-function escapeMarkdown(text2) {
-  return text2.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replace(/[\\`*[\]|~$]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, "\\$&").replace(/\r\n|[\r\n]/g, "<br>");
+function escapeMarkdown(text) {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replace(/[\\`*[\]|~$]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, "\\$&").replace(/\r\n|[\r\n]/g, "<br>");
 }
 function markdownTable(header, rows) {
   return formattedTable(
@@ -448,11 +231,11 @@ function markdownTable(header, rows) {
 function formattedTable(header, rows) {
   return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
-function codeBlock(text2) {
-  const longestRun = (text2.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+function codeBlock(text) {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = "`".repeat(longestRun + 1);
   return `${fence}text
-${text2.trimEnd()}
+${text.trimEnd()}
 ${fence}`;
 }
 function collapsed(title, markdown) {
@@ -507,18 +290,6 @@ function verdictLine({ cause, blame, retry }) {
 // src/hosts/run-command.ts
 import { setTimeout as sleep } from "node:timers/promises";
 
-// src/system/child-log.ts
-var LONGEST_LINE = 64 * 1024;
-
-// src/system/supervisor.ts
-var GRACE = 3 * SECOND;
-var SURVEY_INTERVAL = 3 * SECOND;
-var LONGEST_TIMER = 2 ** 31 - 1;
-var running = /* @__PURE__ */ new Set();
-async function stopAllChildren() {
-  await Promise.all([...running].map((child) => child.stop()));
-}
-
 // src/hosts/describe-failure.ts
 async function describeFailure(error) {
   const { message, details } = asFailure(error);
@@ -558,16 +329,16 @@ function asFailure(error) {
 
 // src/hosts/read-inputs.ts
 import { readFileSync, statSync } from "node:fs";
-import { dirname, relative, resolve as resolve3 } from "node:path";
+import { dirname, relative, resolve as resolve2 } from "node:path";
 var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
 var LARGEST_STACK_FILE = MIB;
 function readLeg(given) {
-  const text2 = given.get("leg")?.trim();
-  if (!text2 || text2 === "null") return void 0;
+  const text = given.get("leg")?.trim();
+  if (!text || text === "null") return void 0;
   const fix = "Pass one row of the matrix output, such as leg: ${{ toJSON(matrix) }}.";
   let leg;
   try {
-    leg = JSON.parse(text2);
+    leg = JSON.parse(text);
   } catch (error) {
     throw new BadInput(`leg is not JSON: ${messageOf(error)}`, fix);
   }
@@ -598,13 +369,13 @@ async function readInputs(command, given, leg) {
 }
 function readValue(name, input, sources) {
   for (const source of sources) {
-    const text2 = source.text(name)?.trim();
-    if (!text2) continue;
+    const text = source.text(name)?.trim();
+    if (!text) continue;
     try {
-      return input.parse(text2, source.baseFolder);
+      return input.parse(text, source.baseFolder);
     } catch (error) {
       if (!(error instanceof Unacceptable)) throw error;
-      const shown = text2.length > 200 ? `${text2.slice(0, 200)}...` : text2;
+      const shown = text.length > 200 ? `${text.slice(0, 200)}...` : text;
       throw new BadInput(`${name} cannot be "${shown}"${source.origin}.`, error.message);
     }
   }
@@ -616,24 +387,24 @@ function legText(leg, name) {
   return Array.isArray(value) ? value.join("\n") : typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 function locateStackFile(named) {
-  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve3(name)).find(isFile);
-  const path2 = absolutePath(named, process.cwd());
-  if (isFile(path2)) return path2;
+  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve2(name)).find(isFile);
+  const path = absolutePath(named, process.cwd());
+  if (isFile(path)) return path;
   throw new BadInput(
-    `There is no stack file at ${path2}.`,
+    `There is no stack file at ${path}.`,
     "Check the path, and that the repository is checked out first."
   );
 }
-async function loadStackFile(path2) {
-  const name = relative(process.cwd(), path2);
-  if (statSync(path2).size > LARGEST_STACK_FILE) {
+async function loadStackFile(path) {
+  const name = relative(process.cwd(), path);
+  if (statSync(path).size > LARGEST_STACK_FILE) {
     throw new BadInput(
       `${name} is larger than 1 MB, too large for a stack file.`,
       "Check that stack-file names the right file."
     );
   }
   const { parseStackFile } = await import("./stack-stack-file.lazy.mjs");
-  return parseStackFile(readFileSync(path2), name);
+  return parseStackFile(readFileSync(path), name);
 }
 
 // src/hosts/run-command.ts
@@ -695,7 +466,7 @@ async function reportEarlyFailure(host, thrown) {
 }
 function exitCodeOf(failure) {
   if (!failure) return 0;
-  return failure instanceof BadInput ? 2 : 1;
+  return failure instanceof BadInput ? 2 : failure.details.exitCode ?? 1;
 }
 function recorder(job, command, leg, outputs) {
   const startedAt = /* @__PURE__ */ new Date();
@@ -746,7 +517,7 @@ function listenForCancellation() {
   return controller.signal;
 }
 async function untilCancelled(work, signal) {
-  const cancelled = new Promise((resolve4) => signal.addEventListener("abort", resolve4));
+  const cancelled = new Promise((resolve3) => signal.addEventListener("abort", resolve3));
   if (!signal.aborted) await Promise.race([work, cancelled]);
   if (!signal.aborted) return;
   const unwound = work.catch(() => {
@@ -758,17 +529,7 @@ async function untilCancelled(work, signal) {
 
 export {
   COMMANDS,
-  require_mod,
-  didYouMean,
-  path,
-  absolutePath,
-  toggle,
-  variableName,
-  allInputs,
-  allOutputs,
-  secretsIn,
   JOB_FOLDER_VARIABLE,
-  childNotesFolder,
   Step,
   verdictLine,
   runCommand,

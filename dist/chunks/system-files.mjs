@@ -56,6 +56,9 @@ function listFolder(path) {
 function isFile(path) {
   return statIfPresent(path)?.isFile() ?? false;
 }
+function isFolder(path) {
+  return statIfPresent(path)?.isDirectory() ?? false;
+}
 function statIfPresent(path) {
   try {
     return statSync(path);
@@ -74,6 +77,17 @@ function randomId() {
 }
 function splitPathList(list) {
   return (list ?? "").split(delimiter).filter((entry) => entry !== "");
+}
+function findProgram(name, folders = splitPathList(process.env.PATH)) {
+  return folders.map((folder) => join(folder, name)).find((path) => isFile(path) && mayAccess(path, constants.X_OK));
+}
+function mayAccess(path, permissions) {
+  try {
+    accessSync(path, permissions);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 // src/system/process-tree.ts
@@ -143,11 +157,18 @@ export {
   readJsonIfPresent,
   listFolder,
   isFile,
+  isFolder,
   writeAtomically,
   randomId,
   splitPathList,
+  findProgram,
   SECOND,
+  MINUTE,
   MIB,
   formatDuration,
+  TAGS_VARIABLE,
+  readProcess,
+  surveyTree,
+  endTree,
   endNotedTrees
 };

@@ -3,4 +3,5 @@ import type { Command } from './definition.ts';
 /** Each command loads on demand, so that none pays for another's imports. */
 export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<string, () => Promise<Command>>([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
+  ['reserve-npu', async () => (await import('./reserve-npu.ts')).reserveNpu],
 ]);

@@ -24,7 +24,7 @@ export interface Invocation {
 }
 
 export interface Result {
-  readonly exitCode: 0 | 1 | 2;
+  readonly exitCode: number;
   readonly outputs: Readonly<Record<string, unknown>>;
   readonly error?: ErrorRecord;
   readonly summary?: string;
@@ -96,7 +96,7 @@ export async function reportEarlyFailure(host: Host, thrown: unknown): Promise<R
 
 function exitCodeOf(failure: Failure | undefined): Result['exitCode'] {
   if (!failure) return 0;
-  return failure instanceof BadInput ? 2 : 1;
+  return failure instanceof BadInput ? 2 : (failure.details.exitCode ?? 1);
 }
 
 /** Saves the step as it goes, so that a job killed halfway still leaves a record. */

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isFolder, readTextIfPresent } from '../system/files.ts';
 
 const INSTALL_INFO = '/etc/ascend_install.info';
 
@@ -10,7 +10,7 @@ export function driverHome(): string {
 
 export function driverLibraryFolders(): string[] {
   const lib64 = join(driverHome(), 'lib64');
-  return [lib64, join(lib64, 'common'), join(lib64, 'driver')].filter((folder) => existsSync(folder));
+  return [lib64, join(lib64, 'common'), join(lib64, 'driver')].filter(isFolder);
 }
 
 export function driverVersionOnDisk(): string | undefined {
@@ -18,10 +18,5 @@ export function driverVersionOnDisk(): string | undefined {
 }
 
 function readSetting(file: string, key: string): string | undefined {
-  try {
-    return new RegExp(`^${key}=(.+)$`, 'm').exec(readFileSync(file, 'utf8'))?.[1]?.trim();
-  } catch {
-    // Docker makes an empty folder of this file when asked to mount it from a host that lacks it.
-    return undefined;
-  }
+  return new RegExp(`^${key}=(.+)$`, 'm').exec(readTextIfPresent(file) ?? '')?.[1]?.trim();
 }

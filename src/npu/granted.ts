@@ -1,6 +1,7 @@
 import { Failure } from '../system/failure.ts';
 import { fitnessOf, labelOf } from './condition.ts';
 import { type Inventory, readInventory } from './inventory.ts';
+import { currentLease } from './lease-environment.ts';
 import { askSmi } from './smi.ts';
 import { parseSmiMap } from './smi-queries.ts';
 import { isSameDie, type NpuDevice } from './smi-table.ts';
@@ -10,11 +11,11 @@ import { VISIBLE_DEVICES, visibleIds } from './visible-devices.ts';
 export type NumberedDevice = NpuDevice & { readonly logicId: number };
 
 /** Logical ids come from the table itself, else from `npu-smi info -m`, else from the order of the cards. */
-export async function numberDevices(devices: readonly NpuDevice[], env: NodeJS.ProcessEnv): Promise<NumberedDevice[]> {
+export async function numberDevices(devices: readonly NpuDevice[]): Promise<NumberedDevice[]> {
   const isNumbered = (device: NpuDevice): device is NumberedDevice => device.logicId !== undefined;
   const byLogicId = (a: NumberedDevice, b: NumberedDevice) => a.logicId - b.logicId;
   if (devices.every(isNumbered)) return devices.toSorted(byLogicId);
-  const map = parseSmiMap((await askSmi(['-m'], env))?.text ?? '');
+  const map = parseSmiMap((await askSmi(['-m']))?.text ?? '');
   const mapped = devices.map((device) => {
     const row = map.find((candidate) => isSameDie(candidate, device));
     return { ...device, logicId: row?.logicId, phyId: device.phyId ?? row?.phyId };
@@ -27,9 +28,9 @@ export async function numberDevices(devices: readonly NpuDevice[], env: NodeJS.P
 }
 
 /** The devices that `ASCEND_RT_VISIBLE_DEVICES` leaves to the job, in the order in which torch numbers them. */
-export function visibleDevices(devices: readonly NumberedDevice[], env: NodeJS.ProcessEnv): NumberedDevice[] {
+export function visibleDevices(devices: readonly NumberedDevice[]): NumberedDevice[] {
   const present = devices.map((device) => device.logicId);
-  const ids = visibleIds(env[VISIBLE_DEVICES], present);
+  const ids = visibleIds(process.env[VISIBLE_DEVICES], present);
   return devices.filter((device) => ids.includes(device.logicId));
 }
 
@@ -40,15 +41,16 @@ export interface Grant {
 }
 
 /** The job's devices, or a Failure if it has fewer than `count`. `otherwise` is added to the fix for having none. */
-export async function grantedDevices(count: number, env: NodeJS.ProcessEnv, otherwise = ''): Promise<Grant> {
-  const inventory = await readInventory(env);
+export async function grantedDevices(count: number, otherwise = ''): Promise<Grant> {
+  const inventory = await readInventory();
   const { problem } = inventory;
   if (problem) {
     throw new Failure(problem.message, { ...problem.details, fix: `${problem.details.fix} ${otherwise}`.trim() });
   }
-  const devices = visibleDevices(await numberDevices(inventory.devices, env), env);
+  const devices = visibleDevices(await numberDevices(inventory.devices));
   if (devices.length < count) {
-    const limit = devices.length < inventory.devices.length ? `${VISIBLE_DEVICES} leaves it` : 'this runner gives it';
+    const restriction = currentLease() ? 'its lease gives it' : `${VISIBLE_DEVICES} leaves it`;
+    const limit = devices.length < inventory.devices.length ? restriction : 'this runner gives it';
     throw new Failure(`The job asks for ${count} NPUs, but ${limit} only ${devices.length}.`, {
       cause: 'invalid-device-id',
       blame: 'environment',
@@ -60,8 +62,8 @@ export async function grantedDevices(count: number, env: NodeJS.ProcessEnv, othe
 }
 
 /** The check before any work for the NPU: the first `count` visible devices exist and are not broken. */
-export async function requireNpu(count = 1, env: NodeJS.ProcessEnv = process.env): Promise<Grant> {
-  const grant = await grantedDevices(count, env, 'To rehearse without a card, set device to cpu (--device cpu).');
+export async function requireNpu(count = 1): Promise<Grant> {
+  const grant = await grantedDevices(count, 'To rehearse without a card, set device to cpu (--device cpu).');
   const broken = grant.devices.slice(0, count).filter((device) => fitnessOf(device) === 'broken');
   if (broken.length > 0) throw brokenDevices(broken);
   return grant;

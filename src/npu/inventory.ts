@@ -12,8 +12,8 @@ export interface Inventory extends SmiTable {
 }
 
 /** What one `npu-smi info` shows. Never throws: a missing, failing or hanging npu-smi is the `problem`. */
-export async function readInventory(env: NodeJS.ProcessEnv = process.env): Promise<Inventory> {
-  const answer = await askSmi([], env);
+export async function readInventory(): Promise<Inventory> {
+  const answer = await askSmi([]);
   // Half a table would pass for a smaller machine.
   const table = parseSmiTable(answer === undefined || answer.timedOut ? '' : answer.text);
   const problem = table.devices.length > 0 ? undefined : whyNoDevices(answer, table.errorCode);
@@ -21,18 +21,18 @@ export async function readInventory(env: NodeJS.ProcessEnv = process.env): Promi
 }
 
 /** The chip family of this machine's cards, from one call of npu-smi. */
-export async function detectChip(env: NodeJS.ProcessEnv = process.env): Promise<Chip | undefined> {
-  return (await readInventory(env)).chip;
+export async function detectChip(): Promise<Chip | undefined> {
+  return (await readInventory()).chip;
 }
 
 /** The `SOC_VERSION` of this machine's cards, such as `ascend910b4`. Undefined where npu-smi does not settle it. */
-export async function detectSoc(env: NodeJS.ProcessEnv = process.env): Promise<string | undefined> {
-  const [device] = (await readInventory(env)).devices;
+export async function detectSoc(): Promise<string | undefined> {
+  const [device] = (await readInventory()).devices;
   if (device === undefined) return undefined;
   const chip = chipOfName(device.name);
   if (chip !== 'a3' && chip !== '950') return socOfName(device.name);
   const die = chip === 'a3' ? ['-c', String(device.chipId)] : [];
-  const answer = await askSmi(['-t', 'board', '-i', String(device.npuId), ...die], env);
+  const answer = await askSmi(['-t', 'board', '-i', String(device.npuId), ...die]);
   const board = parseSmiBoard(answer?.text ?? '');
   return socOfName(board.chipName ?? device.name, board.npuName);
 }

@@ -13,10 +13,12 @@ export interface JobLease {
   readonly deviceIds: readonly number[];
   /** The first port of the lease's block. The 31 after it are the job's to use as well. */
   readonly masterPort: number;
+  /** Names its claim in the lock folder. */
+  readonly id: string;
 }
 
 /** What a process needs in its environment to stay within the lease. */
-export function leaseVariables({ deviceIds, masterPort }: JobLease): Record<string, string> {
+export function leaseVariables({ deviceIds, masterPort, id }: JobLease): Record<string, string> {
   const start = (part: number) => masterPort + part * HCCL_PORTS;
   const range = (part: number) => `${start(part)}-${start(part + 1) - 1}`;
   return {
@@ -25,12 +27,12 @@ export function leaseVariables({ deviceIds, masterPort }: JobLease): Record<stri
     HCCL_IF_BASE_PORT: String(start(1)),
     HCCL_HOST_SOCKET_PORT_RANGE: range(2),
     HCCL_NPU_SOCKET_PORT_RANGE: range(3),
-    [LEASE_VARIABLE]: `${deviceIds.join(',')}:${masterPort}`,
+    [LEASE_VARIABLE]: `${deviceIds.join(',')}:${masterPort}:${id}`,
   };
 }
 
-/** The lease that `reserve-npu` took for this job, if it took one. Its variables are then already in `env`. */
-export function currentLease(env: NodeJS.ProcessEnv = process.env): JobLease | undefined {
-  const [, ids, port] = /^(\d+(?:,\d+)*):(\d+)$/.exec(env[LEASE_VARIABLE] ?? '') ?? [];
-  return ids === undefined ? undefined : { deviceIds: ids.split(',').map(Number), masterPort: Number(port) };
+/** The lease that `reserve-npu` took for this job, if it took one. Its variables are then already in the environment. */
+export function currentLease(): JobLease | undefined {
+  const [, ids, port, id = ''] = /^(\d+(?:,\d+)*):(\d+):(\w+)$/.exec(process.env[LEASE_VARIABLE] ?? '') ?? [];
+  return ids === undefined ? undefined : { deviceIds: ids.split(',').map(Number), masterPort: Number(port), id };
 }

@@ -1,6 +1,7 @@
-import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { findProgram, splitPathList } from '../system/files.ts';
+import { probe } from '../system/probe.ts';
+import { SECOND } from '../system/units.ts';
 import { driverHome, driverLibraryFolders } from './driver.ts';
 
 /** A cold card can take over ten seconds to answer; a faulty one never does. */
@@ -13,17 +14,20 @@ export interface SmiAnswer {
   readonly timedOut: boolean;
 }
 
+export function findSmi(): string | undefined {
+  const usualFolders = ['/usr/local/bin', '/usr/local/sbin', join(driverHome(), 'tools')];
+  return findProgram('npu-smi') ?? findProgram('npu-smi', usualFolders);
+}
+
 /** Runs `npu-smi info ARGS`. Undefined when there is no npu-smi. */
-export async function askSmi(args: readonly string[], env: NodeJS.ProcessEnv): Promise<SmiAnswer | undefined> {
-  const folders = [...(env.PATH ?? '').split(':'), '/usr/local/bin', '/usr/local/sbin', join(driverHome(), 'tools')];
-  const program = folders.map((folder) => join(folder, 'npu-smi')).find((path) => existsSync(path));
+export async function askSmi(args: readonly string[]): Promise<SmiAnswer | undefined> {
+  const program = findSmi();
   if (program === undefined) return undefined;
-  // A container often has the driver mounted but not on its library path.
-  const libraries = [env.LD_LIBRARY_PATH, ...driverLibraryFolders()].filter(Boolean).join(':');
-  return new Promise((resolve) => {
-    const options = { env: { ...env, LD_LIBRARY_PATH: libraries }, timeout: SMI_DEADLINE_SECONDS * 1000 };
-    execFile(program, ['info', ...args], options, (error, stdout, stderr) =>
-      resolve({ text: stdout + stderr, succeeded: !error, timedOut: error?.killed === true }),
-    );
+  // A container often has the driver mounted but not on its library path. It goes first, ahead of CANN's stubs.
+  const libraries = [...driverLibraryFolders(), ...splitPathList(process.env.LD_LIBRARY_PATH)];
+  const { ok, stdout, stderr, timedOut } = await probe(program, ['info', ...args], {
+    timeoutMs: SMI_DEADLINE_SECONDS * SECOND,
+    env: { LD_LIBRARY_PATH: libraries.join(':') || undefined },
   });
+  return { text: `${stdout}\n${stderr}`, succeeded: ok, timedOut };
 }

@@ -13,6 +13,8 @@ export interface FailureDetails {
   readonly tail?: string;
   /** The whole output of that child. */
   readonly logFile?: string;
+  /** The exit code of a user's own command that we wrap, to end with in place of 1. */
+  readonly exitCode?: number;
 }
 
 /** An expected failure: the message says what happened and why, the details say what to do. Exit code 1. */

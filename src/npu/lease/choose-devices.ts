@@ -1,0 +1,43 @@
+import { chipOfDevices } from '../chip-names.ts';
+import { fitnessOf } from '../condition.ts';
+import type { NumberedDevice } from '../granted.ts';
+
+/**
+ * `count` of the `free` devices in ascending logical order, or undefined if the job has to wait.
+ * The two dies of an A3 card share a fast link, so a job waits for whole cards unless `granted` has too few of them.
+ */
+export function chooseDevices(
+  free: readonly NumberedDevice[],
+  count: number,
+  granted: readonly NumberedDevice[],
+): NumberedDevice[] | undefined {
+  if (free.length < count) return undefined;
+  const pairs = cardsOf(free)
+    .filter(isPair)
+    .slice(0, Math.floor(count / 2));
+  const possiblePairs = Math.min(Math.floor(count / 2), cardsOf(granted).filter(isPair).length);
+  if (chipOfDevices(granted) === 'a3' && pairs.length < possiblePairs) return undefined;
+  const paired = pairs.flat();
+  // Lone dies go first, which leaves whole cards for the next job.
+  const others = cardsOf(free.filter((device) => !paired.includes(device))).sort(
+    (a, b) => doubtsAbout(a) - doubtsAbout(b) || a.length - b.length,
+  );
+  return [...paired, ...others.flat()].slice(0, count).sort((a, b) => a.logicId - b.logicId);
+}
+
+type Card = NumberedDevice[];
+
+/** The devices card by card, cards in good health first. */
+function cardsOf(devices: readonly NumberedDevice[]): Card[] {
+  const cards = new Map<number, Card>();
+  for (const device of devices) cards.set(device.npuId, [...(cards.get(device.npuId) ?? []), device]);
+  return [...cards.values()].sort((a, b) => doubtsAbout(a) - doubtsAbout(b));
+}
+
+function isPair(card: Card): boolean {
+  return card.length === 2;
+}
+
+function doubtsAbout(card: Card): number {
+  return card.filter((device) => fitnessOf(device) !== 'good').length;
+}

@@ -1,0 +1,145 @@
+import { chmodSync, mkdirSync, unlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Failure, messageOf } from '../../system/failure.ts';
+import { isFolder, listFolder, randomId, readJsonIfPresent } from '../../system/files.ts';
+import { type Lock, lockNote, tryLock } from '../../system/lock.ts';
+import { chipOfName } from '../chip-names.ts';
+import type { NpuDevice } from '../smi-table.ts';
+
+const CLAIM_FORMAT = 1;
+const CLAIM_FILE = /^\w+\.claim$/;
+
+interface ClaimBase {
+  /** Who made it, for those who wait. */
+  readonly holder: string;
+  /** By `dieKey`: what a lease holds, or what a waiting job could use. */
+  readonly dies: readonly string[];
+  /** The leases that it subdivides, outermost first. */
+  readonly within: readonly string[];
+}
+
+export interface LeaseClaim extends ClaimBase {
+  readonly kind: 'lease';
+  readonly masterPort: number;
+}
+
+export interface Ticket extends ClaimBase {
+  readonly kind: 'ticket';
+  /** Its number in the queue, and a tie-breaker. Clocks play no part. */
+  readonly place: number;
+  readonly job: string;
+}
+
+export type Claim = (LeaseClaim | Ticket) & { readonly id: string };
+
+export interface PostedClaim {
+  readonly id: string;
+  readonly lock: Lock;
+  withdraw(): void;
+}
+
+/** Names a die the same in every container, which its logical id does not. */
+export function dieKey({ name, npuId, chipId, phyId }: NpuDevice): string {
+  // A container may be shown its 950 as NPU 0 whichever card it is.
+  return `${chipOfName(name) === '950' ? (phyId ?? npuId) : npuId}.${chipId}`;
+}
+
+/**
+ * The lock folder: one file for each lease and each waiting job. A claim counts while its file is locked, so it ends
+ * with its process however that dies, and means the same to every user and container that sees the folder.
+ */
+export class ClaimBoard {
+  private readonly seenAliveAt = new Map<string, number>();
+  private readonly dead = new Set<string>();
+
+  constructor(readonly folder: string) {}
+
+  /** Creates the folder for all users, like /tmp: anyone may add a claim, and nobody may remove another's. */
+  create(): void {
+    if (isFolder(this.folder)) return;
+    try {
+      const outermost = mkdirSync(this.folder, { recursive: true });
+      if (outermost === undefined) return;
+      chmodSync(this.folder, 0o1777);
+      for (let made = this.folder; made !== outermost; made = dirname(made)) chmodSync(dirname(made), 0o755);
+    } catch (error) {
+      throw new Failure(`The lock folder ${this.folder} cannot be created: ${messageOf(error)}`, {
+        cause: 'runner-user-permissions',
+        blame: 'runner',
+        fix: 'Set lock-dir to a folder that every job on this host can write.',
+      });
+    }
+  }
+
+  async post(claim: LeaseClaim | Ticket): Promise<PostedClaim> {
+    const id = randomId();
+    const note = JSON.stringify({ format: CLAIM_FORMAT, ...claim });
+    const lock = await tryLock(this.pathOf(id), { note });
+    const withdraw = () => {
+      this.remove(id);
+      lock?.release();
+    };
+    if (lock && lockNote(lock.path) === note) return { id, lock, withdraw };
+    withdraw();
+    throw new Failure(`Nothing can be written to the lock folder ${this.folder}.`, {
+      cause: 'disk-full',
+      blame: 'runner',
+      fix: 'Free some space there, or set lock-dir to a folder on another disk.',
+    });
+  }
+
+  /** The claims in force. Testing a lock takes a process, so one seen alive in the last `trustMs` is not tested again. */
+  async read(trustMs = 0): Promise<Claim[]> {
+    const claims: Claim[] = [];
+    for (const claim of this.written()) if (await this.isAlive(claim.id, trustMs)) claims.push(claim);
+    return claims;
+  }
+
+  /** Deletes the files of the dead claims met so far, where this user may. */
+  tidy(): void {
+    for (const id of this.dead) this.remove(id);
+  }
+
+  /** A file without its content is still being locked, and must not be disturbed. */
+  private written(): Claim[] {
+    return listFolder(this.folder).flatMap((name) => {
+      const claim = CLAIM_FILE.test(name) && readJsonIfPresent<Claim & { format: number }>(join(this.folder, name));
+      if (claim && claim.format > CLAIM_FORMAT) throw this.newerFormat(name);
+      const isWhole = claim && Array.isArray(claim.dies) && Array.isArray(claim.within);
+      return isWhole ? [{ ...claim, id: name.replace('.claim', '') }] : [];
+    });
+  }
+
+  private async isAlive(id: string, trustMs: number): Promise<boolean> {
+    if (this.dead.has(id)) return false;
+    if (performance.now() - (this.seenAliveAt.get(id) ?? Number.NEGATIVE_INFINITY) < trustMs) return true;
+    const lock = await tryLock(this.pathOf(id), { shared: true });
+    lock?.release();
+    if (lock) this.dead.add(id);
+    else this.seenAliveAt.set(id, performance.now());
+    return !lock;
+  }
+
+  private newerFormat(name: string): Failure {
+    return new Failure(
+      `${join(this.folder, name)} was written by a newer ascend-ci, whose leases this one cannot read.`,
+      {
+        cause: 'lock-unavailable',
+        blame: 'environment',
+        fix: 'Use the same major version of ascend-ci in every job that shares lock-dir.',
+      },
+    );
+  }
+
+  private remove(id: string): void {
+    try {
+      unlinkSync(this.pathOf(id));
+    } catch {
+      // It is gone already, or another user's.
+    }
+  }
+
+  private pathOf(id: string): string {
+    return join(this.folder, `${id}.claim`);
+  }
+}

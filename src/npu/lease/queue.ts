@@ -1,0 +1,189 @@
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '../../system/failure.ts';
+import { randomId } from '../../system/files.ts';
+import type { Job } from '../../system/job.ts';
+import { describeThisJob, withLock } from '../../system/lock.ts';
+import { formatDuration, MINUTE, SECOND } from '../../system/units.ts';
+import { fitnessOf, isIdle } from '../condition.ts';
+import type { Grant, NumberedDevice } from '../granted.ts';
+import { readInventory } from '../inventory.ts';
+import { isSameDie } from '../smi-table.ts';
+import { chooseDevices } from './choose-devices.ts';
+import { type ClaimBoard, dieKey, type PostedClaim } from './claims.ts';
+import { choosePorts } from './ports.ts';
+import { Standing } from './standing.ts';
+
+export interface LeaseRequest {
+  readonly count: number;
+  readonly timeoutMs: number;
+  /** The leases that this one subdivides. */
+  readonly within: readonly string[];
+}
+
+export interface Lease {
+  readonly devices: readonly NumberedDevice[];
+  readonly masterPort: number;
+  readonly claim: PostedClaim;
+}
+
+const POLL = SECOND / 5;
+const TRUST_A_LIVE_CLAIM = 3 * SECOND;
+// npu-smi is slow and loads the driver, so it is asked often only by a job whose turn has come.
+const READING_AT_THE_HEAD = 2 * SECOND;
+const READING_IN_THE_QUEUE = 15 * SECOND;
+/** For this long after a lease, memory in use is taken to be on its way back. */
+const SETTLING = 30 * SECOND;
+
+/** Waits in the host's queue until `count` of the granted devices are healthy, idle and this job's turn. */
+export async function queueForLease(job: Job, board: ClaimBoard, grant: Grant, request: LeaseRequest): Promise<Lease> {
+  const places = (await board.read()).map((claim) => (claim.kind === 'ticket' ? claim.place : 0));
+  const waiter = new Waiter(job, board, grant, request, Math.max(0, ...places) + 1);
+  try {
+    return await waiter.wait();
+  } finally {
+    waiter.leave();
+    board.tidy();
+  }
+}
+
+class Waiter {
+  private readonly holder = `${describeThisJob()}, user ${userName()}`;
+  private readonly place;
+  private ticket: { readonly dies: string; readonly claim: PostedClaim } | undefined;
+  private devices;
+  private processes;
+  private readAt = performance.now();
+  private readonly lastLeasedAt = new Map<string, number>();
+
+  constructor(
+    private readonly job: Job,
+    private readonly board: ClaimBoard,
+    grant: Grant,
+    private readonly request: LeaseRequest,
+    place: number,
+  ) {
+    this.place = { place, job: randomId(), within: request.within };
+    this.devices = grant.devices;
+    this.processes = grant.inventory.processes;
+  }
+
+  async wait(): Promise<Lease> {
+    const startedAt = performance.now();
+    let announcedAt = Number.NEGATIVE_INFINITY;
+    for (;;) {
+      const standing = new Standing(await this.board.read(TRUST_A_LIVE_CLAIM), this.place);
+      const now = performance.now();
+      for (const device of this.devices) if (standing.leaseOn(device)) this.lastLeasedAt.set(dieKey(device), now);
+      await this.keepTicketCurrent();
+      const lease = await this.tryTurn(standing);
+      if (lease) return lease;
+
+      const waitedMs = performance.now() - startedAt;
+      if (waitedMs >= this.request.timeoutMs) throw this.timeout(standing, waitedMs);
+      if (waitedMs - announcedAt >= MINUTE) {
+        this.job.info(`Waiting for ${this.wanted()}.${this.whoHoldsWhat(standing)}`);
+        announcedAt = waitedMs;
+      }
+      await sleep(POLL, undefined, { signal: this.job.signal });
+    }
+  }
+
+  leave(): void {
+    this.ticket?.claim.withdraw();
+  }
+
+  private async tryTurn(standing: Standing): Promise<Lease | undefined> {
+    const open = () => this.healthy().filter((device) => standing.isOpen(device));
+    const isMyTurn = this.choose(open()) !== undefined;
+    // A reading from before a lease ended cannot show what that job left behind.
+    const predatesALease = open().some((device) => this.leasedAt(device) > this.readAt);
+    const longestAge = isMyTurn ? (predatesALease ? 0 : READING_AT_THE_HEAD) : READING_IN_THE_QUEUE;
+    if (performance.now() - this.readAt > longestAge) await this.readDevices();
+    const chosen = this.choose(open().filter(isIdle));
+    return chosen && this.take(chosen);
+  }
+
+  /** Leases are made one at a time, each after a fresh look at the others. That alone keeps two jobs off one die. */
+  private take(devices: readonly NumberedDevice[]): Promise<Lease | undefined> {
+    const gate = { subject: `the lock folder ${this.board.folder}`, timeoutMs: 5 * MINUTE };
+    return withLock(this.job, join(this.board.folder, 'gate.lock'), gate, async () => {
+      const claims = await this.board.read(TRUST_A_LIVE_CLAIM);
+      const standing = new Standing(claims, this.place);
+      const [first] = devices;
+      if (!first || !devices.every((device) => standing.isOpen(device))) return undefined;
+      const leasedPorts = claims.flatMap((claim) => (claim.kind === 'lease' ? claim.masterPort : []));
+      const masterPort = await choosePorts(first, leasedPorts);
+      const { holder, request } = this;
+      const dies = devices.map(dieKey);
+      const claim = await this.board.post({ kind: 'lease', holder, dies, masterPort, within: request.within });
+      return { devices, masterPort, claim };
+    });
+  }
+
+  /** A job that no lease's end would satisfy lets others pass, and keeps its place for when that changes. */
+  private async keepTicketCurrent(): Promise<void> {
+    const isComing = (device: NumberedDevice) => isIdle(device) || performance.now() - this.leasedAt(device) < SETTLING;
+    const coming = this.healthy().filter(isComing);
+    const dies = this.choose(coming) ? this.healthy().map(dieKey) : [];
+    if (this.ticket?.dies === dies.join()) return;
+    const claim = await this.board.post({ kind: 'ticket', holder: this.holder, dies, ...this.place });
+    this.leave();
+    this.ticket = { dies: dies.join(), claim };
+  }
+
+  /** A device that npu-smi no longer shows, as when it fails for a moment, is not leased until it does. */
+  private async readDevices(): Promise<void> {
+    const { devices, processes } = await readInventory();
+    this.readAt = performance.now();
+    this.processes = processes;
+    this.devices = this.devices.map((known) => {
+      const now = devices.find((device) => isSameDie(device, known));
+      return { ...known, ...(now ?? { health: 'UNKNOWN' }) };
+    });
+  }
+
+  private healthy(): NumberedDevice[] {
+    return this.devices.filter((device) => fitnessOf(device) !== 'broken');
+  }
+
+  private choose(free: readonly NumberedDevice[]): NumberedDevice[] | undefined {
+    return chooseDevices(free, this.request.count, this.healthy());
+  }
+
+  private leasedAt(device: NumberedDevice): number {
+    return this.lastLeasedAt.get(dieKey(device)) ?? Number.NEGATIVE_INFINITY;
+  }
+
+  private wanted(): string {
+    return `${this.request.count} of this job's ${this.devices.length} NPUs`;
+  }
+
+  private whoHoldsWhat(standing: Standing): string {
+    return ['', ...standing.describe(this.devices, this.processes)].join('\n  ');
+  }
+
+  private timeout(standing: Standing, waitedMs: number): Failure {
+    const hasStrangers = this.healthy().some((device) => !standing.leaseOn(device) && !isIdle(device));
+    const strangers = hasStrangers ? ' What runs there without a lease has to be ended by its owner.' : '';
+    return new Failure(
+      `Waited ${formatDuration(waitedMs)} in vain for ${this.wanted()}.${this.whoHoldsWhat(standing)}`,
+      {
+        cause: hasStrangers ? 'npu-memory-held-by-others' : 'npu-busy-or-not-mapped',
+        blame: 'runner',
+        fix: `Run the job again later, raise timeout-minutes, or ask for fewer devices.${strangers}`,
+        retry: true,
+      },
+    );
+  }
+}
+
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run as a user that its passwd file lacks.
+    return String(process.getuid?.());
+  }
+}

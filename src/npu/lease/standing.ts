@@ -1,0 +1,51 @@
+import { describeUse, fitnessOf, isIdle, labelOf } from '../condition.ts';
+import type { NumberedDevice } from '../granted.ts';
+import type { DeviceProcess, NpuDevice } from '../smi-table.ts';
+import { type Claim, dieKey, type Ticket } from './claims.ts';
+
+type Place = Pick<Ticket, 'place' | 'job' | 'within'>;
+
+/** How one job stands against the other claims on the host. */
+export class Standing {
+  private readonly leases: readonly Claim[];
+  private readonly ahead: readonly Claim[];
+
+  constructor(claims: readonly Claim[], mine: Place) {
+    this.leases = claims.filter((claim) => claim.kind === 'lease' && !mine.within.includes(claim.id));
+    // Jobs inside a lease queue among themselves: one outside it is waiting for them to end.
+    this.ahead = claims.filter(
+      (claim) =>
+        claim.kind === 'ticket' &&
+        claim.within.at(-1) === mine.within.at(-1) &&
+        (claim.place < mine.place || (claim.place === mine.place && claim.job < mine.job)),
+    );
+  }
+
+  leaseOn(device: NpuDevice): Claim | undefined {
+    return this.leases.find(({ dies }) => dies.includes(dieKey(device)));
+  }
+
+  /** Neither leased nor of use to a job that came first, so small jobs cannot starve a large one. */
+  isOpen(device: NpuDevice): boolean {
+    return !this.leaseOn(device) && !this.ahead.some(({ dies }) => dies.includes(dieKey(device)));
+  }
+
+  /** Who holds what, one line for each holder. */
+  describe(devices: readonly NumberedDevice[], processes: readonly DeviceProcess[]): string[] {
+    const labels = new Map<string, string[]>();
+    for (const device of devices) {
+      const state = this.stateOf(device, processes);
+      labels.set(state, [...(labels.get(state) ?? []), labelOf(device)]);
+    }
+    const rivals = this.ahead.filter(({ dies }) => devices.some((device) => dies.includes(dieKey(device))));
+    const queue = rivals.length > 0 ? [`Ahead in the queue: ${rivals.map(({ holder }) => holder).join('; ')}`] : [];
+    return [...[...labels].map(([state, names]) => `${names.join(', ')}: ${state}`), ...queue];
+  }
+
+  private stateOf(device: NpuDevice, processes: readonly DeviceProcess[]): string {
+    const lease = this.leaseOn(device);
+    if (lease) return `leased by ${lease.holder}`;
+    if (fitnessOf(device) === 'broken') return `health ${device.health}`;
+    return isIdle(device) ? 'idle' : `not leased, but ${describeUse(device, processes)}`;
+  }
+}
