@@ -9,14 +9,17 @@ import {
   verdictLine
 } from "./chunks/hosts-read-inputs.mjs";
 import {
+  childNotesFolder,
+  secretsIn
+} from "./chunks/system-child-log.mjs";
+import "./chunks/system-job-folder.mjs";
+import {
   releaseHeldLocks
 } from "./chunks/system-holder.mjs";
 import {
   allInputs,
-  childNotesFolder,
-  require_mod,
-  secretsIn
-} from "./chunks/system-child-log.mjs";
+  require_mod
+} from "./chunks/system-child-environment.mjs";
 import {
   SECOND,
   endNotedTrees,

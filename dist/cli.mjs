@@ -3,13 +3,16 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   COMMANDS,
-  JOB_FOLDER_VARIABLE,
   exitWhenFlushed,
   inertLine,
   reportEarlyFailure,
   runCommand,
   verdictLine
 } from "./chunks/hosts-read-inputs.mjs";
+import "./chunks/system-child-log.mjs";
+import {
+  JOB_FOLDER_VARIABLE
+} from "./chunks/system-job-folder.mjs";
 import {
   absolutePath,
   allInputs,
@@ -18,7 +21,7 @@ import {
   path,
   toggle,
   variableName
-} from "./chunks/system-child-log.mjs";
+} from "./chunks/system-child-environment.mjs";
 import {
   isFile,
   randomId,

@@ -1,27 +1,28 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  childFailure,
+  runChild
+} from "./system-child-log.mjs";
+import {
+  describeThisJob,
+  lockNote,
+  probe,
+  shared,
+  timeoutMinutes,
+  tryLock,
+  withLock
+} from "./system-lock.mjs";
+import {
   holdForJob
 } from "./system-holder.mjs";
 import {
-  Unacceptable,
-  absolutePath,
-  childEnvironment,
-  childFailure,
-  choice,
   defineCommand,
-  integer,
-  parsed,
   path,
-  positiveNumber,
-  runChild,
   runnerMaySet,
-  text,
-  toggle,
   withDefault
-} from "./system-child-log.mjs";
+} from "./system-child-environment.mjs";
 import {
-  MIB,
   MINUTE,
   SECOND,
   findProgram,
@@ -36,13 +37,12 @@ import {
 import {
   BadInput,
   Failure,
-  errorCode,
   messageOf
 } from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/npu/lease/reserve.ts
-import { constants as constants2 } from "node:os";
+import { constants } from "node:os";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/npu/chip-names.ts
@@ -66,8 +66,8 @@ function chipOfDevices(devices) {
 }
 
 // src/npu/smi-table.ts
-function parseSmiTable(text2) {
-  const rows = text2.split("\n").flatMap((line) => line.trimStart().startsWith("|") ? [cellsOf(line)] : []);
+function parseSmiTable(text) {
+  const rows = text.split("\n").flatMap((line) => line.trimStart().startsWith("|") ? [cellsOf(line)] : []);
   const processStart = rows.findIndex((row) => row.some((cell) => /^(Process id|No running processes)/i.test(cell)));
   const hasProcessTable = processStart >= 0;
   const processes = hasProcessTable ? rows.slice(processStart).flatMap(readProcess) : [];
@@ -75,14 +75,14 @@ function parseSmiTable(text2) {
     ...device,
     processes: hasProcessTable ? processes.filter((process2) => isSameDie(process2, device)).length : null
   }));
-  const errorCode2 = /\bret is (-\d+)/.exec(text2)?.[1];
+  const errorCode = /\bret is (-\d+)/.exec(text)?.[1];
   return {
     // The banner's first version is the tool's own.
-    driverVersion: /\bVersion: *([^\s|]+)/.exec(text2)?.[1],
+    driverVersion: /\bVersion: *([^\s|]+)/.exec(text)?.[1],
     devices,
     processes,
-    errorCode: errorCode2 === void 0 ? void 0 : Number(errorCode2),
-    driverIncomplete: text2.includes("may not be completely installed")
+    errorCode: errorCode === void 0 ? void 0 : Number(errorCode),
+    driverIncomplete: text.includes("may not be completely installed")
   };
 }
 function isSameDie(a, b) {
@@ -155,49 +155,6 @@ function describeUse(device, processes) {
 // src/npu/smi.ts
 import { join as join2 } from "node:path";
 
-// src/system/probe.ts
-import { spawn } from "node:child_process";
-var MOST_OUTPUT = 64 * MIB;
-var groups = /* @__PURE__ */ new Set();
-process.once("exit", () => groups.forEach(killGroup));
-function probe(program, args, options = {}) {
-  const { timeoutMs = 30 * SECOND, cwd, env } = options;
-  const child = spawn(program, args, {
-    cwd,
-    env: childEnvironment(env),
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe"]
-  });
-  if (child.pid) groups.add(child.pid);
-  const text2 = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"]) {
-    child[name].setEncoding("utf8").on("data", (chunk) => {
-      if (text2[name].length < MOST_OUTPUT) text2[name] += chunk;
-    });
-  }
-  return new Promise((resolve) => {
-    const settle = (exitCode, timedOut) => {
-      clearTimeout(deadline);
-      if (child.pid) killGroup(child.pid);
-      resolve({ ok: exitCode === 0, exitCode, timedOut, ...text2 });
-    };
-    const deadline = setTimeout(() => settle(null, true), timeoutMs);
-    child.once("exit", () => child.pid && killGroup(child.pid));
-    child.once("close", (exitCode) => settle(exitCode, false));
-    child.on("error", (error) => {
-      text2.stderr += error.message;
-      settle(null, false);
-    });
-  });
-}
-function killGroup(leader) {
-  if (!groups.delete(leader)) return;
-  try {
-    process.kill(-leader, "SIGKILL");
-  } catch {
-  }
-}
-
 // src/npu/driver.ts
 import { join } from "node:path";
 var INSTALL_INFO = "/etc/ascend_install.info";
@@ -232,8 +189,8 @@ ${stderr}`, succeeded: ok, timedOut };
 
 // src/npu/smi-queries.ts
 var MAP_COLUMN = /NPU ID|Slot ID|Chip Logic ID|Chip Phy-ID|Chip ID|Chip Name/g;
-function parseSmiMap(text2) {
-  const lines = text2.split("\n").map((line) => line.trim());
+function parseSmiMap(text) {
+  const lines = text.split("\n").map((line) => line.trim());
   const header = lines.find((line) => line.startsWith("NPU ID") && line.endsWith("Chip Name"));
   const columns = header?.match(MAP_COLUMN) ?? [];
   return lines.flatMap((line) => {
@@ -259,7 +216,7 @@ async function readInventory() {
   return { ...table, chip: chipOfDevices(table.devices), problem };
 }
 var OCCUPIED_FIX = "A card serves one unprivileged container at a time. Stop the other container that has it, give each container its own cards, or start those that share cards with the capabilities that DCMI needs (--privileged, or --cap-add).";
-function whyNoDevices(answer, errorCode2) {
+function whyNoDevices(answer, errorCode) {
   const fault = (message, cause, fix, retry = false) => new Failure(message, { cause, blame: "runner", fix, retry, tail: answer?.text.trim().slice(-1e3) || void 0 });
   if (answer === void 0) {
     return fault(
@@ -276,9 +233,9 @@ function whyNoDevices(answer, errorCode2) {
       true
     );
   }
-  if (errorCode2 === -8020 || errorCode2 === -8005) {
+  if (errorCode === -8020 || errorCode === -8005) {
     return fault(
-      `npu-smi cannot open the cards (dcmi error ${errorCode2}): another container holds them, and this one lacks the capabilities to share.`,
+      `npu-smi cannot open the cards (dcmi error ${errorCode}): another container holds them, and this one lacks the capabilities to share.`,
       "npu-busy-or-not-mapped",
       OCCUPIED_FIX,
       true
@@ -301,7 +258,7 @@ function whyNoDevices(answer, errorCode2) {
   }
   if (!answer.succeeded) {
     return fault(
-      `npu-smi failed${errorCode2 === void 0 ? "" : ` with dcmi error ${errorCode2}`} and lists no NPU.`,
+      `npu-smi failed${errorCode === void 0 ? "" : ` with dcmi error ${errorCode}`} and lists no NPU.`,
       "driver-device-error",
       "Run `npu-smi info` on the host. If it works there, correct the container's devices; if not, repair the driver."
     );
@@ -412,134 +369,8 @@ function brokenDevices(devices) {
 }
 
 // src/npu/lease/claims.ts
-import { chmodSync, mkdirSync as mkdirSync2, unlinkSync } from "node:fs";
-import { dirname as dirname2, join as join3 } from "node:path";
-
-// src/system/lock.ts
-import { spawn as spawn2 } from "node:child_process";
-import {
-  closeSync,
-  constants,
-  fchmodSync,
-  fstatSync,
-  ftruncateSync,
-  mkdirSync,
-  openSync,
-  statSync,
-  writeSync
-} from "node:fs";
-import { hostname } from "node:os";
-import { dirname } from "node:path";
-function tryLock(path2, options = {}) {
-  return attempt(path2, options, 0);
-}
-async function acquireLock(job, path2, options) {
-  const startedAt = performance.now();
-  let announcedAt = Number.NEGATIVE_INFINITY;
-  for (let patienceMs = 0; ; patienceMs = SECOND) {
-    const lock = await attempt(path2, options, patienceMs);
-    if (lock) return lock;
-    job.signal.throwIfAborted();
-    const waitedMs = performance.now() - startedAt;
-    const holder = lockNote(path2) ?? "another job";
-    if (waitedMs >= options.timeoutMs) {
-      throw new Failure(`Waited ${formatDuration(waitedMs)} for ${options.subject}, still held by ${holder}.`, {
-        cause: "lock-timeout",
-        blame: "runner",
-        retry: true,
-        fix: "Run the job again when that one has ended. The lock frees itself: do not delete its file."
-      });
-    }
-    if (waitedMs - announcedAt >= MINUTE) {
-      job.info(`Waiting for ${options.subject}, held by ${holder}.`);
-      announcedAt = waitedMs;
-    }
-  }
-}
-async function withLock(job, path2, options, work) {
-  const lock = await acquireLock(job, path2, options);
-  try {
-    return await work(lock);
-  } finally {
-    lock.release();
-  }
-}
-function lockNote(path2) {
-  return readTextIfPresent(path2)?.trim() || void 0;
-}
-function describeThisJob() {
-  const { GITHUB_REPOSITORY, GITHUB_JOB, GITHUB_RUN_ID } = process.env;
-  const where = `pid ${process.pid} on ${hostname()}`;
-  return GITHUB_RUN_ID ? `job ${GITHUB_JOB} of ${GITHUB_REPOSITORY} run ${GITHUB_RUN_ID} (${where})` : where;
-}
-async function attempt(path2, options, patienceMs) {
-  const descriptor = openLockFile(path2);
-  let isOpen = true;
-  const release = () => {
-    if (isOpen) closeSync(descriptor);
-    isOpen = false;
-  };
-  const isTaken = await flock(path2, descriptor, options.shared ?? false, patienceMs).catch((error) => {
-    release();
-    throw error;
-  });
-  const isCurrent = statSync(path2, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino;
-  if (!isTaken || !isCurrent) {
-    release();
-    return isTaken ? attempt(path2, options, patienceMs) : void 0;
-  }
-  if (!options.shared) leaveNote(descriptor, options.note ?? describeThisJob());
-  return { path: path2, descriptor, release };
-}
-var HELD_BY_ANOTHER = 1;
-function flock(path2, descriptor, shared2, patienceMs) {
-  const args = [shared2 ? "-s" : "-x", ...patienceMs > 0 ? ["-w", String(patienceMs / SECOND)] : ["-n"], "3"];
-  return new Promise((resolve, reject) => {
-    const refuse = (reason, fix) => reject(new Failure(`Cannot lock ${path2}: ${reason}`, { cause: "lock-unavailable", blame: "runner", fix }));
-    spawn2("flock", args, { detached: true, stdio: ["ignore", "ignore", "ignore", descriptor] }).on(
-      "error",
-      (error) => refuse(`flock did not start (${error.message}).`, "Install util-linux, which provides flock.")
-    ).on("exit", (code) => {
-      if (code === 0 || code === HELD_BY_ANOTHER) resolve(code === 0);
-      else
-        refuse(`flock exited with code ${code}.`, "Use a folder on a local file system, which supports file locks.");
-    });
-  });
-}
-function openLockFile(path2) {
-  const { O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR } = constants;
-  try {
-    mkdirSync(dirname(path2), { recursive: true });
-    try {
-      const descriptor = openSync(path2, O_CREAT | O_EXCL | O_RDWR);
-      fchmodSync(descriptor, 438);
-      return descriptor;
-    } catch (error) {
-      if (errorCode(error) !== "EEXIST") throw error;
-    }
-    try {
-      return openSync(path2, O_RDWR | O_NOFOLLOW);
-    } catch (error) {
-      return errorCode(error) === "ENOENT" ? openLockFile(path2) : openSync(path2, O_RDONLY | O_NOFOLLOW);
-    }
-  } catch (error) {
-    if (error instanceof Failure || errorCode(error) === "ENOSPC") throw error;
-    throw new Failure(`Cannot open the lock file ${path2}: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      blame: "runner",
-      fix: `Let this user write to ${dirname(path2)}, or choose another folder.`
-    });
-  }
-}
-function leaveNote(descriptor, note) {
-  try {
-    ftruncateSync(descriptor);
-    writeSync(descriptor, note, 0);
-  } catch {
-  }
-}
-
-// src/npu/lease/claims.ts
+import { chmodSync, mkdirSync, unlinkSync } from "node:fs";
+import { dirname, join as join3 } from "node:path";
 var CLAIM_FORMAT = 1;
 var CLAIM_FILE = /^\w+\.claim$/;
 function dieKey({ name, npuId, chipId, phyId }) {
@@ -556,10 +387,10 @@ var ClaimBoard = class {
   create() {
     if (isFolder(this.folder)) return;
     try {
-      const outermost = mkdirSync2(this.folder, { recursive: true });
+      const outermost = mkdirSync(this.folder, { recursive: true });
       if (outermost === void 0) return;
       chmodSync(this.folder, 1023);
-      for (let made = this.folder; made !== outermost; made = dirname2(made)) chmodSync(dirname2(made), 493);
+      for (let made = this.folder; made !== outermost; made = dirname(made)) chmodSync(dirname(made), 493);
     } catch (error) {
       throw new Failure(`The lock folder ${this.folder} cannot be created: ${messageOf(error)}`, {
         cause: "runner-user-permissions",
@@ -909,7 +740,7 @@ async function reserveForCommand(job, reservation, command) {
     throw childFailure(outcome, {
       fix: startError ? `Check that ${program} exists and is executable.` : "See its output above.",
       ...startError && { cause: "bad-input", blame: "code" },
-      exitCode: signal ? 128 + constants2.signals[signal] : exitCode || void 0,
+      exitCode: signal ? 128 + constants.signals[signal] : exitCode || void 0,
       // Its output has just been shown.
       tail: void 0
     });
@@ -969,50 +800,6 @@ var LOCK_DIR = {
     )
   )
 };
-
-// src/commands/inputs/shared.ts
-import { statSync as statSync2 } from "node:fs";
-
-// src/stack/hardware.ts
-var CHIPS = ["310p", "310b", "910", "910b", "a3", "950"];
-var CHIP_ALIASES = { a2: "910b", "910a": "910", "910c": "a3", a5: "950" };
-var ARCHES = ["aarch64", "x86_64"];
-var ARCH_ALIASES = { arm64: "aarch64", amd64: "x86_64", x64: "x86_64" };
-var DEVICES = ["npu", "cpu"];
-
-// src/commands/inputs/shared.ts
-var SHARED = {
-  "cann-version": text("CANN version or range, such as `9.1.0`, `8.3.RC2`, `8.5.x` or `latest`."),
-  "torch-version": text("torch version or range, such as `2.9` or `2.7.1`."),
-  "torch-npu-version": text("torch_npu version or range, such as `2.9.0.post2`."),
-  "python-version": text("Python version or range, such as `'3.10'`. Quote it in YAML."),
-  "vllm-ascend-version": text("vllm-ascend version or range, such as `0.23.0`."),
-  framework: choice("Training framework.", ["torch", "colossalai", "verl", "mindspeed-rl"], {
-    mindspeed_rl: "mindspeed-rl"
-  }),
-  "framework-version": text("The framework's release. Defaults to the newest that fits the stack."),
-  chip: runnerMaySet(choice("Chip family. Detected when a card is present.", CHIPS, CHIP_ALIASES)),
-  arch: choice("Processor architecture. Defaults to this machine's.", ARCHES, ARCH_ALIASES),
-  python: runnerMaySet(text("Python interpreter to use, by path or name.")),
-  venv: runnerMaySet(path("Folder of a virtual environment to use, created if it is missing.")),
-  "source-dir": parsed("A checkout to use instead of a release.", existingFolder),
-  device: withDefault(choice("Where to compute. `cpu` is a rehearsal that needs no card and no CANN.", DEVICES), "npu"),
-  "device-count": withDefault(integer("Number of devices on each node. Each die of an A3 card is one.", 1, 1024), "1"),
-  store: runnerMaySet(path("Folder that keeps installs, downloads and wheels between a host's jobs.")),
-  strict: toggle("Fail on an `unverified` stack instead of warning."),
-  "dry-run": toggle("Return the plan's outputs and change nothing.")
-};
-function shared(...names) {
-  return Object.fromEntries(names.map((name) => [name, SHARED[name]]));
-}
-function timeoutMinutes(covering, minutes) {
-  return { "timeout-minutes": withDefault(positiveNumber(`Deadline in minutes for ${covering}.`), String(minutes)) };
-}
-function existingFolder(value, baseFolder) {
-  const folder = absolutePath(value, baseFolder);
-  if (statSync2(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
-  throw new Unacceptable(`There is no folder at ${folder}. Check the path, and that an earlier step creates it.`);
-}
 
 // src/commands/reserve-npu.ts
 var reserveNpu = defineCommand({

@@ -1,13 +1,20 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  Unacceptable,
-  absolutePath,
   maskCredentials,
   maskedJson,
-  stopAllChildren,
-  variableName
+  stopAllChildren
 } from "./system-child-log.mjs";
+import {
+  createJobFolder,
+  inContainer,
+  operatingSystem
+} from "./system-job-folder.mjs";
+import {
+  Unacceptable,
+  absolutePath,
+  variableName
+} from "./system-child-environment.mjs";
 import {
   MIB,
   SECOND,
@@ -16,7 +23,6 @@ import {
   listFolder,
   randomId,
   readJsonIfPresent,
-  readTextIfPresent,
   splitPathList,
   writeAtomically
 } from "./system-files.mjs";
@@ -30,7 +36,8 @@ import {
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
-  ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu]
+  ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
+  ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune]
 ]);
 
 // src/hosts/plain-text.ts
@@ -50,64 +57,12 @@ async function exitWhenFlushed(code) {
   process.exit(code);
 }
 
-// src/system/job-folder.ts
-import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-var JOB_FOLDER_VARIABLE = "ASCEND_CI_JOB_FOLDER";
-function shellJobRoots() {
-  return [
-    join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "ascend-ci", "jobs"),
-    join(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
-  ];
-}
-function createJobFolder(legName = "") {
-  let refusal;
-  for (const folder of candidates(legName)) {
-    try {
-      mkdirSync(folder, { recursive: true });
-      return folder;
-    } catch (error) {
-      refusal = error;
-    }
-  }
-  throw new Failure(`The job's folder cannot be created: ${messageOf(refusal)}`, {
-    cause: "runner-user-permissions",
-    blame: "runner",
-    fix: `Set ${JOB_FOLDER_VARIABLE} to a folder that this user can write.`
-  });
-}
-function candidates(legName) {
-  const { [JOB_FOLDER_VARIABLE]: named, RUNNER_TEMP: runnerTemp } = process.env;
-  if (named) return [resolve(named)];
-  if (runnerTemp) return [join(runnerTemp, "ascend-ci")];
-  const name = createHash("sha256").update(`${process.cwd()}\0${legName}`).digest("hex").slice(0, 12);
-  return shellJobRoots().map((root) => join(root, name));
-}
-
 // src/hosts/step.ts
 import { delimiter } from "node:path";
 
 // src/system/record.ts
 import { hostname, machine } from "node:os";
-import { join as join2 } from "node:path";
-
-// src/system/machine.ts
-function inContainer() {
-  return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
-}
-function operatingSystem() {
-  const release = readTextIfPresent("/etc/os-release") ?? "";
-  const field = (key) => new RegExp(`^${key}="?([^"\\n]*)`, "m").exec(release)?.[1]?.toLowerCase();
-  return {
-    id: field("ID") ?? process.platform,
-    version: field("VERSION_ID") ?? "",
-    like: field("ID_LIKE")?.split(" ") ?? []
-  };
-}
-
-// src/system/record.ts
+import { join } from "node:path";
 var RECORD_FORMAT = 1;
 var RECORD_NAME = /^record-\w+\.json$/;
 var MOST_STEPS = 200;
@@ -115,8 +70,8 @@ var RecordFile = class {
   /** Differs between jobs, so that their records can be copied into one folder. */
   path;
   constructor(jobFolder) {
-    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join2(jobFolder, name)).find((path) => readRecord(path) !== void 0);
-    this.path = ours ?? join2(jobFolder, `record-${randomId()}.json`);
+    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join(jobFolder, name)).find((path) => readRecord(path) !== void 0);
+    this.path = ours ?? join(jobFolder, `record-${randomId()}.json`);
   }
   read() {
     return readRecord(this.path) ?? { format: RECORD_FORMAT, host: describeHost(), stack: {}, steps: [] };
@@ -329,7 +284,7 @@ function asFailure(error) {
 
 // src/hosts/read-inputs.ts
 import { readFileSync, statSync } from "node:fs";
-import { dirname, relative, resolve as resolve2 } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
 var LARGEST_STACK_FILE = MIB;
 function readLeg(given) {
@@ -387,7 +342,7 @@ function legText(leg, name) {
   return Array.isArray(value) ? value.join("\n") : typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 function locateStackFile(named) {
-  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve2(name)).find(isFile);
+  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve(name)).find(isFile);
   const path = absolutePath(named, process.cwd());
   if (isFile(path)) return path;
   throw new BadInput(
@@ -517,7 +472,7 @@ function listenForCancellation() {
   return controller.signal;
 }
 async function untilCancelled(work, signal) {
-  const cancelled = new Promise((resolve3) => signal.addEventListener("abort", resolve3));
+  const cancelled = new Promise((resolve2) => signal.addEventListener("abort", resolve2));
   if (!signal.aborted) await Promise.race([work, cancelled]);
   if (!signal.aborted) return;
   const unwound = work.catch(() => {
@@ -529,7 +484,6 @@ async function untilCancelled(work, signal) {
 
 export {
   COMMANDS,
-  JOB_FOLDER_VARIABLE,
   Step,
   verdictLine,
   runCommand,

@@ -13,6 +13,10 @@ function formatDuration(milliseconds) {
   if (whole < 120) return `${whole} s`;
   return whole % 60 === 0 ? `${whole / 60} min` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
 }
+function formatBytes(bytes) {
+  if (bytes >= GIB) return `${(bytes / GIB).toFixed(1)} GiB`;
+  return bytes >= MIB ? `${(bytes / MIB).toFixed(1)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
+}
 
 // src/system/process-tree.ts
 import { rmSync } from "node:fs";
@@ -27,6 +31,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   renameSync,
   statSync,
   writeFileSync
@@ -51,6 +56,13 @@ function listFolder(path) {
     return readdirSync(path).sort();
   } catch {
     return [];
+  }
+}
+function realPathIfPresent(path) {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return void 0;
   }
 }
 function isFile(path) {
@@ -156,6 +168,7 @@ export {
   readTextIfPresent,
   readJsonIfPresent,
   listFolder,
+  realPathIfPresent,
   isFile,
   isFolder,
   writeAtomically,
@@ -166,6 +179,7 @@ export {
   MINUTE,
   MIB,
   formatDuration,
+  formatBytes,
   TAGS_VARIABLE,
   readProcess,
   surveyTree,

@@ -2,7 +2,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   childEnvironment
-} from "./system-child-log.mjs";
+} from "./system-child-environment.mjs";
 import {
   TAGS_VARIABLE,
   endNotedTrees,

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type FaultKind, publicAddress, SourceFault } from './download-request.ts';
 import { PartialFile, type Remote, type TransferSettings, transfer } from './download-transfer.ts';
 import { Failure } from './failure.ts';
-import { formatBytes } from './sizes.ts';
+import { formatBytes } from './units.ts';
 
 export interface Source {
   readonly url: string;

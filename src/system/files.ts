@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   renameSync,
   statSync,
   writeFileSync,
@@ -36,6 +37,20 @@ export function listFolder(path: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** The path with links resolved, or undefined when it leads nowhere. */
+export function realPathIfPresent(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether `path` is `folder` or lies below it, as written. */
+export function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
 }
 
 export function isFile(path: string): boolean {

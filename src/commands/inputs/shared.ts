@@ -8,6 +8,7 @@ import {
   path,
   positiveNumber,
   runnerMaySet,
+  size,
   text,
   toggle,
   Unacceptable,
@@ -45,6 +46,12 @@ export function shared<Name extends keyof typeof SHARED>(...names: Name[]): Pick
 /** Each command has a default of its own, and says what the deadline covers. */
 export function timeoutMinutes(covering: string, minutes: number) {
   return { 'timeout-minutes': withDefault(positiveNumber(`Deadline in minutes for ${covering}.`), String(minutes)) };
+}
+
+export function storeLimit(byDefault: string) {
+  const description =
+    'Size that the store may keep, such as `40GiB`. Past it the least recently used entries go, unless a running job uses them.';
+  return { 'store-limit': withDefault(size(description), byDefault) };
 }
 
 export function existingFolder(value: string, baseFolder: string): string {

@@ -1,0 +1,35 @@
+import { Failure } from '../system/failure.ts';
+import { storeFolder } from '../system/store.ts';
+import { pruneJobFolders, pruneStore } from '../system/store-prune.ts';
+import { formatBytes } from '../system/units.ts';
+import { defineCommand } from './definition.ts';
+import { shared, storeLimit } from './inputs/shared.ts';
+
+export const prune = defineCommand({
+  name: 'prune',
+  summary: 'Free the store: remove the least recently used entries, never one that a running job uses.',
+  commandLineOnly: true,
+  inputs: { ...shared('store', 'dry-run'), ...storeLimit('0') },
+  outputs: {
+    removed: 'The folders removed, among them those of command-line jobs idle for a week.',
+    'in-use': 'The folders kept only because a running job uses them.',
+    'freed-bytes': 'The size of what was removed.',
+    'store-bytes': 'The size of the store afterwards.',
+  },
+  async run({ inputs, job, publish }) {
+    const store = storeFolder(inputs.store);
+    const pruned = await pruneStore(job, store, inputs['store-limit'], inputs['dry-run']);
+    await pruneJobFolders(job, pruned, inputs['dry-run']);
+    const { removed, inUse, refused, freedBytes, storeBytes } = pruned;
+    publish({ removed, 'in-use': inUse, 'freed-bytes': freedBytes, 'store-bytes': storeBytes });
+    job.info(
+      `${inputs['dry-run'] ? 'Would free' : 'Freed'} ${formatBytes(freedBytes)}, leaving ${formatBytes(storeBytes)} in ${store}.`,
+    );
+    if (refused.length === 0) return;
+    throw new Failure(`Some entries could not be removed: ${refused.join(', ')}.`, {
+      cause: 'runner-user-permissions',
+      blame: 'runner',
+      fix: 'Run prune as the user who owns them, or as root.',
+    });
+  },
+});
