@@ -373,6 +373,7 @@ import { chmodSync, mkdirSync, unlinkSync } from "node:fs";
 import { dirname, join as join3 } from "node:path";
 var CLAIM_FORMAT = 1;
 var CLAIM_FILE = /^\w+\.claim$/;
+var TRUST_PER_CLAIM = 0.15 * SECOND;
 function dieKey({ name, npuId, chipId, phyId }) {
   return `${chipOfName(name) === "950" ? phyId ?? npuId : npuId}.${chipId}`;
 }
@@ -415,24 +416,23 @@ var ClaimBoard = class {
       fix: "Free some space there, or set lock-dir to a folder on another disk."
     });
   }
-  /** The claims in force. Testing a lock takes a process, so one seen alive in the last `trustMs` is not tested again. */
-  async read(trustMs = 0) {
+  /** The claims in force, and perhaps one whose process was killed a moment ago. */
+  async read() {
     const claims = [];
-    for (const claim of this.written()) if (await this.isAlive(claim.id, trustMs)) claims.push(claim);
+    const names = listFolder(this.folder).filter((name) => CLAIM_FILE.test(name));
+    const trustMs = names.length * TRUST_PER_CLAIM;
+    for (const name of names) {
+      const id = name.replace(".claim", "");
+      const claim = readJsonIfPresent(this.pathOf(id));
+      if (!claim?.format || !await this.isAlive(id, trustMs)) continue;
+      if (claim.format !== CLAIM_FORMAT) throw this.newerFormat(name);
+      claims.push({ ...claim, id });
+    }
     return claims;
   }
   /** Deletes the files of the dead claims met so far, where this user may. */
   tidy() {
     for (const id of this.dead) this.remove(id);
-  }
-  /** A file without its content is still being locked, and must not be disturbed. */
-  written() {
-    return listFolder(this.folder).flatMap((name) => {
-      const claim = CLAIM_FILE.test(name) && readJsonIfPresent(join3(this.folder, name));
-      if (claim && claim.format > CLAIM_FORMAT) throw this.newerFormat(name);
-      const isWhole = claim && Array.isArray(claim.dies) && Array.isArray(claim.within);
-      return isWhole ? [{ ...claim, id: name.replace(".claim", "") }] : [];
-    });
   }
   async isAlive(id, trustMs) {
     if (this.dead.has(id)) return false;
@@ -570,7 +570,6 @@ var Standing = class {
 
 // src/npu/lease/queue.ts
 var POLL = SECOND / 5;
-var TRUST_A_LIVE_CLAIM = 3 * SECOND;
 var READING_AT_THE_HEAD = 2 * SECOND;
 var READING_IN_THE_QUEUE = 15 * SECOND;
 var SETTLING = 30 * SECOND;
@@ -602,12 +601,13 @@ var Waiter = class {
   devices;
   processes;
   readAt = performance.now();
+  readingFailed = false;
   lastLeasedAt = /* @__PURE__ */ new Map();
   async wait() {
     const startedAt = performance.now();
     let announcedAt = Number.NEGATIVE_INFINITY;
     for (; ; ) {
-      const standing = new Standing(await this.board.read(TRUST_A_LIVE_CLAIM), this.place);
+      const standing = new Standing(await this.board.read(), this.place);
       const now = performance.now();
       for (const device of this.devices) if (standing.leaseOn(device)) this.lastLeasedAt.set(dieKey(device), now);
       await this.keepTicketCurrent();
@@ -629,8 +629,8 @@ var Waiter = class {
     const open = () => this.healthy().filter((device) => standing.isOpen(device));
     const isMyTurn = this.choose(open()) !== void 0;
     const predatesALease = open().some((device) => this.leasedAt(device) > this.readAt);
-    const longestAge = isMyTurn ? predatesALease ? 0 : READING_AT_THE_HEAD : READING_IN_THE_QUEUE;
-    if (performance.now() - this.readAt > longestAge) await this.readDevices();
+    const longestAge = isMyTurn || this.readingFailed ? READING_AT_THE_HEAD : READING_IN_THE_QUEUE;
+    if (isMyTurn && predatesALease || performance.now() - this.readAt > longestAge) await this.readDevices();
     const chosen = this.choose(open().filter(isIdle));
     return chosen && this.take(chosen);
   }
@@ -638,7 +638,7 @@ var Waiter = class {
   take(devices) {
     const gate = { subject: `the lock folder ${this.board.folder}`, timeoutMs: 5 * MINUTE };
     return withLock(this.job, join4(this.board.folder, "gate.lock"), gate, async () => {
-      const claims = await this.board.read(TRUST_A_LIVE_CLAIM);
+      const claims = await this.board.read();
       const standing = new Standing(claims, this.place);
       const [first] = devices;
       if (!first || !devices.every((device) => standing.isOpen(device))) return void 0;
@@ -662,7 +662,8 @@ var Waiter = class {
   }
   /** A device that npu-smi no longer shows, as when it fails for a moment, is not leased until it does. */
   async readDevices() {
-    const { devices, processes } = await readInventory();
+    const { devices, processes, problem } = await readInventory();
+    this.readingFailed = problem !== void 0;
     this.readAt = performance.now();
     this.processes = processes;
     this.devices = this.devices.map((known) => {

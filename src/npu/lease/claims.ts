@@ -3,11 +3,14 @@ import { dirname, join } from 'node:path';
 import { Failure, messageOf } from '../../system/failure.ts';
 import { isFolder, listFolder, randomId, readJsonIfPresent } from '../../system/files.ts';
 import { type Lock, lockNote, tryLock } from '../../system/lock.ts';
+import { SECOND } from '../../system/units.ts';
 import { chipOfName } from '../chip-names.ts';
 import type { NpuDevice } from '../smi-table.ts';
 
 const CLAIM_FORMAT = 1;
 const CLAIM_FILE = /^\w+\.claim$/;
+// Testing a lock takes a process, so the longer the queue, the longer each job trusts what it last saw.
+const TRUST_PER_CLAIM = 0.15 * SECOND;
 
 interface ClaimBase {
   /** Who made it, for those who wait. */
@@ -88,26 +91,25 @@ export class ClaimBoard {
     });
   }
 
-  /** The claims in force. Testing a lock takes a process, so one seen alive in the last `trustMs` is not tested again. */
-  async read(trustMs = 0): Promise<Claim[]> {
+  /** The claims in force, and perhaps one whose process was killed a moment ago. */
+  async read(): Promise<Claim[]> {
     const claims: Claim[] = [];
-    for (const claim of this.written()) if (await this.isAlive(claim.id, trustMs)) claims.push(claim);
+    const names = listFolder(this.folder).filter((name) => CLAIM_FILE.test(name));
+    const trustMs = names.length * TRUST_PER_CLAIM;
+    for (const name of names) {
+      const id = name.replace('.claim', '');
+      const claim = readJsonIfPresent<Claim & { format?: number }>(this.pathOf(id));
+      // A file without its content is still being locked, and must not be disturbed.
+      if (!claim?.format || !(await this.isAlive(id, trustMs))) continue;
+      if (claim.format !== CLAIM_FORMAT) throw this.newerFormat(name);
+      claims.push({ ...claim, id });
+    }
     return claims;
   }
 
   /** Deletes the files of the dead claims met so far, where this user may. */
   tidy(): void {
     for (const id of this.dead) this.remove(id);
-  }
-
-  /** A file without its content is still being locked, and must not be disturbed. */
-  private written(): Claim[] {
-    return listFolder(this.folder).flatMap((name) => {
-      const claim = CLAIM_FILE.test(name) && readJsonIfPresent<Claim & { format: number }>(join(this.folder, name));
-      if (claim && claim.format > CLAIM_FORMAT) throw this.newerFormat(name);
-      const isWhole = claim && Array.isArray(claim.dies) && Array.isArray(claim.within);
-      return isWhole ? [{ ...claim, id: name.replace('.claim', '') }] : [];
-    });
   }
 
   private async isAlive(id: string, trustMs: number): Promise<boolean> {

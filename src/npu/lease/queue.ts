@@ -29,7 +29,6 @@ export interface Lease {
 }
 
 const POLL = SECOND / 5;
-const TRUST_A_LIVE_CLAIM = 3 * SECOND;
 // npu-smi is slow and loads the driver, so it is asked often only by a job whose turn has come.
 const READING_AT_THE_HEAD = 2 * SECOND;
 const READING_IN_THE_QUEUE = 15 * SECOND;
@@ -55,6 +54,7 @@ class Waiter {
   private devices;
   private processes;
   private readAt = performance.now();
+  private readingFailed = false;
   private readonly lastLeasedAt = new Map<string, number>();
 
   constructor(
@@ -73,7 +73,7 @@ class Waiter {
     const startedAt = performance.now();
     let announcedAt = Number.NEGATIVE_INFINITY;
     for (;;) {
-      const standing = new Standing(await this.board.read(TRUST_A_LIVE_CLAIM), this.place);
+      const standing = new Standing(await this.board.read(), this.place);
       const now = performance.now();
       for (const device of this.devices) if (standing.leaseOn(device)) this.lastLeasedAt.set(dieKey(device), now);
       await this.keepTicketCurrent();
@@ -99,8 +99,8 @@ class Waiter {
     const isMyTurn = this.choose(open()) !== undefined;
     // A reading from before a lease ended cannot show what that job left behind.
     const predatesALease = open().some((device) => this.leasedAt(device) > this.readAt);
-    const longestAge = isMyTurn ? (predatesALease ? 0 : READING_AT_THE_HEAD) : READING_IN_THE_QUEUE;
-    if (performance.now() - this.readAt > longestAge) await this.readDevices();
+    const longestAge = isMyTurn || this.readingFailed ? READING_AT_THE_HEAD : READING_IN_THE_QUEUE;
+    if ((isMyTurn && predatesALease) || performance.now() - this.readAt > longestAge) await this.readDevices();
     const chosen = this.choose(open().filter(isIdle));
     return chosen && this.take(chosen);
   }
@@ -109,7 +109,7 @@ class Waiter {
   private take(devices: readonly NumberedDevice[]): Promise<Lease | undefined> {
     const gate = { subject: `the lock folder ${this.board.folder}`, timeoutMs: 5 * MINUTE };
     return withLock(this.job, join(this.board.folder, 'gate.lock'), gate, async () => {
-      const claims = await this.board.read(TRUST_A_LIVE_CLAIM);
+      const claims = await this.board.read();
       const standing = new Standing(claims, this.place);
       const [first] = devices;
       if (!first || !devices.every((device) => standing.isOpen(device))) return undefined;
@@ -135,7 +135,8 @@ class Waiter {
 
   /** A device that npu-smi no longer shows, as when it fails for a moment, is not leased until it does. */
   private async readDevices(): Promise<void> {
-    const { devices, processes } = await readInventory();
+    const { devices, processes, problem } = await readInventory();
+    this.readingFailed = problem !== undefined;
     this.readAt = performance.now();
     this.processes = processes;
     this.devices = this.devices.map((known) => {
