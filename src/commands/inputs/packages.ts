@@ -1,0 +1,38 @@
+import { DEFAULT_ASCEND_INDEX, DEFAULT_TORCH_INDEX } from '../../python/indexes.ts';
+import { isUrl, NONE } from '../../python/sources.ts';
+import { INSTALLERS } from '../../python/tools.ts';
+import { isFolder } from '../../system/files.ts';
+import { absolutePath, choice, parsed, runnerMaySet, Unacceptable, withDefault } from './kinds.ts';
+import { shared } from './shared.ts';
+
+export const INDEX_INPUTS = {
+  'index-url': index(
+    "Package index. A folder of wheels, or `none`, makes the install offline. Defaults to the runner's pip or uv setting.",
+  ),
+  'torch-index-url': index(`Index or folder with torch's CPU builds, or \`none\`. Defaults to ${DEFAULT_TORCH_INDEX}.`),
+  'ascend-index-url': index(
+    `Index or folder with the Ascend packages that PyPI lacks, or \`none\`. Defaults to ${DEFAULT_ASCEND_INDEX}.`,
+  ),
+};
+
+/** For every command that installs Python packages: pass the values to `openInstaller`. */
+export const INSTALLER_INPUTS = {
+  ...shared('python', 'venv', 'store'),
+  installer: withDefault(
+    choice('What installs packages. `auto` is uv, with pip as the fall-back.', INSTALLERS),
+    'auto',
+  ),
+  ...INDEX_INPUTS,
+};
+
+function index(description: string) {
+  return runnerMaySet(
+    parsed(description, (value, baseFolder) => {
+      if (value.toLowerCase() === NONE) return NONE;
+      if (/^(https?|file):\/\/\S+$/.test(value) && URL.canParse(value)) return value;
+      const folder = absolutePath(value, baseFolder);
+      if (!isUrl(value) && isFolder(folder)) return folder;
+      throw new Unacceptable('Use one http(s) URL, an existing folder of wheels, or none.');
+    }),
+  );
+}

@@ -1,0 +1,153 @@
+import { constants } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Device } from '../stack/hardware.ts';
+import type { VersionRequest } from '../stack/version-request.ts';
+import { minorVersion, parsePythonRequest } from '../stack/wheel-version.ts';
+import { BadInput, Failure } from '../system/failure.ts';
+import { isFile, listFolder, mayAccess, readJsonIfPresent, writeAtomically } from '../system/files.ts';
+import type { Job } from '../system/job.ts';
+import { inContainer } from '../system/machine.ts';
+import {
+  defaultInterpreter,
+  describeInterpreter,
+  everyInterpreter,
+  isEnvironment,
+  OLDEST_PYTHON,
+  type Python,
+} from './interpreter.ts';
+import { installedPackages } from './packages.ts';
+
+/** Under the shared input names, so a command can pass its inputs as they are. */
+export interface PythonChoice {
+  readonly python?: string;
+  readonly venv?: string;
+  readonly 'python-version'?: string;
+  readonly device?: Device;
+}
+
+/** Where a job's packages go. */
+export interface EnvironmentPlan {
+  /** The environment itself, or the base of `newVenv`. */
+  readonly python: Python;
+  readonly newVenv?: { readonly folder: string; readonly seesBasePackages: boolean };
+}
+
+interface Remembered {
+  readonly format: 1;
+  readonly executable: string;
+  /** The environment that was active then. Activating another one later overrides this choice. */
+  readonly active: string | undefined;
+}
+
+/** The job's Python for a command that installs nothing: what an earlier command chose, else what the shell would run. */
+export async function findPython(job: Job, choice: PythonChoice = {}): Promise<Python> {
+  if (choice.venv !== undefined && !isVenv(choice.venv)) {
+    throw new BadInput(
+      `There is no virtual environment at ${choice.venv}.`,
+      'Run setup-torch-npu with this venv first.',
+    );
+  }
+  return selectInterpreter(job, choice);
+}
+
+/** Chooses where to install, and changes nothing. */
+export async function planEnvironment(job: Job, choice: PythonChoice): Promise<EnvironmentPlan> {
+  const { venv, device } = choice;
+  const python = await selectInterpreter(job, choice);
+  if (venv !== undefined) {
+    if (isVenv(venv)) return { python };
+    if (isFile(venv) || listFolder(venv).length > 0) {
+      throw new BadInput(`${venv} exists and is not a virtual environment.`, 'Name a venv, or a new or empty folder.');
+    }
+    return { python, newVenv: { folder: venv, seesBasePackages: false } };
+  }
+  if (isEnvironment(python)) return { python };
+  const isJobsOwn = inContainer() && device !== 'cpu';
+  if (isJobsOwn && mayInstallInto(python)) return { python };
+
+  const folder = join(jobVenvsFolder(job), minorVersion(python.version));
+  // An image's torch stays usable for a user who may not write beside it.
+  const seesBasePackages = isJobsOwn && installedPackages(python).has('torch');
+  const existing = isVenv(folder) ? await describeInterpreter(job, join(folder, 'bin/python')) : undefined;
+  const isReusable = existing?.basePrefix === python.basePrefix && existing.version === python.version;
+  return isReusable ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
+}
+
+/** Lets the job's later commands find this environment without being told. */
+export function rememberEnvironment(job: Job, { executable }: Python): void {
+  const remembered: Remembered = { format: 1, executable, active: activePrefix() };
+  writeAtomically(rememberedFile(job), JSON.stringify(remembered));
+}
+
+export function jobVenvsFolder(job: Job): string {
+  return join(job.folder, 'venv');
+}
+
+async function selectInterpreter(job: Job, choice: PythonChoice): Promise<Python> {
+  const version = choice['python-version'];
+  const request = version === undefined ? undefined : parsePythonRequest(version);
+  if (choice.venv !== undefined && isVenv(choice.venv)) return named(job, join(choice.venv, 'bin/python'), request);
+  if (choice.python !== undefined) return named(job, choice.python, request);
+
+  const fits = (python: Python | undefined) => python !== undefined && (request?.matches(python.version) ?? true);
+  for (const preferred of request?.isLatest ? [] : [rememberedInterpreter, activeInterpreter, defaultInterpreter]) {
+    const python = await preferred(job);
+    if (python && fits(python)) return python;
+  }
+  const present = await everyInterpreter(job);
+  const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, 'en', { numeric: true }))[0];
+  const python = request?.isLatest ? newest() : present.find(fits);
+  if (python) return python;
+  const list = present.map(({ version, executable }) => `${version} (${executable})`).join(', ');
+  throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list || 'none'}.`, {
+    cause: 'python-not-found',
+    blame: 'runner',
+    fix: 'No Python is ever downloaded. Ask for one that is here, install one first, or give its path as python.',
+  });
+}
+
+async function named(job: Job, program: string, request: VersionRequest | undefined): Promise<Python> {
+  const python = await describeInterpreter(job, program.includes('/') ? resolve(program) : program);
+  if (!python) {
+    throw new BadInput(
+      `${program} is not a working Python ${OLDEST_PYTHON} or newer.`,
+      'Check python and venv. A venv stops working when the Python that made it is removed.',
+    );
+  }
+  if (request && !request.matches(python.version)) {
+    throw new BadInput(
+      `${program} is Python ${python.version}, but python-version asks for ${request.text}.`,
+      'Leave python-version out, or name another interpreter or venv.',
+    );
+  }
+  return python;
+}
+
+async function rememberedInterpreter(job: Job): Promise<Python | undefined> {
+  const remembered = readJsonIfPresent<Remembered>(rememberedFile(job));
+  const active = activePrefix();
+  if (remembered?.format !== 1 || (active !== undefined && active !== remembered.active)) return undefined;
+  return describeInterpreter(job, remembered.executable);
+}
+
+async function activeInterpreter(job: Job): Promise<Python | undefined> {
+  const prefix = activePrefix();
+  return prefix === undefined ? undefined : describeInterpreter(job, join(prefix, 'bin/python'));
+}
+
+function activePrefix(): string | undefined {
+  return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || undefined;
+}
+
+function rememberedFile(job: Job): string {
+  return join(job.folder, 'python.json');
+}
+
+function isVenv(folder: string): boolean {
+  return isFile(join(folder, 'pyvenv.cfg'));
+}
+
+function mayInstallInto({ importPaths, prefix }: Python): boolean {
+  const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
+  return mayAccess(own ?? prefix, constants.W_OK);
+}

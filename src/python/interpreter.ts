@@ -1,0 +1,61 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { compareWheels } from '../stack/wheel-version.ts';
+import { findProgram, isFile, isFolder, listFolder, splitPathList } from '../system/files.ts';
+import type { Job } from '../system/job.ts';
+import { askPayload } from './payload.ts';
+
+/** An interpreter, as it describes itself. */
+export interface Python {
+  /** An absolute path, past any version manager's shim. */
+  readonly executable: string;
+  /** Such as `3.11.7`. */
+  readonly version: string;
+  readonly prefix: string;
+  readonly basePrefix: string;
+  readonly stdlib: string;
+  /** Where it looks for packages, in order. */
+  readonly importPaths: readonly string[];
+}
+
+export const OLDEST_PYTHON = '3.8';
+
+/** Undefined for anything but a working Python that is new enough. */
+export async function describeInterpreter(job: Job, program: string): Promise<Python | undefined> {
+  const { report } = await askPayload<Python>(job, program, 'python/describe_interpreter.py');
+  return report && compareWheels(report.version, OLDEST_PYTHON) >= 0 ? report : undefined;
+}
+
+/** What `python3` means in this shell. */
+export async function defaultInterpreter(job: Job): Promise<Python | undefined> {
+  const program = findProgram('python3') ?? findProgram('python');
+  return program === undefined ? undefined : describeInterpreter(job, program);
+}
+
+/** Those on PATH, in its order, then those that images and version managers keep elsewhere. */
+export async function everyInterpreter(job: Job): Promise<Python[]> {
+  const described = await Promise.all(candidates().map((program) => describeInterpreter(job, program)));
+  const working = described.filter((python) => python !== undefined);
+  const same = (a: Python, b: Python) => a.prefix === b.prefix && a.version === b.version;
+  return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
+}
+
+/** A venv or a named conda environment: somebody's own, unlike a host's Python or conda's base. */
+export function isEnvironment({ prefix, basePrefix }: Python): boolean {
+  return prefix !== basePrefix || (isFolder(join(prefix, 'conda-meta')) && !isFolder(join(prefix, 'condabin')));
+}
+
+function candidates(): string[] {
+  const { RUNNER_TOOL_CACHE, PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
+  const inside = (folder: string) => listFolder(folder).map((name) => join(folder, name));
+  const prefixes = [
+    ...inside('/usr/local').filter((folder) => folder.startsWith('/usr/local/python3')),
+    ...(RUNNER_TOOL_CACHE ? inside(join(RUNNER_TOOL_CACHE, 'Python')).flatMap(inside) : []),
+    ...inside(join(PYENV_ROOT || join(homedir(), '.pyenv'), 'versions')),
+    ...inside(UV_PYTHON_INSTALL_DIR || join(homedir(), '.local/share/uv/python')),
+  ].sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  const onPath = splitPathList(process.env.PATH)
+    .flatMap(inside)
+    .filter((path) => /\/python3(\.\d+)?$/.test(path));
+  return [...new Set([...onPath, ...prefixes.map((prefix) => join(prefix, 'bin/python3'))])].filter(isFile);
+}

@@ -1,0 +1,81 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { listFolder, readJsonIfPresent, readTextIfPresent } from '../system/files.ts';
+import type { Python } from './interpreter.ts';
+import { parseRequirement, projectName, type Requirement, versionFits } from './requirement.ts';
+
+export interface InstalledPackage {
+  readonly version: string;
+  /** Its `.dist-info` or `.egg-info` folder. */
+  readonly metadataFolder: string;
+}
+
+/** By normalised name, such as `torch-npu`. */
+export type InstalledPackages = ReadonlyMap<string, InstalledPackage>;
+
+/** Read from disk on every call, in a millisecond or two. Of two copies, the one that Python would import counts. */
+export function installedPackages(python: Pick<Python, 'importPaths'>): InstalledPackages {
+  const packages = new Map<string, InstalledPackage>();
+  for (const folder of python.importPaths) {
+    for (const entry of listFolder(folder)) {
+      const [, written, versionInName] = /^([a-z0-9][^-]*)(?:-(\d[^-]*).*)?\.(?:dist|egg)-info$/i.exec(entry) ?? [];
+      if (written === undefined || packages.has(projectName(written))) continue;
+      const metadataFolder = join(folder, entry);
+      // Old build tools wrote the "+" of a build label as "_" in the folder's name.
+      const isPlain = versionInName !== undefined && !versionInName.includes('_');
+      const version = isPlain ? versionInName : metadataField(metadataFolder, 'Version')[0];
+      if (version !== undefined) packages.set(projectName(written), { version, metadataFolder });
+    }
+  }
+  return packages;
+}
+
+/** For the job record. */
+export function versionsOf(packages: InstalledPackages): Record<string, string> {
+  return Object.fromEntries([...packages].map(([name, { version }]) => [name, version]));
+}
+
+/** Its `Requires-Dist` lines, markers included. */
+export function declaredRequirements(installed: InstalledPackage): string[] {
+  return metadataField(installed.metadataFolder, 'Requires-Dist');
+}
+
+/** The URL of the wheel or folder that it was installed from, unless that was an index. */
+export function installedFrom(installed: InstalledPackage): string | undefined {
+  return readJsonIfPresent<{ url?: string }>(join(installed.metadataFolder, 'direct_url.json'))?.url;
+}
+
+/** Whether installing the requirement would change nothing. Its own dependencies are taken on trust. */
+export function isSatisfied(requirement: Requirement, packages: InstalledPackages): boolean {
+  const { name, specifier, location, extras } = requirement;
+  const installed = packages.get(name);
+  if (!installed || !versionFits(installed.version, specifier)) return false;
+  if (location?.startsWith('/') && !isInstallOf(installed, location)) return false;
+  // A repository or an archive does not say which version it holds.
+  if (location !== undefined && specifier === '') return false;
+  return extras.every((extra) => needsOfExtra(installed, extra).every((need) => packages.has(need)));
+}
+
+/** A wheel that was built again keeps its name and version. */
+function isInstallOf(installed: InstalledPackage, wheel: string): boolean {
+  const sameFile = decodeURIComponent(installedFrom(installed) ?? '') === decodeURIComponent(pathToFileURL(wheel).href);
+  const writtenAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return sameFile && writtenAt(wheel) <= writtenAt(installed.metadataFolder);
+}
+
+/** Those under a further condition, such as a platform, are left out. */
+function needsOfExtra(installed: InstalledPackage, extra: string): string[] {
+  return declaredRequirements(installed)
+    .filter((line) => projectName(/;\s*extra\s*==\s*["']([^"']+)["']$/.exec(line)?.[1] ?? '') === extra)
+    .flatMap((line) => parseRequirement(line)?.name ?? []);
+}
+
+function metadataField(metadataFolder: string, field: string): string[] {
+  const file = join(metadataFolder, metadataFolder.endsWith('.dist-info') ? 'METADATA' : 'PKG-INFO');
+  const [headers = ''] = (readTextIfPresent(file) ?? '').split(/\r?\n\r?\n/, 1);
+  return headers
+    .split(/\r?\n/)
+    .filter((line) => line.startsWith(`${field}:`))
+    .map((line) => line.slice(field.length + 1).trim());
+}

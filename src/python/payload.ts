@@ -1,0 +1,44 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { payloadPath } from '../system/bundle.ts';
+import { randomId, readJsonIfPresent } from '../system/files.ts';
+import type { Job } from '../system/job.ts';
+import { type ProbeOptions, type ProbeResult, probe } from '../system/probe.ts';
+import { type ChildSpec, type Outcome, runChild } from '../system/supervisor.ts';
+
+/** A payload gets the path of its JSON report as its first argument, because imports print to stdout as they like. */
+export interface PayloadSpec extends Omit<ChildSpec, 'program' | 'args'> {
+  /** Its path under `src/`, such as `python/npu_operator.py`. */
+  readonly payload: string;
+  readonly args?: readonly string[];
+}
+
+/** Runs a payload under the supervisor. `report` is undefined if it wrote none. */
+export function runPayload<Report>(
+  job: Job,
+  interpreter: string,
+  { payload, args = [], ...spec }: PayloadSpec,
+): Promise<Outcome & { readonly report: Report | undefined }> {
+  return withReport(job, (file) =>
+    runChild(job, { ...spec, program: interpreter, args: [payloadPath(payload), file, ...args] }),
+  );
+}
+
+/** For a quick payload that imports only the standard library and starts nothing. */
+export function askPayload<Report>(
+  job: Job,
+  interpreter: string,
+  payload: string,
+  options?: ProbeOptions,
+): Promise<ProbeResult & { readonly report: Report | undefined }> {
+  return withReport(job, (file) => probe(interpreter, [payloadPath(payload), file], options));
+}
+
+async function withReport<Result, Report>(job: Job, run: (file: string) => Promise<Result>) {
+  const file = join(job.folder, `report-${randomId()}.json`);
+  try {
+    return { ...(await run(file)), report: readJsonIfPresent<Report>(file) };
+  } finally {
+    rmSync(file, { force: true });
+  }
+}

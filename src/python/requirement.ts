@@ -1,0 +1,66 @@
+import { valid } from '@renovatebot/pep440';
+import { meets } from '../stack/wheel-version.ts';
+
+/** A requirement as pip takes it: `name[extras] specifier ; marker`, `name @ url`, or a wheel's path or URL. */
+export interface Requirement {
+  readonly text: string;
+  readonly name: string;
+  /** Empty when any version will do. A wheel gives `==` its own version. */
+  readonly specifier: string;
+  readonly extras: readonly string[];
+  readonly marker: boolean;
+  /** The path or URL that it comes from, when not from an index. */
+  readonly location?: string;
+}
+
+export interface WheelName {
+  readonly name: string;
+  readonly version: string;
+  readonly pythonTag: string;
+  readonly abiTag: string;
+  readonly platformTag: string;
+}
+
+const NAMED = /^([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*(\[[^\]]*\])?\s*(?:@\s*(\S+)|\(?([<>=!~][^;()]*)\)?)?\s*(;.*)?$/;
+const WHEEL = /^([^-]+)-([^-]+)(?:-\d[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl$/;
+
+/** The spelling under which a project is compared: `Torch_NPU` and `torch-npu` are one. */
+export function projectName(written: string): string {
+  return written.toLowerCase().replace(/[-_.]+/g, '-');
+}
+
+/** Reads the file name at the end of a wheel's path or URL. */
+export function parseWheelName(location: string): WheelName | undefined {
+  const path = location.includes('://') ? location.replace(/[?#].*/, '').replace(/%2B/gi, '+') : location;
+  const [, name, version, pythonTag, abiTag, platformTag] = WHEEL.exec(path.slice(path.lastIndexOf('/') + 1)) ?? [];
+  if (!name || !version || !pythonTag || !abiTag || !platformTag || !valid(version)) return undefined;
+  return { name: projectName(name), version, pythonTag, abiTag, platformTag };
+}
+
+/** Undefined for what names no project, such as a source folder or a bare git URL. */
+export function parseRequirement(written: string): Requirement | undefined {
+  const text = written.trim();
+  const wheel = /^[\w.[\],-]+\s*@/.test(text) ? undefined : parseWheelName(text);
+  if (wheel) {
+    return { text, name: wheel.name, specifier: `==${wheel.version}`, extras: [], marker: false, location: text };
+  }
+  const [, name, extras, location, specifier = '', marker] = NAMED.exec(text) ?? [];
+  if (name === undefined) return undefined;
+  const version = location === undefined ? undefined : parseWheelName(location)?.version;
+  return {
+    text,
+    name: projectName(name),
+    specifier: version === undefined ? specifier.replace(/\s/g, '') : `==${version}`,
+    extras: extras?.match(/[\w.-]+/g)?.map(projectName) ?? [],
+    marker: marker !== undefined,
+    ...(location === undefined ? {} : { location }),
+  };
+}
+
+/** Whether an installed version is within the specifier. As for pip, an installed pre-release counts. */
+export function versionFits(version: string | undefined, specifier: string): boolean {
+  if (version === undefined) return false;
+  if (specifier === '') return true;
+  const label = /\+[^,]*/.exec(specifier)?.[0];
+  return valid(version) !== null && meets(version, specifier) && (label === undefined || version.endsWith(label));
+}
