@@ -1,0 +1,110 @@
+"""Looks at an optimizer's weights and gradients: on this rank only, with no collective and no copy of the model.
+
+This module is loaded while torch is still being imported, so it names torch's members only inside functions.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import torch
+
+VALUES_SAMPLED_PER_TENSOR = 256
+# Megatron keeps gradients beside `grad`, in a wider type.
+GRADIENT_ATTRIBUTES = ("grad", "decoupled_grad", "main_grad")
+
+
+def _local(tensor: Any) -> Any:
+    """This rank's share of a tensor, as real numbers; None where it holds nothing."""
+    if tensor is None:
+        return None
+    tensor = getattr(tensor, "_local_tensor", tensor).detach()  # a DTensor's operators would wait for other ranks
+    if tensor.is_sparse:
+        tensor = tensor.coalesce().values()
+    if tensor.is_complex():
+        tensor = torch.view_as_real(tensor)
+    if tensor.numel() == 0 or not tensor.is_floating_point():
+        return None
+    # Sharding and offloading free a tensor's storage and keep its shape; reading it would crash the process.
+    is_freed = type(tensor) is torch.Tensor and tensor.untyped_storage().size() == 0
+    return None if is_freed else tensor
+
+
+def _gradient(parameter: Any) -> Any:
+    candidates = (_local(getattr(parameter, name, None)) for name in GRADIENT_ATTRIBUTES)
+    return next((gradient for gradient in candidates if gradient is not None), None)
+
+
+def _norms(tensors: list[Any]) -> list[float]:
+    # All are queued before the first is read, so the device is waited for once.
+    queued = [torch.linalg.vector_norm(tensor if tensor.element_size() >= 4 else tensor.float()) for tensor in tensors]
+    return [float(norm) for norm in queued]
+
+
+def _total(norms: list[float]) -> float:
+    return math.sqrt(sum(norm * norm for norm in norms))
+
+
+class Snapshot:
+    """An optimizer's parameters just before a step."""
+
+    def __init__(self, optimizer: Any) -> None:
+        every = (parameter for group in optimizer.param_groups for parameter in group["params"])
+        self._parameters = [parameter for parameter in every if _local(parameter) is not None]
+        weights = [_local(parameter) for parameter in self._parameters]
+        self.devices = sorted({str(weight.device) for weight in weights})
+        self.dtypes = sorted({str(weight.dtype).replace("torch.", "") for weight in weights})
+        self.parameter_count = sum(weight.numel() for weight in weights)
+        self.gradient_norm = 0.0
+        self._steepest: Any = None
+        self._samples: list[tuple[Any, slice, Any]] = []
+
+    def sample_weights(self) -> None:
+        for parameter in self._parameters:
+            stride = max(1, _local(parameter).numel() // VALUES_SAMPLED_PER_TENSOR)
+            # An odd stride does not keep to one column of a matrix whose width is a power of two.
+            self._sample(parameter, slice(0, None, stride | 1))
+
+    def sample_steepest_weight(self) -> None:
+        """Even samples miss the few rows that a step of an embedding moves, so add the likeliest mover."""
+        if self._steepest is None:
+            return
+        gradient = self._steepest.grad
+        if gradient is not None and gradient.is_sparse:
+            rows = gradient.coalesce().indices()[0]
+            row_length = self._steepest.numel() // self._steepest.shape[0]
+            start = int(rows[0]) * row_length
+            self._sample(self._steepest, slice(start, start + row_length))
+        else:
+            index = int(_gradient(self._steepest).reshape(-1).abs().argmax())
+            self._sample(self._steepest, slice(index, index + 1))
+
+    def _sample(self, parameter: Any, where: slice) -> None:
+        self._samples.append((parameter, where, _local(parameter).reshape(-1)[where].clone()))
+
+    def measure_gradients(self) -> None:
+        holders = [parameter for parameter in self._parameters if _gradient(parameter) is not None]
+        norms = _norms([_gradient(parameter) for parameter in holders])
+        self.gradient_norm = _total(norms)
+        self._steepest = holders[norms.index(max(norms))] if 0 < self.gradient_norm < math.inf else None
+
+    def weights_are_finite(self) -> bool:
+        weights = (_local(parameter) for parameter in self._parameters)
+        present = [weight for weight in weights if weight is not None]
+        # A norm can overflow on finite values, so it only picks the tensors to look at closely.
+        suspects = (weight for weight, norm in zip(present, _norms(present)) if not math.isfinite(norm))
+        return all(bool(torch.isfinite(weight).all()) for weight in suspects)
+
+    def any_weight_changed(self) -> bool:
+        for parameter, where, before in self._samples:
+            weight = _local(parameter)
+            if weight is not None and not torch.equal(weight.reshape(-1)[where].to(before), before):
+                return True
+        return False
+
+
+def peak_npu_memory() -> int | None:
+    npu = getattr(torch, "npu", None)
+    # Asking an NPU that the script has not opened would open it.
+    return int(npu.max_memory_allocated()) if npu is not None and npu.is_initialized() else None

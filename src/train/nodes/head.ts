@@ -1,0 +1,151 @@
+import { once } from 'node:events';
+import { createServer, isIP, type Server, type Socket } from 'node:net';
+import { errorCode, Failure, messageOf } from '../../system/failure.ts';
+import type { Watchdog } from '../watchdog.ts';
+import type { Proof } from '../witness/proof.ts';
+import { failureFrom, lostNode, type Membership, plainAddress, toSent } from './cluster.ts';
+import { Link, type Message, type Terms } from './link.ts';
+import type { Topology } from './topology.ts';
+
+interface Worker {
+  readonly link: Link;
+  /** The address by which it reached us. */
+  readonly ourAddress: string;
+  proofs: readonly Proof[];
+  fallbacks?: readonly string[];
+}
+
+async function listen(server: Server, { masterAddress, masterPort }: Topology): Promise<void> {
+  // Any other address may be a name or a forwarded one that is not among this machine's own.
+  const isLoopback = masterAddress === '::1' || (isIP(masterAddress) === 4 && masterAddress.startsWith('127.'));
+  const host = masterAddress === 'localhost' ? '127.0.0.1' : isLoopback ? masterAddress : undefined;
+  try {
+    await once(server.listen({ port: masterPort, host }), 'listening');
+  } catch (error) {
+    throw new Failure(`The head cannot listen for the other nodes on port ${masterPort}: ${messageOf(error)}.`, {
+      cause: errorCode(error) === 'EADDRINUSE' ? 'port-in-use' : undefined,
+      blame: 'runner',
+      retry: true,
+      fix: `Check that only one node has node-rank 0. To run beside another job, give every node another port, as in master-address: ${masterAddress}:${masterPort + 1}.`,
+    });
+  }
+}
+
+function disagreement(ours: Terms, theirs: Terms): string | undefined {
+  const name = Object.keys({ ...ours, ...theirs }).find((key) => ours[key] !== theirs[key]);
+  return name && `its ${name} is ${theirs[name] ?? 'not set'} and the head's is ${ours[name] ?? 'not set'}`;
+}
+
+/** Opens the head's port and waits for every other node. */
+export async function lead(
+  topology: Topology,
+  terms: Terms,
+  watchdog: Watchdog,
+  log: (line: string) => void,
+): Promise<Membership> {
+  const workers = new Map<number, Worker>();
+  const links = new Set<Link>();
+  const refusals = new Set<string>();
+  const absent = () => Array.from({ length: topology.nodes - 1 }, (_, i) => i + 1).filter((rank) => !workers.has(rank));
+  let ownProofs: readonly Proof[] = [];
+  let isAssembled = false;
+
+  function objection(hello: Extract<Message, { type: 'hello' }>): string | undefined {
+    if (hello.format !== 1) return 'it runs another release of ascend-ci';
+    return disagreement(terms, hello.terms) ?? (absent().includes(hello.rank) ? undefined : 'that node-rank is taken');
+  }
+
+  function admit(socket: Socket): void {
+    const link = new Link(socket);
+    links.add(link);
+    link.onMessage = (hello) => {
+      if (hello.type !== 'hello') return;
+      const name = `Node ${hello.rank} (${hello.host})`;
+      const reason = objection(hello);
+      // A stranger, such as a worker of another job, is sent away without failing this one.
+      if (reason !== undefined) {
+        refusals.add(`${name} was refused: ${reason}.`);
+        log(`${name} was refused: ${reason}.`);
+        link.send({ type: 'refused', reason });
+        void link.close();
+        return;
+      }
+      const worker: Worker = { link, ourAddress: plainAddress(socket.localAddress), proofs: [] };
+      workers.set(hello.rank, worker);
+      log(`${name} has joined.`);
+      link.onMessage = (message) => {
+        if (message.type === 'proofs') worker.proofs = message.proofs;
+        if (message.type === 'finished') worker.fallbacks = message.fallbacks;
+        if (message.type === 'failed') watchdog.fail(failureFrom(hello.rank, message.failure));
+      };
+      link.onLost = (why) => {
+        if (!isAssembled)
+          workers.delete(hello.rank); // its platform may start it again
+        else if (worker.fallbacks === undefined) watchdog.fail(lostNode(name, why));
+      };
+    };
+  }
+
+  const server = createServer(admit);
+  const broadcast = (message: Message) => {
+    for (const { link } of workers.values()) link.send(message);
+  };
+  async function leave(failure?: Failure): Promise<void> {
+    if (failure) broadcast({ type: 'failed', failure: toSent(failure) });
+    server.close();
+    await Promise.all([...links].map((link) => link.close()));
+  }
+
+  if (topology.nodes > 1) {
+    await listen(server, topology);
+    log(`Waiting on port ${topology.masterPort} for the other nodes: ${absent().join(', ')}.`);
+  }
+  try {
+    await watchdog.until(
+      () => absent().length === 0,
+      (limit) =>
+        new Failure(
+          [
+            `Only ${workers.size + 1} of ${topology.nodes} nodes came within ${limit}; missing: node-rank ${absent().join(', ')}.`,
+            ...refusals,
+          ].join(' '),
+          {
+            cause: 'node-missing',
+            blame: 'runner',
+            retry: true,
+            fix: `Check that the missing nodes run this step at the same time, and can reach port ${topology.masterPort} of ${topology.masterAddress}.`,
+          },
+        ),
+    );
+  } catch (error) {
+    await leave(error instanceof Failure ? error : undefined);
+    throw error;
+  }
+  isAssembled = true;
+  broadcast({ type: 'value', key: 'assembled', value: true });
+
+  const address = workers.get(1)?.ourAddress ?? '127.0.0.1';
+  return {
+    topology,
+    isHead: true,
+    address,
+    headAddress: address,
+    async agree(key, decide) {
+      const value = await decide();
+      broadcast({ type: 'value', key, value });
+      return value;
+    },
+    report(proofs) {
+      ownProofs = proofs;
+    },
+    proofs: () => [
+      ...ownProofs.map((proof) => ({ ...proof, node: 0 })),
+      ...[...workers].flatMap(([node, { proofs }]) => proofs.map((proof) => ({ ...proof, node }))),
+    ],
+    async finish(fallbacks) {
+      await watchdog.until(() => [...workers.values()].every((worker) => worker.fallbacks));
+      return [...new Set([...fallbacks, ...[...workers.values()].flatMap((worker) => worker.fallbacks ?? [])])];
+    },
+    leave,
+  };
+}

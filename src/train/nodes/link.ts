@@ -1,0 +1,89 @@
+import type { Socket } from 'node:net';
+import type { FailureDetails } from '../../system/failure.ts';
+import type { Proof } from '../witness/proof.ts';
+
+/** A failure as it travels between nodes. */
+export interface SentFailure extends Omit<FailureDetails, 'logFile'> {
+  readonly message: string;
+}
+
+/** What all nodes must have been asked alike, by input name. */
+export type Terms = Readonly<Record<string, string | number | undefined>>;
+
+export type Message =
+  // From a worker.
+  | { type: 'hello'; format: 1; rank: number; host: string; terms: Terms }
+  | { type: 'proofs'; proofs: readonly Proof[] }
+  | { type: 'finished'; fallbacks: readonly string[] }
+  // From the head.
+  | { type: 'value'; key: string; value: unknown }
+  | { type: 'refused'; reason: string }
+  // From either.
+  | { type: 'failed'; failure: SentFailure }
+  | { type: 'beat' };
+
+const BEAT_MS = 5_000;
+/** A node that loses power or its network closes nothing; only its silence tells. */
+const SILENCE_MS = 60_000;
+const LONGEST_LINE = 4 * 1024 * 1024;
+
+/** One connection between the head and a worker: a JSON message a line, with heartbeats. */
+export class Link {
+  onMessage: (message: Message) => void = () => {};
+  onLost: (why: string) => void = () => {};
+  private readonly closed: Promise<void>;
+
+  constructor(private readonly socket: Socket) {
+    let why = 'its connection closed';
+    let pending = '';
+    const drop = (reason: string) => {
+      why = reason;
+      socket.destroy();
+    };
+    const beat = setInterval(() => this.send({ type: 'beat' }), BEAT_MS);
+    const silence = setTimeout(() => drop(`it was silent for ${SILENCE_MS / 1000} s`), SILENCE_MS);
+    socket.setEncoding('utf8').setNoDelay();
+    socket.on('data', (text: string) => {
+      silence.refresh();
+      const lines = (pending + text).split('\n');
+      pending = lines.pop() ?? '';
+      for (const line of lines) {
+        const message = parse(line);
+        if (message === undefined) return drop('it does not speak our protocol');
+        this.onMessage(message);
+      }
+      if (pending.length > LONGEST_LINE) drop('it does not speak our protocol');
+    });
+    socket.on('error', (error) => drop(error.message));
+    this.closed = new Promise((resolve) => {
+      socket.on('close', () => {
+        clearInterval(beat);
+        clearTimeout(silence);
+        this.onLost(why);
+        resolve();
+      });
+    });
+  }
+
+  send(message: Message): void {
+    if (this.socket.writable) this.socket.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Waits a moment for the peer to read what was sent and hang up. */
+  async close(): Promise<void> {
+    this.onLost = () => {};
+    this.socket.end();
+    const patience = setTimeout(() => this.socket.destroy(), BEAT_MS);
+    await this.closed;
+    clearTimeout(patience);
+  }
+}
+
+function parse(line: string): Message | undefined {
+  try {
+    const message = JSON.parse(line);
+    return typeof message.type === 'string' ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BadInput, Failure, messageOf } from '../../system/failure.ts';
+import type { Watchdog } from '../watchdog.ts';
+import type { Proof } from '../witness/proof.ts';
+import { failureFrom, lostNode, type Membership, NodeFailure, plainAddress, toSent } from './cluster.ts';
+import { Link, type Terms } from './link.ts';
+import type { Topology } from './topology.ts';
+
+const ATTEMPT_MS = 5_000;
+const PAUSE_MS = 500;
+
+/** Nodes start in any order, and a pod's name resolves only once it runs, so every error is tried again. */
+async function reachHead({ masterAddress, masterPort }: Topology, watchdog: Watchdog): Promise<Socket> {
+  let lastError = 'no answer';
+  const absence = (limit: string) =>
+    new Failure(`The head did not answer on port ${masterPort} of ${masterAddress} within ${limit}: ${lastError}.`, {
+      cause: 'node-missing',
+      blame: 'runner',
+      retry: true,
+      fix: 'Check that the node with node-rank 0 runs this step at the same time, that master-address names it, and that no firewall is between them.',
+    });
+  for (;;) {
+    const socket = connect({ host: masterAddress === 'localhost' ? '127.0.0.1' : masterAddress, port: masterPort });
+    try {
+      await once(socket, 'connect', { signal: AbortSignal.timeout(ATTEMPT_MS) });
+      return socket;
+    } catch (error) {
+      socket.destroy();
+      lastError = (error as Error).name === 'AbortError' ? 'no answer' : messageOf(error) || 'connection refused';
+    }
+    await sleep(PAUSE_MS);
+    watchdog.check(absence);
+  }
+}
+
+/** Connects to the head and waits until it has all the nodes. */
+export async function follow(
+  topology: Topology,
+  terms: Terms,
+  watchdog: Watchdog,
+  log: (line: string) => void,
+): Promise<Membership> {
+  log(`Node ${topology.rank} of ${topology.nodes}: looking for the head at ${topology.masterAddress}.`);
+  const socket = await reachHead(topology, watchdog);
+  const link = new Link(socket);
+  const values = new Map<string, unknown>();
+  let ownProofs: readonly Proof[] = [];
+  link.onLost = (why) => watchdog.fail(lostNode('The head', why));
+  link.onMessage = (message) => {
+    if (message.type === 'value') values.set(message.key, message.value);
+    if (message.type === 'failed') watchdog.fail(failureFrom(0, message.failure));
+    if (message.type === 'refused') {
+      const fix =
+        'Give every node the same inputs, but a node-rank of its own. Two jobs on one head need different ports in master-address.';
+      watchdog.fail(new BadInput(`The head refused this node: ${message.reason}.`, fix));
+    }
+  };
+  link.send({ type: 'hello', format: 1, rank: topology.rank, host: hostname(), terms });
+
+  const membership: Membership = {
+    topology,
+    isHead: false,
+    address: plainAddress(socket.localAddress),
+    headAddress: plainAddress(socket.remoteAddress),
+    async agree<T>(key: string) {
+      await watchdog.until(() => values.has(key));
+      return values.get(key) as T;
+    },
+    report(proofs) {
+      ownProofs = proofs;
+      link.send({ type: 'proofs', proofs });
+    },
+    proofs: () => ownProofs.map((proof) => ({ ...proof, node: topology.rank })),
+    async finish(fallbacks) {
+      link.send({ type: 'finished', fallbacks });
+      return [...fallbacks];
+    },
+    async leave(failure) {
+      if (failure && !(failure instanceof NodeFailure)) link.send({ type: 'failed', failure: toSent(failure) });
+      await link.close();
+    },
+  };
+  try {
+    await watchdog.until(
+      () => values.has('assembled'),
+      (limit) =>
+        new Failure(`This node reached the head, but not all ${topology.nodes} nodes came within ${limit}.`, {
+          cause: 'node-missing',
+          blame: 'runner',
+          retry: true,
+          fix: "The head's log names the nodes that are missing.",
+        }),
+    );
+  } catch (error) {
+    await link.close();
+    throw error;
+  }
+  log('All nodes are here.');
+  return membership;
+}

@@ -1,0 +1,140 @@
+import type { Device } from '../../stack/hardware.ts';
+import { Failure } from '../../system/failure.ts';
+import type { Fault, NodeProof } from './proof.ts';
+
+export interface Expectation {
+  readonly device: Device;
+  readonly steps: number;
+  /** The fewest devices that must train, over all nodes. A larger process group must prove all of its ranks. */
+  readonly devices: number;
+  /** The fewest nodes that those must be on. */
+  readonly nodes: number;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** A launcher or a parent process may make an optimizer and never use it; only those that step are ranks. */
+export function ranksAmong(proofs: readonly NodeProof[]): NodeProof[] {
+  return proofs.filter((proof) => proof.seenSteps > 0).sort((a, b) => a.rank - b.rank || a.node - b.node);
+}
+
+function explain(fault: Fault, proof: NodeProof, device: Device): Failure {
+  const who = `Rank ${proof.rank} on ${proof.host}`;
+  const steps = counted(proof.seenSteps, 'optimizer step');
+  const failure = (cause: string, what: string, fix: string) =>
+    new Failure(`${who} ${what}.`, { cause, blame: 'code', fix, retry: false });
+  switch (fault) {
+    case 'wrong-device':
+      return failure(
+        fault,
+        `trained on the wrong device: its parameters are on ${proof.step?.devices.join(', ')}, not on the ${device.toUpperCase()}`,
+        device === 'npu'
+          ? 'Move the model to the NPU. A script that picks "cuda if available, else cpu", and a framework that cannot import torch_npu, fall back to the CPU without a word.'
+          : 'Keep the model on the CPU for a rehearsal, or leave out `device: cpu`.',
+      );
+    case 'non-finite-gradients':
+      return failure(
+        fault,
+        `had non-finite gradients (NaN or infinity) in step ${proof.seenSteps}`,
+        'Look for the first NaN with torch.autograd.set_detect_anomaly(True). If the same step is finite on the CPU, suspect a kernel or the data type.',
+      );
+    case 'skipped':
+      return failure(
+        'non-finite-gradients',
+        `had non-finite gradients (NaN or infinity), so its update was skipped; ${steps} seen`,
+        'A gradient scaler may skip a few early steps, but not all. Check the loss for NaN, or train in bfloat16 or float32.',
+      );
+    case 'non-finite-weights':
+      return failure(
+        fault,
+        `had non-finite weights (NaN or infinity) after step ${proof.seenSteps}, although its gradients were finite`,
+        proof.step?.dtypes.includes('float16')
+          ? "Keep the weights in float32 or bfloat16: Adam's epsilon is zero in float16."
+          : 'Check the learning rate, the optimizer and the initial weights.',
+      );
+    case 'zero-gradients':
+      return failure(
+        fault,
+        `had no gradient to apply: all were zero or missing; ${steps} seen`,
+        'Check that backward() runs before step() and zero_grad() after it, and that the optimizer holds the parameters that the loss depends on.',
+      );
+    case 'no-weight-change':
+      return failure(
+        fault,
+        `changed no weight, although it had gradients; ${steps} seen`,
+        'Check that the learning rate rises above zero, and is large enough to show in the type of the weights.',
+      );
+    case 'witness-error':
+      return new Failure(`${who} could not be inspected by the step witness, so nothing is proven.`, {
+        cause: fault,
+        blame: 'unknown',
+        fix: 'If the error shown comes from the device, run doctor. Otherwise report it to ascend/setup-cann, naming the optimizer.',
+        tail: proof.detail,
+      });
+  }
+}
+
+/** A fault that no later step can mend. */
+export function findFault(proofs: readonly NodeProof[], device: Device): Failure | undefined {
+  const faulty = proofs.find((proof) => proof.fault !== undefined);
+  return faulty?.fault && explain(faulty.fault, faulty, device);
+}
+
+function unproven(message: string, fix: string, cause = 'missing-ranks'): Failure {
+  return new Failure(message, { cause, blame: 'code', fix, retry: false });
+}
+
+function devicesUsed(ranks: readonly NodeProof[]): number {
+  const cards = ranks.flatMap(
+    ({ node, step }) => step?.devices.filter((name) => name !== 'cpu').map((name) => `${node} ${name}`) ?? [],
+  );
+  // One process may drive several cards, and processes that each see one card all call it npu:0.
+  return Math.max(ranks.length, new Set(cards).size);
+}
+
+/** Why these proofs do not show the steps asked for; undefined when they do. */
+export function findShortfall(proofs: readonly NodeProof[], expected: Expectation): Failure | undefined {
+  const fault = findFault(proofs, expected.device);
+  if (fault) return fault;
+  const ranks = ranksAmong(proofs);
+  if (ranks.length === 0) {
+    return proofs.length === 0
+      ? unproven(
+          'No training step was taken: no process made a torch optimizer.',
+          "Check that the command trains, with a torch.optim.Optimizer or a subclass, and that it hands this step's environment on to Python.",
+          'no-step',
+        )
+      : unproven(
+          'No training step was taken: an optimizer was made, but its step() never ran to the end.',
+          'Check that the data is not empty, that it is enough for gradient accumulation, and that the script did not resume a finished run.',
+          'no-step',
+        );
+  }
+  const behind = ranks.find((proof) => proof.provenSteps < expected.steps);
+  if (behind?.lastOutcome && behind.lastOutcome !== 'proven')
+    return explain(behind.lastOutcome, behind, expected.device);
+  if (behind) {
+    return unproven(
+      `Rank ${behind.rank} on ${behind.host} proved only ${behind.provenSteps} of ${counted(expected.steps, 'step')}.`,
+      'Lower `steps`, or let the training run for longer.',
+      'too-few-steps',
+    );
+  }
+  const worldSize = Math.max(...ranks.map((proof) => proof.worldSize));
+  const present = new Set(ranks.filter((proof) => proof.worldSize === worldSize).map((proof) => proof.rank));
+  const absent = Array.from({ length: worldSize }, (_, rank) => rank).filter((rank) => !present.has(rank));
+  if (absent.length > 0) {
+    return unproven(
+      `No step was proven by ${absent.length === 1 ? 'rank' : 'ranks'} ${absent.join(', ')} of ${worldSize}.`,
+      'Read the log of those ranks. If they run on other machines, run this step there too, with `nodes`, `node-rank` and `master-address`.',
+    );
+  }
+  const [devices, nodes] = [devicesUsed(ranks), new Set(ranks.map((proof) => proof.node)).size];
+  if (devices >= expected.devices && nodes >= expected.nodes) return undefined;
+  return unproven(
+    `The training used ${counted(devices, 'device')} on ${counted(nodes, 'node')}, but ${expected.devices} on ${expected.nodes} were asked for.`,
+    'Start one rank for each device, with torchrun for example, or lower `device-count`.',
+  );
+}
