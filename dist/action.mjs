@@ -16,19 +16,23 @@ import "./chunks/system-job-folder.mjs";
 import {
   releaseHeldLocks
 } from "./chunks/system-holder.mjs";
+import "./chunks/system-child-environment.mjs";
 import {
-  allInputs,
-  require_mod
-} from "./chunks/system-child-environment.mjs";
-import {
-  SECOND,
   endNotedTrees,
   randomId
 } from "./chunks/system-files.mjs";
+import "./chunks/system-markdown.mjs";
+import {
+  allInputs
+} from "./chunks/commands-definition.mjs";
+import {
+  SECOND
+} from "./chunks/system-units.mjs";
 import {
   BadInput,
-  messageOf
-} from "./chunks/system-failure.mjs";
+  messageOf,
+  require_mod
+} from "./chunks/system-suggest.mjs";
 import {
   __commonJS,
   __require,

@@ -13,24 +13,27 @@ import "./chunks/system-child-log.mjs";
 import {
   JOB_FOLDER_VARIABLE
 } from "./chunks/system-job-folder.mjs";
-import {
-  absolutePath,
-  allInputs,
-  allOutputs,
-  didYouMean,
-  path,
-  toggle,
-  variableName
-} from "./chunks/system-child-environment.mjs";
+import "./chunks/system-child-environment.mjs";
 import {
   isFile,
   randomId,
   readTextIfPresent
 } from "./chunks/system-files.mjs";
+import "./chunks/system-markdown.mjs";
+import {
+  absolutePath,
+  allInputs,
+  allOutputs,
+  path,
+  toggle,
+  variableName
+} from "./chunks/commands-definition.mjs";
+import "./chunks/system-units.mjs";
 import {
   BadInput,
+  didYouMean,
   messageOf
-} from "./chunks/system-failure.mjs";
+} from "./chunks/system-suggest.mjs";
 import "./chunks/runtime.mjs";
 
 // src/hosts/command-line.ts

@@ -1,9 +1,11 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  SECOND,
   endNotedTrees
 } from "./chunks/system-files.mjs";
+import {
+  SECOND
+} from "./chunks/system-units.mjs";
 import "./chunks/runtime.mjs";
 
 // src/hosts/entries/reap.ts

@@ -8,6 +8,7 @@ import { bundleFiles } from './generate/bundle.ts';
 import { filesUnder, type GeneratedFiles } from './generate/files.ts';
 import { actionFiles } from './generate/manifests.ts';
 import { referenceFiles } from './generate/reference.ts';
+import { schemaFiles } from './generate/schema.ts';
 
 /** Folders that hold nothing but generated files. */
 const GENERATED_FOLDERS = ['dist', 'actions', 'schema'];
@@ -19,6 +20,7 @@ const generated: GeneratedFiles = {
   ...(await bundleFiles()),
   ...actionFiles(commands),
   ...referenceFiles(commands),
+  ...schemaFiles(),
 };
 
 const changed = Object.entries(generated).filter(

@@ -7,20 +7,14 @@ import {
 import {
   acquireLock,
   probe,
-  shared,
-  storeLimit,
   tryLock,
   withLock
 } from "./system-lock.mjs";
 import {
   holdForJob
 } from "./system-holder.mjs";
+import "./system-child-environment.mjs";
 import {
-  defineCommand
-} from "./system-child-environment.mjs";
-import {
-  MINUTE,
-  formatBytes,
   isFolder,
   listFolder,
   readJsonIfPresent,
@@ -29,10 +23,22 @@ import {
   writeAtomically
 } from "./system-files.mjs";
 import {
+  shared,
+  storeLimit
+} from "./commands-inputs-shared.mjs";
+import {
+  defineCommand
+} from "./commands-definition.mjs";
+import {
+  MINUTE,
+  formatBytes
+} from "./system-units.mjs";
+import "./stack-hardware.mjs";
+import {
   Failure,
   errorCode,
   messageOf
-} from "./system-failure.mjs";
+} from "./system-suggest.mjs";
 import "./runtime.mjs";
 
 // src/system/store.ts

@@ -8,25 +8,15 @@ import {
   describeThisJob,
   lockNote,
   probe,
-  shared,
-  timeoutMinutes,
   tryLock,
   withLock
 } from "./system-lock.mjs";
 import {
   holdForJob
 } from "./system-holder.mjs";
+import "./system-child-environment.mjs";
 import {
-  defineCommand,
-  path,
-  runnerMaySet,
-  withDefault
-} from "./system-child-environment.mjs";
-import {
-  MINUTE,
-  SECOND,
   findProgram,
-  formatDuration,
   isFolder,
   listFolder,
   randomId,
@@ -35,10 +25,26 @@ import {
   splitPathList
 } from "./system-files.mjs";
 import {
+  shared,
+  timeoutMinutes
+} from "./commands-inputs-shared.mjs";
+import {
+  defineCommand,
+  path,
+  runnerMaySet,
+  withDefault
+} from "./commands-definition.mjs";
+import {
+  MINUTE,
+  SECOND,
+  formatDuration
+} from "./system-units.mjs";
+import "./stack-hardware.mjs";
+import {
   BadInput,
   Failure,
   messageOf
-} from "./system-failure.mjs";
+} from "./system-suggest.mjs";
 import "./runtime.mjs";
 
 // src/npu/lease/reserve.ts

@@ -11,14 +11,6 @@ import {
   operatingSystem
 } from "./system-job-folder.mjs";
 import {
-  Unacceptable,
-  absolutePath,
-  variableName
-} from "./system-child-environment.mjs";
-import {
-  MIB,
-  SECOND,
-  formatDuration,
   isFile,
   listFolder,
   randomId,
@@ -27,17 +19,35 @@ import {
   writeAtomically
 } from "./system-files.mjs";
 import {
+  codeBlock,
+  collapsed,
+  escapeMarkdown,
+  markdownTable
+} from "./system-markdown.mjs";
+import {
+  Unacceptable,
+  absolutePath,
+  variableName
+} from "./commands-definition.mjs";
+import {
+  MIB,
+  SECOND,
+  formatDuration
+} from "./system-units.mjs";
+import {
   BadInput,
   Failure,
   errorCode,
   messageOf
-} from "./system-failure.mjs";
+} from "./system-suggest.mjs";
 
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
   ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
-  ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune]
+  ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune],
+  ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],
+  ["resolve", async () => (await import("./commands-resolve.lazy.mjs")).resolve]
 ]);
 
 // src/hosts/plain-text.ts
@@ -172,34 +182,6 @@ var Step = class {
     if (!this.dryRun) this.outlet.changePath(change);
   }
 };
-
-// src/system/markdown.ts
-function escapeMarkdown(text) {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replace(/[\\`*[\]|~$]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, "\\$&").replace(/\r\n|[\r\n]/g, "<br>");
-}
-function markdownTable(header, rows) {
-  return formattedTable(
-    header.map(escapeMarkdown),
-    rows.map((row) => row.map(escapeMarkdown))
-  );
-}
-function formattedTable(header, rows) {
-  return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
-function codeBlock(text) {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
-  return `${fence}text
-${text.trimEnd()}
-${fence}`;
-}
-function collapsed(title, markdown) {
-  return `<details><summary>${escapeMarkdown(title)}</summary>
-
-${markdown}
-
-</details>`;
-}
 
 // src/hosts/step-summary.ts
 var LARGEST_SUMMARY_BYTES = 9e5;

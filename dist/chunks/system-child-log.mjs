@@ -4,19 +4,21 @@ import {
   childEnvironment
 } from "./system-child-environment.mjs";
 import {
-  MINUTE,
-  SECOND,
   TAGS_VARIABLE,
   endTree,
-  formatDuration,
   randomId,
   readProcess,
   surveyTree,
   writeAtomically
 } from "./system-files.mjs";
 import {
+  MINUTE,
+  SECOND,
+  formatDuration
+} from "./system-units.mjs";
+import {
   Failure
-} from "./system-failure.mjs";
+} from "./system-suggest.mjs";
 
 // src/system/mask.ts
 var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;

@@ -7,7 +7,7 @@ import {
 import {
   Failure,
   messageOf
-} from "./system-failure.mjs";
+} from "./system-suggest.mjs";
 
 // src/system/machine.ts
 function inContainer() {

@@ -5,4 +5,6 @@ export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<str
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
   ['reserve-npu', async () => (await import('./reserve-npu.ts')).reserveNpu],
   ['prune', async () => (await import('./prune.ts')).prune],
+  ['matrix', async () => (await import('./matrix.ts')).matrix],
+  ['resolve', async () => (await import('./resolve.ts')).resolve],
 ]);

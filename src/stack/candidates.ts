@@ -126,14 +126,13 @@ export function homeCann(tables: Tables, { cann, release }: TorchNpuBuild): stri
   return sibling?.cann;
 }
 
-/** The release that `cann` patches, if Huawei pairs nothing with `cann` itself: 8.3.RC1 for 8.3.RC2. */
+/** The paired release that `cann` patches: 8.3.RC1 for 8.3.RC2. In the 8.0 series each RC was a generation. */
 export function patchedCann(tables: Tables, cann: string): string | undefined {
-  if (isCannPreview(cann) || tables.torchNpu.some((build) => build.cann === cann)) return undefined;
+  if (isCannPreview(cann) || cannSeries(cann) === '8.0') return undefined;
   return tables.torchNpu
-    .flatMap((build) => (build.cann && cannSeries(build.cann) === cannSeries(cann) ? [build.cann] : []))
+    .flatMap((build) => (build.cann?.startsWith(`${cannSeries(cann)}.`) ? [build.cann] : []))
     .filter((paired) => !paired.endsWith('x') && compareCann(paired, cann) < 0)
-    .sort(compareCann)
-    .at(-1);
+    .sort(compareCann)[0];
 }
 
 /** The Pythons that have wheels, or undefined where the tables cannot tell. */

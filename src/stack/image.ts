@@ -3,7 +3,7 @@ import type { Chip } from './hardware.ts';
 import type { Tables } from './rows.ts';
 
 const REPOSITORY = 'quay.io/ascend/cann';
-const USUAL_CHIP: Chip = '910b';
+export const USUAL_CHIP: Chip = '910b';
 
 /** The Pythons of Huawei's images. A release newer than any with images is taken to follow the last one. */
 export function imagePythons(tables: Tables, cann: string, chip: Chip = USUAL_CHIP): readonly string[] {

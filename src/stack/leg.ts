@@ -10,6 +10,7 @@ export interface Leg {
   readonly 'torch-version': string;
   readonly 'torch-npu-version': string;
   readonly 'python-version': string;
+  readonly 'vllm-version'?: string;
   readonly 'vllm-ascend-version'?: string;
   readonly framework?: Framework;
   readonly 'framework-version'?: string;

@@ -25,6 +25,12 @@ export function resolveStack(request: StackRequest, installed: Installed = {}, t
   return isSound(stack) ? stack : { ...stack, advice: adviceOn(question, stack) };
 }
 
+/** `resolveStack` without the search for a better stack, for callers that grade hundreds. */
+export function gradeStack(request: StackRequest, installed: Installed, tables: Tables): Stack {
+  const question = readQuestion(request, installed, tables);
+  return stackOf(question, bestCandidate(question));
+}
+
 /** Applies a grade: a notice, a warning, or a failure before anything is downloaded. */
 export function enforceGrade(
   stack: Stack,

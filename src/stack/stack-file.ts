@@ -1,23 +1,39 @@
-import { isMap, isScalar, parseDocument } from 'yaml';
-import { BadInput } from '../system/failure.ts';
+import { type MatrixSection, readMatrix } from './file/matrix-section.ts';
+import { type Runner, readRunners } from './file/runners-section.ts';
+import { readSetting, refuseDevice, SETTINGS } from './file/settings.ts';
+import { readTables } from './file/tables-section.ts';
+import { entriesOf, readTree, unknownKey } from './file/tree.ts';
+import type { Chip } from './hardware.ts';
 import type { UserRows } from './rows.ts';
 
 export interface StackFile {
-  /** Shared input name to its text, as written. */
+  readonly name: string;
+  /** Shared input name to its text. */
   readonly values: ReadonlyMap<string, string>;
+  readonly matrix: MatrixSection;
+  readonly runners: ReadonlyMap<Chip, Runner>;
   readonly rows: UserRows;
 }
 
+const SECTIONS = ['matrix', 'runners', 'tables'];
+
+/** Checks the whole file, whichever command reads it, so that a mistake shows in the first step that runs. */
 export function parseStackFile(bytes: Uint8Array, fileName: string): StackFile {
-  // The failsafe schema reads every scalar as text, so an unquoted 3.10 stays 3.10.
-  const document = parseDocument(new TextDecoder().decode(bytes), { schema: 'failsafe' });
-  const [error] = document.errors;
-  if (error) throw new BadInput(`${fileName} is not valid YAML: ${error.message}`, 'Correct that line.');
+  const entries = entriesOf(readTree(bytes, fileName), 'A stack file');
   const values = new Map<string, string>();
-  for (const { key, value } of isMap(document.contents) ? document.contents.items : []) {
-    if (isScalar(key) && isScalar(value)) {
-      values.set(String(key.value).toLowerCase().replaceAll('_', '-'), String(value.value));
-    }
+  for (const entry of entries.filter(({ key }) => !SECTIONS.includes(key))) {
+    refuseDevice(entry);
+    const setting = SETTINGS.get(entry.key);
+    if (!setting) throw unknownKey(entry, 'a stack file', [...SETTINGS.keys(), ...SECTIONS]);
+    const text = readSetting(entry.key, setting, entry.value);
+    if (text) values.set(entry.key, text);
   }
-  return { values, rows: {} };
+  const section = (name: string) => entries.find(({ key }) => key === name)?.value;
+  return {
+    name: fileName,
+    values,
+    matrix: readMatrix(section('matrix')),
+    runners: readRunners(section('runners')),
+    rows: readTables(section('tables')),
+  };
 }

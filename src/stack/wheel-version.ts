@@ -47,10 +47,9 @@ const GIT_REF = /^(?:main|master|[0-9a-f]{7,40}|v[\d.]+-dev|\w[\w.-]*(?:\/[\w.-]
 export function parseWheelRequest(name: string, text: string): VersionRequest {
   const written = tidy(text).replace(PACKAGE_NAME, '');
   if (written === 'latest') return latestRequest(text);
-  const series = SERIES.exec(written)?.[1];
-  const exact = series ? undefined : parseWheelVersion(written.replace(/^={1,3}\s*/, ''));
+  const exact = SERIES.test(written) ? undefined : parseWheelVersion(written.replace(/^={1,3}\s*/, ''));
   if (exact) return { text, exact, matches: (version) => compareWheels(version, exact) === 0 };
-  const specifier = series ? `==${series}.*` : asSpecifier(written);
+  const specifier = parseSpecifier(written);
   if (specifier) return { text, matches: (version) => meets(version, specifier) };
   const example = name === 'python-version' ? '3.11' : '2.9';
   throw new BadInput(
@@ -59,7 +58,11 @@ export function parseWheelRequest(name: string, text: string): VersionRequest {
   );
 }
 
-function asSpecifier(written: string): string | undefined {
+/** A pip specifier for a series or a range, or undefined for anything else. */
+export function parseSpecifier(text: string): string | undefined {
+  const written = tidy(text);
+  const series = SERIES.exec(written)?.[1];
+  if (series) return `==${series}.*`;
   if (written === '*') return '>=0';
   const specifier = written
     .replace(/(?<=[\w*])\s+(?=[<>=!~])/g, ',')

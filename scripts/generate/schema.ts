@@ -1,0 +1,94 @@
+import { MOST_DEVICES, PLACEHOLDERS } from '../../src/stack/file/runners-section.ts';
+import { CHIP, SETTINGS, type Setting } from '../../src/stack/file/settings.ts';
+import { ROW_KEYS } from '../../src/stack/file/tables-section.ts';
+import type { GeneratedFiles } from './files.ts';
+
+// An editor reads an unquoted 3.10 or 950 as a number.
+const VERSION = { type: ['string', 'number'] };
+const TEXT = { type: 'string' };
+
+const oneOrMany = (item: object) => ({ anyOf: [item, { type: 'array', items: item, minItems: 1 }] });
+const listOf = (items: object) => ({ type: 'array', items });
+
+function objectOf(properties: object, rest: object = {}) {
+  return { type: 'object', properties, additionalProperties: false, ...rest };
+}
+
+function shapeOf({ kind, choices = [] }: Setting): object {
+  if (kind === 'choice') return { enum: [...choices, ...choices.map(Number).filter(Number.isInteger)] };
+  if (kind === 'switch') return { enum: [true, false, ...choices] };
+  if (kind === 'locations') return oneOrMany(TEXT);
+  return kind === 'version' ? VERSION : TEXT;
+}
+
+function settings(shape: (value: object) => object = (value) => value) {
+  const described = [...SETTINGS].map(([key, setting]) => [
+    key,
+    { description: setting.description, ...shape(shapeOf(setting)) },
+  ]);
+  return Object.fromEntries(described);
+}
+
+function matrix() {
+  const name = { ...TEXT, description: "Replaces the leg's generated name." };
+  const ownKeys = { additionalProperties: { type: ['string', 'number', 'boolean'] } };
+  return objectOf(
+    {
+      ...settings(oneOrMany),
+      include: {
+        description: 'Rows that extend legs or add one.',
+        ...listOf(objectOf({ ...settings(), name }, ownKeys)),
+      },
+      exclude: { description: 'Combinations to leave out.', ...listOf(objectOf(settings())) },
+    },
+    { description: 'Lists of values; the matrix command makes a leg of each combination.' },
+  );
+}
+
+function runners() {
+  const placeholders = `May hold ${PLACEHOLDERS.map((name) => `{${name}}`).join(', ')}.`;
+  const labels = { description: `Labels for runs-on. ${placeholders}`, ...oneOrMany(TEXT) };
+  const count = { type: 'integer', minimum: 1, maximum: MOST_DEVICES };
+  const runner = objectOf(
+    {
+      labels,
+      image: { ...TEXT, description: `Container image, or none to run on the host. ${placeholders}` },
+      options: { ...TEXT, description: 'Container options, or none, in place of the generated ones.' },
+      devices: {
+        description: 'How many cards the container gets, or their ids.',
+        anyOf: [count, listOf({ type: 'integer', minimum: 0 })],
+      },
+    },
+    { required: ['labels'] },
+  );
+  return {
+    description: 'Where the legs of each chip run.',
+    type: 'object',
+    propertyNames: { enum: CHIP.choices },
+    additionalProperties: { anyOf: [labels, runner] },
+  };
+}
+
+function tables() {
+  const shapes: Record<string, object> = {
+    chips: oneOrMany(shapeOf(CHIP)),
+    pythons: oneOrMany(VERSION),
+    directory: TEXT,
+    source: TEXT,
+  };
+  const sections = Object.entries(ROW_KEYS).map(([table, { required, optional }]) => {
+    const fields = ['version', ...required, ...optional, 'source'].map((key) => [key, shapes[key] ?? VERSION]);
+    return [table, listOf(objectOf(Object.fromEntries(fields), { required: ['version', ...required] }))];
+  });
+  return objectOf(Object.fromEntries(sections), { description: 'Rows of your own, laid over the bundled tables.' });
+}
+
+export function schemaFiles(): GeneratedFiles {
+  const schema = {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'ascend-stack.yml',
+    description: 'The versions, locations and matrix that every ascend-ci command reads.',
+    ...objectOf({ ...settings(), matrix: matrix(), runners: runners(), tables: tables() }),
+  };
+  return { 'schema/ascend-stack.schema.json': `${JSON.stringify(schema, null, 2)}\n` };
+}

@@ -1,0 +1,51 @@
+import { enforceGrade, resolveStack } from '../stack/resolver.ts';
+import { tablesWith } from '../stack/tables.ts';
+import { defineCommand } from './definition.ts';
+import { shared } from './inputs/shared.ts';
+
+export const resolve = defineCommand({
+  name: 'resolve',
+  summary: 'Fill in the versions left open and grade the whole stack, from the bundled tables alone.',
+  commandLineOnly: true,
+  plansOnly: true,
+  inputs: shared(
+    'cann-version',
+    'torch-version',
+    'torch-npu-version',
+    'python-version',
+    'vllm-ascend-version',
+    'framework',
+    'framework-version',
+    'chip',
+    'arch',
+    'strict',
+  ),
+  outputs: {
+    'cann-version': 'The CANN version.',
+    'torch-version': 'The torch version.',
+    'torch-npu-version': 'The torch_npu version.',
+    'python-version': 'The Python version, as major and minor.',
+    'vllm-version': 'The vLLM version; empty for a stack without vllm-ascend.',
+    'vllm-ascend-version': 'The vllm-ascend version; empty for a stack without it.',
+    'framework-version': "The framework's release; empty without a framework.",
+    grade: '`paired`, `attested`, `compatible`, `unverified` or `impossible`.',
+    reasons: 'A list of sentences that explain the grade, with their sources.',
+    image: "Huawei's image with this CANN and Python, for the 910b unless `chip` is given; empty if none is known.",
+  },
+  async run({ inputs, job, publish, stackFile }) {
+    const stack = resolveStack(inputs, {}, tablesWith(stackFile));
+    publish({
+      'cann-version': stack.cann,
+      'torch-version': stack.torch,
+      'torch-npu-version': stack.torchNpu,
+      'python-version': stack.python,
+      'vllm-version': stack.vllm ?? '',
+      'vllm-ascend-version': stack.vllmAscend ?? '',
+      'framework-version': stack.frameworkVersion ?? '',
+      image: stack.image ?? '',
+      grade: stack.grade,
+      reasons: stack.reasons,
+    });
+    enforceGrade(stack, inputs.strict, job);
+  },
+});
