@@ -11,28 +11,34 @@ import {
 import {
   childNotesFolder,
   secretsIn
-} from "./chunks/system-child-log.mjs";
+} from "./chunks/system-reaper.mjs";
 import "./chunks/system-job-folder.mjs";
+import "./chunks/system-machine.mjs";
 import {
   releaseHeldLocks
 } from "./chunks/system-holder.mjs";
 import "./chunks/system-child-environment.mjs";
 import {
-  endNotedTrees,
-  randomId
-} from "./chunks/system-files.mjs";
+  endNotedTrees
+} from "./chunks/system-process-tree.mjs";
 import "./chunks/system-markdown.mjs";
-import {
-  allInputs
-} from "./chunks/commands-definition.mjs";
 import {
   SECOND
 } from "./chunks/system-units.mjs";
 import {
-  BadInput,
-  messageOf,
+  allInputs
+} from "./chunks/commands-definition.mjs";
+import {
   require_mod
 } from "./chunks/system-suggest.mjs";
+import "./chunks/system-bundle.mjs";
+import {
+  randomId
+} from "./chunks/system-files.mjs";
+import {
+  BadInput,
+  messageOf
+} from "./chunks/system-failure.mjs";
 import {
   __commonJS,
   __require,

@@ -9,17 +9,15 @@ import {
   runCommand,
   verdictLine
 } from "./chunks/hosts-read-inputs.mjs";
-import "./chunks/system-child-log.mjs";
+import "./chunks/system-reaper.mjs";
 import {
   JOB_FOLDER_VARIABLE
 } from "./chunks/system-job-folder.mjs";
+import "./chunks/system-machine.mjs";
 import "./chunks/system-child-environment.mjs";
-import {
-  isFile,
-  randomId,
-  readTextIfPresent
-} from "./chunks/system-files.mjs";
+import "./chunks/system-process-tree.mjs";
 import "./chunks/system-markdown.mjs";
+import "./chunks/system-units.mjs";
 import {
   absolutePath,
   allInputs,
@@ -28,12 +26,19 @@ import {
   toggle,
   variableName
 } from "./chunks/commands-definition.mjs";
-import "./chunks/system-units.mjs";
+import {
+  didYouMean
+} from "./chunks/system-suggest.mjs";
+import "./chunks/system-bundle.mjs";
+import {
+  isFile,
+  randomId,
+  readTextIfPresent
+} from "./chunks/system-files.mjs";
 import {
   BadInput,
-  didYouMean,
   messageOf
-} from "./chunks/system-suggest.mjs";
+} from "./chunks/system-failure.mjs";
 import "./chunks/runtime.mjs";
 
 // src/hosts/command-line.ts

@@ -2,10 +2,11 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   endNotedTrees
-} from "./chunks/system-files.mjs";
+} from "./chunks/system-process-tree.mjs";
 import {
   SECOND
 } from "./chunks/system-units.mjs";
+import "./chunks/system-files.mjs";
 import "./chunks/runtime.mjs";
 
 // src/hosts/entries/reap.ts

@@ -1,28 +1,31 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  PLACEHOLDER,
+  SETTINGS
+} from "./stack-file-runners-section.mjs";
+import {
   markdownTable
 } from "./system-markdown.mjs";
+import "./system-units.mjs";
 import {
   USUAL_CHIP,
   gradeStack,
   imageTag
 } from "./stack-resolver.mjs";
 import {
-  defineCommand
-} from "./commands-definition.mjs";
-import {
-  PLACEHOLDER,
-  SETTINGS
-} from "./stack-file-runners-section.mjs";
-import "./system-units.mjs";
-import {
   tablesWith
-} from "./stack-stack.mjs";
+} from "./stack-tables.mjs";
+import "./stack-stack.mjs";
 import "./stack-hardware.mjs";
 import {
+  defineCommand
+} from "./commands-definition.mjs";
+import "./system-suggest.mjs";
+import "./stack-wheel-version.mjs";
+import {
   BadInput
-} from "./system-suggest.mjs";
+} from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/stack/matrix.ts

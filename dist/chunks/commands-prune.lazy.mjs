@@ -1,194 +1,49 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  isRoot,
+  removeTree,
+  storeEntries,
+  storeFolder
+} from "./system-store.mjs";
+import {
   shellJobRoots
 } from "./system-job-folder.mjs";
+import "./system-machine.mjs";
 import {
-  acquireLock,
-  probe,
-  tryLock,
-  withLock
+  tryLock
 } from "./system-lock.mjs";
 import {
-  holdForJob
-} from "./system-holder.mjs";
+  probe
+} from "./system-probe.mjs";
+import "./system-holder.mjs";
 import "./system-child-environment.mjs";
-import {
-  isFolder,
-  listFolder,
-  readJsonIfPresent,
-  readTextIfPresent,
-  realPathIfPresent,
-  writeAtomically
-} from "./system-files.mjs";
-import {
-  shared,
-  storeLimit
-} from "./commands-inputs-shared.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
+import "./system-process-tree.mjs";
 import {
   MINUTE,
   formatBytes
 } from "./system-units.mjs";
+import {
+  shared,
+  storeLimit
+} from "./commands-inputs-shared.mjs";
 import "./stack-hardware.mjs";
 import {
+  defineCommand
+} from "./commands-definition.mjs";
+import "./system-suggest.mjs";
+import {
+  listFolder,
+  readTextIfPresent
+} from "./system-files.mjs";
+import {
   Failure,
-  errorCode,
   messageOf
-} from "./system-suggest.mjs";
+} from "./system-failure.mjs";
 import "./runtime.mjs";
 
-// src/system/store.ts
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
-var LEDGER = ".ascend-ci";
-function storeFolder(given) {
-  const { RUNNER_TOOL_CACHE: toolCache, XDG_CACHE_HOME: cacheHome } = process.env;
-  const forUser = toolCache ? join(toolCache, "ascend-ci") : join(cacheHome || join(homedir(), ".cache"), "ascend-ci/store");
-  return withLinksResolved(given ?? (isRoot() ? "/opt/ascend-ci" : forUser));
-}
-function withLinksResolved(path) {
-  return realPathIfPresent(path) ?? join(withLinksResolved(dirname(path)), basename(path));
-}
-var StoreEntry = class {
-  constructor(store, kind, name) {
-    this.store = store;
-    this.kind = kind;
-    const safeName = name.replace(/^\.|[^\w.+-]/g, "_");
-    this.folder = join(store, kind, safeName);
-    this.#ledgerPath = join(store, LEDGER, kind, safeName);
-    this.useLockFile = `${this.#ledgerPath}.use`;
-  }
-  store;
-  kind;
-  folder;
-  /** Shared by the jobs that use the entry, and taken alone to remove it. */
-  useLockFile;
-  #ledgerPath;
-  /** What the marker says; undefined for an entry that is absent or was never finished. */
-  details() {
-    const marker = readJsonIfPresent(`${this.#ledgerPath}.json`);
-    return marker?.format === 1 && isFolder(this.folder) ? marker.details : void 0;
-  }
-  lastUsed() {
-    return statSync(`${this.#ledgerPath}.used`, { throwIfNoEntry: false })?.mtime ?? /* @__PURE__ */ new Date(0);
-  }
-  /** Keeps `prune` away until the lock is released. */
-  async borrow(job) {
-    for (const folder of [dirname(this.folder), dirname(this.#ledgerPath)]) createFolder(this.store, folder);
-    const waiting = { subject: `the removal of ${this.folder}`, timeoutMs: 30 * MINUTE, shared: true };
-    const lock = await acquireLock(job, this.useLockFile, waiting);
-    try {
-      writeAtomically(`${this.#ledgerPath}.used`, "");
-    } catch {
-    }
-    return lock;
-  }
-  /** Keeps `prune` away for the rest of the job, and returns the folder. */
-  async use(job) {
-    if (!inUse.has(this.folder)) {
-      inUse.set(
-        this.folder,
-        this.borrow(job).then((lock) => holdForJob(job, [lock]))
-      );
-    }
-    await inUse.get(this.folder);
-    return this.folder;
-  }
-  /** Runs `work` as the entry's only writer. Pass `locks` as `holding` to each child that writes there. */
-  async write(job, waiting, work) {
-    const borrowed = await this.borrow(job);
-    try {
-      return await withLock(job, `${this.#ledgerPath}.lock`, waiting, (lock) => {
-        createFolder(this.store, this.folder);
-        return work([borrowed, lock]);
-      });
-    } finally {
-      borrowed.release();
-    }
-  }
-  /**
-   * Uses the entry for the rest of the job, and first has `fill` write its empty folder unless some job already has.
-   * What `fill` returns goes into the marker.
-   */
-  async ensure(job, waiting, fill) {
-    const folder = await this.use(job);
-    const stored = () => {
-      const details = this.details();
-      return details === void 0 ? void 0 : { folder, details, isNew: false };
-    };
-    const fillOnce = async (locks) => {
-      await this.empty();
-      const details = await fill(folder, locks);
-      this.markComplete(details);
-      return { folder, details, isNew: true };
-    };
-    return stored() ?? this.write(job, waiting, async (locks) => stored() ?? fillOnce(locks));
-  }
-  /** For the writer, as its last act. */
-  markComplete(details) {
-    writeAtomically(
-      `${this.#ledgerPath}.json`,
-      `${JSON.stringify({ format: 1, details: details ?? null }, void 0, 2)}
-`
-    );
-  }
-  /** For the writer: starts again from an empty folder. */
-  async empty() {
-    await this.#removeContent();
-    createFolder(this.store, this.folder);
-  }
-  /** For whoever holds `useLockFile` alone. That file goes last, since it is what lists the entry. */
-  async remove() {
-    await this.#removeContent();
-    for (const suffix of ["used", "lock", "use"]) rmSync(`${this.#ledgerPath}.${suffix}`, { force: true });
-  }
-  async #removeContent() {
-    rmSync(`${this.#ledgerPath}.json`, { force: true });
-    await removeTree(this.folder);
-  }
-};
-var inUse = /* @__PURE__ */ new Map();
-function storeEntries(store, onlyKind) {
-  return (onlyKind ? [onlyKind] : listFolder(join(store, LEDGER))).flatMap(
-    (kind) => listFolder(join(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename(file, ".use")))
-  );
-}
-async function removeTree(folder) {
-  const open = (path) => {
-    if ((statSync(path).mode & 448) !== 448) chmodSync(path, 448);
-    for (const child of readdirSync(path, { withFileTypes: true }))
-      if (child.isDirectory()) open(join(path, child.name));
-  };
-  if (!isRoot() && realPathIfPresent(folder) === folder && isFolder(folder)) open(folder);
-  await rm(folder, { recursive: true, force: true });
-}
-function createFolder(store, folder) {
-  if (isFolder(folder)) return;
-  createFolder(store, dirname(folder));
-  try {
-    mkdirSync(folder);
-    const listsEntries = [store, join(store, LEDGER)].includes(dirname(folder));
-    chmodSync(folder, 493 | (listsEntries ? statSync(store).mode & 4095 : 0));
-  } catch (error) {
-    if (isFolder(folder)) return;
-    if (errorCode(error) === "ENOSPC") throw error;
-    throw new Failure(`The store ${store} cannot be written: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      blame: "runner",
-      fix: "Set `store`, or ASCEND_CI_STORE on the runner, to a folder that this user can write."
-    });
-  }
-}
-
 // src/system/store-prune.ts
-import { statSync as statSync2 } from "node:fs";
-import { join as join2 } from "node:path";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 var JOB_FOLDER_LIFE_MS = 7 * 24 * 60 * MINUTE;
 async function pruneStore(job, store, limit, dryRun = false) {
   const entries = [];
@@ -217,10 +72,10 @@ async function pruneStore(job, store, limit, dryRun = false) {
 }
 async function pruneJobFolders(job, result, dryRun) {
   const folders = shellJobRoots().flatMap(
-    (root) => listFolder(root).flatMap((name) => /^[0-9a-f]{12}$/.test(name) ? [join2(root, name)] : [])
+    (root) => listFolder(root).flatMap((name) => /^[0-9a-f]{12}$/.test(name) ? [join(root, name)] : [])
   );
   for (const folder of folders) {
-    const touchedAt = statSync2(folder, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    const touchedAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
     if (Date.now() - touchedAt < JOB_FOLDER_LIFE_MS || isInSomeEnvironment(folder)) continue;
     const bytes = await diskUsage(folder);
     if (!dryRun) await removeTree(folder);
@@ -269,8 +124,8 @@ var prune = defineCommand({
     const store = storeFolder(inputs.store);
     const pruned = await pruneStore(job, store, inputs["store-limit"], inputs["dry-run"]);
     await pruneJobFolders(job, pruned, inputs["dry-run"]);
-    const { removed, inUse: inUse2, refused, freedBytes, storeBytes } = pruned;
-    publish({ removed, "in-use": inUse2, "freed-bytes": freedBytes, "store-bytes": storeBytes });
+    const { removed, inUse, refused, freedBytes, storeBytes } = pruned;
+    publish({ removed, "in-use": inUse, "freed-bytes": freedBytes, "store-bytes": storeBytes });
     job.info(
       `${inputs["dry-run"] ? "Would free" : "Freed"} ${formatBytes(freedBytes)}, leaving ${formatBytes(storeBytes)} in ${store}.`
     );

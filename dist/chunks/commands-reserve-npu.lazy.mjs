@@ -1,382 +1,76 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  brokenDevices,
+  chipOfDevices,
+  chipOfName,
+  choosePorts,
+  describeUse,
+  fitnessOf,
+  grantedDevices,
+  isIdle,
+  isSameDie,
+  labelOf,
+  readInventory
+} from "./npu-lease-ports.mjs";
+import {
   childFailure,
   runChild
-} from "./system-child-log.mjs";
+} from "./system-reaper.mjs";
 import {
   describeThisJob,
   lockNote,
-  probe,
   tryLock,
   withLock
 } from "./system-lock.mjs";
+import "./system-probe.mjs";
 import {
   holdForJob
 } from "./system-holder.mjs";
 import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
 import {
-  findProgram,
-  isFolder,
-  listFolder,
-  randomId,
-  readJsonIfPresent,
-  readTextIfPresent,
-  splitPathList
-} from "./system-files.mjs";
+  MINUTE,
+  SECOND,
+  formatDuration
+} from "./system-units.mjs";
 import {
   shared,
   timeoutMinutes
 } from "./commands-inputs-shared.mjs";
+import "./stack-hardware.mjs";
 import {
   defineCommand,
   path,
   runnerMaySet,
   withDefault
 } from "./commands-definition.mjs";
+import "./system-suggest.mjs";
 import {
-  MINUTE,
-  SECOND,
-  formatDuration
-} from "./system-units.mjs";
-import "./stack-hardware.mjs";
+  currentLease,
+  leaseVariables
+} from "./system-ports.mjs";
+import "./system-bundle.mjs";
+import {
+  isFolder,
+  listFolder,
+  randomId,
+  readJsonIfPresent
+} from "./system-files.mjs";
 import {
   BadInput,
   Failure,
   messageOf
-} from "./system-suggest.mjs";
+} from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/npu/lease/reserve.ts
 import { constants } from "node:os";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
-// src/npu/chip-names.ts
-var FAMILIES = [
-  [/^310p/, "310p"],
-  [/^310b/, "310b"],
-  [/^910b\d|a2g3/, "910b"],
-  [/^910(pro|premium)?[ab]/, "910"],
-  [/^910(_93\d*)?$/, "a3"],
-  [/^950|^910_95/, "950"]
-];
-function bareName(name) {
-  return name.toLowerCase().replace(/^ascend\s*/, "");
-}
-function chipOfName(name) {
-  if (name === "910") return "910";
-  return FAMILIES.find(([pattern]) => pattern.test(bareName(name)))?.[1];
-}
-function chipOfDevices(devices) {
-  return devices.map((device) => chipOfName(device.name)).find((chip) => chip !== void 0);
-}
-
-// src/npu/smi-table.ts
-function parseSmiTable(text) {
-  const rows = text.split("\n").flatMap((line) => line.trimStart().startsWith("|") ? [cellsOf(line)] : []);
-  const processStart = rows.findIndex((row) => row.some((cell) => /^(Process id|No running processes)/i.test(cell)));
-  const hasProcessTable = processStart >= 0;
-  const processes = hasProcessTable ? rows.slice(processStart).flatMap(readProcess) : [];
-  const devices = readDevices(hasProcessTable ? rows.slice(0, processStart) : rows).map((device) => ({
-    ...device,
-    processes: hasProcessTable ? processes.filter((process2) => isSameDie(process2, device)).length : null
-  }));
-  const errorCode = /\bret is (-\d+)/.exec(text)?.[1];
-  return {
-    // The banner's first version is the tool's own.
-    driverVersion: /\bVersion: *([^\s|]+)/.exec(text)?.[1],
-    devices,
-    processes,
-    errorCode: errorCode === void 0 ? void 0 : Number(errorCode),
-    driverIncomplete: text.includes("may not be completely installed")
-  };
-}
-function isSameDie(a, b) {
-  return a.npuId === b.npuId && a.chipId === b.chipId;
-}
-function cellsOf(line) {
-  const cells = line.trim().split("|").slice(1);
-  if (cells.at(-1) === "") cells.pop();
-  return cells.map((cell) => cell.trim().replace(/\s+/g, " "));
-}
-function readDevices(rows) {
-  const secondId = rows.some((row) => /^Chip Phy-?ID/i.test(row[0] ?? "")) ? "phyId" : "logicId";
-  const devices = [];
-  for (const [index, row] of rows.entries()) {
-    const device = readDevice(row, rows[index + 1] ?? [], secondId);
-    if (device && !devices.some((seen) => isSameDie(seen, device))) devices.push(device);
-  }
-  return devices;
-}
-function readDevice(first, second, secondId) {
-  const [, npuId, name] = /^(\d+) (\S*[A-Za-z].*)$/.exec(first.slice(0, -2).join(" ")) ?? [];
-  const ids = /^(?:(\d+)(?: (\d+))?)?$/.exec(second.slice(0, -2).join(" ").trim());
-  if (npuId === void 0 || name === void 0 || !ids || second.length !== first.length) return void 0;
-  const memory = [...(second.at(-1) ?? "").matchAll(/(\d+|NA) ?\/ ?(\d+|NA)/g)].at(-1);
-  return {
-    npuId: Number(npuId),
-    chipId: Number(ids[1] ?? 0),
-    name,
-    health: first.at(-2) ?? "",
-    memoryUsedMb: Number(memory?.[1]) || 0,
-    memoryTotalMb: Number(memory?.[2]) || 0,
-    ...ids[2] === void 0 ? {} : { [secondId]: Number(ids[2]) }
-  };
-}
-function readProcess([device = "", pid = "", name = "", memory = ""]) {
-  const ids = /^(\d+)(?: (\d+))?$/.exec(device);
-  if (!ids || !/^\d+$/.test(pid)) return [];
-  return [
-    { npuId: Number(ids[1]), chipId: Number(ids[2] ?? 0), pid: Number(pid), name, memoryMb: Number(memory) || 0 }
-  ];
-}
-
-// src/npu/condition.ts
-var IDLE_MEMORY_MB = { "310p": 2560, "910": 512, "910b": 4352, a3: 4352, "950": 7680 };
-var IDLE_SHARE_OF_310B = 0.5;
-var IDLE_SHARE_OF_UNKNOWN_CHIP = 0.1;
-function fitnessOf(device) {
-  const health = device.health.toLowerCase();
-  if (health === "ok") return "good";
-  return health === "warning" || health === "alarm" && chipOfName(device.name) === "310b" ? "doubtful" : "broken";
-}
-function isIdle(device) {
-  return !device.processes && !holdsMemory(device);
-}
-function holdsMemory(device) {
-  const chip = chipOfName(device.name);
-  const share = chip === "310b" ? IDLE_SHARE_OF_310B : IDLE_SHARE_OF_UNKNOWN_CHIP;
-  return device.memoryUsedMb > ((chip && IDLE_MEMORY_MB[chip]) ?? device.memoryTotalMb * share);
-}
-function labelOf(device) {
-  const isOneOfSeveral = device.chipId > 0 || chipOfName(device.name) === "a3";
-  return isOneOfSeveral ? `NPU ${device.npuId} chip ${device.chipId}` : `NPU ${device.npuId}`;
-}
-function describeUse(device, processes) {
-  const users = processes.filter((process2) => isSameDie(process2, device)).map(({ name, pid }) => `${name || "a process"} (pid ${pid})`);
-  const by = users.length > 0 ? users.join(", ") : "a process that is not visible from here";
-  return `${device.memoryUsedMb} of ${device.memoryTotalMb} MB in use by ${by}`;
-}
-
-// src/npu/smi.ts
-import { join as join2 } from "node:path";
-
-// src/npu/driver.ts
-import { join } from "node:path";
-var INSTALL_INFO = "/etc/ascend_install.info";
-function driverHome() {
-  return join(readSetting(INSTALL_INFO, "Driver_Install_Path_Param") ?? "/usr/local/Ascend", "driver");
-}
-function driverLibraryFolders() {
-  const lib64 = join(driverHome(), "lib64");
-  return [lib64, join(lib64, "common"), join(lib64, "driver")].filter(isFolder);
-}
-function readSetting(file, key) {
-  return new RegExp(`^${key}=(.+)$`, "m").exec(readTextIfPresent(file) ?? "")?.[1]?.trim();
-}
-
-// src/npu/smi.ts
-var SMI_DEADLINE_SECONDS = 20;
-function findSmi() {
-  const usualFolders = ["/usr/local/bin", "/usr/local/sbin", join2(driverHome(), "tools")];
-  return findProgram("npu-smi") ?? findProgram("npu-smi", usualFolders);
-}
-async function askSmi(args) {
-  const program = findSmi();
-  if (program === void 0) return void 0;
-  const libraries = [...driverLibraryFolders(), ...splitPathList(process.env.LD_LIBRARY_PATH)];
-  const { ok, stdout, stderr, timedOut } = await probe(program, ["info", ...args], {
-    timeoutMs: SMI_DEADLINE_SECONDS * SECOND,
-    env: { LD_LIBRARY_PATH: libraries.join(":") || void 0 }
-  });
-  return { text: `${stdout}
-${stderr}`, succeeded: ok, timedOut };
-}
-
-// src/npu/smi-queries.ts
-var MAP_COLUMN = /NPU ID|Slot ID|Chip Logic ID|Chip Phy-ID|Chip ID|Chip Name/g;
-function parseSmiMap(text) {
-  const lines = text.split("\n").map((line) => line.trim());
-  const header = lines.find((line) => line.startsWith("NPU ID") && line.endsWith("Chip Name"));
-  const columns = header?.match(MAP_COLUMN) ?? [];
-  return lines.flatMap((line) => {
-    const words = line.split(/\s+/);
-    const numberUnder = (column) => {
-      const word = words[columns.indexOf(column)] ?? "";
-      return /^\d+$/.test(word) ? Number(word) : void 0;
-    };
-    const [npuId, chipId, logicId, phyId] = ["NPU ID", "Chip ID", "Chip Logic ID", "Chip Phy-ID"].map(numberUnder);
-    const name = words.slice(columns.length - 1).join(" ");
-    if (npuId === void 0 || chipId === void 0 || name === "" || name === "Mcu") return [];
-    return [
-      { npuId, chipId, ...logicId === void 0 ? {} : { logicId }, ...phyId === void 0 ? {} : { phyId }, name }
-    ];
-  });
-}
-
-// src/npu/inventory.ts
-async function readInventory() {
-  const answer = await askSmi([]);
-  const table = parseSmiTable(answer === void 0 || answer.timedOut ? "" : answer.text);
-  const problem = table.devices.length > 0 ? void 0 : whyNoDevices(answer, table.errorCode);
-  return { ...table, chip: chipOfDevices(table.devices), problem };
-}
-var OCCUPIED_FIX = "A card serves one unprivileged container at a time. Stop the other container that has it, give each container its own cards, or start those that share cards with the capabilities that DCMI needs (--privileged, or --cap-add).";
-function whyNoDevices(answer, errorCode) {
-  const fault = (message, cause, fix, retry = false) => new Failure(message, { cause, blame: "runner", fix, retry, tail: answer?.text.trim().slice(-1e3) || void 0 });
-  if (answer === void 0) {
-    return fault(
-      "No Ascend NPU was found: npu-smi, which comes with the driver, is not installed here.",
-      "driver-libs-missing",
-      "Use a runner with an Ascend card and its driver. In a container, mount them: `ascend-ci doctor` prints the options."
-    );
-  }
-  if (answer.timedOut) {
-    return fault(
-      `npu-smi gave no answer in ${SMI_DEADLINE_SECONDS} seconds, which points to a hung card or driver.`,
-      "driver-device-error",
-      "Use another runner, and have this one's cards and driver inspected (dmesg, then a reboot).",
-      true
-    );
-  }
-  if (errorCode === -8020 || errorCode === -8005) {
-    return fault(
-      `npu-smi cannot open the cards (dcmi error ${errorCode}): another container holds them, and this one lacks the capabilities to share.`,
-      "npu-busy-or-not-mapped",
-      OCCUPIED_FIX,
-      true
-    );
-  }
-  const library = /(lib[\w.+-]+): cannot open shared object file/.exec(answer.text)?.[1];
-  if (library !== void 0) {
-    return fault(
-      `npu-smi cannot start: the driver's ${library} is missing.`,
-      "driver-libs-missing",
-      "Install the driver. In a container, mount /usr/local/Ascend/driver and /usr/local/dcmi from the host."
-    );
-  }
-  if (/permission denied|operation not permitted/i.test(answer.text)) {
-    return fault(
-      "npu-smi was refused access to the cards.",
-      "runner-user-permissions",
-      "Add the runner's user to the group that owns /dev/davinci_manager (usually HwHiAiUser) and restart the runner."
-    );
-  }
-  if (!answer.succeeded) {
-    return fault(
-      `npu-smi failed${errorCode === void 0 ? "" : ` with dcmi error ${errorCode}`} and lists no NPU.`,
-      "driver-device-error",
-      "Run `npu-smi info` on the host. If it works there, correct the container's devices; if not, repair the driver."
-    );
-  }
-  return fault(
-    "npu-smi lists no NPU.",
-    "npu-busy-or-not-mapped",
-    "Use a runner that is granted a card. In a container, pass the devices: `ascend-ci doctor` prints the options."
-  );
-}
-
-// src/npu/visible-devices.ts
-var VISIBLE_DEVICES = "ASCEND_RT_VISIBLE_DEVICES";
-function visibleIds(written, present) {
-  if (written === void 0) return [...present];
-  const refuse = (problem, fix) => new Failure(`${VISIBLE_DEVICES} is ${JSON.stringify(written)}: ${problem}.`, {
-    cause: "invalid-device-id",
-    blame: "environment",
-    fix,
-    retry: false
-  });
-  const choices = `Choose from ${present.join(",")}, or unset the variable to use them all.`;
-  if (written === "") throw refuse('CANN takes an empty value as an error, not as "all devices"', choices);
-  if (!/^\d+(,\d+)*$/.test(written)) {
-    throw refuse("CANN reads only ids separated by commas, with no spaces or ranges", choices);
-  }
-  const ids = written.split(",").map(Number);
-  const absent = ids.filter((id) => !present.includes(id));
-  if (absent.length > 0) {
-    throw refuse(
-      `there is no device ${absent.join(" or ")} here`,
-      `These are logical ids, counted from 0 where the job runs, not the card numbers of npu-smi. ${choices}`
-    );
-  }
-  const ordered = [...new Set(ids)].sort((a, b) => a - b);
-  if (ordered.join() !== ids.join()) {
-    throw refuse("CANN needs the ids in ascending order, each once", `Set it to ${ordered.join(",")}.`);
-  }
-  return ids;
-}
-
-// src/npu/lease-environment.ts
-var LEASE_VARIABLE = "ASCEND_CI_LEASE";
-var HCCL_PORTS = 32;
-var PORTS_PER_LEASE = 4 * HCCL_PORTS;
-function leaseVariables({ deviceIds, masterPort, id }) {
-  const start = (part) => masterPort + part * HCCL_PORTS;
-  const range = (part) => `${start(part)}-${start(part + 1) - 1}`;
-  return {
-    [VISIBLE_DEVICES]: deviceIds.join(","),
-    MASTER_PORT: String(masterPort),
-    HCCL_IF_BASE_PORT: String(start(1)),
-    HCCL_HOST_SOCKET_PORT_RANGE: range(2),
-    HCCL_NPU_SOCKET_PORT_RANGE: range(3),
-    [LEASE_VARIABLE]: `${deviceIds.join(",")}:${masterPort}:${id}`
-  };
-}
-function currentLease() {
-  const [, ids, port, id = ""] = /^(\d+(?:,\d+)*):(\d+):(\w+)$/.exec(process.env[LEASE_VARIABLE] ?? "") ?? [];
-  return ids === void 0 ? void 0 : { deviceIds: ids.split(",").map(Number), masterPort: Number(port), id };
-}
-
-// src/npu/granted.ts
-async function numberDevices(devices) {
-  const isNumbered = (device) => device.logicId !== void 0;
-  const byLogicId = (a, b) => a.logicId - b.logicId;
-  if (devices.every(isNumbered)) return devices.toSorted(byLogicId);
-  const map = parseSmiMap((await askSmi(["-m"]))?.text ?? "");
-  const mapped = devices.map((device) => {
-    const row = map.find((candidate) => isSameDie(candidate, device));
-    return { ...device, logicId: row?.logicId, phyId: device.phyId ?? row?.phyId };
-  });
-  const numbered = mapped.filter((device) => isNumbered(device));
-  if (numbered.length === mapped.length) return numbered.sort(byLogicId);
-  return mapped.sort((a, b) => a.npuId - b.npuId || a.chipId - b.chipId).map((device, logicId) => ({ ...device, logicId }));
-}
-function visibleDevices(devices) {
-  const present = devices.map((device) => device.logicId);
-  const ids = visibleIds(process.env[VISIBLE_DEVICES], present);
-  return devices.filter((device) => ids.includes(device.logicId));
-}
-async function grantedDevices(count, otherwise = "") {
-  const inventory = await readInventory();
-  const { problem } = inventory;
-  if (problem) {
-    throw new Failure(problem.message, { ...problem.details, fix: `${problem.details.fix} ${otherwise}`.trim() });
-  }
-  const devices = visibleDevices(await numberDevices(inventory.devices));
-  if (devices.length < count) {
-    const restriction = currentLease() ? "its lease gives it" : `${VISIBLE_DEVICES} leaves it`;
-    const limit = devices.length < inventory.devices.length ? restriction : "this runner gives it";
-    throw new Failure(`The job asks for ${count} NPUs, but ${limit} only ${devices.length}.`, {
-      cause: "invalid-device-id",
-      blame: "environment",
-      fix: `Lower device-count to ${devices.length}, or give the job more devices.`,
-      retry: false
-    });
-  }
-  return { inventory, devices };
-}
-function brokenDevices(devices) {
-  return new Failure(`${devices.map((device) => `${labelOf(device)} reports health ${device.health}`).join("; ")}.`, {
-    cause: "driver-device-error",
-    blame: "runner",
-    fix: `Have the card inspected (npu-smi info -t health -i ${devices[0]?.npuId}). Until then, reserve-npu picks healthy cards where there are enough.`,
-    retry: false
-  });
-}
-
 // src/npu/lease/claims.ts
 import { chmodSync, mkdirSync, unlinkSync } from "node:fs";
-import { dirname, join as join3 } from "node:path";
+import { dirname, join } from "node:path";
 var CLAIM_FORMAT = 1;
 var CLAIM_FILE = /^\w+\.claim$/;
 var TRUST_PER_CLAIM = 0.15 * SECOND;
@@ -451,7 +145,7 @@ var ClaimBoard = class {
   }
   newerFormat(name) {
     return new Failure(
-      `${join3(this.folder, name)} was written by a newer ascend-ci, whose leases this one cannot read.`,
+      `${join(this.folder, name)} was written by a newer ascend-ci, whose leases this one cannot read.`,
       {
         cause: "lock-unavailable",
         blame: "environment",
@@ -466,13 +160,13 @@ var ClaimBoard = class {
     }
   }
   pathOf(id) {
-    return join3(this.folder, `${id}.claim`);
+    return join(this.folder, `${id}.claim`);
   }
 };
 
 // src/npu/lease/queue.ts
 import { userInfo } from "node:os";
-import { join as join4 } from "node:path";
+import { join as join2 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 // src/npu/lease/choose-devices.ts
@@ -497,45 +191,6 @@ function isPair(card) {
 }
 function doubtsAbout(card) {
   return card.filter((device) => fitnessOf(device) !== "good").length;
-}
-
-// src/system/ports.ts
-import { createServer } from "node:net";
-function isPortFree(port) {
-  return bindBriefly(port).then(
-    () => true,
-    () => false
-  );
-}
-function bindBriefly(port) {
-  return new Promise((resolve, reject) => {
-    const server = createServer().once("error", reject);
-    server.listen(port, () => {
-      const { port: bound } = server.address();
-      server.close(() => resolve(bound));
-    });
-  });
-}
-
-// src/npu/lease/ports.ts
-var FIRST_PORT = 20480;
-var BLOCKS = 61;
-async function choosePorts({ npuId, chipId }, leased) {
-  for (let step = 0; step < BLOCKS; step++) {
-    const first = FIRST_PORT + (2 * npuId + chipId + step) % BLOCKS * PORTS_PER_LEASE;
-    if (!leased.includes(first) && await isBlockFree(first)) return first;
-  }
-  const last = FIRST_PORT + BLOCKS * PORTS_PER_LEASE - 1;
-  throw new Failure(`No ${PORTS_PER_LEASE} consecutive ports are free between ${FIRST_PORT} and ${last}.`, {
-    cause: "port-in-use",
-    blame: "runner",
-    fix: "Find what listens there (ss -ltnp) and end it or move it.",
-    retry: true
-  });
-}
-async function isBlockFree(first) {
-  for (let port = first; port < first + PORTS_PER_LEASE; port++) if (!await isPortFree(port)) return false;
-  return true;
 }
 
 // src/npu/lease/standing.ts
@@ -643,7 +298,7 @@ var Waiter = class {
   /** Leases are made one at a time, each after a fresh look at the others. That alone keeps two jobs off one die. */
   take(devices) {
     const gate = { subject: `the lock folder ${this.board.folder}`, timeoutMs: 5 * MINUTE };
-    return withLock(this.job, join4(this.board.folder, "gate.lock"), gate, async () => {
+    return withLock(this.job, join2(this.board.folder, "gate.lock"), gate, async () => {
       const claims = await this.board.read();
       const standing = new Standing(claims, this.place);
       const [first] = devices;

@@ -8,13 +8,16 @@ import {
   resolveStack
 } from "./stack-resolver.mjs";
 import {
+  tablesWith
+} from "./stack-tables.mjs";
+import "./stack-stack.mjs";
+import "./stack-hardware.mjs";
+import {
   defineCommand
 } from "./commands-definition.mjs";
-import {
-  tablesWith
-} from "./stack-stack.mjs";
-import "./stack-hardware.mjs";
 import "./system-suggest.mjs";
+import "./stack-wheel-version.mjs";
+import "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/commands/resolve.ts

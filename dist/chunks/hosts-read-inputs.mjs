@@ -4,12 +4,30 @@ import {
   maskCredentials,
   maskedJson,
   stopAllChildren
-} from "./system-child-log.mjs";
+} from "./system-reaper.mjs";
 import {
-  createJobFolder,
+  createJobFolder
+} from "./system-job-folder.mjs";
+import {
   inContainer,
   operatingSystem
-} from "./system-job-folder.mjs";
+} from "./system-machine.mjs";
+import {
+  codeBlock,
+  collapsed,
+  escapeMarkdown,
+  markdownTable
+} from "./system-markdown.mjs";
+import {
+  MIB,
+  SECOND,
+  formatDuration
+} from "./system-units.mjs";
+import {
+  Unacceptable,
+  absolutePath,
+  variableName
+} from "./commands-definition.mjs";
 import {
   isFile,
   listFolder,
@@ -19,27 +37,11 @@ import {
   writeAtomically
 } from "./system-files.mjs";
 import {
-  codeBlock,
-  collapsed,
-  escapeMarkdown,
-  markdownTable
-} from "./system-markdown.mjs";
-import {
-  Unacceptable,
-  absolutePath,
-  variableName
-} from "./commands-definition.mjs";
-import {
-  MIB,
-  SECOND,
-  formatDuration
-} from "./system-units.mjs";
-import {
   BadInput,
   Failure,
   errorCode,
   messageOf
-} from "./system-suggest.mjs";
+} from "./system-failure.mjs";
 
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
@@ -47,7 +49,9 @@ var COMMANDS = /* @__PURE__ */ new Map([
   ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
   ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune],
   ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],
-  ["resolve", async () => (await import("./commands-resolve.lazy.mjs")).resolve]
+  ["resolve", async () => (await import("./commands-resolve.lazy.mjs")).resolve],
+  ["setup-framework", async () => (await import("./commands-setup-framework.lazy.mjs")).setupFramework],
+  ["smoke-test", async () => (await import("./commands-smoke-test.lazy.mjs")).smokeTest]
 ]);
 
 // src/hosts/plain-text.ts

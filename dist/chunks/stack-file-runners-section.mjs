@@ -4,12 +4,10 @@ import {
   MIB
 } from "./system-units.mjs";
 import {
-  FRAMEWORKS,
-  parseCannRequest,
-  parsePythonRequest,
-  parseSourceRequest,
-  parseWheelRequest,
-  tidy
+  parseCannRequest
+} from "./stack-tables.mjs";
+import {
+  FRAMEWORKS
 } from "./stack-stack.mjs";
 import {
   ARCHES,
@@ -18,9 +16,17 @@ import {
   CHIP_ALIASES
 } from "./stack-hardware.mjs";
 import {
-  BadInput,
   didYouMean
 } from "./system-suggest.mjs";
+import {
+  parsePythonRequest,
+  parseSourceRequest,
+  parseWheelRequest,
+  tidy
+} from "./stack-wheel-version.mjs";
+import {
+  BadInput
+} from "./system-failure.mjs";
 import {
   __commonJS,
   __require,

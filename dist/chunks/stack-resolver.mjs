@@ -1,35 +1,39 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  GRADES,
-  baseVersion,
   cannRequest,
   cannSeries,
   compareCann,
-  compareWheels,
   coversCann,
-  describeStack,
   isCannPreview,
-  isPrerelease,
-  meets,
-  minorVersion,
-  narrowLatest,
   nearestRow,
   parseCannVersion,
-  parsePythonRequest,
-  parseSourceRequest,
-  parseWheelRequest,
-  parseWheelVersion,
-  publicVersion,
   tablesWith
+} from "./stack-tables.mjs";
+import {
+  GRADES,
+  describeStack
 } from "./stack-stack.mjs";
 import {
   hostArch
 } from "./stack-hardware.mjs";
 import {
+  baseVersion,
+  compareWheels,
+  isPrerelease,
+  meets,
+  minorVersion,
+  narrowLatest,
+  parsePythonRequest,
+  parseSourceRequest,
+  parseWheelRequest,
+  parseWheelVersion,
+  publicVersion
+} from "./stack-wheel-version.mjs";
+import {
   BadInput,
   Failure
-} from "./system-suggest.mjs";
+} from "./system-failure.mjs";
 
 // src/stack/image.ts
 var REPOSITORY = "quay.io/ascend/cann";

@@ -19,21 +19,26 @@ import {
 } from "./stack-file-runners-section.mjs";
 import "./system-units.mjs";
 import {
-  baseVersion,
   cannByPattern,
   isCannPreview,
-  minorVersion,
   parseCannVersion,
-  parseSpecifier,
-  parseWheelVersion,
-  tablesWith,
-  tidy
-} from "./stack-stack.mjs";
+  tablesWith
+} from "./stack-tables.mjs";
+import "./stack-stack.mjs";
 import "./stack-hardware.mjs";
 import {
-  BadInput,
   didYouMean
 } from "./system-suggest.mjs";
+import {
+  baseVersion,
+  minorVersion,
+  parseSpecifier,
+  parseWheelVersion,
+  tidy
+} from "./stack-wheel-version.mjs";
+import {
+  BadInput
+} from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/stack/file/matrix-section.ts

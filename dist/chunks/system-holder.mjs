@@ -6,8 +6,10 @@ import {
 import {
   TAGS_VARIABLE,
   endNotedTrees,
+  readProcess
+} from "./system-process-tree.mjs";
+import {
   randomId,
-  readProcess,
   writeAtomically
 } from "./system-files.mjs";
 

@@ -1,30 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  isFile,
-  readTextIfPresent
-} from "./system-files.mjs";
-import {
   Failure,
   messageOf
-} from "./system-suggest.mjs";
-
-// src/system/machine.ts
-function inContainer() {
-  return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
-}
-function isRoot() {
-  return process.getuid?.() === 0;
-}
-function operatingSystem() {
-  const release = readTextIfPresent("/etc/os-release") ?? "";
-  const field = (key) => new RegExp(`^${key}="?([^"\\n]*)`, "m").exec(release)?.[1]?.toLowerCase();
-  return {
-    id: field("ID") ?? process.platform,
-    version: field("VERSION_ID") ?? "",
-    like: field("ID_LIKE")?.split(" ") ?? []
-  };
-}
+} from "./system-failure.mjs";
 
 // src/system/job-folder.ts
 import { createHash } from "node:crypto";
@@ -63,9 +42,6 @@ function candidates(legName) {
 }
 
 export {
-  inContainer,
-  isRoot,
-  operatingSystem,
   JOB_FOLDER_VARIABLE,
   shellJobRoots,
   createJobFolder

@@ -153,26 +153,6 @@ var require_mod = __commonJS({
   }
 });
 
-// src/system/failure.ts
-var Failure = class extends Error {
-  constructor(message, details) {
-    super(message);
-    this.details = details;
-  }
-  details;
-};
-var BadInput = class extends Failure {
-  constructor(message, fix) {
-    super(message, { cause: "bad-input", blame: "code", fix });
-  }
-};
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-function errorCode(error) {
-  return error instanceof Error ? error.code : void 0;
-}
-
 // src/system/suggest.ts
 var import_fastest_levenshtein = __toESM(require_mod(), 1);
 function didYouMean(written, known) {
@@ -185,10 +165,6 @@ function didYouMean(written, known) {
 }
 
 export {
-  Failure,
-  BadInput,
-  messageOf,
-  errorCode,
   require_mod,
   didYouMean
 };

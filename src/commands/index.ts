@@ -7,4 +7,6 @@ export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<str
   ['prune', async () => (await import('./prune.ts')).prune],
   ['matrix', async () => (await import('./matrix.ts')).matrix],
   ['resolve', async () => (await import('./resolve.ts')).resolve],
+  ['setup-framework', async () => (await import('./setup-framework.ts')).setupFramework],
+  ['smoke-test', async () => (await import('./smoke-test.ts')).smokeTest],
 ]);

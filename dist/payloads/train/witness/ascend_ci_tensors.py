@@ -37,13 +37,12 @@ def _gradient(parameter: Any) -> Any:
 
 
 def _norms(tensors: list[Any]) -> list[float]:
+    """Each tensor's norm, which is finite exactly when all its values are."""
     # All are queued before the first is read, so the device is waited for once.
     queued = [torch.linalg.vector_norm(tensor if tensor.element_size() >= 4 else tensor.float()) for tensor in tensors]
-    return [float(norm) for norm in queued]
-
-
-def _total(norms: list[float]) -> float:
-    return math.sqrt(sum(norm * norm for norm in norms))
+    norms = [float(norm) for norm in queued]
+    # Squares overflow long before values do; the largest value then stands in for the norm.
+    return [norm if math.isfinite(norm) else float(tensor.abs().max()) for tensor, norm in zip(tensors, norms)]
 
 
 class Snapshot:
@@ -57,6 +56,9 @@ class Snapshot:
         self.dtypes = sorted({str(weight.dtype).replace("torch.", "") for weight in weights})
         self.parameter_count = sum(weight.numel() for weight in weights)
         self.gradient_norm = 0.0
+        # A scaler leaves it to a fused optimizer to divide by this.
+        scale = getattr(optimizer, "grad_scale", None)
+        self._gradient_scale = (float(scale) if isinstance(scale, torch.Tensor) else 0.0) or 1.0
         self._steepest: Any = None
         self._samples: list[tuple[Any, slice, Any]] = []
 
@@ -86,15 +88,12 @@ class Snapshot:
     def measure_gradients(self) -> None:
         holders = [parameter for parameter in self._parameters if _gradient(parameter) is not None]
         norms = _norms([_gradient(parameter) for parameter in holders])
-        self.gradient_norm = _total(norms)
+        self.gradient_norm = math.hypot(*norms) / self._gradient_scale
         self._steepest = holders[norms.index(max(norms))] if 0 < self.gradient_norm < math.inf else None
 
     def weights_are_finite(self) -> bool:
         weights = (_local(parameter) for parameter in self._parameters)
-        present = [weight for weight in weights if weight is not None]
-        # A norm can overflow on finite values, so it only picks the tensors to look at closely.
-        suspects = (weight for weight, norm in zip(present, _norms(present)) if not math.isfinite(norm))
-        return all(bool(torch.isfinite(weight).all()) for weight in suspects)
+        return all(math.isfinite(norm) for norm in _norms([weight for weight in weights if weight is not None]))
 
     def any_weight_changed(self) -> bool:
         for parameter, where, before in self._samples:

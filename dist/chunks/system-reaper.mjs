@@ -6,19 +6,34 @@ import {
 import {
   TAGS_VARIABLE,
   endTree,
-  randomId,
   readProcess,
-  surveyTree,
-  writeAtomically
-} from "./system-files.mjs";
+  surveyTree
+} from "./system-process-tree.mjs";
 import {
   MINUTE,
   SECOND,
   formatDuration
 } from "./system-units.mjs";
 import {
+  bundlePath
+} from "./system-bundle.mjs";
+import {
+  randomId,
+  writeAtomically
+} from "./system-files.mjs";
+import {
   Failure
-} from "./system-suggest.mjs";
+} from "./system-failure.mjs";
+
+// src/system/supervisor.ts
+import { spawn as spawn2 } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join as join2 } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+// src/system/child-log.ts
+import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
 
 // src/system/mask.ts
 var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
@@ -34,53 +49,7 @@ function secretsIn(text) {
   return [...text.matchAll(USER_INFO)].map(([match]) => match.slice("://".length, -1)).map((userInfo) => userInfo.slice(userInfo.indexOf(":") + 1)).filter((secret) => secret.length >= 4);
 }
 
-// src/system/reaper.ts
-import { spawn } from "node:child_process";
-import { join } from "node:path";
-
-// src/system/bundle.ts
-import { fileURLToPath } from "node:url";
-function bundlePath(path) {
-  return fileURLToPath(new URL(`../${path}`, import.meta.url));
-}
-
-// src/system/reaper.ts
-function childNotesFolder(job) {
-  return join(job.folder, "children", job.stepId);
-}
-var WAIT_THEN_REAP = 'read -r _; rmdir "$1" 2>/dev/null || [ ! -d "$1" ] || exec "$2" "$3" "$1"';
-var isWatching = false;
-function startReaper(job) {
-  if (isWatching) return;
-  isWatching = true;
-  const args = [
-    "-c",
-    WAIT_THEN_REAP,
-    "ascend-ci-reaper",
-    childNotesFolder(job),
-    process.execPath,
-    bundlePath("reap.mjs")
-  ];
-  const reaper = spawn("/bin/sh", args, {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    cwd: "/",
-    env: childEnvironment()
-  });
-  reaper.on("error", (error) => job.warning(`Children may outlive this step if it is killed: ${error.message}`));
-  reaper.unref();
-  reaper.stdin.unref();
-}
-
-// src/system/supervisor.ts
-import { spawn as spawn2 } from "node:child_process";
-import { rmSync } from "node:fs";
-import { join as join2 } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-
 // src/system/child-log.ts
-import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
-import { dirname } from "node:path";
 var LONGEST_LINE = 64 * 1024;
 var TAIL_LINES = 30;
 var TAIL_LINE_LENGTH = 500;
@@ -134,6 +103,36 @@ var ChildLog = class {
     this.descriptor = void 0;
   }
 };
+
+// src/system/reaper.ts
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+function childNotesFolder(job) {
+  return join(job.folder, "children", job.stepId);
+}
+var WAIT_THEN_REAP = 'read -r _; rmdir "$1" 2>/dev/null || [ ! -d "$1" ] || exec "$2" "$3" "$1"';
+var isWatching = false;
+function startReaper(job) {
+  if (isWatching) return;
+  isWatching = true;
+  const args = [
+    "-c",
+    WAIT_THEN_REAP,
+    "ascend-ci-reaper",
+    childNotesFolder(job),
+    process.execPath,
+    bundlePath("reap.mjs")
+  ];
+  const reaper = spawn("/bin/sh", args, {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    cwd: "/",
+    env: childEnvironment()
+  });
+  reaper.on("error", (error) => job.warning(`Children may outlive this step if it is killed: ${error.message}`));
+  reaper.unref();
+  reaper.stdin.unref();
+}
 
 // src/system/supervisor.ts
 var GRACE = 3 * SECOND;
@@ -268,6 +267,7 @@ export {
   maskedJson,
   secretsIn,
   childNotesFolder,
+  startChild,
   runChild,
   childFailure,
   stopAllChildren

@@ -1,0 +1,41 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  runChild
+} from "./system-reaper.mjs";
+import {
+  probe
+} from "./system-probe.mjs";
+import {
+  payloadPath
+} from "./system-bundle.mjs";
+import {
+  randomId,
+  readJsonIfPresent
+} from "./system-files.mjs";
+
+// src/python/payload.ts
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+function runPayload(job, interpreter, { payload, args = [], ...spec }) {
+  return withReport(
+    job,
+    (file) => runChild(job, { ...spec, program: interpreter, args: [payloadPath(payload), file, ...args] })
+  );
+}
+function askPayload(job, interpreter, payload, options) {
+  return withReport(job, (file) => probe(interpreter, [payloadPath(payload), file], options));
+}
+async function withReport(job, run) {
+  const file = join(job.folder, `report-${randomId()}.json`);
+  try {
+    return { ...await run(file), report: readJsonIfPresent(file) };
+  } finally {
+    rmSync(file, { force: true });
+  }
+}
+
+export {
+  runPayload,
+  askPayload
+};

@@ -1,0 +1,25 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  BUILT_IN_TRAINER,
+  planBuiltIn
+} from "./train-built-in-step.mjs";
+import "./train-torchrun.mjs";
+import "./train-built-in-expected-loss.mjs";
+import "./system-ports.mjs";
+import "./system-bundle.mjs";
+import "./system-files.mjs";
+import "./stack-wheel-version.mjs";
+import "./system-failure.mjs";
+import "./runtime.mjs";
+
+// src/train/built-in/torch.ts
+var torch = {
+  ...BUILT_IN_TRAINER,
+  title: "torch",
+  install: async ({ installer, stack }) => ({ version: installer.packages().get("torch")?.version ?? stack.torch }),
+  plan: async (request) => planBuiltIn("torch", request)
+};
+export {
+  torch
+};

@@ -1,0 +1,59 @@
+import { planEnvironment } from '../python/environment.ts';
+import { checkDrift } from '../python/guard.ts';
+import { openInstaller } from '../python/installer.ts';
+import { enforceGrade, resolveStack } from '../stack/resolver.ts';
+import { tablesWith } from '../stack/tables.ts';
+import { Failure } from '../system/failure.ts';
+import { loadRecipe } from '../train/frameworks.ts';
+import { defaultFramework, installedStack } from '../train/setup.ts';
+import { defineCommand } from './definition.ts';
+import { INSTALLER_INPUTS } from './inputs/packages.ts';
+import { shared } from './inputs/shared.ts';
+import { frameworkInput } from './inputs/training.ts';
+
+export const setupFramework = defineCommand({
+  name: 'setup-framework',
+  summary: 'Install ColossalAI, verl or MindSpeed-RL, from a release or a checkout, leaving the torch stack as it is.',
+  inputs: {
+    ...frameworkInput('the one in `source-dir`, else `colossalai`'),
+    ...shared('framework-version', 'source-dir', 'device', 'chip'),
+    ...INSTALLER_INPUTS,
+    ...shared('strict', 'dry-run'),
+  },
+  outputs: {
+    framework: 'The framework, which a later `smoke-test` uses unless it is given another.',
+    'framework-version': 'Its installed version.',
+    grade: 'The grade of the stack with this framework on it.',
+    python: 'The interpreter that it is installed for.',
+  },
+  async run({ inputs, job, publish, stackFile }) {
+    const sourceDir = inputs['source-dir'];
+    const framework = inputs.framework ?? defaultFramework(sourceDir);
+    publish({ framework });
+    const recipe = await loadRecipe(framework);
+    const environment = await planEnvironment(job, inputs);
+    const installed = installedStack(job, environment.python, recipe.distribution);
+    const hasTorch = installed.torch !== undefined && (environment.newVenv?.seesBasePackages ?? true);
+    if (!hasTorch && !inputs['dry-run']) {
+      throw new Failure(`${recipe.title} needs torch, and this job's Python environment has none.`, {
+        cause: 'package-missing',
+        blame: 'environment',
+        fix: 'Run setup-torch-npu first, with the same python, venv and device. It installs the torch that fits, and guards it.',
+      });
+    }
+
+    const tables = tablesWith(stackFile);
+    const version = sourceDir ? undefined : inputs['framework-version'];
+    const stack = resolveStack({ ...inputs, framework, 'framework-version': version }, installed, tables);
+    publish({ grade: stack.grade });
+    enforceGrade(stack, inputs.strict, job);
+    if (inputs['dry-run']) return publish({ 'framework-version': sourceDir ? undefined : stack.frameworkVersion });
+
+    checkDrift(job, environment.python);
+    const installer = await openInstaller(job, inputs, environment);
+    const request = { job, installer, stack, tables, sourceDir, isVersionAsked: version !== undefined, inputs };
+    const result = await recipe.install(request);
+    publish({ 'framework-version': result.version, python: installer.python.executable });
+    job.info(`${recipe.title} ${result.version} is ready.`);
+  },
+});

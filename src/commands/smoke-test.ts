@@ -1,0 +1,39 @@
+import { FRAMEWORKS } from '../stack/stack.ts';
+import { userCommand } from '../train/command.ts';
+import { loadRecipe } from '../train/frameworks.ts';
+import { runSmokeTest } from '../train/smoke.ts';
+import { describeProof, headline, metricsOf } from '../train/summary.ts';
+import { defineCommand } from './definition.ts';
+import { shared } from './inputs/shared.ts';
+import { frameworkInput, refuseUnreadInputs, STEP_INPUTS } from './inputs/training.ts';
+
+export const smokeTest = defineCommand({
+  name: 'smoke-test',
+  summary: 'Take a training step, with a framework or your own script, and prove that it happened.',
+  inputs: {
+    ...frameworkInput('the one that this job set up, else `torch`'),
+    ...shared('device'),
+    ...STEP_INPUTS,
+    ...shared('chip', 'python', 'venv', 'dry-run'),
+  },
+  outputs: {
+    verdict: '`passed` on the NPU, `rehearsed` on the CPU, or `failed`.',
+    device: 'Where the step was to run, and did unless it failed: `npu` or `cpu`.',
+    loss: "Rank 0's loss: of the first step for torch and ColossalAI, else the last value it called `backward` on.",
+    metrics: "JSON: `ranks`, `steps`, `step-seconds`, `peak-memory-bytes`, `cpu-fallbacks`, and the framework's own.",
+  },
+  async run({ inputs, job, publish }) {
+    const { device } = inputs;
+    publish({ device, verdict: inputs['dry-run'] ? undefined : 'failed' });
+    const setUp = FRAMEWORKS.find((name) => name === job.record.read().stack.framework);
+    const trainer = inputs.command ? userCommand : await loadRecipe(inputs.framework ?? setUp ?? 'torch');
+    refuseUnreadInputs(trainer, inputs);
+
+    const proven = await runSmokeTest<typeof inputs>(job, trainer, inputs, publish);
+    if (proven === undefined) return;
+    const loss = proven.loss ?? proven.ranks[0]?.step?.loss;
+    publish({ verdict: device === 'npu' ? 'passed' : 'rehearsed', loss, metrics: metricsOf(proven) });
+    job.summary(describeProof(trainer.title, device, proven));
+    job.info(headline(trainer.title, device, proven));
+  },
+});

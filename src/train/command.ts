@@ -1,0 +1,47 @@
+import { dirname } from 'node:path';
+import { isEnvironment, type Python } from '../python/interpreter.ts';
+import { findProgram, splitPathList } from '../system/files.ts';
+import type { Trainer } from './recipe.ts';
+import { alsoForTorchrun, meetingPlace } from './torchrun.ts';
+
+/** In a shell, the venv that an earlier command made for this job is not active. */
+function pathLeadingTo(python: Python): string {
+  const [bin, path] = [dirname(python.executable), splitPathList(process.env.PATH)];
+  return (isEnvironment(python) || !path.includes(bin) ? [bin, ...path.filter((entry) => entry !== bin)] : path).join(
+    ':',
+  );
+}
+
+/** The user's own training, as a shell line. */
+export const userCommand: Trainer<{ readonly command?: string; readonly 'device-count'?: number }> = {
+  title: 'the command',
+  takes: ['command'],
+  defaultTimeoutMinutes: 30,
+  async plan(request) {
+    return {
+      stopsWhenProven: true,
+      // A lease says what a script may use, not what it must.
+      expects: { devices: (request.inputs['device-count'] ?? 1) * request.topology.nodes },
+      async run(session) {
+        const bash = findProgram('bash');
+        const meeting = await meetingPlace(request, session);
+        // Some launchers take the mere presence of NNODES or NPROC_PER_NODE as an order, so only what matters is set.
+        const place = {
+          ...(request.topology.nodes > 1 ? meeting : { MASTER_PORT: process.env.MASTER_PORT || meeting.MASTER_PORT }),
+          ...((request.inputs['device-count'] || (request.deviceCount > 1 && !process.env.NPROC_PER_NODE)) && {
+            NPROC_PER_NODE: String(request.deviceCount),
+          }),
+        };
+        await session.launch({
+          label: 'The command',
+          // The shell and the flags of a `run:` step with `shell: bash`.
+          program: bash ?? 'sh',
+          args: [...(bash ? ['--noprofile', '--norc', '-eo', 'pipefail'] : ['-e']), '-c', request.inputs.command ?? ''],
+          env: { ...alsoForTorchrun(place), PATH: pathLeadingTo(request.python) },
+          fix: 'It failed before its steps were proven. Find the first error in its log.',
+        });
+        return {};
+      },
+    };
+  },
+};

@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { EnvironmentChanges } from '../system/child-environment.ts';
+import { Failure } from '../system/failure.ts';
+import type { Job } from '../system/job.ts';
+import { childFailure, type Outcome, startChild } from '../system/supervisor.ts';
+import { MINUTE, SECOND } from '../system/units.ts';
+import type { Launch } from './recipe.ts';
+import type { Watchdog } from './watchdog.ts';
+import { readStacks } from './witness/proof.ts';
+
+/** torch_npu's warning, given once for each operator that it has no kernel for. */
+const CPU_FALLBACK = /operator '([^']{1,200})' is not currently supported on the NPU backend/;
+
+/** Runs a smoke test's children, ends them when the watchdog says so, and notes their CPU fall-backs. */
+export class Launcher {
+  readonly fallbacks = new Set<string>();
+
+  constructor(
+    private readonly job: Job,
+    private readonly watchdog: Watchdog,
+    private readonly env: EnvironmentChanges,
+    private readonly proofFolder: string,
+  ) {}
+
+  /** With `release`: once a stop is ordered, how the child ends does not matter; once released, it is ended. */
+  async launch(launch: Launch, release?: { ordered: () => boolean; released: Promise<void> }): Promise<void> {
+    const { signal } = this.watchdog;
+    signal.throwIfAborted();
+    let isEnding = false;
+    const child = startChild(this.job, {
+      ...launch,
+      env: { ...this.env, ...launch.env },
+      // The watchdog's deadline comes first, and has the better explanation.
+      timeoutMs: this.watchdog.minutesLeft * MINUTE + 10 * SECOND,
+      // A launcher answers our signal with a traceback that would read as a crash.
+      get quiet() {
+        return isEnding || launch.quiet;
+      },
+      onLine: (line) => {
+        const operator = CPU_FALLBACK.exec(line)?.[1];
+        if (operator) this.fallbacks.add(operator);
+        launch.onLine?.(line);
+      },
+    });
+    const end = async () => {
+      await sleep(100); // for the lines still in its pipes
+      isEnding = true;
+      await child.stop();
+    };
+    signal.addEventListener('abort', end);
+    release?.released.then(end, () => {});
+    const outcome = await child.finished;
+    signal.removeEventListener('abort', end);
+    if (signal.aborted) throw this.withEvidence(signal.reason, outcome);
+    if (outcome.ok || release?.ordered()) return;
+    throw childFailure(outcome, {
+      fix: launch.fix ?? 'Find the first error in its log; later ones often follow from it.',
+    });
+  }
+
+  private withEvidence(reason: unknown, { tail, logFile }: Outcome): unknown {
+    if (!(reason instanceof Failure) || reason.details.cause !== 'timeout') return reason;
+    const [firstStack] = readStacks(this.proofFolder);
+    return new Failure(reason.message, { ...reason.details, logFile, tail: firstStack ?? tail });
+  }
+}

@@ -1,0 +1,35 @@
+import { activateCann } from '../cann/activate.ts';
+import { requireNpu } from '../npu/granted.ts';
+import { choosePorts } from '../npu/lease/ports.ts';
+import { leaseVariables } from '../npu/lease-environment.ts';
+import type { Chip } from '../stack/hardware.ts';
+import { Failure } from '../system/failure.ts';
+import type { Job } from '../system/job.ts';
+
+/** The chip of the job's cards, which must be as many as asked for, and of the family asked for. */
+export async function requireCards(count: number, asked: Chip | undefined) {
+  const { inventory, devices } = await requireNpu(count);
+  if (asked !== undefined && inventory.chip !== undefined && asked !== inventory.chip) {
+    throw new Failure(`chip is ${asked}, but this runner's cards are ${inventory.chip}.`, {
+      cause: 'wrong-runner',
+      blame: 'runner',
+      fix: `Send the job to a runner with ${asked} cards, or leave chip out.`,
+      retry: false,
+    });
+  }
+  return { chip: inventory.chip ?? asked, devices };
+}
+
+/** Readies this process to start training on the NPU: cards, CANN's environment, and ports for HCCL. */
+export async function readyNpus(job: Job, count: number, nodes: number, asked: Chip | undefined) {
+  const {
+    chip,
+    devices: [first],
+  } = await requireCards(count, asked);
+  const cann = await activateCann(job, { stubs: false });
+  // A lease or the user may have chosen already; and several nodes would each choose differently.
+  const mayChoose = first && nodes === 1 && !Object.keys(process.env).some((name) => /^HCCL_.*PORT/.test(name));
+  const block = mayChoose ? leaseVariables({ deviceIds: [], masterPort: await choosePorts(first, []), id: '' }) : {};
+  const ports = Object.fromEntries(Object.entries(block).filter(([name]) => name.startsWith('HCCL_')));
+  return { chip, ports, hasCann: cann !== undefined };
+}

@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { payloadPath } from '../system/bundle.ts';
+import { BadInput, Failure } from '../system/failure.ts';
+import { isFile, isFolder, readJsonIfPresent } from '../system/files.ts';
+import type { StepRequest, StepSession } from './recipe.ts';
+
+const HUBS = { huggingface: 'Hugging Face', modelscope: 'ModelScope' } as const;
+type Hub = keyof typeof HUBS;
+
+/** A folder that holds a model, or a name with the hubs to ask for it, in order. */
+export type Model = { readonly folder: string } | { readonly name: string; readonly hubs: readonly Hub[] };
+
+type Answer = { folder: string; hub: Hub; downloaded: boolean } | { refusals: Record<Hub, string> };
+
+/** The switches by which vLLM, verl and LLaMA-Factory are told to use ModelScope. */
+const MODELSCOPE_SWITCHES = ['VLLM_USE_MODELSCOPE', 'VERL_USE_MODELSCOPE', 'USE_MODELSCOPE_HUB'];
+
+/** `path` is what the text would mean as a folder. A folder that exists wins over a name. */
+export function parseModel(written: string, path = written): Model {
+  if (isFolder(path)) {
+    if (isFile(join(path, 'config.json'))) return { folder: path };
+    throw new BadInput(
+      `The model folder ${path} has no config.json.`,
+      'Give the folder that holds it, beside the weights and the tokenizer.',
+    );
+  }
+  const [, hub, name] = /^(?:(huggingface|modelscope):)?(\w[\w.-]*(?:\/\w[\w.-]*)?)$/i.exec(written) ?? [];
+  if (name === undefined) {
+    throw new BadInput(
+      `There is no model folder at ${path}.`,
+      'Check the path and its mount, or give a name such as Qwen/Qwen2.5-0.5B or modelscope:Qwen/Qwen2.5-0.5B.',
+    );
+  }
+  if (hub !== undefined) return { name, hubs: [hub.toLowerCase() as Hub] };
+  const prefersModelScope = MODELSCOPE_SWITCHES.some((variable) => /^(1|true)$/i.test(process.env[variable] ?? ''));
+  return { name, hubs: prefersModelScope ? ['modelscope', 'huggingface'] : ['huggingface', 'modelscope'] };
+}
+
+/** The model's folder on this node. A name is looked up in the hubs' caches, and downloaded only if it is in none. */
+export async function locateModel(
+  model: Model,
+  { job, python, folder }: StepRequest,
+  session: StepSession,
+): Promise<string> {
+  if ('folder' in model) return model.folder;
+  const report = join(folder, 'model.json');
+  await job.phase(`Find ${model.name}`, () =>
+    session.launch({
+      label: 'The search for the model',
+      program: python.executable,
+      args: [payloadPath('train/locate_model.py'), report, model.name, ...model.hubs],
+    }),
+  );
+  const answer = readJsonIfPresent<Answer>(report);
+  if (answer && 'folder' in answer) {
+    job.info(
+      `${answer.downloaded ? 'Downloaded from' : 'Found in the cache of'} ${HUBS[answer.hub]}: ${answer.folder}`,
+    );
+    return answer.folder;
+  }
+  const reasons = model.hubs.map((hub) => `${HUBS[hub]}: ${answer?.refusals[hub]}`);
+  throw new Failure(
+    `The model ${model.name} is no folder here, is in no cache, and could not be downloaded.\n${reasons.join('\n')}`,
+    {
+      cause: 'model-download-failed',
+      blame: 'environment',
+      fix: 'Check the name. If the hub cannot be reached, set HF_ENDPOINT to a mirror, install modelscope, or give a folder.',
+    },
+  );
+}

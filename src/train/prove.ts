@@ -1,0 +1,159 @@
+import { mkdirSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, messageOf } from '../system/failure.ts';
+import { readProcess } from '../system/process-tree.ts';
+import { SECOND } from '../system/units.ts';
+import { Launcher } from './launcher.ts';
+import { type Membership, NodeFailure } from './nodes/cluster.ts';
+import type { StepPlan, StepRequest, StepResult } from './recipe.ts';
+import type { Watchdog } from './watchdog.ts';
+import { type Expectation, findFault, findShortfall, ranksAmong } from './witness/judge.ts';
+import { type NodeProof, readProofs } from './witness/proof.ts';
+import { anchorWitness, installWitness, orderStop, type Witness } from './witness/witness.ts';
+
+export interface Prepared {
+  readonly request: StepRequest;
+  readonly plan: StepPlan;
+  /** The variables that give HCCL its ports, where the job has none yet. */
+  readonly ports: Readonly<Record<string, string>>;
+}
+
+/** What the head concluded; every node gets the same. */
+export interface Proven extends StepResult {
+  readonly ranks: readonly NodeProof[];
+  /** The operators that ran on the CPU for want of a kernel. */
+  readonly fallbacks: readonly string[];
+}
+
+const POLL_MS = 100;
+/** For a stopped script's `finally` blocks and exit handlers. */
+const UNWIND_MS = 20 * SECOND;
+/** How long ranks that have not stepped yet may trail those that are done. */
+const STRAGGLER_MS = 120 * SECOND;
+/** A peer's death shows here as a broken collective, sometimes just before the news of the death itself. */
+const ROOT_CAUSE_MS = 2 * SECOND;
+
+/** Runs the plan under the witness, on this node, and returns the head's judgement of all nodes. */
+export async function prove(
+  { request, plan, ports }: Prepared,
+  cluster: Membership,
+  watchdog: Watchdog,
+): Promise<Proven> {
+  const { job, device, steps, topology, folder } = request;
+  const expected: Expectation = {
+    device,
+    steps,
+    devices: request.deviceCount * topology.nodes,
+    nodes: topology.nodes,
+    ...plan.expects,
+  };
+  mkdirSync(folder, { recursive: true });
+  const witness = installWitness(folder, { device, steps, stops: plan.stopsWhenProven === true });
+  const unanchor = anchorWitness(witness, request.python);
+  const env = { ...ports, ...commonVariables(request, cluster), ...witness.env };
+  const launcher = new Launcher(job, watchdog, env, witness.proofFolder);
+  const observe = observer(witness, cluster, watchdog, expected);
+  const polling = setInterval(observe, POLL_MS);
+  watchdog.lateness = (limit) => lateness(limit, cluster, expected);
+  const release = plan.stopsWhenProven ? releaseWhenProven(witness, cluster, watchdog, expected) : undefined;
+  try {
+    const result = await plan.run({
+      cluster,
+      env,
+      proofFolder: witness.proofFolder,
+      signal: watchdog.signal,
+      launch: (launch) => launcher.launch(launch, release),
+    });
+    observe();
+    watchdog.signal.throwIfAborted();
+    const fallbacks = await cluster.finish([...launcher.fallbacks]);
+    return await cluster.agree('verdict', () => {
+      const shortfall = findShortfall(cluster.proofs(), expected);
+      if (shortfall) throw shortfall;
+      return { ...result, ranks: ranksAmong(cluster.proofs()), fallbacks: fallbacks.sort() };
+    });
+  } catch (error) {
+    observe();
+    if (cluster.isHead && topology.nodes > 1 && !watchdog.signal.aborted) await sleep(ROOT_CAUSE_MS);
+    throw rootCause(error, watchdog.signal.reason, findFault(cluster.proofs(), device));
+  } finally {
+    clearInterval(polling);
+    unanchor();
+  }
+}
+
+function rootCause(own: unknown, elsewhere: unknown, fault: Failure | undefined): unknown {
+  if (fault) return fault;
+  if (!(elsewhere instanceof NodeFailure) || elsewhere === own) return own;
+  if (elsewhere.details.cause === 'node-lost') return elsewhere;
+  // Both failed at once. The worker's log is not at hand here, so its error is the news.
+  return new Failure(`${elsewhere.message} On this node: ${messageOf(own)}`, elsewhere.details);
+}
+
+function commonVariables(
+  { device }: StepRequest,
+  { address, topology }: Membership,
+): Record<string, string | undefined> {
+  const network = Object.entries(networkInterfaces()).find(([, all]) => all?.some((one) => one.address === address));
+  return {
+    PYTHONUNBUFFERED: '1',
+    // Left to itself gloo takes the address of the host's name, which is often loopback, or unknown.
+    GLOO_SOCKET_IFNAME: process.env.GLOO_SOCKET_IFNAME ?? (topology.nodes > 1 ? network?.[0] : undefined),
+    // `import torch` would load an installed torch_npu, and fail for want of CANN.
+    ...(device === 'cpu' && { TORCH_DEVICE_BACKEND_AUTOLOAD: '0' }),
+  };
+}
+
+/** Returns the function that hands new proofs to the head, and tells the watchdog of faults and the time. */
+function observer(witness: Witness, cluster: Membership, watchdog: Watchdog, { device }: Expectation): () => void {
+  let reported = '[]';
+  return () => {
+    const proofs = readProofs(witness.proofFolder);
+    if (JSON.stringify(proofs) !== reported) cluster.report(proofs);
+    reported = JSON.stringify(proofs);
+    const fault = findFault(cluster.proofs(), device);
+    if (fault) watchdog.fail(fault);
+    watchdog.noticeDeadline();
+  };
+}
+
+function lateness(limit: string, cluster: Membership, expected: Expectation): Failure {
+  const proofs = cluster.proofs();
+  const shortfall = findShortfall(proofs, expected);
+  const isIdle = ranksAmong(proofs).some(
+    (proof) => proof.provenSteps < expected.steps && proof.lastOutcome !== 'proven',
+  );
+  if (shortfall && isIdle)
+    return new Failure(`${shortfall.message} The limit of ${limit} then ran out.`, shortfall.details);
+  const state = shortfall && cluster.isHead ? shortfall.message : 'The training had not ended.';
+  return new Failure(`The smoke test timed out after ${limit}. ${state}`, {
+    cause: 'timeout',
+    fix: 'The log shows where it waited; a rank that waits in a collective is waiting for another. If it was only slow, raise timeout-minutes.',
+  });
+}
+
+/** Has every rank unwind its script as soon as the head holds proof from all. */
+function releaseWhenProven(witness: Witness, cluster: Membership, watchdog: Watchdog, expected: Expectation) {
+  let doneSince = Number.POSITIVE_INFINITY;
+  const isProven = () => {
+    const ranks = ranksAmong(cluster.proofs());
+    const allDone = ranks.length > 0 && ranks.every((proof) => proof.done);
+    doneSince = allDone ? Math.min(doneSince, performance.now()) : Number.POSITIVE_INFINITY;
+    const shortfall = allDone && findShortfall(ranks, expected);
+    if (shortfall && performance.now() - doneSince > STRAGGLER_MS) watchdog.fail(shortfall);
+    return allDone && !shortfall;
+  };
+  let isOrdered = false;
+  const released = (async () => {
+    await cluster.agree('stop', () => watchdog.until(isProven));
+    isOrdered = true;
+    orderStop(witness);
+    const patience = performance.now() + UNWIND_MS;
+    const hasUnwound = () =>
+      readProofs(witness.proofFolder).every((proof) => proof.seenSteps === 0 || proof.left || !readProcess(proof.pid));
+    await watchdog.until(() => hasUnwound() || performance.now() > patience);
+  })();
+  released.catch(() => {}); // the watchdog has the failure
+  return { ordered: () => isOrdered, released };
+}

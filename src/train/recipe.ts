@@ -1,0 +1,100 @@
+import type { Installer } from '../python/installer.ts';
+import type { Python } from '../python/interpreter.ts';
+import type { Chip, Device } from '../stack/hardware.ts';
+import type { Tables } from '../stack/rows.ts';
+import type { Stack } from '../stack/stack.ts';
+import type { EnvironmentChanges } from '../system/child-environment.ts';
+import type { Job } from '../system/job.ts';
+import type { ChildSpec } from '../system/supervisor.ts';
+import type { Cluster } from './nodes/cluster.ts';
+import type { Topology } from './nodes/topology.ts';
+import type { Expectation } from './witness/judge.ts';
+
+/** What `setup-framework` hands a recipe. `Inputs` names those of the command's inputs that the recipe reads. */
+export interface SetupRequest<Inputs = object> {
+  readonly job: Job;
+  readonly installer: Installer;
+  /** Graded and accepted. Its `frameworkVersion` is the release to install, unless there is a `sourceDir`. */
+  readonly stack: Stack;
+  readonly tables: Tables;
+  /** The checkout under test. */
+  readonly sourceDir?: string;
+  /** False when `framework-version` was left open, so that whatever is installed will do. */
+  readonly isVersionAsked: boolean;
+  readonly inputs: Inputs;
+}
+
+export interface Installed {
+  readonly version: string;
+}
+
+/** What `smoke-test` knows before anything is started. */
+export interface StepRequest<Inputs = object> {
+  readonly job: Job;
+  readonly python: Python;
+  readonly device: Device;
+  readonly chip?: Chip;
+  /** Devices on each node. */
+  readonly deviceCount: number;
+  readonly topology: Topology;
+  readonly steps: number;
+  /** This run's own folder. It exists once the plan runs. */
+  readonly folder: string;
+  readonly inputs: Inputs;
+}
+
+export interface Launch extends Omit<ChildSpec, 'timeoutMs'> {
+  /** What to tell the user if it fails and the diagnosis rules know no better. */
+  readonly fix?: string;
+}
+
+/** What a recipe trains with, on every node. */
+export interface StepSession {
+  readonly cluster: Cluster;
+  /** The variables that put a child, and its Python descendants, under the witness. `launch` adds them itself. */
+  readonly env: EnvironmentChanges;
+  /** Where the witness of this node writes. Proof files put here by other means count too. */
+  readonly proofFolder: string;
+  /** Aborted, with the Failure to throw, at the deadline, on a faulty step, and when any node fails or is lost. */
+  readonly signal: AbortSignal;
+  /** Runs a child to its end, under the witness and the signal. Throws unless it exits 0. */
+  launch(launch: Launch): Promise<void>;
+}
+
+export interface StepResult {
+  readonly loss?: number;
+  /** Shown in the summary, and part of the `metrics` output. */
+  readonly metrics?: Readonly<Record<string, number | string>>;
+}
+
+export interface StepPlan {
+  /** Outputs that are known before the run, and under `dry-run`. */
+  readonly outputs?: object;
+  /** Where the witness should expect other than `steps` steps on every device of every node. */
+  readonly expects?: Partial<Expectation>;
+  /** For training that would go on: `launch` ends its child, and returns, once every rank has proven its steps. */
+  readonly stopsWhenProven?: boolean;
+  /** Runs on every node. Throws when the recipe's own proof is lacking; the witness's is judged afterwards. */
+  run(session: StepSession): Promise<StepResult>;
+}
+
+/** A way to take a training step. */
+export interface Trainer<Inputs = object> {
+  /** As written in a sentence. */
+  readonly title: string;
+  /** The inputs of its own that it reads. Giving one that only another trainer reads is an error. */
+  readonly takes: readonly string[];
+  readonly defaultTimeoutMinutes: number;
+  /** Checks the inputs and works out the launch. Changes nothing. */
+  plan(request: StepRequest<Inputs>): Promise<StepPlan>;
+}
+
+/** All that the commands know of a framework. Each has a line in frameworks.ts. */
+export interface Recipe<StepInputs = object, SetupInputs = object> extends Trainer<StepInputs> {
+  /** The distribution whose version is the framework's, where it is installed as one. */
+  readonly distribution?: string;
+  /** What `up` builds first, on the NPU. */
+  readonly builds?: readonly ('build-vllm-ascend' | 'build-apex')[];
+  /** Does nothing when all is in place already. */
+  install(request: SetupRequest<SetupInputs>): Promise<Installed>;
+}

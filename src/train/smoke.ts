@@ -1,0 +1,140 @@
+import { join } from 'node:path';
+import { currentLease } from '../npu/lease-environment.ts';
+import { findPython, type PythonChoice } from '../python/environment.ts';
+import { checkDrift } from '../python/guard.ts';
+import { installedPackages, versionsOf } from '../python/packages.ts';
+import type { Chip, Device } from '../stack/hardware.ts';
+import { BadInput, Failure, messageOf } from '../system/failure.ts';
+import type { Job } from '../system/job.ts';
+import { readyNpus } from './machine.ts';
+import type { Membership } from './nodes/cluster.ts';
+import { lead } from './nodes/head.ts';
+import type { Terms } from './nodes/link.ts';
+import { readTopology, type Topology } from './nodes/topology.ts';
+import { follow } from './nodes/worker.ts';
+import { type Prepared, type Proven, prove } from './prove.ts';
+import type { Trainer } from './recipe.ts';
+import { requirePackage } from './required.ts';
+import { Watchdog } from './watchdog.ts';
+
+/** Under the input names. */
+export interface SmokeInputs extends PythonChoice {
+  readonly device: Device;
+  readonly chip?: Chip;
+  readonly 'device-count'?: number;
+  readonly steps: number;
+  readonly nodes?: number;
+  readonly 'node-rank'?: number;
+  readonly 'master-address'?: string;
+  readonly 'timeout-minutes'?: number;
+  readonly 'dry-run'?: boolean;
+  readonly command?: string;
+}
+
+/** How long a node that cannot even begin tries to say so to the others, who would wait for it until their deadline. */
+const APOLOGY_MINUTES = 0.5;
+
+export function layoutOf(inputs: SmokeInputs): { topology: Topology; deviceCount: number } {
+  const asked = { nodes: inputs.nodes, rank: inputs['node-rank'], masterAddress: inputs['master-address'] };
+  const topology = readTopology(asked, process.env);
+  return {
+    topology,
+    deviceCount: inputs['device-count'] ?? currentLease()?.deviceIds.length ?? topology.deviceCount ?? 1,
+  };
+}
+
+/** Checks this node, meets the others, and trains. A dry run ends with the plan's outputs, and proves nothing. */
+export async function runSmokeTest<Inputs extends SmokeInputs>(
+  job: Job,
+  trainer: Trainer<Inputs>,
+  inputs: Inputs,
+  publish: (outputs: object) => void,
+): Promise<Proven | undefined> {
+  const { topology, deviceCount } = layoutOf(inputs);
+  const terms: Terms = {
+    nodes: topology.nodes,
+    framework: trainer.title,
+    device: inputs.device,
+    'device-count': deviceCount,
+    steps: inputs.steps,
+    'workflow run': process.env.GITHUB_RUN_ID,
+  };
+  let prepared: Prepared;
+  try {
+    prepared = await prepare(job, trainer, inputs);
+  } catch (error) {
+    if (topology.nodes > 1 && !inputs['dry-run'] && !(error instanceof BadInput)) {
+      job.info(`${messageOf(error)} Telling the other nodes.`);
+      await inCluster(job, topology, terms, APOLOGY_MINUTES, () => Promise.reject(error)).catch(() => {});
+    }
+    throw error;
+  }
+  publish(prepared.plan.outputs ?? {});
+  if (inputs['dry-run']) return undefined;
+  const minutes = inputs['timeout-minutes'] ?? trainer.defaultTimeoutMinutes;
+  return inCluster(job, topology, terms, minutes, (cluster, watchdog) => prove(prepared, cluster, watchdog));
+}
+
+async function prepare<Inputs extends SmokeInputs>(
+  job: Job,
+  trainer: Trainer<Inputs>,
+  inputs: Inputs,
+): Promise<Prepared> {
+  const { topology, deviceCount } = layoutOf(inputs);
+  const { device, steps, 'dry-run': isDry } = inputs;
+  const npus = device === 'npu' && !isDry ? await readyNpus(job, deviceCount, topology.nodes, inputs.chip) : undefined;
+  const python = await findPython(job, inputs);
+  if (!isDry) {
+    // So that a report can name the package that changed since the last pass, whichever step installed it.
+    job.record.update((record) => {
+      record.packages = versionsOf(installedPackages(python));
+    });
+    checkDrift(job, python);
+  }
+  // A command may bring an environment of its own.
+  if (!isDry && inputs.command === undefined) {
+    if (npus && !npus.hasCann) {
+      const fix = 'Run setup-cann first, or use an image that has CANN.';
+      throw new Failure('No CANN is installed here.', { cause: 'cann-env-not-loaded', blame: 'environment', fix });
+    }
+    for (const name of npus ? ['torch', 'torch_npu'] : ['torch'])
+      requirePackage(python, name, 'Run setup-torch-npu first.');
+  }
+  const folder = join(job.folder, `smoke-test-${job.stepId}`);
+  const request = {
+    job,
+    python,
+    device,
+    chip: npus?.chip ?? inputs.chip,
+    deviceCount,
+    topology,
+    steps,
+    folder,
+    inputs,
+  };
+  return { request, plan: await trainer.plan(request), ports: npus?.ports ?? {} };
+}
+
+async function inCluster<T>(
+  job: Job,
+  topology: Topology,
+  terms: Terms,
+  minutes: number,
+  work: (cluster: Membership, watchdog: Watchdog) => Promise<T>,
+): Promise<T> {
+  const watchdog = new Watchdog(minutes);
+  job.signal.addEventListener('abort', () => watchdog.fail(job.signal.reason));
+  const cluster = await (topology.rank === 0 ? lead : follow)(topology, terms, watchdog, (line) => job.info(line));
+  try {
+    const result = await work(cluster, watchdog);
+    await cluster.leave();
+    return result;
+  } catch (error) {
+    await cluster.leave(
+      error instanceof Failure ? error : new Failure(messageOf(error), { fix: "Read that node's log." }),
+    );
+    throw error;
+  } finally {
+    watchdog.fail(new Error('The smoke test is over.')); // ends whatever still waits
+  }
+}

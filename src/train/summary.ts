@@ -1,0 +1,60 @@
+import type { Device } from '../stack/hardware.ts';
+import { escapeMarkdown, markdownTable } from '../system/markdown.ts';
+import { formatBytes } from '../system/units.ts';
+import type { Proven } from './prove.ts';
+import { counted } from './witness/judge.ts';
+import type { NodeProof } from './witness/proof.ts';
+
+function peakMemory(proof: NodeProof): number {
+  return proof.peakNpuMemory ?? proof.peakHostMemory;
+}
+
+function figure(value: number | string | undefined): string {
+  return typeof value === 'number' ? String(Number(value.toPrecision(5))) : (value ?? '');
+}
+
+/** The `metrics` output: the recipe's own, and the worst of the ranks. */
+export function metricsOf({ ranks, fallbacks, metrics }: Proven): object {
+  return {
+    ...metrics,
+    ranks: ranks.length,
+    steps: Math.min(...ranks.map((proof) => proof.provenSteps)),
+    'step-seconds': Math.max(...ranks.map((proof) => proof.step?.seconds ?? 0)),
+    'peak-memory-bytes': Math.max(...ranks.map(peakMemory)),
+    'cpu-fallbacks': fallbacks,
+  };
+}
+
+/** The verdict in a sentence or two. */
+export function headline(title: string, device: Device, { ranks }: Proven): string {
+  const nodes = new Set(ranks.map((proof) => proof.node)).size;
+  const steps = counted(Math.min(...ranks.map((proof) => proof.provenSteps)), 'training step');
+  const where = `on ${counted(ranks.length, 'rank')}${nodes > 1 ? ` across ${nodes} nodes` : ''}`;
+  return device === 'npu'
+    ? `Passed on the NPU: ${title} proved ${steps} ${where}.`
+    : `CPU rehearsal: ${title} proved ${steps} ${where}. No NPU was tested.`;
+}
+
+export function describeProof(title: string, device: Device, proven: Proven): string {
+  const { ranks, fallbacks, metrics = {} } = proven;
+  const rows = ranks.map((proof) => [
+    String(proof.rank),
+    proof.host,
+    `${proof.step?.devices.join(', ')} (${proof.step?.dtypes.join(', ')})`,
+    proof.step?.optimizer ?? '',
+    `${proof.provenSteps} of ${proof.seenSteps}`,
+    figure(proof.step?.gradientNorm),
+    `${proof.step?.seconds.toFixed(2)} s`,
+    formatBytes(peakMemory(proof)),
+  ]);
+  const header = ['Rank', 'Host', 'Weights', 'Optimizer', 'Steps proven', 'Gradient norm', 'Step time', 'Peak memory'];
+  const own = Object.entries(metrics).map(([name, value]) => [name, figure(value)]);
+  return [
+    `**${escapeMarkdown(headline(title, device, proven))}**`,
+    markdownTable(header, rows),
+    own.length > 0 && markdownTable(['Metric', 'Value'], own),
+    `Operators that fell back to the CPU: ${escapeMarkdown(fallbacks.join(', ') || (device === 'npu' ? 'none' : 'not measured in a rehearsal'))}.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

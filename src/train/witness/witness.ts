@@ -1,0 +1,63 @@
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { isEnvironment, type Python } from '../../python/interpreter.ts';
+import type { Device } from '../../stack/hardware.ts';
+import { payloadPath } from '../../system/bundle.ts';
+import { randomId, splitPathList } from '../../system/files.ts';
+import { inContainer } from '../../system/machine.ts';
+
+export interface WitnessSettings {
+  readonly device: Device;
+  readonly steps: number;
+  /** Whether a process that has proven its steps waits to be stopped. */
+  readonly stops: boolean;
+}
+
+export interface Witness {
+  /** Goes first on PYTHONPATH. */
+  readonly codeFolder: string;
+  readonly proofFolder: string;
+  /** With these variables, every Python process that steps a torch optimizer writes a proof. */
+  readonly env: { readonly PYTHONPATH: string; readonly ASCEND_CI_WITNESS: string };
+}
+
+/** The witness as it looks when it lives in `folder`, on this machine or another. */
+export function witnessAt(folder: string, settings: WitnessSettings): Witness {
+  const [codeFolder, proofFolder] = [join(folder, 'witness'), join(folder, 'proofs')];
+  const PYTHONPATH = [codeFolder, ...splitPathList(process.env.PYTHONPATH)].join(delimiter);
+  const ASCEND_CI_WITNESS = JSON.stringify({ ...settings, folder: proofFolder });
+  return { codeFolder, proofFolder, env: { PYTHONPATH, ASCEND_CI_WITNESS } };
+}
+
+/** It runs from a copy, since Python would write byte code into the action's own folder. */
+export function installWitness(folder: string, settings: WitnessSettings): Witness {
+  const witness = witnessAt(folder, settings);
+  cpSync(payloadPath('train/witness'), witness.codeFolder, { recursive: true });
+  mkdirSync(witness.proofFolder, { recursive: true });
+  return witness;
+}
+
+/**
+ * Scripts often replace PYTHONPATH, as in `PYTHONPATH=. python train.py`. A `.pth` file brings the witness back for
+ * this run's processes, and does nothing for any other. Returns the function that removes it.
+ */
+export function anchorWitness({ codeFolder, env }: Witness, python: Python): () => void {
+  const sitePackages = python.importPaths.find((path) => path.startsWith(python.prefix) && /-packages$/.test(path));
+  // A bare host's own Python belongs to all of its jobs.
+  if (sitePackages === undefined || !(isEnvironment(python) || inContainer())) return () => {};
+  const file = join(sitePackages, `ascend-ci-witness-${randomId()}.pth`);
+  // Python reads the file in the locale's encoding, so the texts go in as hexadecimal.
+  const literal = (text: string) => `os.fsdecode(bytes.fromhex("${Buffer.from(text).toString('hex')}"))`;
+  const isOurs = `os.environ.get("ASCEND_CI_WITNESS") == ${literal(env.ASCEND_CI_WITNESS)}`;
+  try {
+    writeFileSync(file, `import os, sys; ${isOurs} and sys.path.insert(0, ${literal(codeFolder)})\n`);
+  } catch {
+    return () => {}; // a read-only environment: PYTHONPATH alone must do
+  }
+  return () => rmSync(file, { force: true });
+}
+
+/** Makes each waiting process unwind its script. */
+export function orderStop({ proofFolder }: Witness): void {
+  writeFileSync(join(proofFolder, 'stop'), '');
+}

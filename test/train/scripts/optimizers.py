@@ -1,0 +1,220 @@
+"""Trains with each kind of optimizer in a process of its own, forked so that torch is imported only once.
+
+Prints the process id of each scenario as JSON.
+"""
+
+import json
+import os
+import traceback
+
+import torch
+import torch._dynamo
+from torch import nn
+
+SCENARIOS = {}
+
+
+def scenario(function):
+    SCENARIOS[function.__name__] = function
+
+
+def train(model, optimizer, steps=1, loss_of=lambda output: output.pow(2).mean(), after=lambda: None):
+    for _ in range(steps):
+        optimizer.zero_grad()
+        loss_of(model(torch.ones(2, 8).to(next(model.parameters())))).backward()
+        optimizer.step()
+        after()
+
+
+def sgd(model, **options):
+    return torch.optim.SGD(model.parameters(), **{"lr": 0.1, **options})
+
+
+class Subclass(torch.optim.SGD):
+    def step(self):
+        super().step()
+
+
+@scenario
+def subclass(model):
+    sgd(model)  # once the parent class has had an instance, its step fires the hooks too
+    train(model, Subclass(model.parameters(), lr=0.1), steps=3)
+
+
+@scenario
+def subclass_that_spoils_the_weights_afterwards(model):
+    class Spoiler(torch.optim.SGD):
+        def step(self):
+            super().step()
+            model.weight.data[3, 5] = float("nan")
+
+    sgd(model)
+    train(model, Spoiler(model.parameters(), lr=0.1))
+
+
+@scenario
+def step_that_raised_once(model):
+    class Flaky(torch.optim.SGD):
+        calls = 0
+
+        def step(self):
+            self.calls += 1
+            if self.calls == 1:
+                raise MemoryError
+            super().step()
+
+    optimizer = Flaky(model.parameters(), lr=0.1)
+    try:
+        train(model, optimizer)
+    except MemoryError:
+        train(model, optimizer)
+
+
+@scenario
+def gradients_beside_grad(model):
+    class Megatronish(torch.optim.Optimizer):
+        def step(self):
+            for weight in self.param_groups[0]["params"]:
+                weight.data -= weight.main_grad
+                weight.main_grad.zero_()
+
+    for weight in model.parameters():
+        weight.main_grad = torch.ones_like(weight)
+    Megatronish(model.parameters(), {}).step()
+
+
+@scenario
+def closure(model):
+    optimizer = torch.optim.LBFGS(model.parameters(), max_iter=2)
+
+    def evaluate():
+        optimizer.zero_grad()
+        loss = model(torch.ones(2, 8)).pow(2).mean()
+        loss.backward()
+        return loss
+
+    optimizer.step(evaluate)
+
+
+def one_row_of_an_embedding(sparse):
+    table = nn.Embedding(50_000, 4, sparse=sparse)
+    optimizer = sgd(table)
+    table(torch.tensor([31_337])).sum().backward()
+    optimizer.step()
+
+
+@scenario
+def dense_embedding(_):
+    one_row_of_an_embedding(sparse=False)
+
+
+@scenario
+def sparse_embedding(_):
+    one_row_of_an_embedding(sparse=True)
+
+
+@scenario
+def freed_shard(model):
+    optimizer = sgd(model)
+    model.bias.requires_grad = False
+    model(torch.ones(2, 8)).sum().backward()
+    model.bias.data.untyped_storage().resize_(0)
+    optimizer.step()
+
+
+@scenario
+def bfloat16_at_a_low_rate(_):
+    model = nn.Sequential(nn.Linear(8, 512), nn.LayerNorm(512)).bfloat16()
+    train(model, torch.optim.AdamW(model.parameters(), lr=1e-4), loss_of=lambda output: output[:, 0].sum())
+
+
+@scenario
+def adamw_on_float16(model):
+    model.half()
+    train(model, torch.optim.AdamW(model.parameters()), loss_of=lambda output: output.sum() * 1e-4)
+
+
+@scenario
+def warm_up(model):
+    optimizer = sgd(model)
+    train(model, optimizer, steps=2, after=torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: step / 10).step)
+
+
+def train_scaled(model, optimizer, steps, factor):
+    scaler = torch.amp.GradScaler("cpu", init_scale=2.0**127)
+    for _ in range(steps):
+        optimizer.zero_grad()
+        scaler.scale((model.bias.sum() - model.bias.sum().item() + 0.125) * factor).backward()
+        scaler.step(optimizer)
+        scaler.update()
+
+
+@scenario
+def scaler_that_skips_at_first(model):
+    train_scaled(model, sgd(model), 3, factor=4.0)
+
+
+@scenario
+def fused_optimizer_that_skips_at_first(model):
+    train_scaled(model, torch.optim.AdamW(model.parameters(), fused=True), 3, factor=4.0)
+
+
+@scenario
+def scaler_that_always_skips(model):
+    train_scaled(model, sgd(model), 60, factor=float("nan"))
+
+
+@scenario
+def rate_of_zero(model):
+    train(model, sgd(model, lr=0.0), steps=60)
+
+
+@scenario
+def weight_decay_alone(model):
+    train(model, sgd(model, weight_decay=0.1), steps=60, loss_of=lambda output: output.sum() * 0)
+
+
+@scenario
+def nan_in_the_second_optimizer(model):
+    first, second = torch.optim.SGD([model.weight], lr=0.1), torch.optim.SGD([model.bias], lr=0.1)
+    model(torch.ones(2, 8)).sum().backward()
+    model.bias.grad[0] = float("nan")
+    first.step()
+    second.step()
+
+
+@scenario
+def idle_optimizer_beside_a_busy_one(model):
+    idle = sgd(nn.Linear(2, 2))
+    train(model, sgd(model, lr=1e-3), steps=60, after=idle.step)
+
+
+@scenario
+def compiled_step(model):
+    optimizer = torch.optim.AdamW(model.parameters())
+    step = torch.compile(lambda: optimizer.step(), backend="eager")
+    for _ in range(2):
+        model(torch.ones(2, 8)).sum().backward()
+        step()
+
+
+@scenario
+def uninspectable(model):
+    optimizer = sgd(model)
+    torch.equal = None
+    train(model, optimizer)
+
+
+pids = {}
+for name, run in SCENARIOS.items():
+    pids[name] = os.fork()
+    if pids[name] == 0:
+        try:
+            torch.manual_seed(0)
+            run(nn.Linear(8, 8))
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+        os._exit(0)
+    assert os.waitpid(pids[name], 0)[1] == 0, name
+print(json.dumps(pids))
