@@ -12,6 +12,7 @@ import {
   childNotesFolder,
   secretsIn
 } from "./chunks/system-reaper.mjs";
+import "./chunks/system-bundle.mjs";
 import "./chunks/system-job-folder.mjs";
 import "./chunks/system-machine.mjs";
 import {
@@ -21,6 +22,9 @@ import "./chunks/system-child-environment.mjs";
 import {
   endNotedTrees
 } from "./chunks/system-process-tree.mjs";
+import {
+  randomId
+} from "./chunks/system-files.mjs";
 import "./chunks/system-markdown.mjs";
 import {
   SECOND
@@ -31,10 +35,6 @@ import {
 import {
   require_mod
 } from "./chunks/system-suggest.mjs";
-import "./chunks/system-bundle.mjs";
-import {
-  randomId
-} from "./chunks/system-files.mjs";
 import {
   BadInput,
   messageOf

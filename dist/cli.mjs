@@ -10,12 +10,18 @@ import {
   verdictLine
 } from "./chunks/hosts-read-inputs.mjs";
 import "./chunks/system-reaper.mjs";
+import "./chunks/system-bundle.mjs";
 import {
   JOB_FOLDER_VARIABLE
 } from "./chunks/system-job-folder.mjs";
 import "./chunks/system-machine.mjs";
 import "./chunks/system-child-environment.mjs";
 import "./chunks/system-process-tree.mjs";
+import {
+  isFile,
+  randomId,
+  readTextIfPresent
+} from "./chunks/system-files.mjs";
 import "./chunks/system-markdown.mjs";
 import "./chunks/system-units.mjs";
 import {
@@ -29,12 +35,6 @@ import {
 import {
   didYouMean
 } from "./chunks/system-suggest.mjs";
-import "./chunks/system-bundle.mjs";
-import {
-  isFile,
-  randomId,
-  readTextIfPresent
-} from "./chunks/system-files.mjs";
 import {
   BadInput,
   messageOf

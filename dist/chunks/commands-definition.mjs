@@ -57,6 +57,10 @@ function size(description) {
     return Math.round(Number(amount) * 1024 ** "bkmgt".indexOf(unit.toLowerCase()));
   });
 }
+function list(description, parseItem, separator = /[\n,]/) {
+  const parse = (value, baseFolder) => value.split(separator).map((item) => item.trim()).filter((item) => item !== "").map((item) => parseItem(item, baseFolder));
+  return { description, shape: "list", absent: [], parse };
+}
 function withDefault(input, defaultText) {
   return { ...input, defaultText, absent: input.parse(defaultText, ".") };
 }
@@ -96,6 +100,7 @@ export {
   integer,
   positiveNumber,
   size,
+  list,
   withDefault,
   runnerMaySet,
   variableName,

@@ -17,12 +17,12 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-stack.mjs";
+import "./stack-wheel-version.mjs";
 import "./stack-hardware.mjs";
 import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
-import "./stack-wheel-version.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

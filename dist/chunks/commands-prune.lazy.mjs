@@ -1,13 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  shellJobRoots
+} from "./system-job-folder.mjs";
+import {
   removeTree,
   storeEntries,
   storeFolder
 } from "./system-store.mjs";
-import {
-  shellJobRoots
-} from "./system-job-folder.mjs";
 import "./system-machine.mjs";
 import {
   tryLock
@@ -18,6 +18,10 @@ import {
 import "./system-holder.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
+import {
+  listFolder,
+  readTextIfPresent
+} from "./system-files.mjs";
 import {
   MINUTE,
   formatBytes
@@ -31,10 +35,6 @@ import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
-import {
-  listFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
 import {
   Failure,
   messageOf

@@ -2,21 +2,28 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   brokenDevices,
-  chipOfDevices,
-  chipOfName,
   choosePorts,
   describeUse,
   fitnessOf,
   grantedDevices,
   isIdle,
-  isSameDie,
-  labelOf,
-  readInventory
+  labelOf
 } from "./npu-lease-ports.mjs";
+import {
+  currentLease,
+  leaseVariables
+} from "./system-ports.mjs";
+import {
+  chipOfDevices,
+  chipOfName,
+  isSameDie,
+  readInventory
+} from "./npu-inventory.mjs";
 import {
   childFailure,
   runChild
 } from "./system-reaper.mjs";
+import "./system-bundle.mjs";
 import {
   describeThisJob,
   lockNote,
@@ -29,6 +36,12 @@ import {
 } from "./system-holder.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
+import {
+  isFolder,
+  listFolder,
+  randomId,
+  readJsonIfPresent
+} from "./system-files.mjs";
 import {
   MINUTE,
   SECOND,
@@ -46,17 +59,6 @@ import {
   withDefault
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
-import {
-  currentLease,
-  leaseVariables
-} from "./system-ports.mjs";
-import "./system-bundle.mjs";
-import {
-  isFolder,
-  listFolder,
-  randomId,
-  readJsonIfPresent
-} from "./system-files.mjs";
 import {
   BadInput,
   Failure,

@@ -1,39 +1,66 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  alsoForTorchrun,
+  meetingPlace,
+  requirePackage
+} from "./train-torchrun.mjs";
+import {
   STEP_INPUTS,
-  checkDrift,
-  findCanns,
-  findPython,
   frameworkInput,
-  isEnvironment,
   loadRecipe,
-  readInstallation,
   readTopology,
   refuseUnreadInputs
-} from "./cann-installation.mjs";
+} from "./commands-inputs-training.mjs";
+import "./train-built-in-expected-loss.mjs";
+import {
+  activateCann
+} from "./cann-vendor-scripts.mjs";
+import {
+  checkDrift,
+  findPython,
+  isEnvironment
+} from "./python-interpreter.mjs";
 import "./python-payload.mjs";
+import {
+  installedPackages,
+  versionsOf
+} from "./python-packages.mjs";
 import {
   choosePorts,
   requireNpu
 } from "./npu-lease-ports.mjs";
 import {
+  currentLease,
+  leaseVariables
+} from "./system-ports.mjs";
+import "./npu-inventory.mjs";
+import {
   childFailure,
   startChild
 } from "./system-reaper.mjs";
+import {
+  payloadPath
+} from "./system-bundle.mjs";
 import "./system-store.mjs";
 import {
   inContainer
 } from "./system-machine.mjs";
 import "./system-lock.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
+import "./system-probe.mjs";
 import "./system-holder.mjs";
 import "./system-child-environment.mjs";
 import {
   readProcess
 } from "./system-process-tree.mjs";
+import {
+  findProgram,
+  listFolder,
+  randomId,
+  readJsonIfPresent,
+  readTextIfPresent,
+  splitPathList
+} from "./system-files.mjs";
 import {
   escapeMarkdown,
   markdownTable
@@ -49,43 +76,12 @@ import {
 import {
   FRAMEWORKS
 } from "./stack-stack.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
+import "./stack-wheel-version.mjs";
+import "./stack-hardware.mjs";
 import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
-import {
-  alsoForTorchrun,
-  meetingPlace,
-  requirePackage
-} from "./train-torchrun.mjs";
-import {
-  installedPackages,
-  versionsOf
-} from "./train-built-in-expected-loss.mjs";
-import {
-  currentLease,
-  leaseVariables
-} from "./system-ports.mjs";
-import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
-  findProgram,
-  isFile,
-  isFolder,
-  isWithin,
-  listFolder,
-  mayAccess,
-  randomId,
-  readJsonIfPresent,
-  readTextIfPresent,
-  realPathIfPresent,
-  splitPathList
-} from "./system-files.mjs";
-import "./stack-wheel-version.mjs";
 import {
   BadInput,
   Failure,
@@ -135,209 +131,7 @@ var userCommand = {
 };
 
 // src/train/smoke.ts
-import { join as join6 } from "node:path";
-
-// src/cann/activate.ts
-import { constants } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname3 } from "node:path";
-
-// src/cann/environment.ts
-import { delimiter, join as join3 } from "node:path";
-
-// src/cann/search-paths.ts
-import { dirname as dirname2 } from "node:path";
-var HOME_NAME = /^(.*?\/(?:ascend-toolkit\/[^/]+|cann-\d[^/]*))(?:\/|$)/;
-var ALIAS_NAME = /^(.*\/cann)(?:\/|$)/;
-var NNAL_NAME = /^(.*)\/nnal\/(?:atb|asdsip)\//;
-function belongsToAnotherCann(entry, own) {
-  const nnalPrefix = NNAL_NAME.exec(entry)?.[1];
-  if (nnalPrefix !== void 0) return own === void 0 || realPathIfPresent(nnalPrefix) !== own.prefix;
-  const loaded = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME];
-  const homes = [HOME_NAME.exec(entry)?.[1], ALIAS_NAME.exec(entry)?.[1], ...loaded];
-  return homes.some((home) => {
-    if (!home || !isWithin(entry, home)) return false;
-    const tree = readInstallation(home)?.tree;
-    const isGone = !isFolder(home) && (loaded.includes(home) || HOME_NAME.test(home) || dirname2(home).endsWith("/Ascend"));
-    return tree === void 0 ? isGone : tree !== own?.tree;
-  });
-}
-function isStubFolder(entry, { prefix }) {
-  return /\/(devlib|stub)(\/|$)/.test(entry) && isWithin(realPathIfPresent(entry) ?? entry, prefix);
-}
-function mergeSearchPath(existing, front, back) {
-  const missing = (entries) => entries.filter((entry) => !existing.includes(entry));
-  return [.../* @__PURE__ */ new Set([...missing(front), ...existing, ...missing(back)])];
-}
-
-// src/cann/torch-abi.ts
-import { join } from "node:path";
-function abiOfTorchOnPath() {
-  const python = findProgram("python3");
-  if (python === void 0) return void 0;
-  const abis = /* @__PURE__ */ new Set();
-  for (const lib of ["lib", "lib64"].map((name) => join(python, "../..", name))) {
-    for (const version of listFolder(lib).filter((name) => name.startsWith("python3"))) {
-      const config = readTextIfPresent(join(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
-      if (config !== void 0) abis.add(config.includes("_GLIBCXX_USE_CXX11_ABI=0") ? 0 : 1);
-    }
-  }
-  return abis.size === 1 ? [...abis][0] : void 0;
-}
-
-// src/cann/vendor-scripts.ts
-import { join as join2 } from "node:path";
-var SEARCH_PATHS = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CMAKE_PREFIX_PATH", "LIBRARY_PATH"];
-var HOME_VARIABLES = [
-  "ASCEND_HOME_PATH",
-  "ASCEND_TOOLKIT_HOME",
-  "ASCEND_AICPU_PATH",
-  "ASCEND_OPP_PATH",
-  "TOOLCHAIN_HOME",
-  "ATB_HOME_PATH",
-  "ASDSIP_HOME_PATH"
-];
-var SOURCE_ALL = `
-set +eu +o pipefail
-exec 9>&1 1>&2
-_env=$(command -v env) _arguments=("$@")
-"$_env" -0 >&9; printf '\\0' >&9
-set --
-for _script in "\${_arguments[@]:2}"; do source "$_script"; set +eu; done
-[ -z "\${_arguments[0]}" ] || source "\${_arguments[0]}" "--cxx_abi=\${_arguments[1]}"
-"$_env" -0 >&9
-`;
-var SHELL_OWN = /^(_|PWD|OLDPWD|SHLVL|BASH_FUNC_.*)$/;
-function withoutAnyCann() {
-  const cleaned = (name) => splitPathList(process.env[name]).filter((entry) => !belongsToAnotherCann(entry, void 0));
-  return Object.fromEntries([
-    ...HOME_VARIABLES.map((name) => [name, void 0]),
-    ...SEARCH_PATHS.map((name) => [name, cleaned(name).join(":") || void 0])
-  ]);
-}
-async function runVendorScripts(cann, atbAbi) {
-  const scripts = [cann.script, join2(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
-  const atb = atbAbi !== void 0 && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ["", ""];
-  const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
-  const { stdout, stderr, timedOut } = await probe("bash", ["--norc", "-c", SOURCE_ALL, "bash", ...atb, ...scripts], {
-    env: {
-      ...withoutAnyCann(),
-      ...Object.fromEntries(tuning.map((name) => [name, void 0])),
-      BASH_ENV: void 0,
-      SHELLOPTS: void 0
-    },
-    timeoutMs: MINUTE
-  });
-  const [before = /* @__PURE__ */ new Map(), after = /* @__PURE__ */ new Map()] = stdout.split("\0\0").map(parseEnvironment);
-  const home = after.get("ASCEND_HOME_PATH") ?? after.get("ASCEND_TOOLKIT_HOME");
-  const refuse = (why, fix) => new Failure(`${cann.script} ${why}.`, {
-    cause: "cann-env-not-loaded",
-    blame: "environment",
-    fix,
-    tail: stderr.trim().slice(-2e3)
-  });
-  if (home === void 0) {
-    const why = timedOut ? "did not finish within a minute" : "did not set ASCEND_HOME_PATH when bash sourced it";
-    throw refuse(
-      why,
-      "Check that bash is installed, and source the script by hand to see why. If it is damaged, install CANN again."
-    );
-  }
-  if (readInstallation(home)?.tree !== cann.tree) {
-    const fix = "CANN works only at the path it was installed to. Mount or move it back, or install it again here.";
-    throw refuse(`points to ${home}, which is not this CANN ${cann.version}`, fix);
-  }
-  const isSearchPath = (name) => SEARCH_PATHS.includes(name);
-  const changed = [...after].filter(([name, value]) => before.get(name) !== value && !SHELL_OWN.test(name));
-  return {
-    home,
-    variables: new Map(changed.filter(([name]) => !isSearchPath(name))),
-    paths: new Map(SEARCH_PATHS.map((name) => [name, additions(before.get(name), after.get(name))]))
-  };
-}
-function parseEnvironment(listing) {
-  const settings = listing.split("\0").filter((setting) => setting.includes("="));
-  return new Map(
-    settings.map((setting) => [setting.slice(0, setting.indexOf("=")), setting.slice(setting.indexOf("=") + 1)])
-  );
-}
-function additions(before, after) {
-  const [old, all] = [splitPathList(before), splitPathList(after)];
-  const lastOld = all.findLastIndex((entry) => old.includes(entry));
-  const end = lastOld === -1 ? all.length : lastOld;
-  return { front: all.slice(0, end).filter((entry) => !old.includes(entry)), back: all.slice(end + 1) };
-}
-
-// src/cann/environment.ts
-var ABI_FOLDER = /\/cxx_abi_([01])(?=\/|$)/;
-async function loadEnvironment(to, cann, options) {
-  const abi = options.abi ?? loadedAbi(cann) ?? abiOfTorchOnPath() ?? 1;
-  const { home, variables, paths } = await runVendorScripts(cann, abi);
-  const isUnwanted = (entry) => belongsToAnotherCann(entry, cann) || options.stubs === false && isStubFolder(entry, cann) || variables.has("ATB_HOME_PATH") && entry.includes("/nnal/atb/") && abiOf(entry) === 1 - abi;
-  const stubs = options.stubs ? [join3(home, `${hostArch()}-linux/devlib`), join3(home, "devlib")].filter(isFolder).slice(0, 1) : [];
-  for (const name of SEARCH_PATHS) {
-    const existing = splitPathList(process.env[name]);
-    const added = name === "PYTHONPATH" && options.pythonpath === false ? void 0 : paths.get(name);
-    const [front = [], back = []] = [added?.front, added?.back].map(
-      (entries) => entries?.filter((entry) => !isStubFolder(entry, cann))
-    );
-    if (name === "PATH") {
-      to.removeFromPath(existing.filter(isUnwanted));
-      prependBehindVenv(to, front);
-      continue;
-    }
-    const kept = existing.filter((entry) => !isUnwanted(entry));
-    const last = name.endsWith("LIBRARY_PATH") ? [...back, ...stubs] : back;
-    const merged = mergeSearchPath(kept, front, last);
-    if (front.length + last.length > 0 || merged.join() !== existing.join())
-      to.exportVariable(name, merged.join(delimiter));
-  }
-  const stale = HOME_VARIABLES.filter(
-    (name) => !variables.has(name) && belongsToAnotherCann(`${process.env[name]}/`, cann)
-  );
-  for (const name of stale) to.exportVariable(name, "");
-  for (const [name, value] of variables)
-    to.exportVariable(name, value.startsWith("/") ? value : process.env[name] ?? value);
-  return home;
-}
-function abiOf(path) {
-  const digit = ABI_FOLDER.exec(path)?.[1];
-  return digit === void 0 ? void 0 : digit === "0" ? 0 : 1;
-}
-function loadedAbi({ prefix }) {
-  const loaded = realPathIfPresent(process.env.ATB_HOME_PATH ?? "");
-  return loaded !== void 0 && isWithin(loaded, prefix) ? abiOf(loaded) : void 0;
-}
-function prependBehindVenv(to, folders) {
-  const { VIRTUAL_ENV, CONDA_PREFIX, PATH } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join3(folder, "bin")] : []);
-  if (folders.length > 0)
-    to.prependPath([...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders]);
-}
-
-// src/cann/activate.ts
-var thisProcess = {
-  exportVariable(name, value) {
-    process.env[name] = value;
-  },
-  prependPath(folders) {
-    process.env.PATH = [.../* @__PURE__ */ new Set([...folders, ...splitPathList(process.env.PATH)])].join(delimiter2);
-  },
-  removeFromPath(folders) {
-    process.env.PATH = splitPathList(process.env.PATH).filter((entry) => !folders.includes(entry)).join(delimiter2);
-  }
-};
-async function activateCann(job, options = {}) {
-  const [cann] = findCanns(job);
-  if (cann === void 0) return void 0;
-  await keepInStore(job, cann);
-  const home = await loadEnvironment(thisProcess, cann, options);
-  const { version, hasOperators, chips, nnal } = cann;
-  const chip = chips.length === 1 ? chips[0] : void 0;
-  return { version, home, hasOperators, chip, hasNnal: nnal !== void 0, nnalVersion: nnal?.version };
-}
-async function keepInStore(job, { entry }) {
-  if (entry && mayAccess(dirname3(entry.useLockFile), constants.W_OK)) await entry.use(job);
-}
+import { join as join3 } from "node:path";
 
 // src/train/machine.ts
 async function requireCards(count, asked) {
@@ -669,16 +463,16 @@ import { setTimeout as sleep3 } from "node:timers/promises";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/train/witness/proof.ts
-import { join as join4 } from "node:path";
+import { join } from "node:path";
 var CALLS_SHOWN = 8;
 function readProofs(folder) {
   return listFolder(folder).flatMap(
-    (name) => name.endsWith(".json") && readJsonIfPresent(join4(folder, name)) || []
+    (name) => name.endsWith(".json") && readJsonIfPresent(join(folder, name)) || []
   );
 }
 function readStacks(folder) {
   return readProofs(folder).flatMap(({ host, pid, rank }) => {
-    const lines = readTextIfPresent(join4(folder, `${host}-${pid}.stack`))?.split("\n") ?? [];
+    const lines = readTextIfPresent(join(folder, `${host}-${pid}.stack`))?.split("\n") ?? [];
     const calls = lines.filter((line) => line.startsWith("  File ")).slice(0, CALLS_SHOWN);
     return calls.length > 0 ? [`Rank ${rank} was here (innermost call first):
 ${calls.join("\n")}`] : [];
@@ -856,10 +650,10 @@ function findShortfall(proofs, expected) {
 
 // src/train/witness/witness.ts
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { delimiter as delimiter3, join as join5 } from "node:path";
+import { delimiter, join as join2 } from "node:path";
 function witnessAt(folder, settings) {
-  const [codeFolder, proofFolder] = [join5(folder, "witness"), join5(folder, "proofs")];
-  const PYTHONPATH = [codeFolder, ...splitPathList(process.env.PYTHONPATH)].join(delimiter3);
+  const [codeFolder, proofFolder] = [join2(folder, "witness"), join2(folder, "proofs")];
+  const PYTHONPATH = [codeFolder, ...splitPathList(process.env.PYTHONPATH)].join(delimiter);
   const ASCEND_CI_WITNESS = JSON.stringify({ ...settings, folder: proofFolder });
   return { codeFolder, proofFolder, env: { PYTHONPATH, ASCEND_CI_WITNESS } };
 }
@@ -873,7 +667,7 @@ function anchorWitness({ codeFolder, env }, python) {
   const sitePackages = python.importPaths.find((path) => path.startsWith(python.prefix) && /-packages$/.test(path));
   if (sitePackages === void 0 || !(isEnvironment(python) || inContainer())) return () => {
   };
-  const file = join5(sitePackages, `ascend-ci-witness-${randomId()}.pth`);
+  const file = join2(sitePackages, `ascend-ci-witness-${randomId()}.pth`);
   const literal = (text) => `os.fsdecode(bytes.fromhex("${Buffer.from(text).toString("hex")}"))`;
   const isOurs = `os.environ.get("ASCEND_CI_WITNESS") == ${literal(env.ASCEND_CI_WITNESS)}`;
   try {
@@ -886,7 +680,7 @@ function anchorWitness({ codeFolder, env }, python) {
   return () => rmSync(file, { force: true });
 }
 function orderStop({ proofFolder }) {
-  writeFileSync(join5(proofFolder, "stop"), "");
+  writeFileSync(join2(proofFolder, "stop"), "");
 }
 
 // src/train/prove.ts
@@ -1100,7 +894,7 @@ async function prepare(job, trainer, inputs) {
     for (const name of npus ? ["torch", "torch_npu"] : ["torch"])
       requirePackage(python, name, "Run setup-torch-npu first.");
   }
-  const folder = join6(job.folder, `smoke-test-${job.stepId}`);
+  const folder = join3(job.folder, `smoke-test-${job.stepId}`);
   const request = {
     job,
     python,

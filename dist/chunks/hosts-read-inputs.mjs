@@ -13,6 +13,14 @@ import {
   operatingSystem
 } from "./system-machine.mjs";
 import {
+  isFile,
+  listFolder,
+  randomId,
+  readJsonIfPresent,
+  splitPathList,
+  writeAtomically
+} from "./system-files.mjs";
+import {
   codeBlock,
   collapsed,
   escapeMarkdown,
@@ -29,14 +37,6 @@ import {
   variableName
 } from "./commands-definition.mjs";
 import {
-  isFile,
-  listFolder,
-  randomId,
-  readJsonIfPresent,
-  splitPathList,
-  writeAtomically
-} from "./system-files.mjs";
-import {
   BadInput,
   Failure,
   errorCode,
@@ -46,6 +46,7 @@ import {
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
+  ["setup-torch-npu", async () => (await import("./commands-setup-torch-npu.lazy.mjs")).setupTorchNpu],
   ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
   ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune],
   ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],

@@ -4,11 +4,11 @@ import {
   runChild
 } from "./system-reaper.mjs";
 import {
-  probe
-} from "./system-probe.mjs";
-import {
   payloadPath
 } from "./system-bundle.mjs";
+import {
+  probe
+} from "./system-probe.mjs";
 import {
   randomId,
   readJsonIfPresent

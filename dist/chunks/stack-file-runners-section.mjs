@@ -10,6 +10,12 @@ import {
   FRAMEWORKS
 } from "./stack-stack.mjs";
 import {
+  parsePythonRequest,
+  parseSourceRequest,
+  parseWheelRequest,
+  tidy
+} from "./stack-wheel-version.mjs";
+import {
   ARCHES,
   ARCH_ALIASES,
   CHIPS,
@@ -18,12 +24,6 @@ import {
 import {
   didYouMean
 } from "./system-suggest.mjs";
-import {
-  parsePythonRequest,
-  parseSourceRequest,
-  parseWheelRequest,
-  tidy
-} from "./stack-wheel-version.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

@@ -15,9 +15,6 @@ import {
   describeStack
 } from "./stack-stack.mjs";
 import {
-  hostArch
-} from "./stack-hardware.mjs";
-import {
   baseVersion,
   compareWheels,
   isPrerelease,
@@ -30,6 +27,9 @@ import {
   parseWheelVersion,
   publicVersion
 } from "./stack-wheel-version.mjs";
+import {
+  hostArch
+} from "./stack-hardware.mjs";
 import {
   BadInput,
   Failure

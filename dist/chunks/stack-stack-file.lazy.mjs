@@ -25,10 +25,6 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-stack.mjs";
-import "./stack-hardware.mjs";
-import {
-  didYouMean
-} from "./system-suggest.mjs";
 import {
   baseVersion,
   minorVersion,
@@ -36,6 +32,10 @@ import {
   parseWheelVersion,
   tidy
 } from "./stack-wheel-version.mjs";
+import "./stack-hardware.mjs";
+import {
+  didYouMean
+} from "./system-suggest.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

@@ -1,15 +1,15 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  CHIPS
-} from "./stack-hardware.mjs";
-import {
   baseVersion,
   compareWheels,
   latestRequest,
   narrowLatest,
   tidy
 } from "./stack-wheel-version.mjs";
+import {
+  CHIPS
+} from "./stack-hardware.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

@@ -737,10 +737,10 @@ function parsePythonRequest(text) {
 }
 
 export {
+  require_pep440,
   tidy,
   latestRequest,
   narrowLatest,
-  require_pep440,
   parseWheelVersion,
   publicVersion,
   baseVersion,

@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  bundlePath
+} from "./system-bundle.mjs";
+import {
   childEnvironment
 } from "./system-child-environment.mjs";
 import {
@@ -10,17 +13,14 @@ import {
   surveyTree
 } from "./system-process-tree.mjs";
 import {
+  randomId,
+  writeAtomically
+} from "./system-files.mjs";
+import {
   MINUTE,
   SECOND,
   formatDuration
 } from "./system-units.mjs";
-import {
-  bundlePath
-} from "./system-bundle.mjs";
-import {
-  randomId,
-  writeAtomically
-} from "./system-files.mjs";
 import {
   Failure
 } from "./system-failure.mjs";
@@ -270,5 +270,6 @@ export {
   startChild,
   runChild,
   childFailure,
+  describeEnding,
   stopAllChildren
 };

@@ -1,35 +1,36 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  runPayload
-} from "./python-payload.mjs";
-import {
-  childFailure
-} from "./system-reaper.mjs";
-import "./system-probe.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import {
   BUILT_IN_TRAINER,
   planBuiltIn
 } from "./train-built-in-step.mjs";
 import {
   requirePackage
 } from "./train-torchrun.mjs";
+import "./train-built-in-expected-loss.mjs";
+import {
+  runPayload
+} from "./python-payload.mjs";
 import {
   installedFrom,
   parseRequirement,
   versionFits
-} from "./train-built-in-expected-loss.mjs";
+} from "./python-packages.mjs";
 import "./system-ports.mjs";
+import {
+  childFailure
+} from "./system-reaper.mjs";
 import "./system-bundle.mjs";
+import "./system-probe.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
 import {
   isFile,
   readTextIfPresent
 } from "./system-files.mjs";
+import {
+  MINUTE
+} from "./system-units.mjs";
 import "./stack-wheel-version.mjs";
 import {
   BadInput,

@@ -6,116 +6,20 @@ import {
 import {
   isFile,
   isFolder,
-  listFolder,
-  readJsonIfPresent,
-  readTextIfPresent
+  readJsonIfPresent
 } from "./system-files.mjs";
-import {
-  meets,
-  require_pep440
-} from "./stack-wheel-version.mjs";
 import {
   BadInput,
   Failure
 } from "./system-failure.mjs";
-import {
-  __toESM
-} from "./runtime.mjs";
-
-// src/python/requirement.ts
-var import_pep440 = __toESM(require_pep440(), 1);
-var NAMED = /^([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*(\[[^\]]*\])?\s*(?:@\s*(\S+)|\(?([<>=!~][^;()]*)\)?)?\s*(;.*)?$/;
-var WHEEL = /^([^-]+)-([^-]+)(?:-\d[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl$/;
-function projectName(written) {
-  return written.toLowerCase().replace(/[-_.]+/g, "-");
-}
-function parseWheelName(location) {
-  const path = location.includes("://") ? location.replace(/[?#].*/, "").replace(/%2B/gi, "+") : location;
-  const [, name, version, pythonTag, abiTag, platformTag] = WHEEL.exec(path.slice(path.lastIndexOf("/") + 1)) ?? [];
-  if (!name || !version || !pythonTag || !abiTag || !platformTag || !(0, import_pep440.valid)(version)) return void 0;
-  return { name: projectName(name), version, pythonTag, abiTag, platformTag };
-}
-function parseRequirement(written) {
-  const text = written.trim();
-  const wheel = /^[\w.[\],-]+\s*@/.test(text) ? void 0 : parseWheelName(text);
-  if (wheel) {
-    return { text, name: wheel.name, specifier: `==${wheel.version}`, extras: [], marker: false, location: text };
-  }
-  const [, name, extras, location, specifier = "", marker] = NAMED.exec(text) ?? [];
-  if (name === void 0) return void 0;
-  const version = location === void 0 ? void 0 : parseWheelName(location)?.version;
-  return {
-    text,
-    name: projectName(name),
-    specifier: version === void 0 ? specifier.replace(/\s/g, "") : `==${version}`,
-    extras: extras?.match(/[\w.-]+/g)?.map(projectName) ?? [],
-    marker: marker !== void 0,
-    ...location === void 0 ? {} : { location }
-  };
-}
-function versionFits(version, specifier) {
-  if (version === void 0) return false;
-  if (specifier === "") return true;
-  const label = /\+[^,]*/.exec(specifier)?.[0];
-  return (0, import_pep440.valid)(version) !== null && meets(version, specifier) && (label === void 0 || version.endsWith(label));
-}
-
-// src/python/packages.ts
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-function installedPackages(python) {
-  const packages = /* @__PURE__ */ new Map();
-  for (const folder of python.importPaths) {
-    for (const entry of listFolder(folder)) {
-      const [, written, versionInName] = /^([a-z0-9][^-]*)(?:-(\d[^-]*).*)?\.(?:dist|egg)-info$/i.exec(entry) ?? [];
-      if (written === void 0 || packages.has(projectName(written))) continue;
-      const metadataFolder = join(folder, entry);
-      const isPlain = versionInName !== void 0 && !versionInName.includes("_");
-      const version = isPlain ? versionInName : metadataField(metadataFolder, "Version")[0];
-      if (version !== void 0) packages.set(projectName(written), { version, metadataFolder });
-    }
-  }
-  return packages;
-}
-function versionsOf(packages) {
-  return Object.fromEntries([...packages].map(([name, { version }]) => [name, version]));
-}
-function declaredRequirements(installed) {
-  return metadataField(installed.metadataFolder, "Requires-Dist");
-}
-function installedFrom(installed) {
-  return readJsonIfPresent(join(installed.metadataFolder, "direct_url.json"))?.url;
-}
-function isSatisfied(requirement, packages) {
-  const { name, specifier, location, extras } = requirement;
-  const installed = packages.get(name);
-  if (!installed || !versionFits(installed.version, specifier)) return false;
-  if (location?.startsWith("/") && !isInstallOf(installed, location)) return false;
-  if (location !== void 0 && specifier === "") return false;
-  return extras.every((extra) => needsOfExtra(installed, extra).every((need) => packages.has(need)));
-}
-function isInstallOf(installed, wheel) {
-  const sameFile = decodeURIComponent(installedFrom(installed) ?? "") === decodeURIComponent(pathToFileURL(wheel).href);
-  const writtenAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return sameFile && writtenAt(wheel) <= writtenAt(installed.metadataFolder);
-}
-function needsOfExtra(installed, extra) {
-  return declaredRequirements(installed).filter((line) => projectName(/;\s*extra\s*==\s*["']([^"']+)["']$/.exec(line)?.[1] ?? "") === extra).flatMap((line) => parseRequirement(line)?.name ?? []);
-}
-function metadataField(metadataFolder, field) {
-  const file = join(metadataFolder, metadataFolder.endsWith(".dist-info") ? "METADATA" : "PKG-INFO");
-  const [headers = ""] = (readTextIfPresent(file) ?? "").split(/\r?\n\r?\n/, 1);
-  return headers.split(/\r?\n/).filter((line) => line.startsWith(`${field}:`)).map((line) => line.slice(field.length + 1).trim());
-}
 
 // src/train/model.ts
-import { join as join2 } from "node:path";
+import { join } from "node:path";
 var HUBS = { huggingface: "Hugging Face", modelscope: "ModelScope" };
 var MODELSCOPE_SWITCHES = ["VLLM_USE_MODELSCOPE", "VERL_USE_MODELSCOPE", "USE_MODELSCOPE_HUB"];
 function parseModel(written, path = written) {
   if (isFolder(path)) {
-    if (isFile(join2(path, "config.json"))) return { folder: path };
+    if (isFile(join(path, "config.json"))) return { folder: path };
     throw new BadInput(
       `The model folder ${path} has no config.json.`,
       "Give the folder that holds it, beside the weights and the tokenizer."
@@ -134,7 +38,7 @@ function parseModel(written, path = written) {
 }
 async function locateModel(model, { job, python, folder }, session) {
   if ("folder" in model) return model.folder;
-  const report = join2(folder, "model.json");
+  const report = join(folder, "model.json");
   await job.phase(
     `Find ${model.name}`,
     () => session.launch({
@@ -184,15 +88,6 @@ function checkLoss(loss, { value, tolerance }) {
 }
 
 export {
-  projectName,
-  parseWheelName,
-  parseRequirement,
-  versionFits,
-  installedPackages,
-  versionsOf,
-  declaredRequirements,
-  installedFrom,
-  isSatisfied,
   parseModel,
   locateModel,
   parseExpectedLoss,

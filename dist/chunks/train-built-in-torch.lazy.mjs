@@ -6,6 +6,7 @@ import {
 } from "./train-built-in-step.mjs";
 import "./train-torchrun.mjs";
 import "./train-built-in-expected-loss.mjs";
+import "./python-packages.mjs";
 import "./system-ports.mjs";
 import "./system-bundle.mjs";
 import "./system-files.mjs";

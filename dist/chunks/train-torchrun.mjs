@@ -2,7 +2,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   installedPackages
-} from "./train-built-in-expected-loss.mjs";
+} from "./python-packages.mjs";
 import {
   currentLease,
   freePort,

@@ -3,6 +3,7 @@ import type { Command } from './definition.ts';
 /** Each command loads on demand, so that none pays for another's imports. */
 export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<string, () => Promise<Command>>([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
+  ['setup-torch-npu', async () => (await import('./setup-torch-npu.ts')).setupTorchNpu],
   ['reserve-npu', async () => (await import('./reserve-npu.ts')).reserveNpu],
   ['prune', async () => (await import('./prune.ts')).prune],
   ['matrix', async () => (await import('./matrix.ts')).matrix],

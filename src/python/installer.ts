@@ -32,6 +32,8 @@ export interface InstallOptions {
   readonly dependencies?: boolean;
   /** False builds source packages with what the environment has. */
   readonly buildIsolation?: boolean;
+  /** Prefers an older wheel to compiling a newer release. */
+  readonly wheelsOnly?: boolean;
   /** Installs the named packages even if their versions are there. */
   readonly reinstall?: boolean;
   /** Limits on packages that may come along, such as `transformers<4.54`. */
@@ -146,15 +148,16 @@ export class Installer {
     const guard = options.unguardedFrom ? [] : guardConstraints(before, true);
     const constraintsFile = join(this.job.folder, `constraints-${randomId()}.txt`);
     const sources = options.unguardedFrom ?? (await this.#usualSources());
-    const { dependencies, buildIsolation } = options;
+    const { dependencies, buildIsolation, wheelsOnly } = options;
+    const order = { ...what, sources, constraintsFile, dependencies, buildIsolation, wheelsOnly };
     try {
       writeAtomically(constraintsFile, [...guard, ...(options.constraints ?? []), ''].join('\n'));
-      const outcome = await this.#attempt({ ...what, sources, constraintsFile, dependencies, buildIsolation }, options);
+      const outcome = await this.#attempt(order, options);
       if (!outcome.ok) throw childFailure(outcome, { fix: adviceOn(outcome, guard) });
     } finally {
       rmSync(constraintsFile, { force: true });
     }
-    await this.#addPip(sources);
+    await this.ensurePip(sources);
     await this.#noteChanges();
     const changes = options.unguardedFrom
       ? []
@@ -189,8 +192,8 @@ export class Installer {
     return outcome.ok && rest.length > 0 ? this.#run(rest, label, options) : outcome;
   }
 
-  /** The index's pip first: from version 26 the guard stays out of isolated builds. */
-  async #addPip(sources: Sources): Promise<void> {
+  /** Puts pip into a venv of our making. The index's comes first: a recent one keeps the guard out of isolated builds. */
+  async ensurePip(sources = plainSources(this.choice)): Promise<void> {
     if (!this.owesPip || this.packages().has('pip')) return;
     this.owesPip = false;
     const tool = await this.#chosenTool(sources);

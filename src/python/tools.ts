@@ -23,6 +23,7 @@ export interface Order {
   readonly dependencies?: boolean;
   readonly buildIsolation?: boolean;
   readonly editable?: boolean;
+  readonly wheelsOnly?: boolean;
   /** The targets to install even if their version is there. */
   readonly again?: readonly string[];
 }
@@ -112,8 +113,10 @@ function uvTool(program: string, python: Python, pip: PipSettings, cache: string
   };
 }
 
-function sharedArguments({ targets, constraintsFile, dependencies, buildIsolation, editable }: Order): string[] {
+function sharedArguments(order: Order): string[] {
+  const { targets, constraintsFile, dependencies, buildIsolation, editable, wheelsOnly } = order;
   return [
+    ...(wheelsOnly ? ['--only-binary=:all:'] : []),
     ...(constraintsFile === undefined ? [] : [`--constraint=${asListItem(constraintsFile)}`]),
     ...(dependencies === false ? ['--no-deps'] : []),
     ...(buildIsolation === false ? ['--no-build-isolation'] : []),

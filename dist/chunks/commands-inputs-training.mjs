@@ -1,0 +1,147 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  parseExpectedLoss,
+  parseModel
+} from "./train-built-in-expected-loss.mjs";
+import {
+  shared
+} from "./commands-inputs-shared.mjs";
+import {
+  Unacceptable,
+  absolutePath,
+  integer,
+  parsed,
+  positiveNumber,
+  text,
+  withDefault
+} from "./commands-definition.mjs";
+import {
+  BadInput
+} from "./system-failure.mjs";
+
+// src/train/frameworks.ts
+var RECIPES = {
+  torch: async () => (await import("./train-built-in-torch.lazy.mjs")).torch,
+  colossalai: async () => (await import("./train-built-in-colossalai.lazy.mjs")).colossalai
+};
+function loadRecipe(framework) {
+  const recipes = RECIPES;
+  const load = recipes[framework];
+  if (!load)
+    throw new BadInput(`There is no recipe for ${framework}.`, `Use one of: ${Object.keys(RECIPES).join(", ")}.`);
+  return load();
+}
+
+// src/train/nodes/topology.ts
+import { isIP } from "node:net";
+var DEFAULT_MASTER_PORT = 29390;
+function wholeNumber(env, ...names) {
+  const name = names.find((candidate) => env[candidate]?.trim());
+  if (name === void 0) return void 0;
+  const text2 = env[name]?.trim() ?? "";
+  if (/^\d{1,6}$/.test(text2)) return Number(text2);
+  throw new BadInput(
+    `The variable ${name} is "${text2}", not a whole number.`,
+    "Correct it, or give `nodes`, `node-rank` and `master-address`."
+  );
+}
+function parseAddress(written) {
+  const text2 = written.trim();
+  if (isIP(text2)) return { masterAddress: text2, masterPort: DEFAULT_MASTER_PORT };
+  const [, bracketed, name, port] = /^(?:\[([^\]]+)\]|(\w[\w.-]*))(?::(\d{1,5}))?$/.exec(text2) ?? [];
+  const masterAddress = bracketed !== void 0 && isIP(bracketed) ? bracketed : name;
+  const masterPort = port === void 0 ? DEFAULT_MASTER_PORT : Number(port);
+  if (masterAddress !== void 0 && masterPort >= 1 && masterPort <= 65535) return { masterAddress, masterPort };
+  throw new BadInput(
+    `master-address "${written}" is not a host name or an address.`,
+    "Write it as node-0, 10.0.0.5, 10.0.0.5:29391 or [fd00::5]:29391."
+  );
+}
+function readTopology(request, env) {
+  const hosts = (env.VC_WORKER_HOSTS ?? "").split(",").filter((host) => host.trim() !== "");
+  const nodes = request.nodes ?? wholeNumber(env, "VC_WORKER_NUM", "MA_NUM_HOSTS") ?? (hosts.length || void 0);
+  const deviceCount2 = wholeNumber(env, "MA_NUM_GPUS") || void 0;
+  if (nodes === void 0 && (request.rank || request.masterAddress !== void 0)) {
+    throw new BadInput(
+      "node-rank and master-address need `nodes` beside them.",
+      "Give the number of nodes, the same on each."
+    );
+  }
+  const rank = request.rank ?? ((nodes ?? 1) > 1 ? wholeNumber(env, "VC_TASK_INDEX", "MA_TASK_INDEX") : 0);
+  const address = (nodes ?? 1) > 1 ? request.masterAddress ?? hosts[0] : "127.0.0.1";
+  if (rank === void 0 || address === void 0) {
+    const missing = [rank === void 0 && "node-rank", address === void 0 && "master-address"].filter(Boolean);
+    throw new BadInput(
+      `A step on ${nodes} nodes needs ${missing.join(" and ")}.`,
+      "Give every node the same `nodes` and `master-address` (the head's), and a `node-rank` of its own, counting from 0."
+    );
+  }
+  if (rank >= (nodes ?? 1)) {
+    throw new BadInput(
+      `There is no node-rank ${rank} when nodes is ${nodes}.`,
+      "Count the nodes from 0, which is the head."
+    );
+  }
+  return { nodes: nodes ?? 1, rank, ...parseAddress(address), deviceCount: deviceCount2 };
+}
+
+// src/commands/inputs/training.ts
+var TRAINER_INPUTS = {
+  command: text("A shell line that trains, like `run:`. It is stopped once every rank has proven `steps` steps."),
+  model: parsed(
+    "A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model.",
+    (value, baseFolder) => parseModel(value, absolutePath(value, baseFolder))
+  ),
+  "expected-loss": parsed(
+    "The first step's loss, for torch and ColossalAI: `5.53` allows 2%; `5.53 +- 0.1` and `5.53 +- 1%` set the tolerance.",
+    (value) => {
+      const expected = parseExpectedLoss(value);
+      if (expected === void 0) throw new Unacceptable("Write it as 5.53, 5.53 +- 0.1 or 5.53 +- 1%.");
+      return expected;
+    }
+  )
+};
+function frameworkInput(byDefault) {
+  const { framework } = shared("framework");
+  return { framework: { ...framework, description: `${framework.description} Defaults to ${byDefault}.` } };
+}
+var deviceCount = shared("device-count")["device-count"];
+var STEP_INPUTS = {
+  ...TRAINER_INPUTS,
+  steps: withDefault(integer("Optimizer steps that every rank must prove."), "1"),
+  "device-count": parsed(
+    `${deviceCount.description} Defaults to the size of the job's lease, else ModelArts' \`MA_NUM_GPUS\`, else 1.`,
+    deviceCount.parse
+  ),
+  nodes: integer(
+    "Number of nodes that run this step together. Defaults to ModelArts' `VC_WORKER_NUM`, else 1.",
+    1,
+    4096
+  ),
+  "node-rank": integer("This node's number; 0 is the head. Defaults to ModelArts' `VC_TASK_INDEX`.", 0),
+  "master-address": text(
+    `The head's name or address, with \`:port\` to use another than ${DEFAULT_MASTER_PORT}. Defaults to the first of ModelArts' \`VC_WORKER_HOSTS\`.`
+  ),
+  "timeout-minutes": positiveNumber(
+    "Deadline in minutes for the training step, including the wait for other nodes and the download of a model. Defaults to 15 for torch and ColossalAI, 30 for `command`, and 60 for the others."
+  )
+};
+function refuseUnreadInputs({ title, takes }, inputs) {
+  const [unread] = Object.entries(TRAINER_INPUTS).filter(
+    ([name, { absent }]) => inputs[name] !== absent && !takes.includes(name)
+  );
+  if (unread === void 0) return;
+  throw new BadInput(
+    `${unread[0]} is set, but ${title} does not use it.`,
+    `Leave it out, or check framework. For ${title} there are: ${takes.join(", ")}.`
+  );
+}
+
+export {
+  loadRecipe,
+  readTopology,
+  frameworkInput,
+  STEP_INPUTS,
+  refuseUnreadInputs
+};

@@ -1,0 +1,151 @@
+import { Failure } from '../system/failure.ts';
+import type { Job } from '../system/job.ts';
+import { cudaBans, torchNeedsCuda } from './cuda.ts';
+import { wheelsInFolders } from './given-wheels.ts';
+import { type IndexChoice, plainSources, type Reached, reachIndexes } from './indexes.ts';
+import type { Installer, InstallOptions } from './installer.ts';
+import { isSatisfied } from './packages.ts';
+import { parseRequirement } from './requirement.ts';
+import { allExtraIndexes, allLinks, isUrl, namedIndex, type Sources, withoutIndexes } from './sources.ts';
+import type { ChosenStack } from './stack-choice.ts';
+import type { InstallPlan } from './stack-plan.ts';
+
+export interface StackInstall {
+  readonly job: Job;
+  readonly installer: Installer;
+  readonly choice: IndexChoice;
+  readonly chosen: ChosenStack;
+  readonly plan: InstallPlan;
+  readonly timeoutMs: number;
+}
+
+export function isPlanSatisfied({ requirements }: InstallPlan, installer: Installer): boolean {
+  const packages = installer.packages();
+  return requirements.map(parseRequirement).every((requirement) => requirement && isSatisfied(requirement, packages));
+}
+
+/** Carries out the plan. Returns the folders and pages where builds that the default index lacks can be had again. */
+export async function installStack(work: StackInstall): Promise<readonly string[]> {
+  const { job, installer, choice, chosen, plan } = work;
+  const { stack, folders } = chosen;
+  const offline = withoutIndexes(plainSources(choice, folders));
+  if (wheelsInFolders(folders, 'torch', stack).length > 0 && choice['index-url'] === undefined) {
+    if (await succeeds(job, () => installFrom(offline, work, true))) return folders;
+    job.info('The wheel folders do not hold the whole stack, so the package indexes are asked too.');
+  }
+
+  const reached = await reachIndexes(job, installer.python, installer.pipSettings, choice, plan.indexNeeds, folders);
+  const links = [
+    ...new Set([...folders, ...reached.torchLinks, ...(stack.needsAscendIndex ? reached.ascendLinks : [])]),
+  ];
+  const lacksCpuIndex = plan.indexNeeds.torch !== 'unused' && reached.torchLinks.length === 0;
+  if (stack.device === 'cpu') return installForRehearsal(reached, links, work);
+  if (lacksCpuIndex && plan.indexNeeds.torch === 'required' && !mayHoldCpuTorch(reached, work))
+    throw noCpuTorch(reached, work);
+  try {
+    await installFrom(reached, work);
+  } catch (error) {
+    throw error instanceof Failure ? explained(error, reached, lacksCpuIndex, work) : error;
+  }
+  return links;
+}
+
+/** Any torch computes on the CPU; the CPU build only saves gigabytes. */
+async function installForRehearsal(reached: Reached, links: readonly string[], work: StackInstall) {
+  const { job, choice, chosen, plan } = work;
+  if (reached.torchLinks.some(isUrl)) {
+    if (await succeeds(job, () => installFrom(reached, work))) return links;
+    job.info('The install from the CPU index failed.');
+  }
+  const plain = plainSources(choice, chosen.folders);
+  if (plan.indexNeeds.torch !== 'unused' && !plan.keepsTorch && plain.links.length === 0) {
+    job.notice(
+      "Taking torch from the default index. PyPI's is a CUDA build, which runs on the CPU too but is several GB.",
+    );
+  }
+  await installFrom(plain, work);
+  return plain.links;
+}
+
+async function installFrom(sources: Sources, { installer, chosen, plan, timeoutMs }: StackInstall, quiet = false) {
+  const before = installer.packages();
+  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === 'npu';
+  const constraints = [`torch==${chosen.stack.torch}`, ...(bansCuda ? cudaBans(before) : [])];
+  const options: InstallOptions = { unguardedFrom: sources, constraints, wheelsOnly: true, timeoutMs, quiet };
+  await installer.install(plan.requirements, options);
+
+  const after = installer.packages();
+  if (bansCuda && torchNeedsCuda(after)) {
+    throw new Failure(`The torch ${after.get('torch')?.version} that was installed is a CUDA build.`, {
+      cause: 'cpu-torch-not-found',
+      blame: 'environment',
+      fix: 'Take the CUDA build out of wheels and of the wheel folders, and run this step again.',
+    });
+  }
+  const triton = plan.requirements.find((text) => parseRequirement(text)?.name === 'triton-ascend');
+  const isNew = (name: string) => after.has(name) && before.get(name)?.version !== after.get(name)?.version;
+  if (triton !== undefined && after.has('triton') && (isNew('triton') || isNew('triton-ascend'))) {
+    // Both write the folder `triton`, so removing one alone would take the other's files along.
+    await installer.uninstall(['triton-ascend', 'triton']);
+    await installer.install([triton], { ...options, dependencies: false });
+  }
+}
+
+/** False only for an installer that ran and failed by itself. */
+async function succeeds(job: Job, attempt: () => Promise<void>): Promise<boolean> {
+  try {
+    await attempt();
+    return true;
+  } catch (error) {
+    if (!(error instanceof Failure) || error.details.cause !== undefined || job.signal.aborted) throw error;
+    return false;
+  }
+}
+
+/** PyPI never has a `+cpu` build, but a mirror or a folder may. */
+function mayHoldCpuTorch(sources: Sources, { installer: { pipSettings }, chosen: { stack } }: StackInstall): boolean {
+  const links = allLinks(sources, pipSettings);
+  const runnersIndexes = allExtraIndexes({ ...sources, extraIndexes: [] }, pipSettings);
+  const isInFolder = wheelsInFolders(links, 'torch', stack).some(({ version }) => version === `${stack.torch}+cpu`);
+  return isInFolder || links.some(isUrl) || runnersIndexes.length > 0 || namedIndex(sources, pipSettings) !== undefined;
+}
+
+function noCpuTorch({ problems }: Reached, { chosen: { stack } }: StackInstall, failure?: Failure): Failure {
+  const why = problems.find((problem) => problem.startsWith('The CPU index'));
+  return new Failure(
+    `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why ?? 'The CPU index is turned off.'}`,
+    {
+      ...failure?.details,
+      cause: 'cpu-torch-not-found',
+      blame: why ? 'runner' : 'environment',
+      retry: why !== undefined,
+      fix: "Set torch-index-url to a mirror of PyTorch's CPU index that this runner reaches, or give the wheel in wheels.",
+    },
+  );
+}
+
+/** Says which index was missing, which the installer's own message cannot know. */
+function explained(failure: Failure, reached: Reached, lacksCpuIndex: boolean, work: StackInstall): Failure {
+  const missing =
+    /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w-]+)|Because ([\w-]+) was not found/.exec(
+      failure.details.tail ?? '',
+    );
+  const name = parseRequirement(missing?.[1] ?? missing?.[2] ?? '')?.name;
+  if (name === 'torch' && lacksCpuIndex) return noCpuTorch(reached, work, failure);
+  const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
+  if (name === undefined || requirement === undefined) return failure;
+  const { python, arch } = work.chosen.stack;
+  const isAscends = name === 'torch-npu' || name === 'triton-ascend';
+  const input = isAscends
+    ? 'ascend-index-url'
+    : name.startsWith('torch') && !lacksCpuIndex
+      ? 'torch-index-url'
+      : 'index-url';
+  return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reached.problems].join(' '), {
+    ...failure.details,
+    cause: name === 'torch-npu' ? 'torch-npu-wheel-not-found' : 'wheel-not-found',
+    blame: 'environment',
+    retry: reached.problems.length > 0,
+    fix: `Set ${input} to an index that has it, give its wheel in wheels, or ask for another version.`,
+  });
+}
