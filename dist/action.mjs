@@ -5,14 +5,19 @@ import {
   Step,
   exitWhenFlushed,
   inertLine,
-  runCommand,
-  verdictLine
-} from "./chunks/hosts-read-inputs.mjs";
+  runCommand
+} from "./chunks/hosts-step-summary.mjs";
 import {
-  childNotesFolder,
-  secretsIn
+  verdictLine
+} from "./chunks/system-verdict-line.mjs";
+import "./chunks/system-record.mjs";
+import {
+  childNotesFolder
 } from "./chunks/system-reaper.mjs";
 import "./chunks/system-bundle.mjs";
+import {
+  secretsIn
+} from "./chunks/system-mask.mjs";
 import "./chunks/system-job-folder.mjs";
 import "./chunks/system-machine.mjs";
 import {

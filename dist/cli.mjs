@@ -6,11 +6,15 @@ import {
   exitWhenFlushed,
   inertLine,
   reportEarlyFailure,
-  runCommand,
+  runCommand
+} from "./chunks/hosts-step-summary.mjs";
+import {
   verdictLine
-} from "./chunks/hosts-read-inputs.mjs";
+} from "./chunks/system-verdict-line.mjs";
+import "./chunks/system-record.mjs";
 import "./chunks/system-reaper.mjs";
 import "./chunks/system-bundle.mjs";
+import "./chunks/system-mask.mjs";
 import {
   JOB_FOLDER_VARIABLE
 } from "./chunks/system-job-folder.mjs";

@@ -9,6 +9,7 @@ import { filesUnder, type GeneratedFiles } from './generate/files.ts';
 import { actionFiles } from './generate/manifests.ts';
 import { referenceFiles } from './generate/reference.ts';
 import { schemaFiles } from './generate/schema.ts';
+import { troubleshootingFiles } from './generate/troubleshooting.ts';
 
 /** Folders that hold nothing but generated files. */
 const GENERATED_FOLDERS = ['dist', 'actions', 'schema'];
@@ -21,6 +22,7 @@ const generated: GeneratedFiles = {
   ...actionFiles(commands),
   ...referenceFiles(commands),
   ...schemaFiles(),
+  ...troubleshootingFiles(),
 };
 
 const changed = Object.entries(generated).filter(

@@ -3,7 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   findCanns,
   readInstallation
-} from "./python-interpreter.mjs";
+} from "./cann-installation.mjs";
 import {
   probe
 } from "./system-probe.mjs";

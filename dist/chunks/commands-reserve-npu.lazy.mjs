@@ -19,11 +19,13 @@ import {
   isSameDie,
   readInventory
 } from "./npu-inventory.mjs";
+import "./npu-smi.mjs";
 import {
   childFailure,
   runChild
 } from "./system-reaper.mjs";
 import "./system-bundle.mjs";
+import "./system-mask.mjs";
 import {
   describeThisJob,
   lockNote,

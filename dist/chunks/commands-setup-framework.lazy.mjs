@@ -10,8 +10,10 @@ import {
   openInstaller
 } from "./commands-inputs-packages.mjs";
 import {
+  findCanns
+} from "./cann-installation.mjs";
+import {
   checkDrift,
-  findCanns,
   planEnvironment
 } from "./python-interpreter.mjs";
 import "./python-payload.mjs";
@@ -20,6 +22,7 @@ import {
 } from "./python-packages.mjs";
 import "./system-reaper.mjs";
 import "./system-bundle.mjs";
+import "./system-mask.mjs";
 import "./system-store.mjs";
 import {
   glibcVersion

@@ -14,12 +14,14 @@ import {
   correctAtbAbi
 } from "./cann-vendor-scripts.mjs";
 import {
+  findCanns
+} from "./cann-installation.mjs";
+import {
   allExtraIndexes,
   allLinks,
   cudaBans,
   everyInterpreter,
   exportGuard,
-  findCanns,
   isEnvironment,
   isUrl,
   liftGuard,
@@ -40,13 +42,16 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  detectChip,
-  driverLibraryFolders
+  detectChip
 } from "./npu-inventory.mjs";
+import {
+  driverLibraryFolders
+} from "./npu-smi.mjs";
 import {
   describeEnding
 } from "./system-reaper.mjs";
 import "./system-bundle.mjs";
+import "./system-mask.mjs";
 import "./system-store.mjs";
 import {
   glibcVersion

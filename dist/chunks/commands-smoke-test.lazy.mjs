@@ -16,6 +16,7 @@ import "./train-built-in-expected-loss.mjs";
 import {
   activateCann
 } from "./cann-vendor-scripts.mjs";
+import "./cann-installation.mjs";
 import {
   checkDrift,
   findPython,
@@ -35,6 +36,7 @@ import {
   leaseVariables
 } from "./system-ports.mjs";
 import "./npu-inventory.mjs";
+import "./npu-smi.mjs";
 import {
   childFailure,
   startChild
@@ -42,6 +44,7 @@ import {
 import {
   payloadPath
 } from "./system-bundle.mjs";
+import "./system-mask.mjs";
 import "./system-store.mjs";
 import {
   inContainer

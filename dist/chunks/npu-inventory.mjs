@@ -1,17 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  probe
-} from "./system-probe.mjs";
-import {
-  findProgram,
-  isFolder,
-  readTextIfPresent,
-  splitPathList
-} from "./system-files.mjs";
-import {
-  SECOND
-} from "./system-units.mjs";
+  SMI_DEADLINE_SECONDS,
+  askSmi
+} from "./npu-smi.mjs";
 import {
   Failure
 } from "./system-failure.mjs";
@@ -34,41 +26,6 @@ function chipOfName(name) {
 }
 function chipOfDevices(devices) {
   return devices.map((device) => chipOfName(device.name)).find((chip) => chip !== void 0);
-}
-
-// src/npu/smi.ts
-import { join as join2 } from "node:path";
-
-// src/npu/driver.ts
-import { join } from "node:path";
-var INSTALL_INFO = "/etc/ascend_install.info";
-function driverHome() {
-  return join(readSetting(INSTALL_INFO, "Driver_Install_Path_Param") ?? "/usr/local/Ascend", "driver");
-}
-function driverLibraryFolders() {
-  const lib64 = join(driverHome(), "lib64");
-  return [lib64, join(lib64, "common"), join(lib64, "driver")].filter(isFolder);
-}
-function readSetting(file, key) {
-  return new RegExp(`^${key}=(.+)$`, "m").exec(readTextIfPresent(file) ?? "")?.[1]?.trim();
-}
-
-// src/npu/smi.ts
-var SMI_DEADLINE_SECONDS = 20;
-function findSmi() {
-  const usualFolders = ["/usr/local/bin", "/usr/local/sbin", join2(driverHome(), "tools")];
-  return findProgram("npu-smi") ?? findProgram("npu-smi", usualFolders);
-}
-async function askSmi(args) {
-  const program = findSmi();
-  if (program === void 0) return void 0;
-  const libraries = [...driverLibraryFolders(), ...splitPathList(process.env.LD_LIBRARY_PATH)];
-  const { ok, stdout, stderr, timedOut } = await probe(program, ["info", ...args], {
-    timeoutMs: SMI_DEADLINE_SECONDS * SECOND,
-    env: { LD_LIBRARY_PATH: libraries.join(":") || void 0 }
-  });
-  return { text: `${stdout}
-${stderr}`, succeeded: ok, timedOut };
 }
 
 // src/npu/smi-queries.ts
@@ -100,7 +57,7 @@ function parseSmiTable(text) {
   const processes = hasProcessTable ? rows.slice(processStart).flatMap(readProcess) : [];
   const devices = readDevices(hasProcessTable ? rows.slice(0, processStart) : rows).map((device) => ({
     ...device,
-    processes: hasProcessTable ? processes.filter((process2) => isSameDie(process2, device)).length : null
+    processes: hasProcessTable ? processes.filter((process) => isSameDie(process, device)).length : null
   }));
   const errorCode = /\bret is (-\d+)/.exec(text)?.[1];
   return {
@@ -220,8 +177,6 @@ function whyNoDevices(answer, errorCode) {
 export {
   chipOfName,
   chipOfDevices,
-  driverLibraryFolders,
-  askSmi,
   parseSmiMap,
   isSameDie,
   readInventory,

@@ -8,12 +8,14 @@ import {
   visibleIds
 } from "./system-ports.mjs";
 import {
-  askSmi,
   chipOfName,
   isSameDie,
   parseSmiMap,
   readInventory
 } from "./npu-inventory.mjs";
+import {
+  askSmi
+} from "./npu-smi.mjs";
 import {
   Failure
 } from "./system-failure.mjs";

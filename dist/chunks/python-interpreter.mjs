@@ -10,9 +10,6 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  entryAt
-} from "./system-store.mjs";
-import {
   inContainer
 } from "./system-machine.mjs";
 import {
@@ -23,7 +20,6 @@ import {
   mayAccess,
   readJsonIfPresent,
   readTextIfPresent,
-  realPathIfPresent,
   splitPathList,
   writeAtomically
 } from "./system-files.mjs";
@@ -45,109 +41,9 @@ import {
   Failure
 } from "./system-failure.mjs";
 
-// src/cann/find.ts
-import { homedir } from "node:os";
-import { join as join2 } from "node:path";
-
-// src/cann/installation.ts
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-var CHIP_NAMES = [
-  [/^(a3|910_93)$/, "a3"],
-  [/^(950|910_95)/, "950"],
-  [/^910b$/, "910b"],
-  [/^910$/, "910"],
-  [/^310p$/, "310p"],
-  [/^310b$/, "310b"]
-];
-var archFolder = (home) => join(home, `${hostArch()}-linux`);
-function infoValue(text, key) {
-  return new RegExp(`^[ \\t]*${key}[ \\t]*[=:][ \\t]*(\\S.*)$`, "im").exec(text ?? "")?.[1]?.trim();
-}
-function readInstallation(home) {
-  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join(archFolder(home), name))).find((file) => file !== void 0);
-  const version = info && infoValue(readTextIfPresent(info), "version");
-  if (!info || !version) return void 0;
-  const tree = dirname(dirname(info));
-  const parent = dirname(tree);
-  const isOlderLayout = basename(parent) === "ascend-toolkit";
-  const prefix = isOlderLayout ? dirname(parent) : parent;
-  const latest = join(parent, "latest");
-  const isLatest = isOlderLayout && realPathIfPresent(join(archFolder(latest), basename(info))) === info;
-  const script = [
-    ...isLatest ? [join(parent, "set_env.sh")] : [],
-    join(tree, "set_env.sh"),
-    join(archFolder(tree), "script/set_env.sh"),
-    join(prefix, "ascend-toolkit/set_env.sh")
-  ].find((file) => existsSync(file));
-  if (script === void 0) return void 0;
-  const operators = readOperators(isLatest ? [tree, latest] : [tree]);
-  return { version, tree, prefix, script, ...operators, nnal: readNnal(prefix, version) };
-}
-function readOperators(homes) {
-  const packages = homes.flatMap(
-    (home) => infoValue(readTextIfPresent(join(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
-  );
-  const kernels = homes.flatMap((home) => listFolder(join(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
-  const names = (packages.length > 0 ? packages : kernels).map(
-    (name) => name.toLowerCase().replace(/^ascend(-cann-)?|-ops$/g, "")
-  );
-  const proofs = homes.flatMap((home) => [
-    join(home, "opp_kernel/version.info"),
-    join(archFolder(home), "ascend_ops_install.info")
-  ]);
-  return {
-    hasOperators: kernels.length > 0 || proofs.some((file) => existsSync(file)),
-    chips: CHIP_NAMES.filter(([pattern]) => names.some((name) => pattern.test(name))).map(([, chip]) => chip)
-  };
-}
-function readNnal(prefix, toolkitVersion) {
-  const atb = join(prefix, "nnal/atb");
-  const version = infoValue(readTextIfPresent(join(atb, "latest/version.info")), "Ascend-cann-atb");
-  const matching = join(atb, toolkitVersion, "atb/set_env.sh");
-  if (version !== toolkitVersion && existsSync(matching)) return { script: matching, version: toolkitVersion };
-  const script = join(atb, "set_env.sh");
-  return existsSync(script) ? { script, version } : void 0;
-}
-function installationsIn(folder) {
-  const older = join(folder, "ascend-toolkit");
-  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => b.localeCompare(a, "en", { numeric: true })).map((name) => join(parent, name));
-  const homes = [
-    folder,
-    join(folder, "cann"),
-    join(older, "latest"),
-    join(folder, "latest"),
-    ...versionsIn(folder, /^(cann-)?\d/),
-    ...versionsIn(older, /^\d/)
-  ];
-  return distinct(homes.flatMap((home) => readInstallation(home) ?? []));
-}
-function distinct(installations) {
-  return installations.filter(({ tree }, index) => installations.findIndex((other) => other.tree === tree) === index);
-}
-
-// src/cann/find.ts
-var HOST_RECORD = "/etc/Ascend/ascend_cann_install.info";
-function findCanns(job, root) {
-  const { ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME } = process.env;
-  const homes = [ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME, job.record.read().stack["cann-home"]];
-  const current = homes.flatMap((home) => home && readInstallation(home) || []);
-  const userPrefix = join2(homedir(), "Ascend");
-  const recorded = [HOST_RECORD, join2(userPrefix, "ascend_cann_install.info")].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
-  const prefixes = [...current.map(({ prefix }) => prefix), "/usr/local/Ascend", userPrefix, ...recorded];
-  const all = [...root ? installationsIn(root) : [], ...current, ...prefixes.flatMap(installationsIn)];
-  return distinct(all).flatMap((cann) => trusted(cann) ?? []);
-}
-function trusted(cann) {
-  const entry = entryAt(cann.prefix);
-  if (entry === void 0) return cann;
-  const parts = entry.details()?.parts;
-  return parts && { ...cann, entry, nnal: parts.nnal && cann.nnal };
-}
-
 // src/python/guard.ts
 import { rmSync } from "node:fs";
-import { join as join4 } from "node:path";
+import { join as join2 } from "node:path";
 
 // src/python/cuda.ts
 var LIBRARIES = [
@@ -172,9 +68,9 @@ function cudaBans(packages) {
 }
 
 // src/python/pip-settings.ts
-import { existsSync as existsSync2 } from "node:fs";
-import { homedir as homedir2 } from "node:os";
-import { join as join3 } from "node:path";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 var ALIASES = { "default-timeout": "timeout", "pypi-url": "index-url" };
 function readPipSettings(prefix, env) {
   const files = configFiles(prefix, env).map((file) => parseIni(readTextIfPresent(file) ?? ""));
@@ -193,15 +89,15 @@ function flagSetting(settings, name) {
 function configFiles(prefix, env) {
   const named2 = env.PIP_CONFIG_FILE;
   if (named2 === "/dev/null") return [];
-  const home = env.HOME ?? homedir2();
-  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join3(folder, "pip/pip.conf"));
-  const user = [join3(home, ".pip/pip.conf"), join3(env.XDG_CONFIG_HOME || join3(home, ".config"), "pip/pip.conf")];
-  const replacesUser = named2 !== void 0 && existsSync2(named2);
+  const home = env.HOME ?? homedir();
+  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join(folder, "pip/pip.conf"));
+  const user = [join(home, ".pip/pip.conf"), join(env.XDG_CONFIG_HOME || join(home, ".config"), "pip/pip.conf")];
+  const replacesUser = named2 !== void 0 && existsSync(named2);
   return [
     ...system,
     "/etc/pip.conf",
     ...replacesUser ? [] : user,
-    join3(prefix, "pip.conf"),
+    join(prefix, "pip.conf"),
     ...named2 ? [named2] : []
   ];
 }
@@ -235,7 +131,7 @@ ${content}`.trim());
 }
 
 // src/python/sources.ts
-import { existsSync as existsSync3 } from "node:fs";
+import { existsSync as existsSync2 } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -285,7 +181,7 @@ function namedIndex(sources, pip) {
 }
 function allLinks(sources, pip) {
   const links = [...listSetting(pip, "find-links"), ...words(process.env.UV_FIND_LINKS, ","), ...sources.links];
-  const isThere = (link) => link.startsWith("file:") ? existsSync3(fileURLToPath(link)) : isUrl(link) || existsSync3(link);
+  const isThere = (link) => link.startsWith("file:") ? existsSync2(fileURLToPath(link)) : isUrl(link) || existsSync2(link);
   return [...new Set(links.filter(isThere).map(asListItem))];
 }
 function allExtraIndexes(sources, pip) {
@@ -368,7 +264,7 @@ function runnersConstraints(list) {
 function exportGuard(job, python, pip, newLinks) {
   const packages = installedPackages(python);
   const links = newLinks ?? readBaseline(job, python)?.links ?? [];
-  const file = join4(job.folder, CONSTRAINTS_NAME);
+  const file = join2(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
   writeAtomically(file, [heading, ...guardConstraints(packages, links.length > 0), ""].join("\n"));
   const baseline = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
@@ -379,12 +275,12 @@ function exportGuard(job, python, pip, newLinks) {
   if (links.length === 0) return file;
   merge("PIP_FIND_LINKS", listSetting(pip, "find-links"), links);
   merge("UV_FIND_LINKS", words(process.env.UV_FIND_LINKS, ","), links, ",");
-  const trusted2 = trustedHosts(links, pip);
-  if (trusted2.length > 0) merge("PIP_TRUSTED_HOST", trusted2, []);
+  const trusted = trustedHosts(links, pip);
+  if (trusted.length > 0) merge("PIP_TRUSTED_HOST", trusted, []);
   return file;
 }
 function liftGuard(job) {
-  const file = join4(job.folder, CONSTRAINTS_NAME);
+  const file = join2(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, "");
   rmSync(baselineFile(job), { force: true });
 }
@@ -416,16 +312,16 @@ function readBaseline(job, python) {
   return baseline?.format === 1 && baseline.prefix === python.prefix ? baseline : void 0;
 }
 function baselineFile(job) {
-  return join4(job.folder, "guard.json");
+  return join2(job.folder, "guard.json");
 }
 
 // src/python/environment.ts
 import { constants } from "node:fs";
-import { join as join6, resolve as resolve2 } from "node:path";
+import { join as join4, resolve as resolve2 } from "node:path";
 
 // src/python/interpreter.ts
-import { homedir as homedir3 } from "node:os";
-import { join as join5 } from "node:path";
+import { homedir as homedir2 } from "node:os";
+import { join as join3 } from "node:path";
 var OLDEST_PYTHON = "3.8";
 async function describeInterpreter(job, program) {
   const { report } = await askPayload(job, program, "python/describe_interpreter.py");
@@ -442,19 +338,19 @@ async function everyInterpreter(job) {
   return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
 }
 function isEnvironment({ prefix, basePrefix }) {
-  return prefix !== basePrefix || isFolder(join5(prefix, "conda-meta")) && !isFolder(join5(prefix, "condabin"));
+  return prefix !== basePrefix || isFolder(join3(prefix, "conda-meta")) && !isFolder(join3(prefix, "condabin"));
 }
 function candidates() {
   const { RUNNER_TOOL_CACHE, PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
-  const inside = (folder) => listFolder(folder).map((name) => join5(folder, name));
+  const inside = (folder) => listFolder(folder).map((name) => join3(folder, name));
   const prefixes = [
     ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
-    ...RUNNER_TOOL_CACHE ? inside(join5(RUNNER_TOOL_CACHE, "Python")).flatMap(inside) : [],
-    ...inside(join5(PYENV_ROOT || join5(homedir3(), ".pyenv"), "versions")),
-    ...inside(UV_PYTHON_INSTALL_DIR || join5(homedir3(), ".local/share/uv/python"))
+    ...RUNNER_TOOL_CACHE ? inside(join3(RUNNER_TOOL_CACHE, "Python")).flatMap(inside) : [],
+    ...inside(join3(PYENV_ROOT || join3(homedir2(), ".pyenv"), "versions")),
+    ...inside(UV_PYTHON_INSTALL_DIR || join3(homedir2(), ".local/share/uv/python"))
   ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
   const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path) => /\/python3(\.\d+)?$/.test(path));
-  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join5(prefix, "bin/python3"))])].filter(isFile);
+  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join3(prefix, "bin/python3"))])].filter(isFile);
 }
 
 // src/python/environment.ts
@@ -480,9 +376,9 @@ async function planEnvironment(job, choice) {
   if (isEnvironment(python)) return { python };
   const isJobsOwn = inContainer() && device !== "cpu";
   if (isJobsOwn && mayInstallInto(python)) return { python };
-  const folder = join6(jobVenvsFolder(job), minorVersion(python.version));
+  const folder = join4(jobVenvsFolder(job), minorVersion(python.version));
   const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
-  const existing = isVenv(folder) ? await describeInterpreter(job, join6(folder, "bin/python")) : void 0;
+  const existing = isVenv(folder) ? await describeInterpreter(job, join4(folder, "bin/python")) : void 0;
   const isReusable = existing?.basePrefix === python.basePrefix && existing.version === python.version;
   return isReusable ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
 }
@@ -491,12 +387,12 @@ function rememberEnvironment(job, { executable }) {
   writeAtomically(rememberedFile(job), JSON.stringify(remembered));
 }
 function jobVenvsFolder(job) {
-  return join6(job.folder, "venv");
+  return join4(job.folder, "venv");
 }
 async function selectInterpreter(job, choice) {
   const version = choice["python-version"];
   const request = version === void 0 ? void 0 : parsePythonRequest(version);
-  if (choice.venv !== void 0 && isVenv(choice.venv)) return named(job, join6(choice.venv, "bin/python"), request);
+  if (choice.venv !== void 0 && isVenv(choice.venv)) return named(job, join4(choice.venv, "bin/python"), request);
   if (choice.python !== void 0) return named(job, choice.python, request);
   const fits = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
   for (const preferred of request?.isLatest ? [] : [rememberedInterpreter, activeInterpreter, defaultInterpreter]) {
@@ -538,16 +434,16 @@ async function rememberedInterpreter(job) {
 }
 async function activeInterpreter(job) {
   const prefix = activePrefix();
-  return prefix === void 0 ? void 0 : describeInterpreter(job, join6(prefix, "bin/python"));
+  return prefix === void 0 ? void 0 : describeInterpreter(job, join4(prefix, "bin/python"));
 }
 function activePrefix() {
   return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
 }
 function rememberedFile(job) {
-  return join6(job.folder, "python.json");
+  return join4(job.folder, "python.json");
 }
 function isVenv(folder) {
-  return isFile(join6(folder, "pyvenv.cfg"));
+  return isFile(join4(folder, "pyvenv.cfg"));
 }
 function mayInstallInto({ importPaths, prefix }) {
   const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
@@ -555,8 +451,6 @@ function mayInstallInto({ importPaths, prefix }) {
 }
 
 export {
-  readInstallation,
-  findCanns,
   torchNeedsCuda,
   cudaBans,
   readPipSettings,

@@ -2,6 +2,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 
 // src/system/failure.ts
+var BLAMES = ["runner", "environment", "code", "unknown"];
 var Failure = class extends Error {
   constructor(message, details) {
     super(message);
@@ -22,6 +23,7 @@ function errorCode(error) {
 }
 
 export {
+  BLAMES,
   Failure,
   BadInput,
   messageOf,

@@ -32,6 +32,7 @@ ${markdown}
 export {
   escapeMarkdown,
   markdownTable,
+  formattedTable,
   codeBlock,
   collapsed
 };

@@ -4,6 +4,9 @@ import {
   bundlePath
 } from "./system-bundle.mjs";
 import {
+  maskCredentials
+} from "./system-mask.mjs";
+import {
   childEnvironment
 } from "./system-child-environment.mjs";
 import {
@@ -34,22 +37,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 // src/system/child-log.ts
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-
-// src/system/mask.ts
-var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
-var SECRET_PARAMETER = /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
-function maskCredentials(text) {
-  if (!text.includes("://")) return text;
-  return text.replace(USER_INFO, "$1***@").replace(SECRET_PARAMETER, "$1***");
-}
-function maskedJson(value, indent) {
-  return JSON.stringify(value, (_key, item) => typeof item === "string" ? maskCredentials(item) : item, indent);
-}
-function secretsIn(text) {
-  return [...text.matchAll(USER_INFO)].map(([match]) => match.slice("://".length, -1)).map((userInfo) => userInfo.slice(userInfo.indexOf(":") + 1)).filter((secret) => secret.length >= 4);
-}
-
-// src/system/child-log.ts
 var LONGEST_LINE = 64 * 1024;
 var TAIL_LINES = 30;
 var TAIL_LINE_LENGTH = 500;
@@ -263,9 +250,6 @@ function relayOutput(job, spec, subprocess, tag) {
 }
 
 export {
-  maskCredentials,
-  maskedJson,
-  secretsIn,
   childNotesFolder,
   startChild,
   runChild,

@@ -21,6 +21,7 @@ import {
   childFailure
 } from "./system-reaper.mjs";
 import "./system-bundle.mjs";
+import "./system-mask.mjs";
 import "./system-probe.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";

@@ -10,4 +10,6 @@ export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<str
   ['resolve', async () => (await import('./resolve.ts')).resolve],
   ['setup-framework', async () => (await import('./setup-framework.ts')).setupFramework],
   ['smoke-test', async () => (await import('./smoke-test.ts')).smokeTest],
+  ['diagnose', async () => (await import('./diagnose.ts')).diagnose],
+  ['report', async () => (await import('./report.ts')).report],
 ]);

@@ -1,27 +1,60 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { type Scan, Scanner } from './scanner.ts';
+import { encodingOf } from '../system/encoding.ts';
+import { listFolder } from '../system/files.ts';
+import { type Scan, Scanner, withoutNoise } from './scanner.ts';
 
-function encodingOf(head: Buffer): string {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
-  return head[0] === 0xfe && head[1] === 0xff ? 'utf-16be' : 'utf-8';
+export interface ReadLog extends Scan {
+  readonly path: string;
+  /** Its last lines. */
+  readonly ending: string;
 }
 
-/** A log's text, piece by piece. */
-export async function* readLog(path: string): AsyncGenerator<string> {
+const LONGEST_ENDING = 512 * 1024;
+const MOST_LOGS = 64;
+
+/** Reads a log of any size once, in constant memory. */
+export async function readLog(path: string): Promise<ReadLog> {
   const file = createReadStream(path);
   // A failure of either stream surfaces in the loop below.
   const bytes = path.endsWith('.gz') ? pipeline(file, createGunzip(), () => {}) : file;
-  let decoder: TextDecoder | undefined;
+  const scanner = new Scanner(path);
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let [older, newer] = ['', ''];
   for await (const chunk of bytes) {
     decoder ??= new TextDecoder(encodingOf(chunk));
-    yield decoder.decode(chunk, { stream: true });
+    const text = decoder.decode(chunk, { stream: true });
+    scanner.write(text);
+    [older, newer] = newer.length > LONGEST_ENDING ? [newer, text] : [older, newer + text];
   }
+  const last = withoutNoise((older + newer).slice(-LONGEST_ENDING));
+  // What is left of a cut line could be half a secret, which masking would not know.
+  const isCut = older.length + newer.length > LONGEST_ENDING;
+  return {
+    ...scanner.end(),
+    path,
+    ending: isCut ? last.replace(/^.{0,4000}\r?\n|^\S*/, '[earlier lines left out]\n') : last,
+  };
 }
 
-export async function scanFile(path: string): Promise<Scan> {
-  const scanner = new Scanner(path);
-  for await (const text of readLog(path)) scanner.write(text);
-  return scanner.end();
+/** The newest files under a folder that were written since a time, oldest first. Links are not followed. */
+export function logsUnder(folder: string, sinceMs = 0): string[] {
+  const walk = (parent: string): { path: string; writtenAt: number }[] =>
+    listFolder(parent).flatMap((name) => {
+      const path = join(parent, name);
+      try {
+        const stat = lstatSync(path);
+        return stat.isDirectory() ? walk(path) : stat.isFile() ? [{ path, writtenAt: stat.mtimeMs }] : [];
+      } catch {
+        // CANN rotates its logs while we look.
+        return [];
+      }
+    });
+  return walk(folder)
+    .filter(({ writtenAt }) => writtenAt >= sinceMs)
+    .sort((a, b) => a.writtenAt - b.writtenAt)
+    .slice(-MOST_LOGS)
+    .map(({ path }) => path);
 }

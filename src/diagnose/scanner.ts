@@ -8,10 +8,13 @@ export interface Sighting {
   readonly source: string;
   readonly lineNumber: number;
   readonly line: string;
+  /** The lines around it. */
+  readonly context: string;
 }
 
 export interface Match extends Sighting {
   readonly rule: Rule;
+  readonly signature: Signature;
   readonly strength: Strength;
 }
 
@@ -26,6 +29,7 @@ export interface Scan {
 const BEFORE = 400;
 const AFTER = 600;
 const NEAR = 4000;
+const CONTEXT = 2000;
 
 const SIGNATURES = RULES.flatMap((rule) => rule.signatures.map((signature) => ({ rule, signature })));
 const TEXTS = [
@@ -44,6 +48,10 @@ const ANY_TEXT = new RegExp(TEXTS.map((text) => text.replace(/[\\^$.*+?()[\]{}|]
 const NOISE = /\x1b\[[\d;?]{0,32}[A-Za-z]|[\0\ufeff\ufffd]+|\\{1,8}(?=['"])/g;
 const LINE_BREAK = /[\r\n]|\\n/;
 
+export function withoutNoise(text: string): string {
+  return text.replace(NOISE, '');
+}
+
 /** Finds the rules' signatures in a log that arrives in pieces, in constant memory. */
 export class Scanner {
   private window = '';
@@ -55,14 +63,14 @@ export class Scanner {
   private readonly seenTexts = new Set<string>();
   private readonly settled = new Set<Signature>();
   private readonly hinted = new Set<Signature>();
-  private readonly matches: (Match & { signature: Signature })[] = [];
-  private exception: Sighting | undefined;
+  private readonly matches: Match[] = [];
+  private sightException: (() => Sighting) | undefined;
 
   constructor(private readonly source: string) {}
 
   write(text: string): void {
     // The unsearched end is cleaned again, since a colour code may have been cut in two.
-    const fresh = (this.window.slice(this.searched) + text).replace(NOISE, '');
+    const fresh = withoutNoise(this.window.slice(this.searched) + text);
     this.window = this.window.slice(0, this.searched) + fresh;
     if (fresh.length < 2 * NEAR) return;
     this.search(this.window.length - NEAR);
@@ -75,7 +83,7 @@ export class Scanner {
     const matches = this.matches.filter(
       ({ signature }) => !signature.unlessLogHas?.some((text) => this.seenTexts.has(text)),
     );
-    return { matches, exception: this.exception };
+    return { matches, exception: this.sightException?.() };
   }
 
   private search(end: number): void {
@@ -98,10 +106,9 @@ export class Scanner {
         .split(LINE_BREAK)
         .at(-1) ?? '';
     const after = this.window.slice(at + text.length, at + text.length + AFTER).split(LINE_BREAK, 1)[0] ?? '';
-    const sighting = (line: string) => ({ source: this.source, lineNumber: this.lineNumberAt(at), line: line.trim() });
     if (text === EXCEPTION_MARK) {
       const exception = exceptionAt(before, after);
-      if (exception !== undefined) this.exception = sighting(exception);
+      if (exception !== undefined) this.sightException = this.sighting(at, exception);
     }
     for (const { rule, signature } of open) {
       if (signature.after?.test(after) === false || signature.before?.test(before) === false) continue;
@@ -110,9 +117,22 @@ export class Scanner {
       if (warned && (signature.notInWarnings || this.hinted.has(signature))) continue;
       (warned ? this.hinted : this.settled).add(signature);
       const strength = warned ? 'hint' : (signature.strength ?? 'cause');
-      // A copy, because a slice would keep its whole window in memory.
-      this.matches.push({ rule, signature, strength, ...sighting(structuredClone(before + text + after)) });
+      const line = (before.length < BEFORE ? before : before.replace(/^\S*/, '')) + text + after;
+      this.matches.push({ rule, signature, strength, ...this.sighting(at, line)() });
     }
+  }
+
+  /** Put off until it is needed, since of a million exceptions only the last is. Cut words go: one could be half a secret. */
+  private sighting(at: number, line: string): () => Sighting {
+    const { source, window } = this;
+    const lineNumber = this.lineNumberAt(at);
+    return () => {
+      const [from, to] = [at - CONTEXT, at + CONTEXT];
+      const lines = window.slice(Math.max(0, from), to).split('\n');
+      const context = lines.slice(from > 0 ? 1 : 0, to < window.length ? -1 : undefined).join('\n');
+      const whole = line.length < AFTER ? line : line.slice(0, line.lastIndexOf(' '));
+      return { source, lineNumber, line: whole.trim(), context: context || whole };
+    };
   }
 
   /** Hits come in order, so remembering the pattern's next place reads each window once. */

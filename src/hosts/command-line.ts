@@ -6,13 +6,13 @@ import { BadInput } from '../system/failure.ts';
 import { randomId } from '../system/files.ts';
 import { JOB_FOLDER_VARIABLE } from '../system/job-folder.ts';
 import { didYouMean } from '../system/suggest.ts';
+import { verdictLine } from '../system/verdict-line.ts';
 import { EnvFile } from './env-file.ts';
 import { readFlags } from './flags.ts';
 import { commandHelp, overview } from './help.ts';
 import type { Host } from './host.ts';
 import { inertLine } from './plain-text.ts';
 import { type Result, reportEarlyFailure, runCommand } from './run-command.ts';
-import { verdictLine } from './step-summary.ts';
 
 /** The `ascend-ci` command. Returns the exit code. */
 export async function runCommandLine(argv: readonly string[]): Promise<number> {

@@ -4,8 +4,11 @@ import type { ErrorRecord } from '../system/record.ts';
 /** What happened, whose fault it is and what to do, for any error that a command can throw. */
 export async function describeFailure(error: unknown): Promise<ErrorRecord> {
   const { message, details } = asFailure(error);
-  const { cause = 'none', blame = 'unknown', fix, retry = false, logFile } = details;
-  return { cause, blame, message, fix, retry, log: logFile };
+  const { cause = 'none', blame = 'unknown', fix, retry = false, logFile, tail } = details;
+  const described = { cause, blame, message, fix, retry, log: logFile };
+  if (!logFile && !tail) return described;
+  const { explainFailure } = await import('../diagnose/explain.ts');
+  return explainFailure(described, tail);
 }
 
 export function asFailure(error: unknown): Failure {

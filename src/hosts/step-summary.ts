@@ -2,6 +2,7 @@ import { codeBlock, collapsed, escapeMarkdown, markdownTable } from '../system/m
 import { maskCredentials } from '../system/mask.ts';
 import type { ErrorRecord, StepRecord } from '../system/record.ts';
 import { formatDuration, SECOND } from '../system/units.ts';
+import { verdictLine } from '../system/verdict-line.ts';
 
 // The runner drops a summary of over 1 MiB whole.
 const LARGEST_SUMMARY_BYTES = 900_000;
@@ -42,10 +43,4 @@ function heading({ command, status, dryRun, seconds }: StepRecord): string {
 
 function describeError(error: ErrorRecord): string {
   return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join('\n\n');
-}
-
-/** The one line that a maintainer wants: whose fault, and whether to run it again. */
-export function verdictLine({ cause, blame, retry }: ErrorRecord): string {
-  const rerun = retry ? 'A re-run may help.' : blame === 'unknown' ? '' : 'A re-run alone will not help.';
-  return `Cause: ${cause}. Blame: ${blame}. ${rerun}`.trimEnd();
 }

@@ -1,7 +1,7 @@
 import * as core from '@actions/core';
+import { verdictLine } from '../system/verdict-line.ts';
 import type { Host } from './host.ts';
 import { inertLine } from './plain-text.ts';
-import { verdictLine } from './step-summary.ts';
 
 const log = (text: string) => void process.stdout.write(inertLine(text));
 

@@ -1,5 +1,6 @@
 /** Whose fault a failure is: the machine's, the installed stack's, or the code under test's. */
-export type Blame = 'runner' | 'environment' | 'code' | 'unknown';
+export const BLAMES = ['runner', 'environment', 'code', 'unknown'] as const;
+export type Blame = (typeof BLAMES)[number];
 
 export interface FailureDetails {
   /** A stable kebab-case id. Left out, the diagnosis rules look for one in the child's log. */

@@ -1,7 +1,7 @@
 import { missingLibrary, missingModule, type Rule } from '../rule.ts';
 
 const TOOLKIT_LIBRARIES =
-  'hccl\\w*|hcomm|ascendcl|ascend_(?!hal)\\w+|ascendalog|acl_\\w+|aclnn\\w*|opapi\\w*|nnopbase|ge_\\w+|graph(?:_base)?|msprofiler|profapi|c_sec|mmpa|error_manager|tiling_api';
+  'hccl\\w*|hcomm|ascendcl|ascend_(?!hal)\\w+|ascendalog|acl_\\w+|aclnn\\w*|opapi\\w*|nnopbase|ge_\\w+|graph(?:_base)?|msprofiler|profapi|error_manager|tiling_api';
 
 export const CANN_RULES: readonly Rule[] = [
   {
@@ -13,6 +13,8 @@ export const CANN_RULES: readonly Rule[] = [
     example: 'ImportError: libhccl.so: cannot open shared object file: No such file or directory',
     signatures: [
       missingLibrary(TOOLKIT_LIBRARIES),
+      // The driver ships these too.
+      missingLibrary('c_sec|mmpa', 'symptom'),
       { text: "Please run 'source set_env.sh' in the CANN installation path", strength: 'symptom' },
       {
         text: ['ASCEND_HOME_PATH', 'ASCEND_OPP_PATH'],

@@ -1,24 +1,24 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  maskCredentials,
-  maskedJson,
+  verdictLine
+} from "./system-verdict-line.mjs";
+import {
+  RecordFile
+} from "./system-record.mjs";
+import {
   stopAllChildren
 } from "./system-reaper.mjs";
+import {
+  maskCredentials,
+  maskedJson
+} from "./system-mask.mjs";
 import {
   createJobFolder
 } from "./system-job-folder.mjs";
 import {
-  inContainer,
-  operatingSystem
-} from "./system-machine.mjs";
-import {
   isFile,
-  listFolder,
-  randomId,
-  readJsonIfPresent,
-  splitPathList,
-  writeAtomically
+  splitPathList
 } from "./system-files.mjs";
 import {
   codeBlock,
@@ -52,7 +52,9 @@ var COMMANDS = /* @__PURE__ */ new Map([
   ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],
   ["resolve", async () => (await import("./commands-resolve.lazy.mjs")).resolve],
   ["setup-framework", async () => (await import("./commands-setup-framework.lazy.mjs")).setupFramework],
-  ["smoke-test", async () => (await import("./commands-smoke-test.lazy.mjs")).smokeTest]
+  ["smoke-test", async () => (await import("./commands-smoke-test.lazy.mjs")).smokeTest],
+  ["diagnose", async () => (await import("./commands-diagnose.lazy.mjs")).diagnose],
+  ["report", async () => (await import("./commands-report.lazy.mjs")).report]
 ]);
 
 // src/hosts/plain-text.ts
@@ -74,50 +76,6 @@ async function exitWhenFlushed(code) {
 
 // src/hosts/step.ts
 import { delimiter } from "node:path";
-
-// src/system/record.ts
-import { hostname, machine } from "node:os";
-import { join } from "node:path";
-var RECORD_FORMAT = 1;
-var RECORD_NAME = /^record-\w+\.json$/;
-var MOST_STEPS = 200;
-var RecordFile = class {
-  /** Differs between jobs, so that their records can be copied into one folder. */
-  path;
-  constructor(jobFolder) {
-    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join(jobFolder, name)).find((path) => readRecord(path) !== void 0);
-    this.path = ours ?? join(jobFolder, `record-${randomId()}.json`);
-  }
-  read() {
-    return readRecord(this.path) ?? { format: RECORD_FORMAT, host: describeHost(), stack: {}, steps: [] };
-  }
-  update(change) {
-    const record = this.read();
-    change(record);
-    record.steps = record.steps.slice(-MOST_STEPS);
-    writeAtomically(this.path, `${maskedJson(record, 2)}
-`);
-  }
-};
-function readRecord(path) {
-  const record = readJsonIfPresent(path);
-  const isWhole = record?.format === RECORD_FORMAT && Array.isArray(record.steps) && record.stack && record.host;
-  return isWhole ? record : void 0;
-}
-function describeHost() {
-  const { RUNNER_NAME, GITHUB_SERVER_URL, GITHUB_REPOSITORY, GITHUB_RUN_ID } = process.env;
-  const { id, version } = operatingSystem();
-  return {
-    name: hostname(),
-    arch: machine(),
-    os: `${id} ${version}`.trim(),
-    container: inContainer(),
-    runner: RUNNER_NAME,
-    runUrl: GITHUB_RUN_ID && `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`
-  };
-}
-
-// src/hosts/step.ts
 var Step = class {
   constructor(outlet, folder, stepId, signal) {
     this.outlet = outlet;
@@ -188,55 +146,17 @@ var Step = class {
   }
 };
 
-// src/hosts/step-summary.ts
-var LARGEST_SUMMARY_BYTES = 9e5;
-var LONGEST_SHOWN_OUTPUT = 200;
-function renderSummary(step, sections, tail) {
-  const outputs = Object.entries(step.outputs).flatMap(
-    ([name, value]) => name !== "record" && typeof value !== "object" && value !== "" && String(value).length <= LONGEST_SHOWN_OUTPUT ? [[name, String(value)]] : []
-  );
-  const timings = step.phases.map(({ title, seconds }) => [title, formatDuration(seconds * SECOND)]);
-  const outputTable = outputs.length > 0 && markdownTable(["Output", "Value"], outputs);
-  const blocks = [
-    heading(step),
-    step.error && describeError(step.error),
-    tail && collapsed("End of the log", codeBlock(tail)),
-    ...step.warnings.map((warning) => `> \u26A0\uFE0F ${escapeMarkdown(warning)}`),
-    ...sections,
-    outputTable && (sections.length > 0 ? collapsed("Outputs", outputTable) : outputTable),
-    timings.length > 0 && collapsed("Timings", markdownTable(["Phase", "Time"], timings))
-  ];
-  let room = LARGEST_SUMMARY_BYTES;
-  const fitted = blocks.flatMap((block) => {
-    if (!block) return [];
-    if (Buffer.byteLength(block) > room) return "A section is too large to show here.";
-    room -= Buffer.byteLength(block);
-    return block;
-  });
-  return maskCredentials(`${fitted.join("\n\n")}
-
-`);
-}
-function heading({ command, status, dryRun, seconds }) {
-  const ending = status === "succeeded" ? dryRun ? "dry run" : "done" : status;
-  return `### ${status === "succeeded" ? "" : "\u274C "}${command}: ${ending} (${formatDuration(seconds * SECOND)})`;
-}
-function describeError(error) {
-  return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join("\n\n");
-}
-function verdictLine({ cause, blame, retry }) {
-  const rerun = retry ? "A re-run may help." : blame === "unknown" ? "" : "A re-run alone will not help.";
-  return `Cause: ${cause}. Blame: ${blame}. ${rerun}`.trimEnd();
-}
-
 // src/hosts/run-command.ts
 import { setTimeout as sleep } from "node:timers/promises";
 
 // src/hosts/describe-failure.ts
 async function describeFailure(error) {
   const { message, details } = asFailure(error);
-  const { cause = "none", blame = "unknown", fix, retry = false, logFile } = details;
-  return { cause, blame, message, fix, retry, log: logFile };
+  const { cause = "none", blame = "unknown", fix, retry = false, logFile, tail } = details;
+  const described = { cause, blame, message, fix, retry, log: logFile };
+  if (!logFile && !tail) return described;
+  const { explainFailure } = await import("./diagnose-explain.lazy.mjs");
+  return explainFailure(described, tail);
 }
 function asFailure(error) {
   if (error instanceof Failure) return error;
@@ -347,6 +267,43 @@ async function loadStackFile(path) {
   }
   const { parseStackFile } = await import("./stack-stack-file.lazy.mjs");
   return parseStackFile(readFileSync(path), name);
+}
+
+// src/hosts/step-summary.ts
+var LARGEST_SUMMARY_BYTES = 9e5;
+var LONGEST_SHOWN_OUTPUT = 200;
+function renderSummary(step, sections, tail) {
+  const outputs = Object.entries(step.outputs).flatMap(
+    ([name, value]) => name !== "record" && typeof value !== "object" && value !== "" && String(value).length <= LONGEST_SHOWN_OUTPUT ? [[name, String(value)]] : []
+  );
+  const timings = step.phases.map(({ title, seconds }) => [title, formatDuration(seconds * SECOND)]);
+  const outputTable = outputs.length > 0 && markdownTable(["Output", "Value"], outputs);
+  const blocks = [
+    heading(step),
+    step.error && describeError(step.error),
+    tail && collapsed("End of the log", codeBlock(tail)),
+    ...step.warnings.map((warning) => `> \u26A0\uFE0F ${escapeMarkdown(warning)}`),
+    ...sections,
+    outputTable && (sections.length > 0 ? collapsed("Outputs", outputTable) : outputTable),
+    timings.length > 0 && collapsed("Timings", markdownTable(["Phase", "Time"], timings))
+  ];
+  let room = LARGEST_SUMMARY_BYTES;
+  const fitted = blocks.flatMap((block) => {
+    if (!block) return [];
+    if (Buffer.byteLength(block) > room) return "A section is too large to show here.";
+    room -= Buffer.byteLength(block);
+    return block;
+  });
+  return maskCredentials(`${fitted.join("\n\n")}
+
+`);
+}
+function heading({ command, status, dryRun, seconds }) {
+  const ending = status === "succeeded" ? dryRun ? "dry run" : "done" : status;
+  return `### ${status === "succeeded" ? "" : "\u274C "}${command}: ${ending} (${formatDuration(seconds * SECOND)})`;
+}
+function describeError(error) {
+  return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join("\n\n");
 }
 
 // src/hosts/run-command.ts
@@ -472,7 +429,6 @@ async function untilCancelled(work, signal) {
 export {
   COMMANDS,
   Step,
-  verdictLine,
   runCommand,
   reportEarlyFailure,
   inertLine,

@@ -1,0 +1,229 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  NO_CAUSE,
+  diagnoseScans,
+  isConclusive,
+  isGeneric,
+  logsUnder,
+  maskSecrets,
+  readLog
+} from "./diagnose-explain.mjs";
+import "./system-encoding.mjs";
+import {
+  verdictLine
+} from "./system-verdict-line.mjs";
+import {
+  checkDrift,
+  findPython
+} from "./python-interpreter.mjs";
+import "./python-payload.mjs";
+import "./python-packages.mjs";
+import {
+  askSmi
+} from "./npu-smi.mjs";
+import "./system-reaper.mjs";
+import "./system-bundle.mjs";
+import "./system-mask.mjs";
+import "./system-machine.mjs";
+import "./system-probe.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
+import {
+  isFolder,
+  writeAtomically
+} from "./system-files.mjs";
+import {
+  codeBlock,
+  collapsed,
+  escapeMarkdown
+} from "./system-markdown.mjs";
+import {
+  MINUTE,
+  SECOND
+} from "./system-units.mjs";
+import "./stack-wheel-version.mjs";
+import "./stack-hardware.mjs";
+import {
+  defineCommand,
+  path
+} from "./commands-definition.mjs";
+import "./system-suggest.mjs";
+import {
+  BadInput,
+  Failure,
+  messageOf
+} from "./system-failure.mjs";
+import "./runtime.mjs";
+
+// src/commands/diagnose.ts
+import { existsSync } from "node:fs";
+
+// src/diagnose/evidence.ts
+import { basename, join } from "node:path";
+var TELLING_VARIABLE = /^(?:(?:ASCEND|ATB|HCCL|PYTORCH|TORCH|VLLM|RAY|PIP|UV)_\w+|(?:LD_LIBRARY_|PYTHON)?PATH|LD_PRELOAD|VIRTUAL_ENV|CONDA_PREFIX|SOC_VERSION|MAX_JOBS|MASTER_(?:ADDR|PORT)|TASK_QUEUE_ENABLE|HF_(?:ENDPOINT|HOME|HUB_OFFLINE))$/;
+async function saveEvidence(job, { diagnosis, logs }, isThisMachine) {
+  const folder = join(job.folder, "evidence", job.stepId);
+  const saveText = (name, text) => writeAtomically(join(folder, name), maskSecrets(text));
+  const saveJson = (name, value) => writeAtomically(
+    join(folder, name),
+    `${JSON.stringify(value, (_key, item) => typeof item === "string" ? maskSecrets(item) : item, 2)}
+`
+  );
+  saveJson("diagnosis.json", { format: 1, ...diagnosis });
+  logs.forEach(({ path: path2, ending }, index) => {
+    saveText(join("logs", `${index + 1}-${basename(path2, ".gz").slice(-100)}`), ending);
+  });
+  if (!isThisMachine) return folder;
+  saveJson("record.json", job.record.read());
+  const variables = Object.entries(process.env).filter(([name]) => TELLING_VARIABLE.test(name));
+  saveText(
+    "environment.txt",
+    variables.map(([name, value]) => `${name}=${value}
+`).sort().join("")
+  );
+  const cards = await askSmi([]);
+  if (cards) saveText("npu-smi.txt", cards.timedOut ? `${cards.text}npu-smi did not answer in time.
+` : cards.text);
+  return folder;
+}
+
+// src/diagnose/failed-job.ts
+import { homedir } from "node:os";
+import { join as join2 } from "node:path";
+var LOOK_BACK_WITHOUT_A_RECORD = 60 * MINUTE;
+async function diagnoseJob(job) {
+  const record = job.record.read();
+  const earlier = record.steps.filter(({ command }) => command !== "diagnose");
+  const steps = process.env.RUNNER_TEMP ? earlier : earlier.slice(-1);
+  const since = steps[0] ? Date.parse(steps[0].startedAt) - SECOND : Date.now() - LOOK_BACK_WITHOUT_A_RECORD;
+  const ownLogs = await readLogs(logsUnder(join2(job.folder, "logs"), since));
+  const cannLogs = await readLogs(logsUnder(cannLogFolder(), since));
+  const logs = [...ownLogs, ...cannLogs];
+  const stopped = steps.findLast(({ status }) => status !== "succeeded");
+  const recorded = stopped && accountOf(stopped, ownLogs);
+  if (recorded && !isGeneric(recorded.cause) && recorded.cause !== "cancelled") return { diagnosis: recorded, logs };
+  const drift = await driftOf(job);
+  if (drift) return { diagnosis: drift, logs };
+  if (recorded?.blame === "code") return { diagnosis: recorded, logs };
+  const inCann = diagnoseScans(cannLogs);
+  const diagnosis = (isConclusive(inCann) ? inCann : void 0) ?? recorded ?? diagnoseScans([]);
+  return { diagnosis, logs };
+}
+async function readLogs(paths) {
+  const logs = [];
+  for (const path2 of paths)
+    await readLog(path2).then(
+      (log) => logs.push(log),
+      () => {
+      }
+    );
+  return logs;
+}
+function cannLogFolder() {
+  const { ASCEND_PROCESS_LOG_PATH: logPath, ASCEND_WORK_PATH: workPath } = process.env;
+  return logPath || join2(workPath || join2(homedir(), "ascend"), "log");
+}
+function accountOf(step, logs) {
+  if (step.error && step.status === "failed") {
+    const { cause, blame, retry, fix, message: message2 } = step.error;
+    return { cause, blame, retry, fix, message: `${step.command} failed. ${message2}` };
+  }
+  const inLogs = diagnoseScans(logs.slice(-1));
+  if (isConclusive(inLogs)) return inLogs;
+  const message = `${step.command} was ${step.status === "cancelled" ? "cancelled" : "killed"} before it finished.`;
+  return {
+    cause: NO_CAUSE,
+    blame: "unknown",
+    retry: true,
+    message,
+    fix: "Run it again. If a time limit ended it, raise the limit."
+  };
+}
+async function driftOf(job) {
+  const python = await findPython(job).catch(() => void 0);
+  try {
+    if (python) checkDrift(job, python);
+    return void 0;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const { cause = NO_CAUSE, blame = "environment", fix } = error.details;
+    return { cause, blame, retry: false, message: error.message, fix };
+  }
+}
+
+// src/diagnose/given-log.ts
+async function diagnoseLog(fileOrFolder) {
+  const logs = [];
+  for (const path2 of isFolder(fileOrFolder) ? logsUnder(fileOrFolder) : [fileOrFolder]) {
+    const fix = "Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.";
+    if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path2) && path2 === fileOrFolder)
+      throw new BadInput(`${path2} is an archive.`, `Unpack it. ${fix}`);
+    try {
+      logs.push(await readLog(path2));
+    } catch (error) {
+      throw new BadInput(`The log ${path2} cannot be read: ${messageOf(error).split(",")[0]}.`, fix);
+    }
+  }
+  return { diagnosis: diagnoseScans(logs), logs };
+}
+
+// src/diagnose/presentation.ts
+function present(job, diagnosis) {
+  const { message, fix, sighting, alsoSeen = [] } = diagnosis;
+  const place = sighting && `${sighting.source}, line ${sighting.lineNumber}`;
+  const others = alsoSeen.length > 0 && `Also in the log: ${alsoSeen.join(", ")}.`;
+  if (job.host === "action") job.notice(`${verdictLine(diagnosis)}
+${message}
+Fix: ${fix}`);
+  if (sighting) job.info(`${place}:
+  ${sighting.line}`);
+  if (others) job.info(others);
+  const blocks = [
+    `**${escapeMarkdown(verdictLine(diagnosis))}**`,
+    escapeMarkdown(message),
+    sighting && codeBlock(sighting.line),
+    `**Fix:** ${escapeMarkdown(fix)}`,
+    others,
+    sighting && collapsed(`Around ${place}`, codeBlock(sighting.context))
+  ];
+  job.summary(blocks.filter(Boolean).join("\n\n"));
+}
+
+// src/commands/diagnose.ts
+var diagnose = defineCommand({
+  name: "diagnose",
+  summary: "Name the cause of a failure, whose fault it is, and whether a re-run can help.",
+  inputs: {
+    log: path(
+      "A log file, its `.gz`, or a folder of logs. Without it, the job record, CANN's logs, the out-of-memory counter and the stack's drift are read."
+    )
+  },
+  outputs: {
+    cause: "An id from the [troubleshooting page](troubleshooting.md), the cause that a failed command gave, or `none`.",
+    blame: "`runner`, `environment`, `code` or `unknown`.",
+    retry: "Whether running the job again, unchanged, can help.",
+    message: "What went wrong.",
+    fix: "What to do about it.",
+    evidence: "A folder to upload: the diagnosis and the logs, with secrets masked."
+  },
+  async run({ inputs, job, publish }) {
+    let { log } = inputs;
+    if (log && job.host === "action" && !existsSync(log)) {
+      job.warning(`There is no log at ${log}, so the job itself is examined.`);
+      log = void 0;
+    }
+    const findings = log ? await diagnoseLog(log) : await diagnoseJob(job);
+    const { cause, blame, retry, message, fix } = findings.diagnosis;
+    publish({ cause, blame, retry, message, fix });
+    present(job, findings.diagnosis);
+    try {
+      publish({ evidence: await saveEvidence(job, findings, !log || job.host === "action") });
+    } catch (error) {
+      job.warning(`The evidence cannot be saved: ${messageOf(error)}`);
+    }
+  }
+});
+export {
+  diagnose
+};

@@ -1,0 +1,14 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  explainFailure,
+  isGeneric
+} from "./diagnose-explain.mjs";
+import "./system-encoding.mjs";
+import "./system-mask.mjs";
+import "./system-files.mjs";
+import "./runtime.mjs";
+export {
+  explainFailure,
+  isGeneric
+};

@@ -1,0 +1,997 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  encodingOf
+} from "./system-encoding.mjs";
+import {
+  maskCredentials,
+  secretsIn
+} from "./system-mask.mjs";
+import {
+  listFolder
+} from "./system-files.mjs";
+
+// src/diagnose/exceptions.ts
+var EXCEPTION_MARK = "Error: ";
+var CLASS_STEM = /(?:^|\s)(?:[a-z_]\w*\.){0,8}([A-Z]\w*)$/;
+var WRAPPER = /^(?:ChildFailed|CalledProcess|RayTask|ActorDied|EngineDead)Error|Failed to load the backend extension|Failed to infer device type|Engine (?:core initialization|process) failed|WorkerProc initialization failed/;
+var PROGRAMMING_ERROR = /^(?:Assertion|Attribute|Index|Indentation|Key|Name|NotImplemented|Recursion|Runtime|Syntax|Type|UnboundLocal|Value|ZeroDivision)Error/;
+var FROM_BELOW_PYTHON = /NPU|ACL|HCCL|acl[A-Z]|aclnn|error code|E[A-Z]\d{4}|[Cc]onnection|[Tt]ime(?:d )?out/;
+function exceptionAt(before, after) {
+  const stem = CLASS_STEM.exec(before.slice(-120))?.[1];
+  if (stem === void 0 || /\bWARN|Warning/.test(before)) return void 0;
+  const exception = stem + EXCEPTION_MARK + after;
+  return WRAPPER.test(exception) ? void 0 : exception;
+}
+function isProgrammingError(exception) {
+  return PROGRAMMING_ERROR.test(exception) && !FROM_BELOW_PYTHON.test(exception);
+}
+
+// src/diagnose/rule.ts
+var STRENGTHS = ["hint", "symptom", "cause"];
+function textsOf(signature) {
+  return typeof signature.text === "string" ? [signature.text] : signature.text;
+}
+function missingLibrary(name, strength = "cause") {
+  return { text: "cannot open shared object", before: new RegExp(`\\blib(?:${name})\\.so[.\\d]*: ?$`), strength };
+}
+function missingModule(name, strength = "cause") {
+  return { text: "No module named", after: new RegExp(`^ ['"]?(?:${name})(?![\\w.])`), strength, notInWarnings: true };
+}
+function returnCode(codes, strength) {
+  return {
+    text: codes.map(String),
+    before: /(?:code|ret|result|failed|error|errno|status|returned)(?: is| with)?[\s:=[(]{1,4}$/i,
+    after: /^(?!\d)/,
+    strength
+  };
+}
+
+// src/diagnose/rules/builds.ts
+var BUILD_RULES = [
+  {
+    cause: "soc-version-wrong",
+    blame: "environment",
+    retry: false,
+    summary: "The code was built for another chip, or for one that it does not support.",
+    fix: "Rebuild with `SOC_VERSION` set to the real chip (`build-vllm-ascend` detects it), and keep the chip in the cache key.",
+    example: "SOC_VERSION ascend310b1 does not support, the support list is",
+    signatures: [
+      { text: "SOC_VERSION", after: /^ \S* ?does not support/ },
+      { text: "of bin package does not match the current device" },
+      {
+        text: [
+          "Can not support soc_version",
+          "Unsupported soc_version",
+          "Unsupported soc version",
+          "Undefined soc_version"
+        ]
+      },
+      { text: "does not match the installed version's device type" }
+    ]
+  },
+  {
+    cause: "build-prerequisite-missing",
+    blame: "environment",
+    retry: false,
+    summary: "A compiler, build tool or header that the build needs is missing, or is of a version that it cannot use.",
+    fix: "Install gcc, g++, cmake, the numa and Python headers and torch_npu before building; apex may need `setuptools<=65.7.0`. `build-vllm-ascend` and `build-apex` check first.",
+    example: "No CMAKE_CXX_COMPILER could be found.",
+    signatures: [
+      { text: ["No CMAKE_CXX_COMPILER could be found", "No CMAKE_C_COMPILER could be found"] },
+      {
+        text: [
+          "CMAKE_CXX_COMPILER not set",
+          "CMAKE_C_COMPILER not set",
+          "CMAKE_MAKE_PROGRAM is not set",
+          "Could NOT find Torch_npu"
+        ]
+      },
+      { text: "fatal error: ", after: /^'?(?:torch_npu\/\S+|numa\.h|Python\.h)(?:: No such file|' file not found)/ },
+      { text: ["cmake", "g++", "c++", "gcc"].map((tool) => `${tool}: command not found`), strength: "symptom" },
+      { text: "Invalid version: '0.1-ascend" }
+    ]
+  },
+  {
+    cause: "compile-out-of-memory",
+    blame: "runner",
+    retry: false,
+    summary: "The build ran more compilers at once than the memory holds.",
+    fix: "Lower `MAX_JOBS`. `build-vllm-ascend` derives it from the job's real limits and holds every stage to it.",
+    example: "c++: fatal error: Killed signal terminated program cc1plus",
+    signatures: [
+      {
+        text: [
+          "Killed signal terminated program",
+          "Killed (program cc1",
+          "virtual memory exhausted",
+          "cc1plus: out of memory"
+        ]
+      },
+      // Any failed build ends with this line. It counts only with very many jobs and no compiler's complaint.
+      {
+        text: "returned non-zero exit status",
+        before: /'cmake', '--build'.*'-j=?(?:6[4-9]|[7-9]\d|\d{3,})'/,
+        unlessLogHas: [": error: ", "fatal error: ", "CMake Error", "undefined reference to"],
+        strength: "hint"
+      }
+    ],
+    explains: ["host-out-of-memory"]
+  }
+];
+
+// src/diagnose/rules/cann.ts
+var TOOLKIT_LIBRARIES = "hccl\\w*|hcomm|ascendcl|ascend_(?!hal)\\w+|ascendalog|acl_\\w+|aclnn\\w*|opapi\\w*|nnopbase|ge_\\w+|graph(?:_base)?|msprofiler|profapi|error_manager|tiling_api";
+var CANN_RULES = [
+  {
+    cause: "cann-env-not-loaded",
+    blame: "environment",
+    retry: false,
+    summary: "CANN is not installed, or its environment is not loaded in the process that failed.",
+    fix: "Run `setup-cann` earlier in the job, or source `set_env.sh` in that shell. `sudo` and `docker exec` drop the environment.",
+    example: "ImportError: libhccl.so: cannot open shared object file: No such file or directory",
+    signatures: [
+      missingLibrary(TOOLKIT_LIBRARIES),
+      // The driver ships these too.
+      missingLibrary("c_sec|mmpa", "symptom"),
+      { text: "Please run 'source set_env.sh' in the CANN installation path", strength: "symptom" },
+      {
+        text: ["ASCEND_HOME_PATH", "ASCEND_OPP_PATH"],
+        after: /^'?(?: environment variable)? is not set/,
+        strength: "symptom",
+        notInWarnings: true
+      }
+    ],
+    explains: ["nnal-missing", "cann-python-deps-missing"]
+  },
+  {
+    cause: "nnal-missing",
+    blame: "environment",
+    retry: false,
+    summary: "NNAL, which holds the ATB library, is not installed or not loaded.",
+    fix: "Give `setup-cann` the input `nnal: true`, or install NNAL and source `nnal/atb/set_env.sh`.",
+    example: "OSError: libatb.so: cannot open shared object file: No such file or directory",
+    signatures: [
+      missingLibrary("atb\\w*|asdops\\w*|mki|lcal"),
+      { text: "Please check that the nnal package is installed", strength: "symptom" }
+    ]
+  },
+  {
+    cause: "nnal-version-mismatch",
+    blame: "environment",
+    retry: false,
+    summary: "The NNAL that was loaded is from another release, or has another C++ ABI than torch.",
+    fix: "Keep one NNAL on the library path, from the toolkit's release, and source it with the `--cxx_abi` that torch was built with.",
+    example: "ImportError: libtorch_npu.so: undefined symbol: _ZN3atb15CreateOperation",
+    signatures: [
+      { text: "undefined symbol", after: /^:? _Z[A-Z]{1,4}(?:3atb|3Mki|6AsdOps)/ },
+      { text: "version mismatch between NNAL and torch_npu", strength: "symptom" }
+    ]
+  },
+  {
+    cause: "aclnn-op-not-found",
+    blame: "environment",
+    retry: false,
+    summary: "The code calls an operator that this CANN does not have.",
+    fix: "Use the CANN release that is paired with your torch_npu and vllm-ascend. If the operator is one of vllm-ascend's own, rebuild that with its custom operators.",
+    example: "RuntimeError: aclnnFoo or aclnnFooGetWorkspaceSize not in libopapi.so, or libopapi.sonot found.",
+    signatures: [{ text: "not in libopapi.so" }]
+  },
+  {
+    cause: "kernels-missing-or-wrong-chip",
+    blame: "environment",
+    retry: false,
+    summary: "The operator package (kernels, or ops) is missing, or is for another chip or CANN release.",
+    fix: "Install the operator package for this chip at the toolkit's version, or use the image for this chip. `doctor` compares them.",
+    example: "EZ9999: Op Cast does not has any binary.",
+    signatures: [
+      {
+        text: [
+          "Parse dynamic kernel config fail",
+          "does not has any binary",
+          "Cannot find bin of op",
+          "Cannot find binary for op",
+          "opp_kernel package",
+          "binary_info_config.json failed"
+        ]
+      },
+      { text: "AclOpKernelInit failed", strength: "symptom" }
+    ]
+  },
+  {
+    cause: "numpy-2-with-old-cann",
+    blame: "environment",
+    retry: false,
+    summary: "NumPy 2 is installed, and this CANN uses names that it removed.",
+    fix: 'Run `pip install "numpy<2"` after the last install, or use CANN 8.3 or newer.',
+    example: "AttributeError: `np.float_` was removed in the NumPy 2.0 release.",
+    signatures: [
+      { text: "was removed in the NumPy 2.0", before: /np\.float_\W*$/ },
+      { text: "was removed in the NumPy 2.0", before: /Failed to import Python module/ }
+    ],
+    explains: ["cann-python-deps-missing", "cann-platform-init-failed"]
+  },
+  {
+    cause: "cann-python-deps-missing",
+    blame: "environment",
+    retry: false,
+    summary: "CANN or torch_npu cannot import a Python module that it needs and does not declare.",
+    fix: "Run `setup-torch-npu`, or install numpy, pyyaml, attrs, decorator, sympy, cffi, psutil, protobuf and scipy. Append to `PYTHONPATH`, never replace it: CANN's `tbe` is found there.",
+    example: "EC0010: Failed to import Python module [ModuleNotFoundError: No module named 'decorator'.].",
+    signatures: [
+      { text: "Failed to import Python module", after: /ModuleNotFoundError|No module named/ },
+      missingModule("(?:tbe|te|te_fusion|op_compile_tool|auto_tune|opc_tool)(?:\\.[\\w.]+)?"),
+      {
+        ...missingModule("numpy|yaml|decorator|scipy|sympy|attrs?|psutil|absl"),
+        near: /torch_npu\/|\/Ascend\/|\btbe\b/
+      },
+      missingModule("numpy|yaml", "symptom"),
+      { text: "Failed to initialize NumPy: No module named", strength: "hint" }
+    ]
+  },
+  {
+    cause: "cann-platform-init-failed",
+    blame: "environment",
+    retry: false,
+    summary: "CANN could not load its description of this chip. Public reports do not settle why.",
+    fix: "Check that driver, firmware and CANN belong together and that this CANN knows the chip. `doctor` shows the versions.",
+    example: "[Init][PlatformInfo]init runtime platform info failed, SocVersion = Ascend910B2",
+    signatures: [{ text: "init runtime platform info failed" }]
+  }
+];
+
+// src/diagnose/rules/code.ts
+var CODE_RULES = [
+  {
+    cause: "dtype-unsupported-on-chip",
+    blame: "code",
+    retry: false,
+    summary: "An operator does not take this data type on this chip.",
+    fix: "Cast to a type in the list that the error gives. The 310P and the first 910 have no bfloat16: use float16 or float32.",
+    example: "EZ1001: self not implemented for DT_BFLOAT16, should be in dtype support list [DT_FLOAT16,DT_FLOAT]",
+    signatures: [{ text: ["not implemented for DT_", "should be in dtype support list"] }]
+  },
+  {
+    cause: "cuda-only-code",
+    blame: "code",
+    retry: false,
+    summary: "The code calls CUDA, or needs a package that exists only for CUDA.",
+    fix: 'Use `torch.npu` or device-neutral calls, and `attn_implementation="sdpa"` in place of flash_attn.',
+    example: "AssertionError: Torch not compiled with CUDA enabled",
+    signatures: [
+      { text: ["Torch not compiled with CUDA enabled", "Found no NVIDIA driver on your system"], notInWarnings: true },
+      { text: "module 'torch._C' has no attribute '_cuda_" },
+      { text: "Distributed package doesn't have NCCL built in" },
+      missingModule("flash_attn\\w*(?:\\.[\\w.]+)?"),
+      { text: "No package metadata was found for flash", notInWarnings: true },
+      { text: ["flash_attn seems to be not installed", "flash_attn was requested, but nvcc was not found"] },
+      { text: "CUDA_HOME environment variable is not set", notInWarnings: true },
+      { text: "not found in your environment: flash_attn" }
+    ]
+  },
+  {
+    cause: "tensor-on-wrong-device",
+    blame: "code",
+    retry: false,
+    summary: "An operator was given tensors on different devices.",
+    fix: "Move the inputs to the model's device. The traceback names the call.",
+    example: "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cpu and npu:0!",
+    signatures: [{ text: ["Expected all tensors to be on the same device", "Expected NPU tensor, please check"] }]
+  },
+  {
+    cause: "fork-after-npu-init",
+    blame: "code",
+    retry: false,
+    summary: "A process forked after the NPU was initialised, and the child used the NPU.",
+    fix: "Start workers with `spawn`. For vLLM, set `VLLM_WORKER_MULTIPROC_METHOD=spawn`.",
+    example: "RuntimeError: Cannot re-initialize NPU in forked subprocess.",
+    signatures: [{ text: "Cannot re-initialize NPU in forked subprocess" }]
+  }
+];
+
+// src/diagnose/rules/devices.ts
+var UNIT_BYTES = { bytes: 1, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
+function bytesBefore(label, text) {
+  const [, amount, unit = ""] = new RegExp(`(\\d[\\d.]{0,12}) (\\w+) ${label}`).exec(text) ?? [];
+  return Number(amount) * (UNIT_BYTES[unit] ?? Number.NaN);
+}
+var MOSTLY_HELD_BY_OTHERS = {
+  test: (text) => bytesBefore("reserved", text) + bytesBefore("free", text) < bytesBefore("total", text) / 2
+};
+var DEVICE_RULES = [
+  {
+    cause: "driver-libs-missing",
+    blame: "runner",
+    retry: false,
+    summary: "The driver's libraries are not there, or are not mounted into the container.",
+    fix: "Install the driver, or mount `/usr/local/Ascend/driver` and `/usr/local/dcmi`. `doctor` prints the container options.",
+    example: "ImportError: libascend_hal.so: cannot open shared object file: No such file or directory",
+    signatures: [
+      missingLibrary("ascend_hal|dcmi|drvdsmi\\w*"),
+      { text: "cannot open shared object", before: /npu-smi: error while loading shared libraries: \S+ $/ },
+      { text: ["DCMIError_LibraryNotFound", "DCMI library not found"] },
+      { text: "DCMI_ERROR_LIBRARY_NOT_FOUND", strength: "symptom" }
+    ]
+  },
+  {
+    cause: "npu-busy-or-not-mapped",
+    blame: "runner",
+    retry: true,
+    summary: "The card is held by another container, or is not mapped into this one.",
+    fix: "Free the card from the other container, or correct this one's `--device` options. `npu-smi info` must work where the job runs.",
+    example: "dcmi model initialized failed, because the device is used. ret is -8020",
+    signatures: [
+      { text: ["ret is -8020", "ret is -8005", "because the device is used", "EL0005"] },
+      { text: "Get physical device number failed" }
+    ]
+  },
+  {
+    cause: "driver-device-error",
+    blame: "runner",
+    retry: true,
+    summary: "The driver could not open or start the card.",
+    fix: "Run on another card, and have this one's driver, firmware and health inspected (`npu-smi info -t health`).",
+    example: "NPU function error: c10_npu::SetDevice(device_id_), error code is 507033",
+    signatures: [
+      returnCode([507033, 507899, 507008], "symptom"),
+      { text: ["DeviceOpen failed", "Failed to open device, retCode"], strength: "symptom" }
+    ]
+  },
+  {
+    cause: "invalid-device-id",
+    blame: "environment",
+    retry: false,
+    summary: "A device id does not exist where the job runs, or the visible devices are not in ascending order.",
+    fix: "Set `ASCEND_RT_VISIBLE_DEVICES` to ascending ids, counted from 0 among the container's cards (`reserve-npu` does), and start no more ranks than cards.",
+    example: "NPU function error: c10_npu::SetDevice(device), error code is 107001",
+    signatures: [
+      returnCode([107001], "cause"),
+      { text: "visible device", after: /invalid device/ },
+      { text: "must be configured in ascending order" },
+      { text: ["Invalid device ID", "AssertionError: Invalid device id"], strength: "symptom" },
+      { text: "set ASCEND_RT_VISIBLE_DEVICES", after: /^:\S* error/ }
+    ]
+  },
+  {
+    cause: "npu-memory-held-by-others",
+    blame: "runner",
+    retry: true,
+    summary: "Other processes hold the card's memory.",
+    fix: "Use an idle card (`reserve-npu` waits for one), or have the leftover processes that `npu-smi info` lists ended.",
+    example: "ValueError: Free memory on device (27.18/60.96 GiB) on startup is less than desired GPU memory utilization",
+    signatures: [
+      { text: "Free memory on device", after: /on startup is less than/ },
+      { text: "NPU out of memory", after: MOSTLY_HELD_BY_OTHERS },
+      { text: "EL0004", near: /\b507033\b|SetDevice|Failed to (?:open|start the) device/ }
+    ]
+  },
+  {
+    cause: "npu-out-of-memory",
+    blame: "code",
+    retry: false,
+    summary: "The job needs more memory than the card has.",
+    fix: "Use a smaller batch, sequence or model, turn on activation checkpointing, or spread the job over more cards.",
+    example: "RuntimeError: NPU out of memory. Tried to allocate 5.03 GiB (NPU 3; 60.96 GiB total capacity; 1.32 GiB free; 57.55 GiB reserved in total by PyTorch)",
+    signatures: [
+      { text: "NPU out of memory", after: { test: (text) => !MOSTLY_HELD_BY_OTHERS.test(text) } },
+      { text: ["EL0004", "Call rtMalloc fail"], strength: "symptom" },
+      returnCode([207001], "symptom")
+    ]
+  },
+  {
+    cause: "npu-not-used",
+    blame: "environment",
+    retry: false,
+    summary: "torch sees no NPU, or prefers another accelerator.",
+    fix: "Run `doctor`: CANN may not be loaded, the cards not mapped, torch_npu missing, or a CUDA torch installed. `smoke-test` fails a step that ran elsewhere.",
+    example: "npu_available False",
+    signatures: [
+      { text: "Two accelerators cannot be used at the same time" },
+      {
+        text: ["npu_available", "torch.npu.is_available()"],
+        after: /^(?::| is| returned| 为)? False\b/,
+        strength: "hint"
+      },
+      { text: ["accel_name", "boosted_param_device"], after: /^(?::| 为)? (?:cpu|cuda)\b/, strength: "hint" }
+    ]
+  }
+];
+
+// src/diagnose/rules/distributed.ts
+var DISTRIBUTED_RULES = [
+  {
+    cause: "hccl-stale-process",
+    blame: "runner",
+    retry: true,
+    summary: "An earlier job's processes still hold HCCL on this card.",
+    fix: "Have the leftover processes that `npu-smi info` lists ended, wait ten seconds, and run again.",
+    example: "EJ0001: Failed to initialize the HCCP process. Reason: Maybe the last training process is running.",
+    signatures: [
+      { text: ["EJ0001", "Failed to initialize the HCCP process", "Maybe the last training process is running"] }
+    ]
+  },
+  {
+    cause: "port-in-use",
+    blame: "runner",
+    retry: true,
+    summary: "Another process is listening on a port that the job needs.",
+    fix: "Give each job its own `MASTER_PORT`, `HCCL_IF_BASE_PORT` and `HCCL_NPU_SOCKET_PORT_RANGE`, as `reserve-npu` does.",
+    example: "The server socket has failed to bind to [::]:29500 (errno: 98 - Address already in use).",
+    signatures: [
+      { text: ["EJ0003", "EI0019", "Error_Bind_IP_Port", "Failed to bind the IP port", "have been bound already"] },
+      { text: "already been bound", before: /\bport\b/ },
+      { text: ["Address already in use", "address already in use", "EADDRINUSE"], notInWarnings: true },
+      { text: "specific port[", after: /^\d+\] fail/ }
+    ]
+  },
+  {
+    cause: "hccl-peer-timeout",
+    blame: "code",
+    retry: false,
+    summary: "One rank waited in vain for another. Across nodes, the network may be at fault.",
+    fix: "Find the rank that failed or stalled first, and only then raise `HCCL_CONNECT_TIMEOUT` or `HCCL_EXEC_TIMEOUT`. Across nodes, check the links with `hccn_tool`.",
+    example: "EI0006: Getting socket times out. Reason: Remote Rank did not send the data in time.",
+    signatures: [
+      {
+        text: [
+          "EI0006",
+          "EI0002",
+          "hccl fftsplus task timeout",
+          "Getting socket times out",
+          "Notify register times out",
+          "Watchdog caught collective operation timeout"
+        ],
+        strength: "symptom"
+      },
+      returnCode([507048], "symptom")
+    ]
+  },
+  {
+    cause: "ray-no-npu",
+    blame: "environment",
+    retry: false,
+    summary: "The Ray cluster offers no NPU resource, or the job asks it for GPUs.",
+    fix: "Start a fresh cluster with CANN loaded, check that `ray status` lists NPU, and ask for `NPU` resources (verl: `trainer.device=npu`).",
+    example: "ValueError: Current node has no NPU available.",
+    signatures: [
+      { text: "Current node has no NPU available" },
+      { text: "No available node types can fulfill resource request", after: /[GN]PU/, strength: "symptom" },
+      { text: ["Total available GPUs 0", "Total available NPUs 0"], after: /^(?:\.0)? is less than/ }
+    ]
+  }
+];
+
+// src/diagnose/rules/host.ts
+var HOST_RULES = [
+  {
+    cause: "static-tls-block",
+    blame: "environment",
+    retry: false,
+    summary: "A library was loaded too late to fit in glibc's static thread-local storage.",
+    fix: "Put the library that the error names, usually libgomp, in `LD_PRELOAD`.",
+    example: "ImportError: libgomp.so.1: cannot allocate memory in static TLS block",
+    signatures: [{ text: "cannot allocate memory in static TLS block" }]
+  },
+  {
+    cause: "system-libs-too-old",
+    blame: "environment",
+    retry: false,
+    summary: "A binary needs a newer glibc or libstdc++ than this system has.",
+    fix: "Use a newer base image or libstdc++, or build the package on this system.",
+    example: "ImportError: /usr/lib64/libstdc++.so.6: version `GLIBCXX_3.4.30' not found",
+    signatures: [{ text: ["GLIBC_", "GLIBCXX_", "CXXABI_"], after: /^[\d.]+\W{0,2} not found/ }]
+  },
+  {
+    cause: "shm-too-small",
+    blame: "runner",
+    retry: false,
+    summary: "`/dev/shm` is too small for the job.",
+    fix: "Raise the container's `--shm-size`. In Kubernetes, mount an `emptyDir` with `medium: Memory` at `/dev/shm`.",
+    example: "System memory request exceeds memory available in /dev/shm.",
+    signatures: [
+      { text: "exceeds memory available in /dev/shm", strength: "symptom" },
+      { text: ["insufficient shared memory (shm)", "workers are out of shared memory"] },
+      { text: "No space left on device", before: /\/dev\/shm|<\/torch_|shared memory/ }
+    ],
+    explains: ["disk-full"]
+  },
+  {
+    cause: "disk-full",
+    blame: "runner",
+    retry: false,
+    summary: "A disk is full.",
+    fix: "Free space, also under `TMPDIR`; `ascend-ci prune` trims the store. A CANN toolkit alone can need over 10 GB.",
+    example: "OSError: [Errno 28] No space left on device",
+    signatures: [{ text: ["No space left on device", "no space left on device", "Disk quota exceeded"] }]
+  },
+  {
+    cause: "host-out-of-memory",
+    blame: "runner",
+    retry: true,
+    summary: "The job ran out of the host's memory, and a process was killed for it.",
+    fix: "Give the job more memory, or run fewer workers. A re-run helps if a neighbour took the memory.",
+    example: "ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory.",
+    signatures: [
+      { text: ["killed due to the node running low on memory", "ut of memory: Killed process"] },
+      { text: "OOMKilled", before: /[Rr]eason"?:\s+"?$/ }
+    ]
+  },
+  {
+    cause: "runner-user-permissions",
+    blame: "runner",
+    retry: false,
+    summary: "The job's user may not write to the working folder, or may not use the cards.",
+    fix: "Run from a writable folder, as a user who has a passwd entry and is in the group of `/dev/davinci*` (usually HwHiAiUser).",
+    example: "PermissionError: [Errno 13] Permission denied: '//kernel_meta'",
+    signatures: [
+      { text: "Permission denied", after: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
+      { text: "Permission denied", before: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
+      { text: "ra init failed", after: /^, ?return\[19\]/ }
+    ]
+  },
+  {
+    cause: "container-not-started",
+    blame: "runner",
+    retry: false,
+    summary: "Docker does not have that image, or the container exited at once.",
+    fix: "Name the image by its tag, not by the digest in the pull log. Keep a detached container alive with a command such as `tail -f /dev/null`.",
+    example: "Error response from daemon: No such image: sha256:f6294c42",
+    signatures: [
+      { text: "No such image", strength: "symptom" },
+      { text: "is not running", before: /\b[Cc]ontainer (?:[\w.-]+ )?$/, strength: "symptom" }
+    ]
+  },
+  {
+    cause: "conda-not-set-up",
+    blame: "environment",
+    retry: false,
+    summary: "conda is not installed, or this shell has not loaded it.",
+    fix: "Install it to a path without spaces and source its `etc/profile.d/conda.sh` in the step: CI shells do not read `~/.bashrc`. `setup-torch-npu` needs no conda.",
+    example: "bash: conda: command not found",
+    signatures: [
+      {
+        text: ["conda: command not found", "Run 'conda init' before", "Cannot install into directories with spaces"],
+        strength: "symptom"
+      }
+    ]
+  }
+];
+
+// src/diagnose/rules/packages.ts
+var TORCH_NPU = /^ torch[-_]npu(?![\w-])/;
+var TORCH_STACK = "torch(?:[-_]npu|vision|audio)?";
+var PACKAGE_RULES = [
+  {
+    cause: "torch-npu-mismatch",
+    blame: "environment",
+    retry: false,
+    summary: "torch, torch_npu and the extensions built against them are not one matched set.",
+    fix: "Install the exact pair, suffix included (`setup-torch-npu` does), then rebuild extensions such as vllm-ascend and apex.",
+    example: "ImportError: torch_npu/lib/libtorch_npu.so: undefined symbol: _ZN5torch10ValueErrorC1EPKcz",
+    signatures: [
+      {
+        text: "undefined symbol",
+        before: /(?:torch_npu|vllm_ascend|op_plugin)\S*: ?$/,
+        after: /^:? _Z[A-Z]{1,4}(?:5torch|3c10|4c10d|2at|6caffe2)/
+      },
+      { text: "undefined symbol", after: /^:? _Z[A-Z]{1,4}(?:7c10_npu|6at_npu|9torch_npu|8c10d_npu)/ },
+      { text: "module 'torch_npu", after: /^[\w.]*' has no attribute/, before: /(?<!partially initialized )$/ },
+      { text: "'_OpNamespace' 'npu' object has no attribute" }
+    ]
+  },
+  {
+    cause: "pip-replaced-torch",
+    blame: "environment",
+    retry: false,
+    summary: "A later install replaced torch, so it no longer matches torch_npu or torchvision.",
+    fix: "Reinstall the matched stack. Keep the guard of `setup-torch-npu` on, or install the offending package with `--no-deps`.",
+    example: "torch-npu 2.7.1 requires torch==2.7.1, but you have torch 2.8.0 which is incompatible.",
+    signatures: [
+      { text: "but you have torch ", before: /torch[-_]npu \S+ requires torch\b\S* $/, strength: "hint" },
+      { text: "operator torchvision::nms does not exist" }
+    ],
+    explains: ["torch-npu-mismatch"]
+  },
+  {
+    cause: "pip-resolution-conflict",
+    blame: "environment",
+    retry: false,
+    summary: "Packages in one install ask for different builds of torch.",
+    fix: "Install vllm and vllm-ascend in separate commands, as `build-vllm-ascend` does. A `+cpu` torch needs PyTorch's CPU index.",
+    example: "The conflict is caused by:\n    vllm 0.13.0 depends on torch==2.9.0\n    vllm-ascend 0.13.0 depends on torch==2.8.0",
+    signatures: [
+      {
+        text: "The conflict is caused by",
+        near: new RegExp(`(?:depends on|requested(?: \\(constraint\\))?) ${TORCH_STACK} ?[=<>~]`)
+      },
+      { text: "have conflicting dependencies", before: /Cannot install .*(?:torch|vllm)/ },
+      {
+        text: "depends on torch",
+        after: /^(?:[-_]npu|vision|audio)? ?[=<>~]/,
+        near: /ResolutionImpossible|conflicting dependencies|unsatisfiable/
+      }
+    ]
+  },
+  {
+    cause: "torch-npu-wheel-not-found",
+    blame: "environment",
+    retry: false,
+    summary: "No index in use has that torch_npu for this Python and architecture.",
+    fix: "Add Huawei's index (`ascend-index-url`), which has the builds that PyPI lacks, or choose a Python that has a wheel: see `ascend-ci resolve`.",
+    example: "ERROR: No matching distribution found for torch-npu==2.5.1.post1.dev20250619",
+    signatures: [
+      {
+        text: [
+          "No matching distribution found for",
+          "a version that satisfies the requirement",
+          "there is no version of"
+        ],
+        after: TORCH_NPU
+      }
+    ],
+    explains: ["pip-resolution-conflict"]
+  },
+  {
+    cause: "triton-clash",
+    blame: "environment",
+    retry: false,
+    summary: "triton and triton-ascend share one folder, and one has overwritten or removed the other's files.",
+    fix: "Uninstall both triton and triton-ascend, then install triton-ascend alone. On a 310P, install neither.",
+    example: "AttributeError: module 'triton' has no attribute 'language'",
+    signatures: [
+      { text: "module 'triton' has no attribute", notInWarnings: true },
+      missingModule("triton\\._C\\.libtriton\\.ascend[\\w.]*"),
+      {
+        text: "cannot import name",
+        after: /^ '\w+' from 'triton(?:\._C|\.backends|\.triton_patch|')/,
+        strength: "symptom",
+        notInWarnings: true
+      }
+    ]
+  },
+  {
+    cause: "infer-schema-list-int",
+    blame: "environment",
+    retry: false,
+    summary: "vLLM was imported before vllm-ascend's patches, on a torch that rejects `list[int]` in an operator schema.",
+    fix: "Put `from vllm_ascend.patch import platform, worker` before the first vllm import, or move to a release set with torch 2.7 or newer.",
+    example: "ValueError: infer_schema(func): Parameter block_size has unsupported type list[int].",
+    signatures: [{ text: "has unsupported type", after: /^ (?:typing\.Optional\[)?list\[/, before: /Parameter \w+ $/ }]
+  },
+  {
+    cause: "aimv2-config-clash",
+    blame: "environment",
+    retry: false,
+    summary: "This vLLM registers a model type that transformers 4.54 and newer already has.",
+    fix: 'Run `pip install "transformers<4.54"`, or use vLLM 0.10 or newer.',
+    example: "ValueError: 'aimv2' is already used by a Transformers config, pick another name.",
+    signatures: [{ text: "is already used by a Transformers config", before: /aimv2\w*\W*$/ }]
+  },
+  {
+    cause: "source-folder-shadows-package",
+    blame: "environment",
+    retry: false,
+    summary: "Python imported a source checkout in the working folder in place of the installed package.",
+    fix: "Run from a folder that holds no checkout named `vllm` or `torch_npu`, or clone it under another name.",
+    example: "ImportError: cannot import name 'LLM' from 'vllm' (unknown location)",
+    signatures: [
+      missingModule("torch_npu\\._C"),
+      { text: "(unknown location)", before: /from '(?:vllm|vllm_ascend|torch_npu|verl|colossalai)' $/ },
+      { text: "module 'vllm' has no attribute", after: /^ '(?:__version__|LLM|SamplingParams)'/ }
+    ]
+  },
+  {
+    cause: "python-package-missing",
+    blame: "environment",
+    retry: false,
+    summary: "A package of the Ascend stack, or one that ColossalAI imports, is not in the Python that ran.",
+    fix: "Run `setup-torch-npu`, `build-vllm-ascend` or `setup-framework` first, and use the Python that they output. ColossalAI installed with `--no-deps` still needs galore_torch, peft and einops.",
+    example: "ModuleNotFoundError: No module named 'vllm_ascend'",
+    signatures: [
+      missingModule("torch_npu|vllm_ascend|galore_torch|peft|einops", "symptom"),
+      { text: "ModuleNotFoundError: ", after: /^(?:galore_torch|peft|einops)\b/, strength: "symptom" }
+    ]
+  },
+  {
+    cause: "model-download-failed",
+    blame: "environment",
+    retry: true,
+    summary: "The model is not in the cache, and its hub is out of reach or turned off.",
+    fix: "Point `HF_ENDPOINT` at a mirror that the runner reaches, use ModelScope, or fill the cache first. A re-run helps only after an outage.",
+    example: "OSError: We couldn't connect to 'https://huggingface.co' to load the files",
+    signatures: [
+      { text: "We couldn't connect to 'http" },
+      { text: "outgoing traffic has been disabled" },
+      { text: ["LocalEntryNotFoundError: ", "OfflineModeIsEnabled: "] },
+      {
+        text: "ConnectionPool(host=",
+        after: /^'(?:[\w.-]+\.)?(?:huggingface\.co|hf\.co|hf-mirror\.com|modelscope\.cn)'/,
+        before: /(?:Error|Timeout): (?:\(\w+\(['"])?HTTPS?$/,
+        notInWarnings: true,
+        strength: "symptom"
+      }
+    ]
+  }
+];
+
+// src/diagnose/rules/index.ts
+var RULES_BY_TOPIC = {
+  CANN: CANN_RULES,
+  "Python packages": PACKAGE_RULES,
+  "Cards and driver": DEVICE_RULES,
+  "Several ranks": DISTRIBUTED_RULES,
+  Builds: BUILD_RULES,
+  "The host": HOST_RULES,
+  "Training code": CODE_RULES
+};
+var RULES = Object.values(RULES_BY_TOPIC).flat();
+
+// src/diagnose/secrets.ts
+var SECRET_VARIABLE = /TOKEN(?!IZER|S)|SECRET|PASSWORD|PASSWD|CREDENTIAL|(?:^|_)(?:KEY|APIKEY|PAT|PASS|AUTH|AK|SK)(?:_|$)/i;
+var SHORTEST_SECRET = 6;
+var KNOWN_TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|hf_(?![a-z]+_)|pypi-Ag|sk-|xox[abp]-|AKIA)[\w-]{16,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+/g;
+var PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]{0,8000}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g;
+var HEADER = /((?:authorization|cookie)["']?: ?["']?|\bbearer )[^\r\n"']{8,}/gi;
+var ASSIGNMENT = /((?:(?<!(?:[be]os|pad|unk|sep|cls|mask)_)token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_id)?)["']?(?: ?[=:] ?)|--[\w-]{0,20}(?:token|password|api-key) )(?:"[^"\r\n]{4,}"|'[^'\r\n]{4,}'|[^\s"',;&]{4,})/gi;
+function maskSecrets(text) {
+  const known = Object.entries(process.env).flatMap(([name, value = ""]) => [...secretsIn(value), ...SECRET_VARIABLE.test(name) ? value.split(/\r?\n/) : []]).filter((secret) => secret.length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
+  return maskCredentials(known.reduce((masked2, secret) => masked2.replaceAll(secret, "***"), text)).replace(PRIVATE_KEY, "***").replace(KNOWN_TOKEN, "***").replace(HEADER, "$1***").replace(ASSIGNMENT, "$1***");
+}
+
+// src/diagnose/diagnosis.ts
+var NO_CAUSE = "none";
+function diagnoseScans(scans) {
+  const matches = scans.flatMap((scan) => scan.matches);
+  const root = rootCause(matches);
+  if (root) {
+    const { cause } = root.rule;
+    const alsoSeen = [...new Set(matches.map(({ rule }) => rule.cause))].filter((other) => other !== cause);
+    const caveat = root.strength === "hint" ? "The log only hints at this, so check that it is what ended the job." : "";
+    return { ...diagnosisFor(cause, caveat), strength: root.strength, sighting: masked(root), alsoSeen };
+  }
+  const exception = scans.findLast((scan) => scan.exception)?.exception;
+  if (!exception) {
+    const fix = "Read the log upwards from its end. For a run step of your own, save its output with tee and pass the file as log.";
+    return { cause: NO_CAUSE, blame: "unknown", retry: false, message: "No known failure was found.", fix };
+  }
+  const sighting = masked(exception);
+  return {
+    cause: NO_CAUSE,
+    blame: isProgrammingError(exception.line) ? "code" : "unknown",
+    retry: false,
+    message: "No known Ascend failure was found, only a Python exception.",
+    fix: `Start from the traceback that ends in ${sighting.line.split(":", 1)[0]}.`,
+    sighting
+  };
+}
+function diagnosisFor(cause, detail) {
+  const rule = RULES.find((each) => each.cause === cause);
+  if (!rule) throw new Error(`There is no rule for ${cause}.`);
+  return { cause, blame: rule.blame, retry: rule.retry, message: `${rule.summary} ${detail}`.trim(), fix: rule.fix };
+}
+function isConclusive({ strength }) {
+  return strength !== void 0 && strength !== "hint";
+}
+function rootCause(matches) {
+  const weight = ({ strength, signature }) => STRENGTHS.indexOf(strength) * STRENGTHS.length + STRENGTHS.indexOf(signature.strength ?? "cause");
+  const ranked = matches.toSorted((a, b) => weight(b) - weight(a));
+  const [strongest] = ranked;
+  const root = strongest && ranked.find(({ rule }) => rule.explains?.includes(strongest.rule.cause));
+  return root ? { ...root, strength: strongest.strength } : strongest;
+}
+function masked({ source, lineNumber, line, context }) {
+  return { source, lineNumber, line: maskSecrets(line), context: maskSecrets(context) };
+}
+
+// src/diagnose/log-file.ts
+import { createReadStream, lstatSync } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+
+// src/diagnose/misleading.ts
+var VLLM_CUDA_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$/;
+var WARNING = /\bWARN(?:ING)?\b|\b\w*Warning:|\[W\d* |\bwarning:|\b(?:INFO|DEBUG)\b|\bRetrying\b/;
+var ERROR = /\b(?:ERROR|CRITICAL|FATAL)\b/;
+var QUOTED_SOURCE = /(?: {4}|\braise [\w.]+\(|\bif |\belif )f?["'][^"']*$/;
+function isHarmless(before) {
+  return VLLM_CUDA_PROBE.test(before) || QUOTED_SOURCE.test(before);
+}
+function isWarning(before) {
+  return WARNING.test(before) && !ERROR.test(before);
+}
+
+// src/diagnose/scanner.ts
+var BEFORE = 400;
+var AFTER = 600;
+var NEAR = 4e3;
+var CONTEXT = 2e3;
+var SIGNATURES = RULES.flatMap((rule) => rule.signatures.map((signature) => ({ rule, signature })));
+var TEXTS = [
+  .../* @__PURE__ */ new Set([
+    EXCEPTION_MARK,
+    ...SIGNATURES.flatMap(({ signature }) => [...textsOf(signature), ...signature.unlessLogHas ?? []])
+  ])
+];
+var SIGNATURES_BY_TEXT = new Map(
+  TEXTS.map((text) => [text, SIGNATURES.filter(({ signature }) => textsOf(signature).includes(text))])
+);
+var ANY_TEXT = new RegExp(TEXTS.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+var NOISE = /\x1b\[[\d;?]{0,32}[A-Za-z]|[\0\ufeff\ufffd]+|\\{1,8}(?=['"])/g;
+var LINE_BREAK = /[\r\n]|\\n/;
+function withoutNoise(text) {
+  return text.replace(NOISE, "");
+}
+var Scanner = class {
+  constructor(source) {
+    this.source = source;
+  }
+  source;
+  window = "";
+  /** Where the search resumes in the window. */
+  searched = 0;
+  counted = 0;
+  lineNumber = 1;
+  nextNear = /* @__PURE__ */ new Map();
+  seenTexts = /* @__PURE__ */ new Set();
+  settled = /* @__PURE__ */ new Set();
+  hinted = /* @__PURE__ */ new Set();
+  matches = [];
+  sightException;
+  write(text) {
+    const fresh = withoutNoise(this.window.slice(this.searched) + text);
+    this.window = this.window.slice(0, this.searched) + fresh;
+    if (fresh.length < 2 * NEAR) return;
+    this.search(this.window.length - NEAR);
+    this.window = this.window.slice(-2 * NEAR);
+    this.searched = this.counted = NEAR;
+  }
+  end() {
+    this.search(this.window.length);
+    const matches = this.matches.filter(
+      ({ signature }) => !signature.unlessLogHas?.some((text) => this.seenTexts.has(text))
+    );
+    return { matches, exception: this.sightException?.() };
+  }
+  search(end) {
+    this.nextNear.clear();
+    ANY_TEXT.lastIndex = this.searched;
+    for (let hit = ANY_TEXT.exec(this.window); hit && hit.index < end; hit = ANY_TEXT.exec(this.window)) {
+      this.examine(hit[0], hit.index);
+      ANY_TEXT.lastIndex = hit.index + 1;
+    }
+    this.lineNumberAt(end);
+  }
+  examine(text, at) {
+    this.seenTexts.add(text);
+    const open = SIGNATURES_BY_TEXT.get(text)?.filter(({ signature }) => !this.settled.has(signature)) ?? [];
+    if (open.length === 0 && text !== EXCEPTION_MARK) return;
+    const before = this.window.slice(Math.max(0, at - BEFORE), at).split(LINE_BREAK).at(-1) ?? "";
+    const after = this.window.slice(at + text.length, at + text.length + AFTER).split(LINE_BREAK, 1)[0] ?? "";
+    if (text === EXCEPTION_MARK) {
+      const exception = exceptionAt(before, after);
+      if (exception !== void 0) this.sightException = this.sighting(at, exception);
+    }
+    for (const { rule, signature } of open) {
+      if (signature.after?.test(after) === false || signature.before?.test(before) === false) continue;
+      if (isHarmless(before) || signature.near && !this.isNear(signature.near, at)) continue;
+      const warned = isWarning(before);
+      if (warned && (signature.notInWarnings || this.hinted.has(signature))) continue;
+      (warned ? this.hinted : this.settled).add(signature);
+      const strength = warned ? "hint" : signature.strength ?? "cause";
+      const line = (before.length < BEFORE ? before : before.replace(/^\S*/, "")) + text + after;
+      this.matches.push({ rule, signature, strength, ...this.sighting(at, line)() });
+    }
+  }
+  /** Put off until it is needed, since of a million exceptions only the last is. Cut words go: one could be half a secret. */
+  sighting(at, line) {
+    const { source, window } = this;
+    const lineNumber = this.lineNumberAt(at);
+    return () => {
+      const [from, to] = [at - CONTEXT, at + CONTEXT];
+      const lines = window.slice(Math.max(0, from), to).split("\n");
+      const context = lines.slice(from > 0 ? 1 : 0, to < window.length ? -1 : void 0).join("\n");
+      const whole = line.length < AFTER ? line : line.slice(0, line.lastIndexOf(" "));
+      return { source, lineNumber, line: whole.trim(), context: context || whole };
+    };
+  }
+  /** Hits come in order, so remembering the pattern's next place reads each window once. */
+  isNear(pattern, at) {
+    const from = Math.max(0, at - NEAR);
+    let next = this.nextNear.get(pattern) ?? -1;
+    if (next < from) {
+      const offset = this.window.slice(from).search(pattern);
+      next = offset < 0 ? Number.POSITIVE_INFINITY : from + offset;
+      this.nextNear.set(pattern, next);
+    }
+    return next < at + NEAR / 2;
+  }
+  lineNumberAt(at) {
+    const passed = this.window.slice(this.counted, at);
+    for (let index = passed.indexOf("\n"); index >= 0; index = passed.indexOf("\n", index + 1)) this.lineNumber++;
+    this.counted = at;
+    return this.lineNumber;
+  }
+};
+function scanText(text, source) {
+  const scanner = new Scanner(source);
+  scanner.write(text);
+  return scanner.end();
+}
+
+// src/diagnose/log-file.ts
+var LONGEST_ENDING = 512 * 1024;
+var MOST_LOGS = 64;
+async function readLog(path) {
+  const file = createReadStream(path);
+  const bytes = path.endsWith(".gz") ? pipeline(file, createGunzip(), () => {
+  }) : file;
+  const scanner = new Scanner(path);
+  let decoder;
+  let [older, newer] = ["", ""];
+  for await (const chunk of bytes) {
+    decoder ??= new TextDecoder(encodingOf(chunk));
+    const text = decoder.decode(chunk, { stream: true });
+    scanner.write(text);
+    [older, newer] = newer.length > LONGEST_ENDING ? [newer, text] : [older, newer + text];
+  }
+  const last = withoutNoise((older + newer).slice(-LONGEST_ENDING));
+  const isCut = older.length + newer.length > LONGEST_ENDING;
+  return {
+    ...scanner.end(),
+    path,
+    ending: isCut ? last.replace(/^.{0,4000}\r?\n|^\S*/, "[earlier lines left out]\n") : last
+  };
+}
+function logsUnder(folder, sinceMs = 0) {
+  const walk = (parent) => listFolder(parent).flatMap((name) => {
+    const path = join(parent, name);
+    try {
+      const stat = lstatSync(path);
+      return stat.isDirectory() ? walk(path) : stat.isFile() ? [{ path, writtenAt: stat.mtimeMs }] : [];
+    } catch {
+      return [];
+    }
+  });
+  return walk(folder).filter(({ writtenAt }) => writtenAt >= sinceMs).sort((a, b) => a.writtenAt - b.writtenAt).slice(-MOST_LOGS).map(({ path }) => path);
+}
+
+// src/diagnose/explain.ts
+var GENERIC_CAUSES = [NO_CAUSE, "timeout", "node-lost"];
+function isGeneric(cause) {
+  return GENERIC_CAUSES.includes(cause);
+}
+async function explainFailure(error, tail = "") {
+  const whole = error.log === void 0 ? void 0 : await readLog(error.log).catch(() => void 0);
+  const scans = [...whole ? [whole] : [], scanText(tail, "the end of the log")];
+  const found = diagnoseScans(scans);
+  const explainsOwn = RULES.some(({ cause, explains }) => cause === found.cause && explains?.includes(error.cause));
+  if (found.sighting && isConclusive(found) && (isGeneric(error.cause) || explainsOwn)) {
+    const { cause, blame: blame2, retry, fix, message: message2, sighting: sighting2 } = found;
+    return {
+      ...error,
+      cause,
+      blame: blame2,
+      retry,
+      fix,
+      message: `${error.message} ${message2}
+The log shows: ${sighting2.line}`
+    };
+  }
+  const { blame, sighting } = diagnoseScans(scans.map(({ exception }) => ({ exception, matches: [] })));
+  if (error.cause !== NO_CAUSE || !sighting || error.message.includes(sighting.line)) return error;
+  const message = `${error.message}
+The log shows: ${sighting.line}`;
+  return { ...error, blame: error.blame === "unknown" ? blame : error.blame, message };
+}
+
+export {
+  maskSecrets,
+  NO_CAUSE,
+  diagnoseScans,
+  isConclusive,
+  readLog,
+  logsUnder,
+  isGeneric,
+  explainFailure
+};

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { saveEvidence } from '../diagnose/evidence.ts';
+import { diagnoseJob } from '../diagnose/failed-job.ts';
+import { diagnoseLog } from '../diagnose/given-log.ts';
+import { present } from '../diagnose/presentation.ts';
+import { messageOf } from '../system/failure.ts';
+import { defineCommand } from './definition.ts';
+import { path } from './inputs/kinds.ts';
+
+export const diagnose = defineCommand({
+  name: 'diagnose',
+  summary: 'Name the cause of a failure, whose fault it is, and whether a re-run can help.',
+  inputs: {
+    log: path(
+      "A log file, its `.gz`, or a folder of logs. Without it, the job record, CANN's logs, the out-of-memory counter and the stack's drift are read.",
+    ),
+  },
+  outputs: {
+    cause:
+      'An id from the [troubleshooting page](troubleshooting.md), the cause that a failed command gave, or `none`.',
+    blame: '`runner`, `environment`, `code` or `unknown`.',
+    retry: 'Whether running the job again, unchanged, can help.',
+    message: 'What went wrong.',
+    fix: 'What to do about it.',
+    evidence: 'A folder to upload: the diagnosis and the logs, with secrets masked.',
+  },
+  async run({ inputs, job, publish }) {
+    let { log } = inputs;
+    if (log && job.host === 'action' && !existsSync(log)) {
+      // The job may have failed before the step that writes it.
+      job.warning(`There is no log at ${log}, so the job itself is examined.`);
+      log = undefined;
+    }
+    const findings = log ? await diagnoseLog(log) : await diagnoseJob(job);
+    const { cause, blame, retry, message, fix } = findings.diagnosis;
+    publish({ cause, blame, retry, message, fix });
+    present(job, findings.diagnosis);
+    try {
+      publish({ evidence: await saveEvidence(job, findings, !log || job.host === 'action') });
+    } catch (error) {
+      // A full disk is one of the things that this is run to find.
+      job.warning(`The evidence cannot be saved: ${messageOf(error)}`);
+    }
+  },
+});

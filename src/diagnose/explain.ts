@@ -1,0 +1,37 @@
+import type { ErrorRecord } from '../system/record.ts';
+import { diagnoseScans, isConclusive, NO_CAUSE } from './diagnosis.ts';
+import { readLog } from './log-file.ts';
+import { RULES } from './rules/index.ts';
+import { scanText } from './scanner.ts';
+
+/** Causes that say how a child ended, and not why. */
+const GENERIC_CAUSES = [NO_CAUSE, 'timeout', 'node-lost'];
+
+export function isGeneric(cause: string): boolean {
+  return GENERIC_CAUSES.includes(cause);
+}
+
+/** A command's own account of its failure, made more exact where the child's output shows the root cause. */
+export async function explainFailure(error: ErrorRecord, tail = ''): Promise<ErrorRecord> {
+  const whole = error.log === undefined ? undefined : await readLog(error.log).catch(() => undefined);
+  // On a full disk the file stops short, and only the tail has the reason.
+  const scans = [...(whole ? [whole] : []), scanText(tail, 'the end of the log')];
+  const found = diagnoseScans(scans);
+  const explainsOwn = RULES.some(({ cause, explains }) => cause === found.cause && explains?.includes(error.cause));
+  if (found.sighting && isConclusive(found) && (isGeneric(error.cause) || explainsOwn)) {
+    const { cause, blame, retry, fix, message, sighting } = found;
+    return {
+      ...error,
+      cause,
+      blame,
+      retry,
+      fix,
+      message: `${error.message} ${message}\nThe log shows: ${sighting.line}`,
+    };
+  }
+
+  const { blame, sighting } = diagnoseScans(scans.map(({ exception }) => ({ exception, matches: [] })));
+  if (error.cause !== NO_CAUSE || !sighting || error.message.includes(sighting.line)) return error;
+  const message = `${error.message}\nThe log shows: ${sighting.line}`;
+  return { ...error, blame: error.blame === 'unknown' ? blame : error.blame, message };
+}

@@ -1,0 +1,90 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { findPython } from '../python/environment.ts';
+import { checkDrift } from '../python/guard.ts';
+import { Failure } from '../system/failure.ts';
+import type { Job } from '../system/job.ts';
+import type { StepRecord } from '../system/record.ts';
+import { MINUTE, SECOND } from '../system/units.ts';
+import { type Diagnosis, diagnoseScans, isConclusive, NO_CAUSE } from './diagnosis.ts';
+import { isGeneric } from './explain.ts';
+import { logsUnder, type ReadLog, readLog } from './log-file.ts';
+
+export interface Findings {
+  readonly diagnosis: Diagnosis;
+  readonly logs: readonly ReadLog[];
+}
+
+const LOOK_BACK_WITHOUT_A_RECORD = 60 * MINUTE;
+
+/** Why this job failed, from what it left behind. The more direct a sign, the more it counts. */
+export async function diagnoseJob(job: Job): Promise<Findings> {
+  const record = job.record.read();
+  const earlier = record.steps.filter(({ command }) => command !== 'diagnose');
+  // A shell's record goes back for ever, and only its last command is of interest.
+  const steps = process.env.RUNNER_TEMP ? earlier : earlier.slice(-1);
+  // File times come from a coarser clock than ours.
+  const since = steps[0] ? Date.parse(steps[0].startedAt) - SECOND : Date.now() - LOOK_BACK_WITHOUT_A_RECORD;
+  const ownLogs = await readLogs(logsUnder(join(job.folder, 'logs'), since));
+  const cannLogs = await readLogs(logsUnder(cannLogFolder(), since));
+  const logs = [...ownLogs, ...cannLogs];
+
+  const stopped = steps.findLast(({ status }) => status !== 'succeeded');
+  const recorded = stopped && accountOf(stopped, ownLogs);
+  if (recorded && !isGeneric(recorded.cause) && recorded.cause !== 'cancelled') return { diagnosis: recorded, logs };
+
+  const drift = await driftOf(job);
+  if (drift) return { diagnosis: drift, logs };
+  // Other jobs of this user write to CANN's folder too, so an ordinary exception of our own outranks it.
+  if (recorded?.blame === 'code') return { diagnosis: recorded, logs };
+  const inCann = diagnoseScans(cannLogs);
+  const diagnosis = (isConclusive(inCann) ? inCann : undefined) ?? recorded ?? diagnoseScans([]);
+  return { diagnosis, logs };
+}
+
+/** A log that is unreadable or has just been rotated away must not end the search. */
+async function readLogs(paths: readonly string[]): Promise<ReadLog[]> {
+  const logs: ReadLog[] = [];
+  for (const path of paths)
+    await readLog(path).then(
+      (log) => logs.push(log),
+      () => {},
+    );
+  return logs;
+}
+
+function cannLogFolder(): string {
+  const { ASCEND_PROCESS_LOG_PATH: logPath, ASCEND_WORK_PATH: workPath } = process.env;
+  return logPath || join(workPath || join(homedir(), 'ascend'), 'log');
+}
+
+function accountOf(step: StepRecord, logs: readonly ReadLog[]): Diagnosis {
+  if (step.error && step.status === 'failed') {
+    const { cause, blame, retry, fix, message } = step.error;
+    return { cause, blame, retry, fix, message: `${step.command} failed. ${message}` };
+  }
+  // It never got to read its children's logs itself. A hang often has its cause there.
+  const inLogs = diagnoseScans(logs.slice(-1));
+  if (isConclusive(inLogs)) return inLogs;
+  const message = `${step.command} was ${step.status === 'cancelled' ? 'cancelled' : 'killed'} before it finished.`;
+  return {
+    cause: NO_CAUSE,
+    blame: 'unknown',
+    retry: true,
+    message,
+    fix: 'Run it again. If a time limit ended it, raise the limit.',
+  };
+}
+
+/** A torch that a later step replaced, or that does not match torch_npu. */
+async function driftOf(job: Job): Promise<Diagnosis | undefined> {
+  const python = await findPython(job).catch(() => undefined);
+  try {
+    if (python) checkDrift(job, python);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const { cause = NO_CAUSE, blame = 'environment', fix } = error.details;
+    return { cause, blame, retry: false, message: error.message, fix };
+  }
+}

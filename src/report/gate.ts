@@ -1,0 +1,29 @@
+import { Failure } from '../system/failure.ts';
+import { isProof, type Report } from './model.ts';
+
+export const GATES = ['never', 'new-regression', 'regression', 'unproven'] as const;
+
+const MOST_NAMED = 10;
+
+/** Fails the step if the report holds what the user asked to be stopped by. */
+export function enforceGate({ legs, regressions }: Report, gate: (typeof GATES)[number]): void {
+  const offenders = {
+    never: [],
+    'new-regression': regressions.filter((regression) => regression.new),
+    regression: regressions,
+    unproven: legs.filter(({ status }) => !isProof(status) && status !== 'skipped'),
+  }[gate];
+  if (offenders.length === 0) return;
+  const names = offenders
+    .slice(0, MOST_NAMED)
+    .map(({ name }) => name)
+    .join(', ');
+  const what = gate === 'unproven' ? 'proved no training step' : 'passed before and failed now';
+  throw new Failure(
+    `${offenders.length} of ${legs.length} legs ${what}: ${names}${offenders.length > MOST_NAMED ? ' and others' : ''}.`,
+    {
+      cause: gate === 'unproven' ? 'legs-unproven' : 'regression',
+      fix: "The summary gives each leg's cause, and what changed since it last passed.",
+    },
+  );
+}

@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { messageOf } from '../system/failure.ts';
+import { RECORD_FORMAT } from '../system/record.ts';
+import { MIB } from '../system/units.ts';
+import { type Fields, fieldsOf, parseJson, textOf } from './untrusted.ts';
+
+const LARGEST_RECORD = 8 * MIB;
+
+/** Every job record under the folder, of any format. Other JSON files are passed over, and links are not followed. */
+export function readRecords(folder: string, warn: (text: string) => void): Fields[] {
+  const skip = (path: string, why: string) => {
+    warn(`${textOf(relative(folder, path))} is left out: ${textOf(why)}.`);
+    return [];
+  };
+  const read = (path: string): Fields[] => {
+    if (statSync(path).size > LARGEST_RECORD) return skip(path, 'it is too large for a job record');
+    const record = fieldsOf(parseJson(readFileSync(path)));
+    if (!('format' in record && ('steps' in record || 'leg' in record))) return [];
+    if (!isReadable(record))
+      skip(path, `it is not a whole record of format ${RECORD_FORMAT}; a newer one needs a newer report`);
+    return [record];
+  };
+  const walk = (parent: string): Fields[] =>
+    readdirSync(parent, { withFileTypes: true })
+      .sort((a, b) => a.name.localeCompare(b.name, 'en'))
+      .flatMap((entry) => {
+        const path = join(parent, entry.name);
+        try {
+          if (entry.isDirectory()) return walk(path);
+          return entry.isFile() && entry.name.endsWith('.json') ? read(path) : [];
+        } catch (error) {
+          return skip(path, error instanceof SyntaxError ? 'it is damaged' : messageOf(error));
+        }
+      });
+  return walk(folder);
+}
+
+export function isReadable(record: Fields): boolean {
+  return record.format === RECORD_FORMAT && Array.isArray(record.steps);
+}

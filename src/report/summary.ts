@@ -1,0 +1,79 @@
+import { collapsed, escapeMarkdown, formattedTable, markdownTable } from '../system/markdown.ts';
+import { layOut } from './grid.ts';
+import { type Change, isProof, type Leg, type Report, STATUS_LABELS, type Status, tally } from './model.ts';
+
+const MARKS: Readonly<Record<Status, string>> = {
+  passed: '✅',
+  rehearsed: '🔵',
+  skipped: '🚫',
+  missing: '❔',
+  incomplete: '⏹️',
+  'runner-fault': '⚠️',
+  failed: '❌',
+};
+
+const MOST_CHANGES_SHOWN = 25;
+
+/** The report as Markdown, in sections that a summary may drop one by one if it is too large. */
+export function summarySections({ legs, regressions, fixes }: Report): string[] {
+  const { shared, rowHeadings, columnHeadings, rows } = layOut(legs);
+  const grid = formattedTable(
+    [...rowHeadings, ...columnHeadings].map(escapeMarkdown),
+    rows.map(({ labels, cells }) => [...labels.map(escapeMarkdown), ...cells.map((leg) => (leg ? cell(leg) : ''))]),
+  );
+  const regressionRows = regressions.map((each) => [
+    each.new ? `${each.name} (new)` : each.name,
+    day(each.lastPassed),
+    listChanges(each.changes),
+  ]);
+  const fixRows = fixes.map((each) => [
+    each.name,
+    day(each.failingSince),
+    listChanges(each.changesSinceFailure),
+    each.lastPassed ? listChanges(each.changes) : 'It had never passed',
+  ]);
+  const reasonRows = legs
+    .filter(({ status }) => !isProof(status))
+    .map((leg) => [
+      leg.name,
+      STATUS_LABELS[leg.status],
+      leg.cause ? `${leg.cause} (${leg.blame})` : '',
+      leg.message ?? '',
+      leg.fix ?? '',
+    ]);
+  const reasons = markdownTable(['Leg', 'Result', 'Cause (blame)', 'What happened', 'Fix'], reasonRows);
+  return [
+    [headline(legs), ...(shared.length > 0 ? [`Every leg: ${escapeMarkdown(shared.join(', '))}.`] : [])].join('\n\n'),
+    grid,
+    regressions.length > 0 &&
+      `#### Regressions\n\n${markdownTable(['Leg', 'Last passed', 'Changed since then'], regressionRows)}`,
+    fixes.length > 0 &&
+      `#### Fixes\n\n${markdownTable(['Leg', 'Failing since', 'Changed since it last failed', 'Changed since it last passed'], fixRows)}`,
+    reasonRows.length > 0 &&
+      (reasonRows.length > 10 ? collapsed('Legs without proof', reasons) : `#### Legs without proof\n\n${reasons}`),
+  ].filter((section) => section !== false);
+}
+
+export function headline(legs: readonly Leg[]): string {
+  return tally(legs)
+    .map(([status, count]) => `${STATUS_LABELS[status]}: ${count}`)
+    .join(' · ');
+}
+
+export function listChanges(changes: readonly Change[]): string {
+  const shown = changes
+    .slice(0, MOST_CHANGES_SHOWN)
+    .map(({ name, from, to }) =>
+      from && to ? `${name} ${from} → ${to}` : `${name} ${from ?? to} ${to ? 'added' : 'removed'}`,
+    );
+  const hidden = changes.length - shown.length;
+  return [...shown, ...(hidden > 0 ? [`and ${hidden} more`] : [])].join(', ') || 'No recorded version';
+}
+
+function cell({ status, runUrl }: Leg): string {
+  return `${MARKS[status]} ${runUrl && !isProof(status) ? `[${STATUS_LABELS[status]}](${runUrl})` : STATUS_LABELS[status]}`;
+}
+
+function day(date: string): string {
+  return date.slice(0, 10);
+}

@@ -1,0 +1,158 @@
+import { appendFileSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { WorkflowJob } from '../support/action.ts';
+import { CLI, readJson, sandbox } from '../support/cli.ts';
+import { buried, HARMLESS } from './logs.ts';
+
+const NO_NNAL = 'OSError: libatb.so: cannot open shared object file: No such file or directory';
+const STALE_PROCESS = '[ERROR] HCCL(71,python):2025-01-02-03:04:05.006.007 Failed to initialize the HCCP process.';
+
+function textOfFolder(folder: string) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+    .join('\n');
+}
+
+test('a log gets its cause, blame, fix and place, and the command passes', async () => {
+  const box = sandbox();
+  const { code, outputs, stderr } = await box.cli([
+    'diagnose',
+    '--log',
+    box.write('work/a.log', `one\ntwo\n${NO_NNAL}\n`),
+  ]);
+  expect(code).toBe(0);
+  expect(outputs).toMatchObject({
+    cause: 'nnal-missing',
+    blame: 'environment',
+    retry: false,
+    fix: expect.stringContaining('NNAL'),
+  });
+  expect(stderr).toContain('a.log, line 3');
+  expect(readJson(join(outputs.evidence, 'diagnosis.json'))).toMatchObject({ format: 1, sighting: { line: NO_NNAL } });
+});
+
+const LOG = buried(`训练开始\n${NO_NNAL}`);
+const utf16 = (text: string) => Buffer.from(text, 'utf16le');
+
+test.each([
+  ['CRLF', 'a.log', LOG.replaceAll('\n', '\r\n')],
+  ['UTF-16 LE', 'a.log', utf16(`\ufeff${LOG}`)],
+  ['UTF-16 BE', 'a.log', utf16(`\ufeff${LOG}`).swap16()],
+  ['UTF-16 without a mark', 'a.log', utf16(LOG)],
+  ['UTF-16 appended to UTF-8', 'a.log', Buffer.concat([Buffer.from('start\n'), utf16(LOG)])],
+  ['invalid bytes', 'a.log', Buffer.from(LOG.replace(/[^\n -~]/g, '').replaceAll('o', 'o\xc3\xff'), 'latin1')],
+  ['gzip', 'a.log.gz', gzipSync(LOG)],
+  ['a folder', 'logs/job/3_step.txt', LOG],
+])('%s gives the same answer', async (_name, file, content) => {
+  const box = sandbox();
+  box.write(`work/${file}`, content);
+  expect((await box.cli(['diagnose', '--log', file.split('/')[0]])).outputs.cause).toBe('nnal-missing');
+});
+
+test('one line of 100 MB is read in under 200 MB', async () => {
+  const box = sandbox();
+  const log = box.write('work/long.log', '');
+  const megabyte = `${HARMLESS.slice(0, 2).join(' ')} `.repeat(4000).slice(0, 2 ** 20);
+  for (let written = 0; written < 100; written++) appendFileSync(log, megabyte);
+  appendFileSync(log, `') ${'.'.repeat(500)} ${NO_NNAL}`);
+  const peak = box.write(
+    'peak.cjs',
+    "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS));",
+  );
+  const { outputs, stderr } = await box.cli(['diagnose', '--log', log], { env: { NODE_OPTIONS: `--require ${peak}` } });
+  expect(outputs.cause).toBe('nnal-missing');
+  expect(Number(/peak (\d+)/.exec(stderr)[1]) * 1024).toBeLessThan(200e6);
+});
+
+test('a log can be piped in', async () => {
+  const script = `echo "${NO_NNAL}" | "$0" "$1" diagnose --log /dev/stdin`;
+  expect((await sandbox().run('sh', ['-c', script, process.execPath, CLI])).stdout).toContain('cause: nnal-missing');
+});
+
+test('an empty log has no cause, and one that cannot be read is bad input', async () => {
+  const box = sandbox();
+  expect(await box.cli(['diagnose', '--log', box.write('work/empty', '')])).toMatchObject({
+    code: 0,
+    outputs: { cause: 'none', blame: 'unknown' },
+  });
+  for (const log of ['absent.log', box.write('work/a.gz', 'not gzip'), box.write('work/logs.zip', 'PK')]) {
+    expect(await box.cli(['diagnose', '--log', log])).toMatchObject({
+      code: 2,
+      outputs: { error: { message: expect.stringContaining(log) } },
+    });
+  }
+});
+
+test('no secret reaches the evidence, the summary or the log, and no log line acts as a command or markup', async () => {
+  const box = sandbox();
+  const secrets = [
+    'from-the-env',
+    'url-password',
+    `hf_${'aB3'.repeat(11)}`,
+    'header-value',
+    'flag-value',
+    'json-value',
+    'key-material',
+    'index-password',
+  ];
+  const log = box.write(
+    'work/a.log',
+    [
+      `login from-the-env at https://me:url-password@mirror.test/ with ${secrets[2]}`,
+      'Authorization: Bearer header-value',
+      `train.py --hf-token flag-value {"api_key": "json-value", "eos_token": "kept-value"}`,
+      '-----BEGIN RSA PRIVATE KEY-----\nkey-material\n-----END RSA PRIVATE KEY-----',
+      `::set-output name=cause::forged \`\`\` from-the-env ${NO_NNAL}`,
+    ].join('\n'),
+  );
+  const job = new WorkflowJob(box, {
+    WANDB_API_KEY: 'from-the-env',
+    PIP_INDEX_URL: 'https://u:index-password@index.test/',
+    UNRELATED: 'private-note',
+  });
+  const { code, outputs, summary, stdout } = await job.step('diagnose', { log });
+  const everything = [textOfFolder(outputs.evidence), summary, stdout].join('\n');
+  expect(code).toBe(0);
+  expect([...secrets, 'private-note'].filter((secret) => everything.includes(secret))).toEqual([]);
+  expect(everything).toContain('kept-value');
+  expect(everything).toContain('PIP_INDEX_URL=https://***@index.test/');
+  expect(stdout.replace(/::stop-commands::(.+)\n[\s\S]*?::\1::/g, '')).not.toContain('::set-output');
+  expect(stdout).toContain('::notice::Cause: nnal-missing. Blame: environment. A re-run alone will not help.');
+  expect(summary).toContain('````text');
+});
+
+test("without a log, CANN's own logs of this job are read, and older ones are not", async () => {
+  const box = sandbox();
+  const old = box.write('home/ascend/log/debug/plog/plog-70_1.log', NO_NNAL);
+  utimesSync(old, new Date(Date.now() - 86_400_000), new Date(Date.now() - 86_400_000));
+  expect((await box.cli(['diagnose'])).outputs.cause).toBe('none');
+
+  box.write('home/ascend/log/debug/plog/plog-71_2.log', STALE_PROCESS);
+  const { outputs } = await box.cli(['diagnose']);
+  expect(outputs).toMatchObject({ cause: 'hccl-stale-process', blame: 'runner', retry: true });
+  expect(readdirSync(join(outputs.evidence, 'logs'))).toEqual(['1-plog-71_2.log']);
+});
+
+test('in a workflow, a log that was never written gives way to the job and its moved CANN logs', async () => {
+  const box = sandbox();
+  box.write('moved/debug/plog/plog-71_2.log', STALE_PROCESS);
+  const job = new WorkflowJob(box, { ASCEND_PROCESS_LOG_PATH: join(box.root, 'moved') });
+  expect(await job.step('diagnose', { log: 'train.log' })).toMatchObject({
+    code: 0,
+    outputs: { cause: 'hccl-stale-process' },
+  });
+});
+
+test('after a failed command, its own account is the diagnosis', async () => {
+  const box = sandbox();
+  const job = new WorkflowJob(box);
+  box.write('home/ascend/log/debug/plog/plog-71_2.log', STALE_PROCESS);
+  expect((await job.step('report')).code).toBe(2);
+  const { code, outputs } = await job.step('diagnose');
+  expect(code).toBe(0);
+  expect(outputs).toMatchObject({ cause: 'bad-input', message: 'report failed. records is not set.' });
+  expect(readJson(join(outputs.evidence, 'record.json')).steps[0].status).toBe('failed');
+});

@@ -1,0 +1,186 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { textsOf } from '../../src/diagnose/rule.ts';
+import { RULES } from '../../src/diagnose/rules/index.ts';
+import { Scanner, scanText } from '../../src/diagnose/scanner.ts';
+import { hasSharedData, SHARED_DATA } from '../support/cli.ts';
+import { buried, causeOf, DRESSINGS, diagnoseText, HARMLESS } from './logs.ts';
+
+describe('every rule', () => {
+  test.each(RULES)('$cause is found in its example, however that is dressed or buried', ({ cause, example }) => {
+    expect(causeOf(example)).toBe(cause);
+    expect(causeOf(buried(example))).toBe(cause);
+    for (const [name, dress] of Object.entries(DRESSINGS)) expect(causeOf(dress(example)), name).toBe(cause);
+  });
+
+  test('has its own id, and explains only causes that exist', () => {
+    const causes = RULES.map(({ cause }) => cause);
+    expect(new Set(causes).size).toBe(causes.length);
+    expect(causes).toEqual(expect.arrayContaining(RULES.flatMap(({ explains = [] }) => explains)));
+  });
+
+  test('has texts that no other text hides by being its beginning', () => {
+    const texts = RULES.flatMap(({ signatures }) =>
+      signatures.flatMap((each) => [...textsOf(each), ...(each.unlessLogHas ?? [])]),
+    );
+    expect(texts.filter((text) => texts.some((other) => other !== text && text.startsWith(other)))).toEqual([]);
+  });
+
+  test('gives advice that is not itself taken for a failure when it turns up in a log', () => {
+    for (const { summary, fix } of RULES) expect(causeOf(`${summary}\n${fix}`), fix).toBe('none');
+  });
+});
+
+test.each(HARMLESS)('no cause is given for: %s', (line) => {
+  expect(causeOf(line)).toBe('none');
+  for (const name of ['rank', 'Ray', 'timestamp', 'coloured words'])
+    expect(causeOf(DRESSINGS[name](line)), name).toBe('none');
+});
+
+const outOfMemory = (free: string, reserved: string) =>
+  `RuntimeError: NPU out of memory. Tried to allocate 2.00 GiB (NPU 0; 60.96 GiB total capacity; 1.00 GiB already allocated; ${free} free; ${reserved} reserved in total by PyTorch)`;
+const FAILED_BUILD = "Command '['cmake', '--build', '.', '-j=192', '--target=_C']' returned non-zero exit status 1";
+
+test.each([
+  ['port-in-use', 'Communication_Error_Bind_IP_Port(EI0020): Failed to enable listening'],
+  ['port-in-use', 'listen on ip[192.0.2.1] and specific port[16666] fail.'],
+  ['hccl-peer-timeout', 'Get_Socket_Timeout(EI0006): rank 1'],
+  ['hccl-peer-timeout', 'ACL stream synchronize failed, error code:507048'],
+  ['driver-device-error', 'open device 0 failed, runtime result = 507899.'],
+  ['npu-busy-or-not-mapped', 'dcmi module initialize failed. ret is -8005'],
+  ['invalid-device-id', 'Reason: set ASCEND_RT_VISIBLE_DEVICES:4 error, input data rang[0-2)'],
+  ['npu-memory-held-by-others', outOfMemory('19.52 MiB', '10.65 GiB')],
+  ['npu-out-of-memory', outOfMemory('33.81 GiB', '26.61 GiB')],
+  ['npu-out-of-memory', 'NPU out of memory. Tried to allocate'],
+  ['soc-version-wrong', "Current device type: A3 does not match the installed version's device type: A2"],
+  ['driver-libs-missing', 'npu-smi: error while loading shared libraries: libc_sec.so: cannot open shared object file'],
+  ['torch-npu-mismatch', "AttributeError: module 'torch_npu' has no attribute '_npu_flash_attention'"],
+  ['torch-npu-wheel-not-found', 'Because there is no version of torch-npu==2.5.1.post9 and you require it'],
+  [
+    'pip-resolution-conflict',
+    'Because vllm==0.13.0 depends on torch==2.9.0\nand so on, your requirements are unsatisfiable.',
+  ],
+  [
+    'cann-python-deps-missing',
+    "E40020: Failed to import Python module [ModuleNotFoundError: No module named 'scipy'.].",
+  ],
+  ['shm-too-small', 'RuntimeError: unable to write to file </torch_123_456>: No space left on device (28)'],
+  ['cuda-only-code', "ModuleNotFoundError: No module named 'flash_attn.bert_padding'"],
+  // What people meet when they set a machine up by hand.
+  ['container-not-started', 'docker: Error response from daemon: No such image: sha256:0123.'],
+  ['container-not-started', 'Error response from daemon: container 0123abcd is not running'],
+  ['conda-not-set-up', 'ERROR: Cannot install into directories with spaces'],
+  ['build-prerequisite-missing', "InvalidVersion: Invalid version: '0.1-ascend'"],
+  ['compile-out-of-memory', FAILED_BUILD],
+  ['cann-python-deps-missing', "ModuleNotFoundError: No module named 'yaml'"],
+  ['cann-python-deps-missing', "ModuleNotFoundError: No module named 'numpy'"],
+  ['python-package-missing', "ModuleNotFoundError: No module named 'galore_torch'"],
+  ['python-package-missing', "ModuleNotFoundError: No module named 'peft'"],
+  ['python-package-missing', "ModuleNotFoundError: No module named 'einops'"],
+  [
+    'pip-replaced-torch',
+    'torch-npu 2.9.0.post2 requires torch==2.9.0, but you have torch 2.5.1 which is incompatible.',
+  ],
+  ['npu-not-used', 'accel_name cpu'],
+  ['npu-not-used', 'accel_name cuda'],
+  ['npu-not-used', 'boosted_param_device cpu'],
+  ['port-in-use', 'OSError: [Errno 98] Address already in use'],
+  // Too general to name a cause.
+  ['none', FAILED_BUILD.replace('192', '8')],
+  [
+    'none',
+    'NPU function error: AclSetCompileopt, error code is 500001\nERR00100 PTA call acl api failed\nEZ9999: Inner Error!',
+  ],
+  ['none', 'ERROR: No matching distribution found for torch-npu-extras'],
+  ['none', "ModuleNotFoundError: No module named 'my_package'"],
+])('%s: %s', (cause, log) => {
+  expect(causeOf(log)).toBe(cause);
+});
+
+test('a build with many jobs is not blamed on memory when a compiler complained, however long before', () => {
+  expect(causeOf(`a.cpp:1:2: error: expected ';'\n${buried('')}${FAILED_BUILD}`)).toBe('none');
+});
+
+describe('the root cause', () => {
+  const example = (cause: string) => RULES.find((rule) => rule.cause === cause).example;
+
+  test.each([
+    ['npu-out-of-memory', 'hccl-peer-timeout'],
+    ['npu-memory-held-by-others', 'driver-device-error'],
+    ['invalid-device-id', 'driver-device-error'],
+    ['numpy-2-with-old-cann', 'cann-python-deps-missing'],
+    ['pip-replaced-torch', 'torch-npu-mismatch'],
+    ['tensor-on-wrong-device', 'pip-replaced-torch'],
+    ['compile-out-of-memory', 'host-out-of-memory'],
+  ])('is %s and not %s, whichever comes first', (root, other) => {
+    for (const log of [`${example(root)}\n${example(other)}`, `${example(other)}\n${example(root)}`]) {
+      expect(diagnoseText(log)).toMatchObject({ cause: root, alsoSeen: [other] });
+    }
+  });
+
+  test('is the first of two unrelated faults, unless that was only a warning', () => {
+    const [first, second] = [example('system-libs-too-old'), example('disk-full')];
+    expect(causeOf(`${first}\n${second}`)).toBe('system-libs-too-old');
+    expect(causeOf(`WARNING ${first}\n${second}`)).toBe('disk-full');
+  });
+
+  test('of a card that cannot be opened for lack of memory is its neighbours', () => {
+    expect(causeOf('aclrtSetDevice failed: 507033\nEL0004: Failed to allocate memory.')).toBe(
+      'npu-memory-held-by-others',
+    );
+  });
+
+  test('of an ordinary exception is the code, under any wrapper, but not that of an NPU error', () => {
+    const log = "[rank0]: KeyError: 'labels'\ntorch.distributed.elastic.multiprocessing.errors.ChildFailedError: \n";
+    expect(diagnoseText(log)).toMatchObject({ cause: 'none', blame: 'code', sighting: { line: "KeyError: 'labels'" } });
+    expect(diagnoseText('RuntimeError: ACL stream synchronize failed, error code:507015').blame).toBe('unknown');
+  });
+});
+
+test('a scan is the same wherever the stream is cut', () => {
+  const lines = fc.constantFrom(...RULES.map(({ example }) => example), ...HARMLESS, 'x'.repeat(3000), '');
+  const logs = fc
+    .array(lines, { minLength: 60, maxLength: 120 })
+    .map((all) => DRESSINGS['coloured words'](all.join('\n')));
+  const essence = ({ matches, exception }) => [
+    exception?.line,
+    ...matches.map((each) => [each.rule.cause, each.lineNumber, each.line]),
+  ];
+  fc.assert(
+    fc.property(logs, fc.integer({ min: 100, max: 9000 }), (log, size) => {
+      const scanner = new Scanner('log');
+      for (let at = 0; at < log.length; at += size) scanner.write(log.slice(at, at + size));
+      expect(essence(scanner.end())).toEqual(essence(scanText(log, 'log')));
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
+
+describe.skipIf(!hasSharedData)('model-labelled public reports', () => {
+  const reports = hasSharedData
+    ? readFileSync(join(SHARED_DATA, 'failures.jsonl'), 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+    : [];
+  const harmless = reports.filter(({ cause }) => cause === 'none');
+  const identifiable = reports.filter(({ cause, signatureVisible }) => cause !== 'none' && signatureVisible !== false);
+  const forms = Object.entries({
+    'as reported': (log) => log,
+    'buried in the harmless ones': (log) => buried(log, [...harmless.map((each) => each.log), ...HARMLESS]),
+    ...DRESSINGS,
+  });
+
+  test.each(forms)('get their cause and blame: %s', (_name, form) => {
+    expect(identifiable.length).toBeGreaterThan(70);
+    const isRight = ({ log, cause, blame }) =>
+      [diagnoseText(form(log))].every((found) => found.cause === cause && found.blame === blame);
+    expect(identifiable.filter((each) => !isRight(each)).map(({ id }) => id)).toEqual([]);
+  });
+
+  test.each(forms)('get no cause when harmless: %s', (_name, form) => {
+    expect(harmless.map(({ log }) => causeOf(form(log)))).toEqual(harmless.map(() => 'none'));
+  });
+});
