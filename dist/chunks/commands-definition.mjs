@@ -70,6 +70,9 @@ function runnerMaySet(input) {
 function variableName(inputName) {
   return `ASCEND_CI_${inputName.toUpperCase().replaceAll("-", "_")}`;
 }
+function defaultValues(inputs) {
+  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.absent]));
+}
 
 // src/commands/definition.ts
 function defineCommand(command) {
@@ -104,6 +107,7 @@ export {
   withDefault,
   runnerMaySet,
   variableName,
+  defaultValues,
   defineCommand,
   allInputs,
   allOutputs

@@ -604,7 +604,9 @@ export {
   plannedIndexes,
   plainSources,
   reachIndexes,
+  pipArguments,
   openInstaller,
+  Installer,
   INDEX_INPUTS,
   INSTALLER_INPUTS
 };

@@ -16,6 +16,7 @@ import {
 import {
   tablesWith
 } from "./stack-tables.mjs";
+import "./semver-classes-comparator.mjs";
 import "./stack-stack.mjs";
 import "./stack-wheel-version.mjs";
 import "./stack-hardware.mjs";

@@ -46,6 +46,7 @@ import {
 import {
   tablesWith
 } from "./stack-tables.mjs";
+import "./semver-classes-comparator.mjs";
 import {
   FRAMEWORKS
 } from "./stack-stack.mjs";

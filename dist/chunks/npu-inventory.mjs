@@ -27,6 +27,20 @@ function chipOfName(name) {
 function chipOfDevices(devices) {
   return devices.map((device) => chipOfName(device.name)).find((chip) => chip !== void 0);
 }
+function socOfName(chipName, npuName) {
+  const name = bareName(chipName);
+  switch (chipOfName(chipName)) {
+    case "910b":
+      return name.includes("a2g3") ? "ascend910b1" : `ascend${name}`;
+    case "310p":
+      return `ascend${name}`;
+    case "a3":
+    case "950":
+      return npuName ? `ascend${name}_${npuName.toLowerCase()}` : void 0;
+    default:
+      return void 0;
+  }
+}
 
 // src/npu/smi-queries.ts
 var MAP_COLUMN = /NPU ID|Slot ID|Chip Logic ID|Chip Phy-ID|Chip ID|Chip Name/g;
@@ -46,6 +60,16 @@ function parseSmiMap(text) {
     return [
       { npuId, chipId, ...logicId === void 0 ? {} : { logicId }, ...phyId === void 0 ? {} : { phyId }, name }
     ];
+  });
+}
+function parseSmiBoard(text) {
+  const fields = new Map(fieldsOf(text));
+  return { chipName: fields.get("Chip Name"), npuName: fields.get("NPU Name") };
+}
+function fieldsOf(text) {
+  return text.split("\n").flatMap((line) => {
+    const colon = line.indexOf(":");
+    return colon < 0 ? [] : [[line.slice(0, colon).trim(), line.slice(colon + 1).trim()]];
   });
 }
 
@@ -119,6 +143,16 @@ async function readInventory() {
 async function detectChip() {
   return (await readInventory()).chip;
 }
+async function detectSoc() {
+  const [device] = (await readInventory()).devices;
+  if (device === void 0) return void 0;
+  const chip = chipOfName(device.name);
+  if (chip !== "a3" && chip !== "950") return socOfName(device.name);
+  const die = chip === "a3" ? ["-c", String(device.chipId)] : [];
+  const answer = await askSmi(["-t", "board", "-i", String(device.npuId), ...die]);
+  const board = parseSmiBoard(answer?.text ?? "");
+  return socOfName(board.chipName ?? device.name, board.npuName);
+}
 var OCCUPIED_FIX = "A card serves one unprivileged container at a time. Stop the other container that has it, give each container its own cards, or start those that share cards with the capabilities that DCMI needs (--privileged, or --cap-add).";
 function whyNoDevices(answer, errorCode) {
   const fault = (message, cause, fix, retry = false) => new Failure(message, { cause, blame: "runner", fix, retry, tail: answer?.text.trim().slice(-1e3) || void 0 });
@@ -180,5 +214,6 @@ export {
   parseSmiMap,
   isSameDie,
   readInventory,
-  detectChip
+  detectChip,
+  detectSoc
 };

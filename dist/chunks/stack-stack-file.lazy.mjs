@@ -24,6 +24,7 @@ import {
   parseCannVersion,
   tablesWith
 } from "./stack-tables.mjs";
+import "./semver-classes-comparator.mjs";
 import "./stack-stack.mjs";
 import {
   baseVersion,

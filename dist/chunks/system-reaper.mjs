@@ -192,6 +192,11 @@ async function runChild(job, spec) {
   job.signal.throwIfAborted();
   return outcome;
 }
+async function runOrFail(job, spec, details) {
+  const outcome = await runChild(job, spec);
+  if (!outcome.ok) throw childFailure(outcome, details);
+  return outcome;
+}
 function childFailure(outcome, details) {
   const { tail, logFile } = outcome;
   const timeout = outcome.endedBy === "deadline" ? { cause: "timeout" } : {};
@@ -253,6 +258,7 @@ export {
   childNotesFolder,
   startChild,
   runChild,
+  runOrFail,
   childFailure,
   describeEnding,
   stopAllChildren

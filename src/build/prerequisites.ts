@@ -9,29 +9,29 @@ export interface SystemNeed {
   readonly yum: string;
 }
 
-const YUM_NAMES: Readonly<Record<string, string>> = { 'g++': 'gcc-c++' };
-
 export function missingPrograms(names: readonly string[]): SystemNeed[] {
-  return names
-    .filter((name) => !findProgram(name))
-    .map((name) => ({ what: name, apt: name, yum: YUM_NAMES[name] ?? name }));
+  return names.filter((name) => !findProgram(name)).map((name) => ({ what: name, apt: name, yum: name }));
 }
 
 export function requirePrograms(names: readonly string[]): void {
   failIfMissing(missingPrograms(names));
 }
 
-/** Names all that is missing at once, with the one line that installs it. */
-export function failIfMissing(needs: readonly SystemNeed[]): void {
-  if (needs.length === 0) return;
+/** The command that installs them on this distribution. */
+export function installLine(needs: readonly SystemNeed[]): string {
   const { id, like } = operatingSystem();
   const usesApt = [id, ...like].some((name) => name === 'debian' || name === 'ubuntu');
   const sudo = isRoot() ? '' : 'sudo ';
   const packages = [...new Set(needs.map((need) => (usesApt ? need.apt : need.yum)))].join(' ');
-  const line = usesApt ? `${sudo}apt-get update && ${sudo}apt-get install -y` : `${sudo}yum install -y`;
+  return `${sudo}${usesApt ? `apt-get update && ${sudo}apt-get` : 'yum'} install -y ${packages}`;
+}
+
+/** Names all that is missing at once. */
+export function failIfMissing(needs: readonly SystemNeed[]): void {
+  if (needs.length === 0) return;
   throw new Failure(`This machine lacks ${needs.map(({ what }) => what).join(', ')}.`, {
     cause: 'build-prerequisite-missing',
     blame: 'environment',
-    fix: `Add to the image or the host: ${line} ${packages}`,
+    fix: `Add to the image or the host: ${installLine(needs)}`,
   });
 }

@@ -9,6 +9,8 @@ export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<str
   ['matrix', async () => (await import('./matrix.ts')).matrix],
   ['resolve', async () => (await import('./resolve.ts')).resolve],
   ['setup-framework', async () => (await import('./setup-framework.ts')).setupFramework],
+  ['build-apex', async () => (await import('./build-apex.ts')).buildApex],
+  ['build-vllm-ascend', async () => (await import('./build-vllm-ascend.ts')).buildVllmAscend],
   ['smoke-test', async () => (await import('./smoke-test.ts')).smokeTest],
   ['diagnose', async () => (await import('./diagnose.ts')).diagnose],
   ['report', async () => (await import('./report.ts')).report],

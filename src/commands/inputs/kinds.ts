@@ -112,3 +112,8 @@ export function runnerMaySet<T>(input: Input<T>): Input<T> {
 export function variableName(inputName: string): string {
   return `ASCEND_CI_${inputName.toUpperCase().replaceAll('-', '_')}`;
 }
+
+/** The values of inputs that nobody gave, for a command that runs another. */
+export function defaultValues<I extends Inputs>(inputs: I): Values<I> {
+  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.absent])) as Values<I>;
+}

@@ -1,0 +1,65 @@
+import { symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { isEnvironment } from '../python/interpreter.ts';
+import { minorVersion } from '../stack/wheel-version.ts';
+import type { EnvironmentChanges } from '../system/child-environment.ts';
+import { findProgram, listFolder, splitPathList, writeAtomically } from '../system/files.ts';
+import { cacheFolder } from '../system/store.ts';
+import { type BuildContext, scratchFolder } from './context.ts';
+import { shellQuoted } from './limit/shims.ts';
+import { gitEnvironment } from './sources/git-environment.ts';
+
+export interface BuildSetting {
+  /** The copy of the sources that is built. */
+  readonly folder: string;
+  /** A folder of build tools that come before the environment's own. */
+  readonly tools: string | undefined;
+  /** A program that the build must not find. */
+  readonly without?: string;
+}
+
+/** The variables for an upstream build: the job's Python under every name, private git settings, ccache. */
+export async function buildEnvironment(context: BuildContext, setting: BuildSetting): Promise<EnvironmentChanges> {
+  const { job, installer } = context;
+  const { tools, without } = setting;
+  const path = splitPathList(process.env.PATH).map((folder) =>
+    without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder,
+  );
+  // pip puts its cmake and ninja beside the interpreter.
+  const scripts = isEnvironment(installer.python) ? [] : [dirname(installer.python.executable)];
+  return {
+    ...(await installer.pipEnvironment()),
+    ...(await gitEnvironment(job, context.mirrors)),
+    ...(await ccacheVariables(context, setting.folder)),
+    PATH: [pythonLaunchers(context), ...path, ...scripts].join(delimiter),
+    PYTHONPATH: [...(tools ? [tools] : []), ...splitPathList(process.env.PYTHONPATH)].join(delimiter) || undefined,
+    // A build needs torch's headers and version, not a device.
+    TORCH_DEVICE_BACKEND_AUTOLOAD: '0',
+    PYTHONUNBUFFERED: '1',
+  };
+}
+
+/** Upstream's scripts run `python3` and `pythonX.Y` by name. */
+function pythonLaunchers(context: BuildContext): string {
+  const folder = scratchFolder(context, 'python');
+  const { executable, version } = context.installer.python;
+  for (const name of ['python', 'python3', `python${minorVersion(version)}`]) {
+    writeAtomically(join(folder, name), `#!/bin/sh\nexec ${shellQuoted(executable)} "$@"\n`, 0o755);
+  }
+  return folder;
+}
+
+function folderWithout(context: BuildContext, folder: string, program: string): string {
+  const links = scratchFolder(context, 'path');
+  for (const name of listFolder(folder)) if (name !== program) symlinkSync(join(folder, name), join(links, name));
+  return links;
+}
+
+async function ccacheVariables({ job, store }: BuildContext, folder: string): Promise<EnvironmentChanges> {
+  if (!findProgram('ccache')) return {};
+  // A container job's HOME, ccache's default place, lasts for one job.
+  const cache = process.env.CCACHE_DIR || (await cacheFolder(job, store, 'ccache'));
+  job.info(`Compiling through ccache, with its cache in ${cache}.`);
+  // Each build has a folder of its own, whose name must not count.
+  return { CCACHE_DIR: cache, CCACHE_BASEDIR: folder, CCACHE_NOHASHDIR: '1' };
+}

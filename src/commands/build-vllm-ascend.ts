@@ -1,0 +1,60 @@
+import { withBuildContext } from '../build/context.ts';
+import { parseVllmRequest } from '../build/vllm/engine.ts';
+import { installVllmAscend } from '../build/vllm/install.ts';
+import { choosePlugin } from '../build/vllm/plugin-source.ts';
+import { gitRefIn } from '../build/vllm/request.ts';
+import { spellSoc } from '../build/vllm/soc.ts';
+import { findTarget } from '../build/vllm/target.ts';
+import { openInstaller } from '../python/installer.ts';
+import { tablesWith } from '../stack/tables.ts';
+import { defineCommand } from './definition.ts';
+import { BUILD_INPUTS, BUILD_OUTPUTS } from './inputs/build.ts';
+import { defaultValues, text, toggle } from './inputs/kinds.ts';
+import { shared } from './inputs/shared.ts';
+
+export const buildVllmAscend = defineCommand({
+  name: 'build-vllm-ascend',
+  summary: "Install vLLM and vllm-ascend, compiling once and within the job's real CPU and memory.",
+  inputs: {
+    ...shared('vllm-ascend-version', 'source-dir', 'chip', 'strict'),
+    'vllm-version': text('vLLM release, branch or commit. Defaults to the one that this vllm-ascend is made for.'),
+    'soc-version': text(
+      "The exact chip to build for, such as `ascend910b1`. Give a builder and its consumers the same. Defaults to the card's.",
+    ),
+    'from-source': toggle('Compile a release even where its published wheel, or a copy in the image, would do.'),
+    ...BUILD_INPUTS,
+  },
+  outputs: {
+    ...BUILD_OUTPUTS,
+    'soc-version': 'The chip that was built for, as this release spells `SOC_VERSION`.',
+    'vllm-ascend-version': 'The vllm-ascend version.',
+    'vllm-version': 'The vLLM version.',
+  },
+  async run(command) {
+    const { inputs, job, publish, stackFile } = command;
+    // Read first, so that a mistake in them is reported before any work.
+    const vllm = inputs['vllm-version'] === undefined ? undefined : parseVllmRequest(inputs['vllm-version']);
+    if (inputs['vllm-ascend-version']) gitRefIn('vllm-ascend-version', inputs['vllm-ascend-version']);
+
+    const target = await findTarget(job, inputs);
+    await withBuildContext(job, inputs, publish, async (context) => {
+      const plugin = await choosePlugin(context, inputs, target, tablesWith(stackFile));
+      publish({ 'soc-version': spellSoc(target.soc, plugin.socSpelling), 'vllm-ascend-version': plugin.version });
+      await installVllmAscend(context, { plugin, target, vllm, fromSource: inputs['from-source'] }, async () => {
+        const { setupTorchNpu } = await import('./setup-torch-npu.ts');
+        const pins =
+          plugin.kind === 'release'
+            ? { 'vllm-ascend-version': plugin.version }
+            : { 'vllm-ascend-version': undefined, 'torch-version': plugin.torch, 'torch-npu-version': plugin.torchNpu };
+        const given = { ...inputs, ...pins, chip: target.soc.chip, verify: 'import' } as const;
+        await setupTorchNpu.run({
+          ...command,
+          inputs: { ...defaultValues(setupTorchNpu.inputs), ...given },
+          publish() {},
+        });
+        // Which indexes an installer uses depends on the torch that it finds.
+        context.installer = await openInstaller(job, inputs);
+      });
+    });
+  },
+});

@@ -1,0 +1,40 @@
+import { GIT_INPUTS } from './git.ts';
+import { parsed, size, toggle, Unacceptable, withDefault } from './kinds.ts';
+import { INSTALLER_INPUTS } from './packages.ts';
+import { shared, timeoutMinutes } from './shared.ts';
+
+const MOST_JOBS = 4096;
+const LEAST_MEMORY_PER_JOB = 1024 ** 2;
+const memory = size('Memory that one compiler needs, for `max-jobs: auto`.');
+
+/** For both build commands: pass the values to `withBuildContext`. */
+export const BUILD_INPUTS = {
+  'max-jobs': withDefault(
+    parsed("Most compilers at once: a number, or `auto` for what the job's CPUs and memory allow.", (value) => {
+      if (value.toLowerCase() === 'auto') return 'auto' as const;
+      if (/^[1-9]\d*$/.test(value) && Number(value) <= MOST_JOBS) return Number(value);
+      throw new Unacceptable(`Use auto, or a whole number from 1 to ${MOST_JOBS}.`);
+    }),
+    'auto',
+  ),
+  'memory-per-job': withDefault(
+    parsed(memory.description, (value, baseFolder) => {
+      const bytes = memory.parse(value, baseFolder) ?? 0;
+      if (bytes < LEAST_MEMORY_PER_JOB) throw new Unacceptable('Use a size such as 512MiB or 4GiB.');
+      return bytes;
+    }),
+    '2GiB',
+  ),
+  'remote-cache': toggle("Also keep builds in GitHub's cache service, for runners that do not share a store."),
+  ...GIT_INPUTS,
+  ...INSTALLER_INPUTS,
+  ...shared('python-version', 'dry-run'),
+  ...timeoutMinutes('building and installing', 240),
+};
+
+export const BUILD_OUTPUTS = {
+  wheel: 'Path of the wheel that was installed.',
+  'cache-hit': 'Whether the build came from the store or the cache service.',
+  'cache-key': 'The key of the build, made from everything that affects its binaries.',
+  jobs: 'The job limit. Lower than at the start if a compiler was killed.',
+};
