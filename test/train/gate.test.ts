@@ -1,0 +1,108 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { isAlive, sandbox, waitFor } from '../support/cli.ts';
+import { replayingSmi } from '../support/npu-smi.ts';
+import { rankProcesses, rehearse, SCRIPTS, startRehearsal, trainingVenv } from './support.ts';
+
+const PLAIN = 'python "$SCRIPTS/plain.py"';
+const TWO_RANKS = 'torchrun --nproc-per-node 2 "$SCRIPTS/plain.py"';
+
+describe('an unmodified script is stopped once its steps are proven', () => {
+  test('plain torch: it cleans up, the rest of the shell line never runs, and PYTHONPATH may be replaced', async () => {
+    const box = sandbox();
+    const { code, outputs, stderr } = await rehearse(box, ['--command', `PYTHONPATH=. ${PLAIN}\ntouch uploaded`]);
+    expect(code, stderr).toBe(0);
+    expect(outputs).toMatchObject({ verdict: 'rehearsed', device: 'cpu', metrics: { ranks: 1, steps: 1 } });
+    expect(outputs.loss).toBeGreaterThan(0);
+    expect(stderr.match(/begins batch|cleans up/g)).toEqual(['begins batch', 'cleans up']);
+    expect(readdirSync(box.work)).toEqual([]);
+    expect(rankProcesses(stderr).map(isAlive)).toEqual([false]);
+  });
+
+  test('the transformers Trainer: the step at rate 0 is waited out', async () => {
+    const box = sandbox();
+    const { outputs, stderr } = await rehearse(box, ['--command', 'python "$SCRIPTS/trainer.py"']);
+    expect(outputs, stderr).toMatchObject({ verdict: 'rehearsed', metrics: { steps: 1 } });
+    expect(stderr.match(/begins step \d+/g)).toEqual(['begins step 1', 'begins step 2']);
+    expect(existsSync(join(box.work, 'final'))).toBe(false);
+  });
+
+  test('Accelerate, through its launcher: accumulated batches are not steps', async () => {
+    const command = 'accelerate launch --cpu "$SCRIPTS/accelerated.py"';
+    const { outputs, stderr } = await rehearse(sandbox(), ['--command', command, '--steps', '2']);
+    expect(outputs, stderr).toMatchObject({ verdict: 'rehearsed', metrics: { steps: 2 } });
+    expect(stderr.match(/begins batch/g)).toHaveLength(6);
+    expect(stderr).not.toContain('Traceback');
+  });
+
+  test('two ranks under torchrun, with sharded parameters', async () => {
+    const { outputs, stderr } = await rehearse(sandbox(), ['--command', `${TWO_RANKS} --shard`]);
+    expect(outputs, stderr).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2, steps: 1 } });
+    expect(stderr.match(/cleans up/g)).toHaveLength(2);
+    expect(stderr).not.toContain('Traceback');
+    expect(rankProcesses(stderr).map(isAlive)).toEqual([false, false]);
+  });
+});
+
+describe('a broken script fails with its reason', () => {
+  test.each([
+    ['--nan-on-rank 0', 'non-finite-gradients', /Rank 0 .*NaN/],
+    ['--rate 0', 'no-weight-change', /changed no weight/],
+    ['--forget-step --batches 3', 'no-step', /step\(\) never ran/],
+  ])('%s', async (flags, cause, message) => {
+    const { code, outputs, stderr } = await rehearse(sandbox(), ['--command', `${PLAIN} ${flags}`]);
+    expect(code).toBe(1);
+    expect(outputs, stderr).toMatchObject({ verdict: 'failed', error: { cause, blame: 'code' } });
+    expect(outputs.error.message).toMatch(message);
+    expect(rankProcesses(stderr).map(isAlive)).toEqual([false]);
+  });
+
+  test('training on the CPU when the NPU was asked for', async () => {
+    const box = sandbox();
+    replayingSmi(box.bin);
+    const args = ['smoke-test', '--venv', (await trainingVenv()).folder, '--command', PLAIN];
+    const { outputs, stderr } = await box.cli(args, { env: { SCRIPTS } });
+    expect(outputs, stderr).toMatchObject({ verdict: 'failed', device: 'npu', error: { cause: 'wrong-device' } });
+    expect(outputs.error.message).toContain('on cpu, not on the NPU');
+  });
+
+  test('exit code 0 without any training', async () => {
+    const { code, outputs } = await rehearse(sandbox(), ['--command', 'echo "step 1 loss 0.5"']);
+    expect([code, outputs.verdict, outputs.error.cause]).toEqual([1, 'failed', 'no-step']);
+  });
+
+  test('a crash, also on the left of a pipe', async () => {
+    const { outputs } = await rehearse(sandbox(), ['--command', 'python -c "exit(7)" | cat']);
+    expect(outputs.error.message).toContain('exited with code 7');
+  });
+
+  test('never stepping before the deadline', async () => {
+    const args = ['--command', 'sleep 600 & echo "is process $!"; wait', '--timeout-minutes', '0.03'];
+    const { outputs, stderr } = await rehearse(sandbox(), args);
+    expect(outputs.error.cause).toBe('timeout');
+    expect(outputs.error.message).toMatch(/timed out after 0.03 minutes. No training step was taken/);
+    expect(rankProcesses(stderr).filter(isAlive)).toEqual([]);
+  });
+});
+
+test('cancelling leaves no process, and nothing in the environment', async () => {
+  const { sitePackages } = await trainingVenv();
+  const anchors = () => readdirSync(sitePackages).filter((name) => name.startsWith('ascend-ci-witness'));
+  const box = sandbox();
+  const running = await startRehearsal(box, ['--command', 'echo "is process $$"; exec sleep 600']);
+  await waitFor('the command', () => rankProcesses(running.output()).length > 0);
+  const during = anchors();
+  running.child.kill('SIGTERM');
+  const { outputs, stderr } = await running.finished;
+  expect(outputs).toMatchObject({ verdict: 'failed', error: { cause: 'cancelled' } });
+  expect(rankProcesses(stderr).map(isAlive)).toEqual([false]);
+  expect(during.filter((name) => !anchors().includes(name))).not.toEqual([]);
+});
+
+test('a launcher gets a free port, and no order that the user did not give', async () => {
+  const show = ['--command', 'echo "[$PET_MASTER_PORT|$NNODES|$NPROC_PER_NODE]"'];
+  expect((await rehearse(sandbox(), show)).stderr).toMatch(/\[\d{4,5}\|\|\]/);
+  const given = await rehearse(sandbox(), [...show, '--device-count', '4'], { env: { MASTER_PORT: '12345' } });
+  expect(given.stderr).toContain('[12345||4]');
+});

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { findShortfall } from '../../src/train/witness/judge.ts';
+
+const rank = (number: number, facts = {}) => ({
+  host: 'host',
+  node: 0,
+  rank: number,
+  worldSize: 2,
+  seenSteps: 1,
+  provenSteps: 1,
+  lastOutcome: 'proven',
+  step: { devices: [`npu:${number}`], dtypes: ['bfloat16'] },
+  ...facts,
+});
+const judge = (proofs: object[], expected = {}) =>
+  findShortfall(proofs, { device: 'npu', steps: 1, devices: 1, nodes: 1, ...expected })?.message;
+
+test('every rank of the process group must prove its steps', () => {
+  expect(judge([rank(0), rank(1)])).toBeUndefined();
+  expect(judge([rank(0)])).toBe('No step was proven by rank 1 of 2.');
+  expect(judge([rank(0), rank(0, { worldSize: 1 })])).toBe('No step was proven by rank 1 of 2.');
+  expect(judge([rank(0), rank(1, { seenSteps: 0, provenSteps: 0 })])).toBe('No step was proven by rank 1 of 2.');
+  expect(judge([rank(0), rank(1, { provenSteps: 0, lastOutcome: 'zero-gradients' })])).toMatch(
+    /^Rank 1 .* no gradient/,
+  );
+  expect(judge([rank(0), rank(1)], { steps: 3 })).toBe('Rank 0 on host proved only 1 of 3 steps.');
+});
+
+test('a fault after the steps were proven still fails', () => {
+  expect(judge([rank(0), rank(1, { seenSteps: 2, fault: 'non-finite-weights' })])).toMatch(/non-finite weights/);
+});
+
+test('fewer devices or nodes than were asked for is no pass', () => {
+  expect(judge([rank(0), rank(1)], { devices: 4 })).toMatch(/used 2 devices on 1 node, but 4 on 1/);
+  expect(judge([rank(0), rank(1)], { devices: 2, nodes: 2 })).toMatch(/on 1 node, but 2 on 2/);
+  expect(judge([rank(0, { worldSize: 1, step: { devices: ['npu:0', 'npu:1'] } })], { devices: 2 })).toBeUndefined();
+});
+
+test('a parent that makes an optimizer and leaves the steps to its children is not a rank', () => {
+  expect(judge([rank(0, { worldSize: 1, seenSteps: 0, provenSteps: 0 }), rank(0), rank(1)])).toBeUndefined();
+});

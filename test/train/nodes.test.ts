@@ -1,0 +1,127 @@
+import { connect } from 'node:net';
+import { expect, test } from 'vitest';
+import { freePort } from '../../src/system/ports.ts';
+import { isAlive, sandbox, waitFor } from '../support/cli.ts';
+import { rankProcesses, startRehearsal } from './support.ts';
+
+const IDLE = ['--command', 'echo "is process $$"; exec sleep 600'];
+
+/** Each node has a sandbox of its own, so they share no job folder. */
+async function cluster(nodes = 2) {
+  const port = await freePort();
+  const address = `127.0.0.1:${port}`;
+  const start = (rank: number, args: readonly string[], env = {}) =>
+    startRehearsal(sandbox(), ['--nodes', `${nodes}`, '--node-rank', `${rank}`, '--master-address', address, ...args], {
+      env,
+    });
+  return { port, address, start };
+}
+
+test("two nodes take the built-in step, told where they stand by ModelArts' variables alone", async () => {
+  const { address } = await cluster();
+  const start = (rank: number) =>
+    startRehearsal(sandbox(), [], {
+      env: { VC_WORKER_NUM: '2', VC_TASK_INDEX: `${rank}`, VC_WORKER_HOSTS: `${address},worker-1`, MA_NUM_GPUS: '1' },
+    });
+  const worker = await start(1);
+  await waitFor('the worker to look for a head that is not there yet', () => worker.output().includes('looking for'));
+  const results = await Promise.all([(await start(0)).finished, worker.finished]);
+  for (const { code, outputs, stderr } of results) {
+    expect(code, stderr).toBe(0);
+    expect(outputs).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2 } });
+    expect(stderr).toContain('on 2 ranks across 2 nodes');
+  }
+  // The reference holds both nodes' rows, so it only agrees if the gradients crossed between them.
+  expect(results[0].outputs.metrics['gradient-error']).toBeLessThan(1e-4);
+});
+
+test("a bare torchrun joins the nodes, the head's proof stops both, and a worker's CPU fall-backs reach the head", async () => {
+  const { start } = await cluster();
+  const warning = "The operator 'aten::erfinv.out' is not currently supported on the NPU backend and will fall back";
+  const args = ['--command', `[ $NODE_RANK = 0 ] || echo "${warning}"; torchrun "$SCRIPTS/plain.py"`];
+  const nodes = await Promise.all([start(0, args), start(1, args)]);
+  for (const { outputs, stderr } of await Promise.all(nodes.map((node) => node.finished))) {
+    expect(outputs, stderr).toMatchObject({
+      verdict: 'rehearsed',
+      metrics: { ranks: 2, 'cpu-fallbacks': ['aten::erfinv.out'] },
+    });
+    expect(stderr).toContain('cleans up');
+    expect(rankProcesses(stderr).map(isAlive)).toEqual([false]);
+  }
+});
+
+test("a fault seen by a worker's witness fails the head", async () => {
+  const { start } = await cluster();
+  const [head, worker] = [
+    await start(0, IDLE),
+    await start(1, ['--command', 'python "$SCRIPTS/plain.py" --nan-on-rank 0']),
+  ];
+  for (const { outputs } of [await head.finished, await worker.finished]) {
+    expect(outputs).toMatchObject({ verdict: 'failed', error: { cause: 'non-finite-gradients' } });
+  }
+});
+
+test('a worker that never comes fails the head at its deadline, by name', async () => {
+  const { start } = await cluster(3);
+  const { code, outputs } = await (await start(0, [...IDLE, '--timeout-minutes', '0.02'])).finished;
+  expect([code, outputs.verdict, outputs.error.cause]).toEqual([1, 'failed', 'node-missing']);
+  expect(outputs.error.message).toContain('missing: node-rank 1, 2');
+});
+
+test('a head that never comes fails the worker at its deadline', async () => {
+  const { start, port } = await cluster();
+  const { outputs } = await (await start(1, [...IDLE, '--timeout-minutes', '0.02'])).finished;
+  expect(outputs.error.cause).toBe('node-missing');
+  expect(outputs.error.message).toContain(`port ${port} of 127.0.0.1`);
+});
+
+test.each([
+  ['worker', 1, /^Node 1 \(.*\) was lost/],
+  ['head', 0, /^The head was lost/],
+])('a %s that is killed fails the other node at once, and no process is left', async (_, victim, message) => {
+  const { start } = await cluster();
+  const nodes = await Promise.all([start(0, IDLE), start(1, IDLE)]);
+  const processes = () => nodes.flatMap((node) => rankProcesses(node.output()));
+  await waitFor('both commands', () => processes().length === 2);
+  nodes[victim].child.kill('SIGKILL');
+  const { outputs } = await nodes[1 - victim].finished;
+  expect(outputs.error).toMatchObject({ cause: 'node-lost', blame: 'runner', message: expect.stringMatching(message) });
+  await waitFor('both commands to end', () => !processes().some(isAlive));
+});
+
+test("a worker's crash reaches the head, which releases the third node", async () => {
+  const { start } = await cluster(3);
+  const args = ['--command', '[ $NODE_RANK != 2 ] || exit 9; sleep 600'];
+  const [head, bystander] = await Promise.all([0, 1, 2].map(async (rank) => (await start(rank, args)).finished));
+  expect(head.outputs.error.message).toBe('Node 2 failed: The command exited with code 9.');
+  expect(bystander.outputs.error.message).toContain('Node 2 failed');
+});
+
+test('a worker that cannot begin says so, instead of leaving the head to wait', async () => {
+  const { start } = await cluster();
+  const broken = sandbox();
+  broken.write('site/torch_npu-2.1.0.dist-info/METADATA', 'Name: torch-npu\nVersion: 2.1.0\n');
+  const head = await start(0, IDLE);
+  await waitFor('the head', () => head.output().includes('Waiting on port'));
+  await start(1, IDLE, { PYTHONPATH: broken.folder('site') });
+  expect((await head.finished).outputs.error.message).toMatch(/^Node 1 failed: torch is 2.9.0, but torch-npu 2.1.0/);
+});
+
+test('strangers are sent away without harm: other inputs, a rank that is taken, a second head, a health check', async () => {
+  const { start, port } = await cluster(3);
+  const head = await start(0, IDLE);
+  await start(1, IDLE);
+  await waitFor('the first worker', () => head.output().includes('has joined'));
+  const errorOf = async (rank: number, ...args: string[]) =>
+    (await (await start(rank, [...IDLE, ...args])).finished).outputs.error;
+  expect((await errorOf(2, '--steps', '3')).message).toContain("its steps is 3 and the head's is 1");
+  expect((await errorOf(1)).message).toContain('that node-rank is taken');
+  expect((await errorOf(0)).cause).toBe('port-in-use');
+  await new Promise((resolve) =>
+    connect(port, '127.0.0.1').on('close', resolve).end('GET / HTTP/1.0\r\n\r\n').resume(),
+  );
+  await start(2, IDLE);
+  await waitFor('the command on the head', () => rankProcesses(head.output()).length > 0);
+  head.child.kill('SIGTERM');
+  expect((await head.finished).outputs.error.cause).toBe('cancelled');
+});
