@@ -13,7 +13,6 @@ import {
   startGroup,
   warning
 } from "./chunks/actions-exec-lib-exec.mjs";
-import "./chunks/actions-http-client-lib-proxy.mjs";
 import {
   COMMANDS,
   Step,
@@ -25,15 +24,23 @@ import {
   verdictLine
 } from "./chunks/system-verdict-line.mjs";
 import "./chunks/system-record.mjs";
+import "./chunks/system-markdown.mjs";
+import "./chunks/actions-http-client-lib-proxy.mjs";
+import "./chunks/system-job-folder.mjs";
+import "./chunks/system-machine.mjs";
 import {
   childNotesFolder
 } from "./chunks/system-reaper.mjs";
-import "./chunks/system-bundle.mjs";
 import {
   secretsIn
 } from "./chunks/system-mask.mjs";
-import "./chunks/system-job-folder.mjs";
-import "./chunks/system-machine.mjs";
+import "./chunks/system-bundle.mjs";
+import {
+  allInputs
+} from "./chunks/commands-definition.mjs";
+import {
+  require_mod
+} from "./chunks/system-suggest.mjs";
 import {
   releaseHeldLocks
 } from "./chunks/system-holder.mjs";
@@ -42,18 +49,11 @@ import {
   endNotedTrees
 } from "./chunks/system-process-tree.mjs";
 import {
-  randomId
-} from "./chunks/system-files.mjs";
-import "./chunks/system-markdown.mjs";
-import {
   SECOND
 } from "./chunks/system-units.mjs";
 import {
-  allInputs
-} from "./chunks/commands-definition.mjs";
-import {
-  require_mod
-} from "./chunks/system-suggest.mjs";
+  randomId
+} from "./chunks/system-files.mjs";
 import {
   BadInput,
   messageOf

@@ -1,4 +1,4 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
@@ -12,22 +12,14 @@ import {
   verdictLine
 } from "./chunks/system-verdict-line.mjs";
 import "./chunks/system-record.mjs";
-import "./chunks/system-reaper.mjs";
-import "./chunks/system-bundle.mjs";
-import "./chunks/system-mask.mjs";
+import "./chunks/system-markdown.mjs";
 import {
   JOB_FOLDER_VARIABLE
 } from "./chunks/system-job-folder.mjs";
 import "./chunks/system-machine.mjs";
-import "./chunks/system-child-environment.mjs";
-import "./chunks/system-process-tree.mjs";
-import {
-  isFile,
-  randomId,
-  readTextIfPresent
-} from "./chunks/system-files.mjs";
-import "./chunks/system-markdown.mjs";
-import "./chunks/system-units.mjs";
+import "./chunks/system-reaper.mjs";
+import "./chunks/system-mask.mjs";
+import "./chunks/system-bundle.mjs";
 import {
   absolutePath,
   allInputs,
@@ -39,6 +31,14 @@ import {
 import {
   didYouMean
 } from "./chunks/system-suggest.mjs";
+import "./chunks/system-child-environment.mjs";
+import "./chunks/system-process-tree.mjs";
+import "./chunks/system-units.mjs";
+import {
+  isFile,
+  randomId,
+  readTextIfPresent
+} from "./chunks/system-files.mjs";
 import {
   BadInput,
   messageOf
@@ -123,7 +123,9 @@ function quote(value) {
 // src/hosts/flags.ts
 var SHELL_FLAGS = {
   json: toggle("Print the outputs as one JSON object on stdout."),
-  "env-file": path("Write the exported variables to this file, for a shell to source.")
+  "env-file": path(
+    "Write the exported variables to this file, for a shell to source. Node itself refuses this flag for a new file, unless started as `node -- dist/cli.mjs`, `dist/cli.mjs` or `ascend-ci`."
+  )
 };
 function readFlags(command, args) {
   const known = new Map(Object.entries({ ...allInputs(command), ...SHELL_FLAGS }));

@@ -3,10 +3,10 @@ const require = __createRequire(import.meta.url);
 import {
   endNotedTrees
 } from "./chunks/system-process-tree.mjs";
-import "./chunks/system-files.mjs";
 import {
   SECOND
 } from "./chunks/system-units.mjs";
+import "./chunks/system-files.mjs";
 import "./chunks/runtime.mjs";
 
 // src/hosts/entries/reap.ts

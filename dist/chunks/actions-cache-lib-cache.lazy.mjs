@@ -32,7 +32,7 @@ import {
   require_range,
   require_re,
   require_semver
-} from "./semver-classes-comparator.mjs";
+} from "./semver-classes-range.mjs";
 import {
   __commonJS,
   __export,

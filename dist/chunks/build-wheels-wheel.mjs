@@ -7,9 +7,6 @@ import {
   pipArguments
 } from "./commands-inputs-packages.mjs";
 import {
-  activateCann
-} from "./cann-vendor-scripts.mjs";
-import {
   isEnvironment,
   planEnvironment
 } from "./python-interpreter.mjs";
@@ -22,14 +19,14 @@ import {
   parseRequirement
 } from "./python-packages.mjs";
 import {
-  childFailure,
-  describeEnding,
-  runChild,
-  runOrFail
-} from "./system-reaper.mjs";
+  hashOfFile
+} from "./system-download-transfer.mjs";
 import {
-  payloadPath
-} from "./system-bundle.mjs";
+  minorVersion
+} from "./stack-wheel-version.mjs";
+import {
+  activateCann
+} from "./cann-activate.mjs";
 import {
   StoreEntry,
   cacheFolder,
@@ -42,30 +39,18 @@ import {
   operatingSystem
 } from "./system-machine.mjs";
 import {
-  probe
-} from "./system-probe.mjs";
+  childFailure,
+  describeEnding,
+  runChild,
+  runOrFail
+} from "./system-reaper.mjs";
 import {
-  findProgram,
-  isFile,
-  listFolder,
-  randomId,
-  readJsonIfPresent,
-  readTextIfPresent,
-  splitPathList,
-  writeAtomically
-} from "./system-files.mjs";
-import {
-  MINUTE,
-  SECOND,
-  formatBytes
-} from "./system-units.mjs";
+  payloadPath
+} from "./system-bundle.mjs";
 import {
   shared,
   timeoutMinutes
 } from "./commands-inputs-shared.mjs";
-import {
-  minorVersion
-} from "./stack-wheel-version.mjs";
 import {
   Unacceptable,
   absolutePath,
@@ -76,6 +61,24 @@ import {
   toggle,
   withDefault
 } from "./commands-definition.mjs";
+import {
+  probe
+} from "./system-probe.mjs";
+import {
+  MINUTE,
+  SECOND,
+  formatBytes
+} from "./system-units.mjs";
+import {
+  findProgram,
+  isFile,
+  listFolder,
+  randomId,
+  readJsonIfPresent,
+  readTextIfPresent,
+  splitPathList,
+  writeAtomically
+} from "./system-files.mjs";
 import {
   BadInput,
   Failure,
@@ -359,24 +362,6 @@ function describeKey(key, parts) {
 import { copyFileSync, mkdirSync as mkdirSync2 } from "node:fs";
 import { basename, join as join4 } from "node:path";
 
-// src/system/download-transfer.ts
-import { createHash as createHash2 } from "node:crypto";
-import {
-  appendFileSync,
-  closeSync,
-  createReadStream,
-  openSync,
-  readFileSync as readFileSync2,
-  rmSync,
-  statSync,
-  writeFileSync
-} from "node:fs";
-async function hashOfFile(path) {
-  const hash = createHash2("sha256");
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
-  return hash;
-}
-
 // src/build/cache/remote.ts
 var ARCHIVED_FOLDER = "ascend-ci-build";
 async function restoreRemote(job, key, parent) {
@@ -630,7 +615,7 @@ async function ccacheVariables({ job, store }, folder) {
 }
 
 // src/build/limit/limited-build.ts
-import { readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { readFileSync as readFileSync2, writeFileSync } from "node:fs";
 import { join as join8 } from "node:path";
 var OUT_OF_MEMORY = new RegExp(
   [
@@ -653,7 +638,7 @@ async function withJobLimit(context, path, work) {
     // Keeps the compilers' messages in English, whatever the locale.
     LANGUAGE: "C"
   });
-  context.jobs = Number(readFileSync3(join8(folder, "jobs"), "utf8"));
+  context.jobs = Number(readFileSync2(join8(folder, "jobs"), "utf8"));
   return result;
 }
 async function runLimited(context, build, details) {
@@ -683,10 +668,10 @@ async function runLimited(context, build, details) {
   }
 }
 function sinceLastRetry(outcome) {
-  const parts = readFileSync3(outcome.logFile, "utf8").split(RETRY_NOTICE);
+  const parts = readFileSync2(outcome.logFile, "utf8").split(RETRY_NOTICE);
   if (parts.length === 1) return outcome;
   const logFile = outcome.logFile.replace(/\.log$/, "-last-attempt.log");
-  writeFileSync2(logFile, `${RETRY_NOTICE}${parts.at(-1)}`);
+  writeFileSync(logFile, `${RETRY_NOTICE}${parts.at(-1)}`);
   return { ...outcome, logFile, tail: outcome.tail.slice(Math.max(0, outcome.tail.lastIndexOf(RETRY_NOTICE))) };
 }
 function outOfMemory({ label, tail, logFile }) {
@@ -723,7 +708,7 @@ function failIfMissing(needs) {
 }
 
 // src/build/sources/git.ts
-import { rmSync as rmSync2 } from "node:fs";
+import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 var PAUSES = [2 * SECOND, 5 * SECOND, 10 * SECOND];
 var COMMIT = /^[0-9a-f]{7,40}$/;
@@ -776,7 +761,7 @@ async function checkOut(job, source, folder) {
   );
   const find = async (name) => (await probe("git", ["-C", folder, "rev-parse", "--verify", "--quiet", `${name}^{commit}`], { env })).stdout.trim();
   return retryingGit(job, async () => {
-    rmSync2(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
     const extent = tag ? ["--depth=1", `--branch=${tag}`] : ["--filter=tree:0"];
     await git("clone", "--quiet", "--no-checkout", ...extent, "--", url, folder);
     if (!await find(commit) && (ref !== commit || commit.length === 40)) {
@@ -821,8 +806,8 @@ function parseBuildRequirements(pyproject) {
 }
 
 // src/build/sources/tree.ts
-import { createHash as createHash3 } from "node:crypto";
-import { copyFileSync as copyFileSync2, existsSync as existsSync2, lstatSync, mkdirSync as mkdirSync4, readFileSync as readFileSync4, readlinkSync, symlinkSync as symlinkSync3 } from "node:fs";
+import { createHash as createHash2 } from "node:crypto";
+import { copyFileSync as copyFileSync2, existsSync as existsSync2, lstatSync, mkdirSync as mkdirSync4, readFileSync as readFileSync3, readlinkSync, symlinkSync as symlinkSync3 } from "node:fs";
 import { dirname as dirname4, join as join10 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
@@ -867,12 +852,12 @@ async function askGit(folder, args, env) {
   });
 }
 function digestTree({ root, files, submodules }, counts = (_path) => true) {
-  const hash = createHash3("sha256").update(JSON.stringify([...submodules].sort()));
+  const hash = createHash2("sha256").update(JSON.stringify([...submodules].sort()));
   const folders = [...submodules.keys()].map((path) => `${path}/`);
   for (const path of files.filter((path2) => counts(path2) && !folders.some((folder) => path2.startsWith(folder)))) {
     const file = join10(root, path);
     const link = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : "";
-    const content = link ? Buffer.alloc(0) : readFileSync4(file);
+    const content = link ? Buffer.alloc(0) : readFileSync3(file);
     hash.update(JSON.stringify([path, link, content.length])).update(content);
   }
   return hash.digest("hex");

@@ -27,47 +27,39 @@ import {
   wheelIn,
   withBuildContext
 } from "./build-wheels-wheel.mjs";
-import "./actions-http-client-lib-proxy.mjs";
 import {
   verifyTorch
 } from "./python-verify.mjs";
 import "./commands-inputs-packages.mjs";
-import "./cann-vendor-scripts.mjs";
-import "./cann-installation.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import {
   parseWheelName
 } from "./python-packages.mjs";
-import {
-  readInventory
-} from "./npu-inventory.mjs";
-import "./npu-smi.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import "./system-mask.mjs";
-import {
-  removeTree
-} from "./system-store.mjs";
-import "./system-machine.mjs";
-import "./system-lock.mjs";
-import "./system-probe.mjs";
-import "./system-holder.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  isFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
-import "./system-units.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
+import "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import {
   compareWheels,
   minorVersion
 } from "./stack-wheel-version.mjs";
-import "./stack-hardware.mjs";
+import "./cann-activate.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-installation.mjs";
+import {
+  removeTree
+} from "./system-store.mjs";
+import "./system-machine.mjs";
+import "./stack-version-request.mjs";
+import "./system-reaper.mjs";
+import "./system-mask.mjs";
+import "./system-bundle.mjs";
+import {
+  readInventory
+} from "./npu-inventory.mjs";
+import "./npu-smi.mjs";
+import {
+  shared
+} from "./commands-inputs-shared.mjs";
 import {
   Unacceptable,
   defineCommand,
@@ -75,6 +67,17 @@ import {
   withDefault
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./system-lock.mjs";
+import "./system-probe.mjs";
+import "./system-holder.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
+import "./system-units.mjs";
+import {
+  isFolder,
+  readTextIfPresent
+} from "./system-files.mjs";
+import "./stack-hardware.mjs";
 import {
   BadInput,
   Failure

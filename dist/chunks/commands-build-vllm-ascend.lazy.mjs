@@ -36,15 +36,12 @@ import {
   withBuildContext,
   withJobLimit
 } from "./build-wheels-wheel.mjs";
-import "./actions-http-client-lib-proxy.mjs";
 import {
   verifyTorch
 } from "./python-verify.mjs";
 import {
   openInstaller
 } from "./commands-inputs-packages.mjs";
-import "./cann-vendor-scripts.mjs";
-import "./cann-installation.mjs";
 import {
   guardedVersions
 } from "./python-interpreter.mjs";
@@ -54,35 +51,8 @@ import {
   installedFrom,
   isSatisfied
 } from "./python-packages.mjs";
-import {
-  chipOfName,
-  detectSoc,
-  readInventory
-} from "./npu-inventory.mjs";
-import "./npu-smi.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import "./system-mask.mjs";
-import "./system-store.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
-import "./system-lock.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import "./system-holder.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  isFile,
-  isFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
-import "./system-units.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
+import "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import {
   enforceGrade,
   resolveStack
@@ -91,8 +61,6 @@ import {
   tablesWith,
   vllmAscendEra
 } from "./stack-tables.mjs";
-import "./semver-classes-comparator.mjs";
-import "./stack-stack.mjs";
 import {
   baseVersion,
   compareWheels,
@@ -100,7 +68,29 @@ import {
   parseWheelVersion,
   publicVersion
 } from "./stack-wheel-version.mjs";
-import "./stack-hardware.mjs";
+import "./cann-activate.mjs";
+import "./stack-stack.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-installation.mjs";
+import "./system-store.mjs";
+import {
+  glibcVersion
+} from "./system-machine.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import "./stack-version-request.mjs";
+import "./system-reaper.mjs";
+import "./system-mask.mjs";
+import "./system-bundle.mjs";
+import {
+  chipOfName,
+  detectSoc,
+  readInventory
+} from "./npu-inventory.mjs";
+import "./npu-smi.mjs";
+import {
+  shared
+} from "./commands-inputs-shared.mjs";
 import {
   defaultValues,
   defineCommand,
@@ -108,6 +98,20 @@ import {
   toggle
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./system-lock.mjs";
+import {
+  probe
+} from "./system-probe.mjs";
+import "./system-holder.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
+import "./system-units.mjs";
+import {
+  isFile,
+  isFolder,
+  readTextIfPresent
+} from "./system-files.mjs";
+import "./stack-hardware.mjs";
 import {
   BadInput,
   Failure

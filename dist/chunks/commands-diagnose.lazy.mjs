@@ -20,35 +20,36 @@ import {
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import {
-  askSmi
-} from "./npu-smi.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import "./system-mask.mjs";
-import "./system-machine.mjs";
-import "./system-probe.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  isFolder,
-  writeAtomically
-} from "./system-files.mjs";
-import {
   codeBlock,
   collapsed,
   escapeMarkdown
 } from "./system-markdown.mjs";
-import {
-  MINUTE,
-  SECOND
-} from "./system-units.mjs";
 import "./stack-wheel-version.mjs";
-import "./stack-hardware.mjs";
+import "./system-machine.mjs";
+import "./stack-version-request.mjs";
+import "./system-reaper.mjs";
+import "./system-mask.mjs";
+import "./system-bundle.mjs";
+import {
+  askSmi
+} from "./npu-smi.mjs";
 import {
   defineCommand,
   path
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./system-probe.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
+import {
+  MINUTE,
+  SECOND
+} from "./system-units.mjs";
+import {
+  isFolder,
+  writeAtomically
+} from "./system-files.mjs";
+import "./stack-hardware.mjs";
 import {
   BadInput,
   Failure,

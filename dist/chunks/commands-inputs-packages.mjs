@@ -36,17 +36,35 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  childFailure,
-  runChild
-} from "./system-reaper.mjs";
+  compareWheels,
+  meets
+} from "./stack-wheel-version.mjs";
 import {
   StoreEntry,
   cacheFolder,
   storeFolder
 } from "./system-store.mjs";
 import {
+  childFailure,
+  runChild
+} from "./system-reaper.mjs";
+import {
+  shared
+} from "./commands-inputs-shared.mjs";
+import {
+  Unacceptable,
+  absolutePath,
+  choice,
+  parsed,
+  runnerMaySet,
+  withDefault
+} from "./commands-definition.mjs";
+import {
   probe
 } from "./system-probe.mjs";
+import {
+  MINUTE
+} from "./system-units.mjs";
 import {
   findProgram,
   isFile,
@@ -58,26 +76,8 @@ import {
   writeAtomically
 } from "./system-files.mjs";
 import {
-  MINUTE
-} from "./system-units.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
-  compareWheels,
-  meets
-} from "./stack-wheel-version.mjs";
-import {
   hostArch
 } from "./stack-hardware.mjs";
-import {
-  Unacceptable,
-  absolutePath,
-  choice,
-  parsed,
-  runnerMaySet,
-  withDefault
-} from "./commands-definition.mjs";
 import {
   Failure
 } from "./system-failure.mjs";

@@ -1,13 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  ARCHES,
-  ARCH_ALIASES,
-  CHIPS,
-  CHIP_ALIASES,
-  DEVICES
-} from "./stack-hardware.mjs";
-import {
   Unacceptable,
   absolutePath,
   choice,
@@ -21,6 +14,13 @@ import {
   toggle,
   withDefault
 } from "./commands-definition.mjs";
+import {
+  ARCHES,
+  ARCH_ALIASES,
+  CHIPS,
+  CHIP_ALIASES,
+  DEVICES
+} from "./stack-hardware.mjs";
 
 // src/commands/inputs/shared.ts
 import { statSync } from "node:fs";

@@ -7,7 +7,6 @@ import {
 import {
   markdownTable
 } from "./system-markdown.mjs";
-import "./system-units.mjs";
 import {
   USUAL_CHIP,
   gradeStack,
@@ -16,14 +15,17 @@ import {
 import {
   tablesWith
 } from "./stack-tables.mjs";
-import "./semver-classes-comparator.mjs";
-import "./stack-stack.mjs";
 import "./stack-wheel-version.mjs";
-import "./stack-hardware.mjs";
+import "./stack-stack.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import "./stack-version-request.mjs";
 import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./system-units.mjs";
+import "./stack-hardware.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

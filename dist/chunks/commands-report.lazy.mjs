@@ -7,23 +7,15 @@ import {
   RECORD_FORMAT
 } from "./system-record.mjs";
 import {
-  maskCredentials
-} from "./system-mask.mjs";
-import "./system-machine.mjs";
-import {
-  isFolder,
-  writeAtomically
-} from "./system-files.mjs";
-import {
   collapsed,
   escapeMarkdown,
   formattedTable,
   markdownTable
 } from "./system-markdown.mjs";
+import "./system-machine.mjs";
 import {
-  MIB,
-  SECOND
-} from "./system-units.mjs";
+  maskCredentials
+} from "./system-mask.mjs";
 import {
   choice,
   defineCommand,
@@ -32,6 +24,14 @@ import {
   withDefault
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import {
+  MIB,
+  SECOND
+} from "./system-units.mjs";
+import {
+  isFolder,
+  writeAtomically
+} from "./system-files.mjs";
 import {
   BLAMES,
   BadInput,

@@ -14,6 +14,12 @@ import {
   leaseVariables
 } from "./system-ports.mjs";
 import {
+  childFailure,
+  runChild
+} from "./system-reaper.mjs";
+import "./system-mask.mjs";
+import "./system-bundle.mjs";
+import {
   chipOfDevices,
   chipOfName,
   isSameDie,
@@ -21,11 +27,16 @@ import {
 } from "./npu-inventory.mjs";
 import "./npu-smi.mjs";
 import {
-  childFailure,
-  runChild
-} from "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import "./system-mask.mjs";
+  shared,
+  timeoutMinutes
+} from "./commands-inputs-shared.mjs";
+import {
+  defineCommand,
+  path,
+  runnerMaySet,
+  withDefault
+} from "./commands-definition.mjs";
+import "./system-suggest.mjs";
 import {
   describeThisJob,
   lockNote,
@@ -39,28 +50,17 @@ import {
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
-  isFolder,
-  listFolder,
-  randomId,
-  readJsonIfPresent
-} from "./system-files.mjs";
-import {
   MINUTE,
   SECOND,
   formatDuration
 } from "./system-units.mjs";
 import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
+  isFolder,
+  listFolder,
+  randomId,
+  readJsonIfPresent
+} from "./system-files.mjs";
 import "./stack-hardware.mjs";
-import {
-  defineCommand,
-  path,
-  runnerMaySet,
-  withDefault
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
 import {
   BadInput,
   Failure,

@@ -1,23 +1,25 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
-import "./semver-classes-comparator.mjs";
-import "./stack-stack.mjs";
 import "./stack-wheel-version.mjs";
-import "./stack-hardware.mjs";
+import "./stack-stack.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import "./stack-version-request.mjs";
+import {
+  shared
+} from "./commands-inputs-shared.mjs";
 import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./stack-hardware.mjs";
 import "./system-failure.mjs";
 import "./runtime.mjs";
 

@@ -10,9 +10,6 @@ import {
   openInstaller
 } from "./commands-inputs-packages.mjs";
 import {
-  findCanns
-} from "./cann-installation.mjs";
-import {
   checkDrift,
   planEnvironment
 } from "./python-interpreter.mjs";
@@ -20,25 +17,6 @@ import "./python-payload.mjs";
 import {
   installedPackages
 } from "./python-packages.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import "./system-mask.mjs";
-import "./system-store.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
-import "./system-lock.mjs";
-import "./system-probe.mjs";
-import "./system-holder.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  isFile
-} from "./system-files.mjs";
-import "./system-units.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
 import {
   enforceGrade,
   resolveStack
@@ -46,16 +24,40 @@ import {
 import {
   tablesWith
 } from "./stack-tables.mjs";
-import "./semver-classes-comparator.mjs";
+import "./stack-wheel-version.mjs";
 import {
   FRAMEWORKS
 } from "./stack-stack.mjs";
-import "./stack-wheel-version.mjs";
-import "./stack-hardware.mjs";
+import {
+  findCanns
+} from "./cann-installation.mjs";
+import "./system-store.mjs";
+import {
+  glibcVersion
+} from "./system-machine.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import "./stack-version-request.mjs";
+import "./system-reaper.mjs";
+import "./system-mask.mjs";
+import "./system-bundle.mjs";
+import {
+  shared
+} from "./commands-inputs-shared.mjs";
 import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./system-lock.mjs";
+import "./system-probe.mjs";
+import "./system-holder.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
+import "./system-units.mjs";
+import {
+  isFile
+} from "./system-files.mjs";
+import "./stack-hardware.mjs";
 import {
   Failure
 } from "./system-failure.mjs";

@@ -12,14 +12,6 @@ import {
   reachIndexes
 } from "./commands-inputs-packages.mjs";
 import {
-  abiOfTorchOnPath,
-  activateCann,
-  correctAtbAbi
-} from "./cann-vendor-scripts.mjs";
-import {
-  findCanns
-} from "./cann-installation.mjs";
-import {
   allExtraIndexes,
   allLinks,
   cudaBans,
@@ -43,51 +35,15 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  detectChip
-} from "./npu-inventory.mjs";
-import {
-  driverLibraryFolders
-} from "./npu-smi.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import "./system-mask.mjs";
-import "./system-store.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
-import "./system-lock.mjs";
-import "./system-probe.mjs";
-import "./system-holder.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  isFile,
-  isFolder,
-  listFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
-import {
   escapeMarkdown
 } from "./system-markdown.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
 import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
 import {
-  parseCannRequest,
   tablesWith
 } from "./stack-tables.mjs";
-import "./semver-classes-comparator.mjs";
-import {
-  GRADES
-} from "./stack-stack.mjs";
 import {
   baseVersion,
   compareWheels,
@@ -95,9 +51,39 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import {
-  CHIPS,
-  hostArch
-} from "./stack-hardware.mjs";
+  abiOfTorchOnPath,
+  activateCann,
+  correctAtbAbi
+} from "./cann-activate.mjs";
+import {
+  GRADES
+} from "./stack-stack.mjs";
+import "./cann-vendor-scripts.mjs";
+import {
+  findCanns
+} from "./cann-installation.mjs";
+import "./system-store.mjs";
+import {
+  glibcVersion
+} from "./system-machine.mjs";
+import {
+  parseCannRequest
+} from "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import "./stack-version-request.mjs";
+import "./system-reaper.mjs";
+import "./system-mask.mjs";
+import "./system-bundle.mjs";
+import {
+  detectChip
+} from "./npu-inventory.mjs";
+import {
+  driverLibraryFolders
+} from "./npu-smi.mjs";
+import {
+  shared,
+  timeoutMinutes
+} from "./commands-inputs-shared.mjs";
 import {
   Unacceptable,
   absolutePath,
@@ -113,6 +99,24 @@ import {
 import {
   didYouMean
 } from "./system-suggest.mjs";
+import "./system-lock.mjs";
+import "./system-probe.mjs";
+import "./system-holder.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
+import {
+  MINUTE
+} from "./system-units.mjs";
+import {
+  isFile,
+  isFolder,
+  listFolder,
+  readTextIfPresent
+} from "./system-files.mjs";
+import {
+  CHIPS,
+  hostArch
+} from "./stack-hardware.mjs";
 import {
   BadInput,
   Failure

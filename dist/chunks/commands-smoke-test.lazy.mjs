@@ -14,10 +14,6 @@ import {
 } from "./commands-inputs-training.mjs";
 import "./train-built-in-expected-loss.mjs";
 import {
-  activateCann
-} from "./cann-vendor-scripts.mjs";
-import "./cann-installation.mjs";
-import {
   checkDrift,
   findPython,
   isEnvironment
@@ -28,6 +24,24 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
+  escapeMarkdown,
+  markdownTable
+} from "./system-markdown.mjs";
+import "./stack-wheel-version.mjs";
+import {
+  activateCann
+} from "./cann-activate.mjs";
+import {
+  FRAMEWORKS
+} from "./stack-stack.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-installation.mjs";
+import "./system-store.mjs";
+import {
+  inContainer
+} from "./system-machine.mjs";
+import "./stack-version-request.mjs";
+import {
   choosePorts,
   requireNpu
 } from "./npu-lease-ports.mjs";
@@ -35,20 +49,23 @@ import {
   currentLease,
   leaseVariables
 } from "./system-ports.mjs";
-import "./npu-inventory.mjs";
-import "./npu-smi.mjs";
 import {
   childFailure,
   startChild
 } from "./system-reaper.mjs";
+import "./system-mask.mjs";
 import {
   payloadPath
 } from "./system-bundle.mjs";
-import "./system-mask.mjs";
-import "./system-store.mjs";
+import "./npu-inventory.mjs";
+import "./npu-smi.mjs";
 import {
-  inContainer
-} from "./system-machine.mjs";
+  shared
+} from "./commands-inputs-shared.mjs";
+import {
+  defineCommand
+} from "./commands-definition.mjs";
+import "./system-suggest.mjs";
 import "./system-lock.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
@@ -57,6 +74,11 @@ import {
   readProcess
 } from "./system-process-tree.mjs";
 import {
+  MINUTE,
+  SECOND,
+  formatBytes
+} from "./system-units.mjs";
+import {
   findProgram,
   listFolder,
   randomId,
@@ -64,27 +86,7 @@ import {
   readTextIfPresent,
   splitPathList
 } from "./system-files.mjs";
-import {
-  escapeMarkdown,
-  markdownTable
-} from "./system-markdown.mjs";
-import {
-  MINUTE,
-  SECOND,
-  formatBytes
-} from "./system-units.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import "./stack-wheel-version.mjs";
 import "./stack-hardware.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
 import {
   BadInput,
   Failure,

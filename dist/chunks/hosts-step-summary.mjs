@@ -7,6 +7,15 @@ import {
   RecordFile
 } from "./system-record.mjs";
 import {
+  codeBlock,
+  collapsed,
+  escapeMarkdown,
+  markdownTable
+} from "./system-markdown.mjs";
+import {
+  createJobFolder
+} from "./system-job-folder.mjs";
+import {
   stopAllChildren
 } from "./system-reaper.mjs";
 import {
@@ -14,28 +23,19 @@ import {
   maskedJson
 } from "./system-mask.mjs";
 import {
-  createJobFolder
-} from "./system-job-folder.mjs";
-import {
-  isFile,
-  splitPathList
-} from "./system-files.mjs";
-import {
-  codeBlock,
-  collapsed,
-  escapeMarkdown,
-  markdownTable
-} from "./system-markdown.mjs";
+  Unacceptable,
+  absolutePath,
+  variableName
+} from "./commands-definition.mjs";
 import {
   MIB,
   SECOND,
   formatDuration
 } from "./system-units.mjs";
 import {
-  Unacceptable,
-  absolutePath,
-  variableName
-} from "./commands-definition.mjs";
+  isFile,
+  splitPathList
+} from "./system-files.mjs";
 import {
   BadInput,
   Failure,
@@ -47,6 +47,7 @@ import {
 var COMMANDS = /* @__PURE__ */ new Map([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
   ["setup-torch-npu", async () => (await import("./commands-setup-torch-npu.lazy.mjs")).setupTorchNpu],
+  ["setup-cann", async () => (await import("./commands-setup-cann.lazy.mjs")).setupCann],
   ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
   ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune],
   ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],

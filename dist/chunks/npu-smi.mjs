@@ -4,14 +4,14 @@ import {
   probe
 } from "./system-probe.mjs";
 import {
+  SECOND
+} from "./system-units.mjs";
+import {
   findProgram,
   isFolder,
   readTextIfPresent,
   splitPathList
 } from "./system-files.mjs";
-import {
-  SECOND
-} from "./system-units.mjs";
 
 // src/npu/driver.ts
 import { join } from "node:path";

@@ -10,8 +10,18 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
+  baseVersion,
+  compareWheels,
+  minorVersion,
+  parsePythonRequest,
+  publicVersion
+} from "./stack-wheel-version.mjs";
+import {
   inContainer
 } from "./system-machine.mjs";
+import {
+  SECOND
+} from "./system-units.mjs";
 import {
   findProgram,
   isFile,
@@ -23,16 +33,6 @@ import {
   splitPathList,
   writeAtomically
 } from "./system-files.mjs";
-import {
-  SECOND
-} from "./system-units.mjs";
-import {
-  baseVersion,
-  compareWheels,
-  minorVersion,
-  parsePythonRequest,
-  publicVersion
-} from "./stack-wheel-version.mjs";
 import {
   hostArch
 } from "./stack-hardware.mjs";

@@ -1,14 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  meets,
+  require_pep440
+} from "./stack-wheel-version.mjs";
+import {
   listFolder,
   readJsonIfPresent,
   readTextIfPresent
 } from "./system-files.mjs";
-import {
-  meets,
-  require_pep440
-} from "./stack-wheel-version.mjs";
 import {
   __toESM
 } from "./runtime.mjs";

@@ -1,29 +1,31 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  MIB
-} from "./system-units.mjs";
-import {
-  parseCannRequest
-} from "./stack-tables.mjs";
+  parsePythonRequest,
+  parseSourceRequest,
+  parseWheelRequest
+} from "./stack-wheel-version.mjs";
 import {
   FRAMEWORKS
 } from "./stack-stack.mjs";
 import {
-  parsePythonRequest,
-  parseSourceRequest,
-  parseWheelRequest,
+  parseCannRequest
+} from "./stack-cann-version.mjs";
+import {
   tidy
-} from "./stack-wheel-version.mjs";
+} from "./stack-version-request.mjs";
+import {
+  didYouMean
+} from "./system-suggest.mjs";
+import {
+  MIB
+} from "./system-units.mjs";
 import {
   ARCHES,
   ARCH_ALIASES,
   CHIPS,
   CHIP_ALIASES
 } from "./stack-hardware.mjs";
-import {
-  didYouMean
-} from "./system-suggest.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

@@ -2,31 +2,35 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   cannRequest,
-  cannSeries,
-  compareCann,
   coversCann,
-  isCannPreview,
   nearestRow,
-  parseCannVersion,
   tablesWith
 } from "./stack-tables.mjs";
-import {
-  GRADES,
-  describeStack
-} from "./stack-stack.mjs";
 import {
   baseVersion,
   compareWheels,
   isPrerelease,
   meets,
   minorVersion,
-  narrowLatest,
   parsePythonRequest,
   parseSourceRequest,
   parseWheelRequest,
   parseWheelVersion,
   publicVersion
 } from "./stack-wheel-version.mjs";
+import {
+  GRADES,
+  describeStack
+} from "./stack-stack.mjs";
+import {
+  cannSeries,
+  compareCann,
+  isCannPreview,
+  parseCannVersion
+} from "./stack-cann-version.mjs";
+import {
+  narrowLatest
+} from "./stack-version-request.mjs";
 import {
   hostArch
 } from "./stack-hardware.mjs";
@@ -577,7 +581,9 @@ function nearestSound(question) {
 
 export {
   USUAL_CHIP,
+  imagePythons,
   imageTag,
+  vendorImage,
   resolveStack,
   gradeStack,
   enforceGrade

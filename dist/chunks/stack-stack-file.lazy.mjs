@@ -17,26 +17,30 @@ import {
   textOf,
   unknownKey
 } from "./stack-file-runners-section.mjs";
-import "./system-units.mjs";
 import {
   cannByPattern,
-  isCannPreview,
-  parseCannVersion,
   tablesWith
 } from "./stack-tables.mjs";
-import "./semver-classes-comparator.mjs";
-import "./stack-stack.mjs";
 import {
   baseVersion,
   minorVersion,
   parseSpecifier,
-  parseWheelVersion,
-  tidy
+  parseWheelVersion
 } from "./stack-wheel-version.mjs";
-import "./stack-hardware.mjs";
+import "./stack-stack.mjs";
+import {
+  isCannPreview,
+  parseCannVersion
+} from "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import {
+  tidy
+} from "./stack-version-request.mjs";
 import {
   didYouMean
 } from "./system-suggest.mjs";
+import "./system-units.mjs";
+import "./stack-hardware.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

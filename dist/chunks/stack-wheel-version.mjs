@@ -1,6 +1,10 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  latestRequest,
+  tidy
+} from "./stack-version-request.mjs";
+import {
   BadInput
 } from "./system-failure.mjs";
 import {
@@ -656,18 +660,6 @@ var require_pep440 = __commonJS({
   }
 });
 
-// src/stack/version-request.ts
-function tidy(text) {
-  return text.normalize("NFKC").replaceAll("\u3002", ".").replaceAll("\u2265", ">=").replaceAll("\u2264", "<=").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/[\u200b-\u200d\ufeff]/g, "").trim().replace(/^["'“‘](.*)["'”’]$/, "$1").trim().toLowerCase();
-}
-function latestRequest(text) {
-  return { text, isLatest: true, matches: () => true };
-}
-function narrowLatest(request, newest) {
-  if (!request.isLatest || newest === void 0) return request;
-  return { text: request.text, exact: newest, matches: (version) => version === newest };
-}
-
 // src/stack/wheel-version.ts
 var import_pep440 = __toESM(require_pep440(), 1);
 function parseWheelVersion(text) {
@@ -738,9 +730,6 @@ function parsePythonRequest(text) {
 
 export {
   require_pep440,
-  tidy,
-  latestRequest,
-  narrowLatest,
   parseWheelVersion,
   publicVersion,
   baseVersion,

@@ -1,13 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  readTextIfPresent
-} from "./system-files.mjs";
-import {
   MINUTE,
   SECOND,
   formatDuration
 } from "./system-units.mjs";
+import {
+  readTextIfPresent
+} from "./system-files.mjs";
 import {
   Failure,
   errorCode,

@@ -1,12 +1,12 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  SECOND
+} from "./system-units.mjs";
+import {
   isFile,
   readTextIfPresent
 } from "./system-files.mjs";
-import {
-  SECOND
-} from "./system-units.mjs";
 
 // src/system/machine.ts
 import { spawnSync } from "node:child_process";

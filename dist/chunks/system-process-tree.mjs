@@ -1,13 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  SECOND
+} from "./system-units.mjs";
+import {
   listFolder,
   readJsonIfPresent,
   readTextIfPresent
 } from "./system-files.mjs";
-import {
-  SECOND
-} from "./system-units.mjs";
 
 // src/system/process-tree.ts
 import { rmSync } from "node:fs";

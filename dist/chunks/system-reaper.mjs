@@ -1,11 +1,11 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  bundlePath
-} from "./system-bundle.mjs";
-import {
   maskCredentials
 } from "./system-mask.mjs";
+import {
+  bundlePath
+} from "./system-bundle.mjs";
 import {
   childEnvironment
 } from "./system-child-environment.mjs";
@@ -16,14 +16,14 @@ import {
   surveyTree
 } from "./system-process-tree.mjs";
 import {
-  randomId,
-  writeAtomically
-} from "./system-files.mjs";
-import {
   MINUTE,
   SECOND,
   formatDuration
 } from "./system-units.mjs";
+import {
+  randomId,
+  writeAtomically
+} from "./system-files.mjs";
 import {
   Failure
 } from "./system-failure.mjs";

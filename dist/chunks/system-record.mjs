@@ -1,12 +1,12 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  maskedJson
-} from "./system-mask.mjs";
-import {
   inContainer,
   operatingSystem
 } from "./system-machine.mjs";
+import {
+  maskedJson
+} from "./system-mask.mjs";
 import {
   listFolder,
   randomId,

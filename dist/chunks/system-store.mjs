@@ -11,15 +11,15 @@ import {
   holdForJob
 } from "./system-holder.mjs";
 import {
+  MINUTE
+} from "./system-units.mjs";
+import {
   isFolder,
   listFolder,
   readJsonIfPresent,
   realPathIfPresent,
   writeAtomically
 } from "./system-files.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
 import {
   Failure,
   errorCode,

@@ -16,23 +16,24 @@ import {
   parseRequirement,
   versionFits
 } from "./python-packages.mjs";
+import "./stack-wheel-version.mjs";
+import "./stack-version-request.mjs";
 import "./system-ports.mjs";
 import {
   childFailure
 } from "./system-reaper.mjs";
-import "./system-bundle.mjs";
 import "./system-mask.mjs";
+import "./system-bundle.mjs";
 import "./system-probe.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
+  MINUTE
+} from "./system-units.mjs";
+import {
   isFile,
   readTextIfPresent
 } from "./system-files.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import "./stack-wheel-version.mjs";
 import {
   BadInput,
   Failure

@@ -7,10 +7,11 @@ import {
 import "./train-torchrun.mjs";
 import "./train-built-in-expected-loss.mjs";
 import "./python-packages.mjs";
+import "./stack-wheel-version.mjs";
+import "./stack-version-request.mjs";
 import "./system-ports.mjs";
 import "./system-bundle.mjs";
 import "./system-files.mjs";
-import "./stack-wheel-version.mjs";
 import "./system-failure.mjs";
 import "./runtime.mjs";
 

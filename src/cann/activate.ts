@@ -47,7 +47,7 @@ export async function activateCann(job: Job, options: { stubs?: boolean } = {}):
 }
 
 /** A store in an image may be read-only to this user, who then cannot prune it either. */
-export async function keepInStore(job: Job, { entry }: FoundCann): Promise<void> {
+export async function keepInStore(job: Job, { entry }: Pick<FoundCann, 'entry'>): Promise<void> {
   if (entry && mayAccess(dirname(entry.useLockFile), constants.W_OK)) await entry.use(job);
 }
 

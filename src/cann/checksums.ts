@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { BadInput } from '../system/failure.ts';
+import { BadInput, Failure } from '../system/failure.ts';
+import type { CannEntry } from './find.ts';
 import { PARTS, type Part } from './parts.ts';
 
 /** One line of the `sha256` input. Without a name it counts by its place: toolkit, operators, NNAL. */
@@ -11,8 +12,7 @@ export interface Checksum {
 const DIGEST = /^(?:sha256:)?([0-9a-f]{64})$/i;
 const FORMS = 'Write one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum *.run`.';
 
-export function parseChecksums(text: string): Checksum[] {
-  const lines = text.split(/[\n,]/).filter((line) => line.trim() !== '');
+export function parseChecksums(lines: readonly string[]): Checksum[] {
   return lines.flatMap((line): Checksum[] => {
     const words = line.trim().split(/\s*=\s*|:?\s+\*?/);
     const digests = words.flatMap((word) => DIGEST.exec(word)?.[1]?.toLowerCase() ?? []);
@@ -37,4 +37,21 @@ export function digestsFor(checksums: readonly Checksum[], file: { part: Part; n
 export function requireRelevant(checksums: readonly Checksum[], files: readonly { part: Part; name: string }[]): void {
   if (checksums.length === 0 || files.some((file) => digestsFor(checksums, file).length > 0)) return;
   throw new BadInput(`sha256 names none of the files to install: ${files.map(({ name }) => name).join(', ')}.`, FORMS);
+}
+
+/** Holds a stored CANN to the digests too: it may have been installed by a job that gave none. */
+export function requireSameFiles(checksums: readonly Checksum[], entry: CannEntry): void {
+  for (const part of PARTS) {
+    const installed = entry.details()?.parts[part];
+    const expected = installed ? digestsFor(checksums, { part, name: installed.name }) : [];
+    if (!installed || expected.length === 0 || expected.includes(installed.sha256)) continue;
+    throw new Failure(
+      `Checksum mismatch: ${entry.folder} was installed from a ${installed.name} whose SHA-256 is ${installed.sha256}, not ${expected.join(' or ')}.`,
+      {
+        cause: 'download-corrupt',
+        blame: 'runner',
+        fix: 'Correct `sha256`, or run `ascend-ci prune` so that CANN is installed afresh.',
+      },
+    );
+  }
 }

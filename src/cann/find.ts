@@ -1,53 +1,85 @@
+import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { type Chip, hostArch } from '../stack/hardware.ts';
 import { readTextIfPresent } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
-import { entryAt, type StoreEntry, storeEntries } from '../system/store.ts';
+import { operatingSystem } from '../system/machine.ts';
+import { entryAt, StoreEntry, storeEntries } from '../system/store.ts';
+import { HOST_RECORD, RECORD_NAME, SAVED_HOST_RECORD } from './host-record.ts';
 import { distinct, type Installation, infoValue, installationsIn, readInstallation } from './installation.ts';
 import type { Part } from './parts.ts';
 
-/** What the marker of a CANN in the store says: the packages that are installed whole. */
-export interface CannMarker {
-  readonly parts: Partial<
-    Record<Part, { readonly file: string; readonly sha256: string; readonly verifiedBy: string }>
-  >;
+export interface InstalledPart {
+  readonly name: string;
+  readonly sha256: string;
+  readonly verifiedBy: string;
 }
+
+/** What the marker of a CANN in the store says. */
+export interface CannMarker {
+  readonly version: string;
+  readonly chip: Chip;
+  /** The packages that are installed whole. */
+  readonly parts: Partial<Record<Part, InstalledPart>>;
+}
+
+export type CannEntry = StoreEntry<CannMarker>;
 
 export interface FoundCann extends Installation {
   /** Set for one that setup-cann installed. */
-  readonly entry?: StoreEntry<CannMarker>;
+  readonly entry?: CannEntry;
 }
 
-export const HOST_RECORD = '/etc/Ascend/ascend_cann_install.info';
+/** The CANNs that a job's later commands can use; the first is the one they get. */
+export function findCanns(job: Job): FoundCann[] {
+  return searchMachine({ home: job.record.read().stack['cann-home'] });
+}
 
-/** The machine's CANNs in order of preference: under `root`, the job's own, then in the usual places. */
-export function findCanns(job: Job, root?: string): FoundCann[] {
-  const { ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME } = process.env;
-  const homes = [ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME, job.record.read().stack['cann-home']];
-  const current = homes.flatMap((home) => (home && readInstallation(home)) || []);
+/** The machine's CANNs in order of preference: under `root`, in the environment, at `home`, then in the usual places. */
+export function searchMachine({ root, home }: { root?: string; home?: string }): FoundCann[] {
+  const homes = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME, home];
+  const current = homes.flatMap((folder) => (folder && readInstallation(folder)) || []);
   const userPrefix = join(homedir(), 'Ascend');
-  const recorded = [HOST_RECORD, join(userPrefix, 'ascend_cann_install.info')]
+  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join(userPrefix, RECORD_NAME)]
     .flatMap((record) => infoValue(readTextIfPresent(record), 'Install_Path') ?? [])
     // While an installer of ours runs, the record names another job's store.
     .filter((prefix) => entryAt(prefix) === undefined);
   const prefixes = [...current.map(({ prefix }) => prefix), '/usr/local/Ascend', userPrefix, ...recorded];
-  const all = [...(root ? installationsIn(root) : []), ...current, ...prefixes.flatMap(installationsIn)];
+  const all = [...(root ? installationsIn(root) : []), ...current, ...[...new Set(prefixes)].flatMap(installationsIn)];
   return distinct(all).flatMap((cann) => trusted(cann) ?? []);
 }
 
-export function storedCanns(store: string): FoundCann[] {
-  return storeEntries<CannMarker>(store, 'cann').flatMap((entry) => storedCann(entry) ?? []);
+/**
+ * A tree works only at the path it was installed to and for the user who installed it, and one store can be mounted
+ * into containers of several systems: so all of these are part of an entry's name.
+ */
+export function cannEntry(store: string, version: string, chip: Chip): CannEntry {
+  const { id, version: release } = operatingSystem();
+  const identity = JSON.stringify([store, process.getuid?.(), hostArch(), id, release]);
+  const digest = createHash('sha256').update(identity).digest('hex').slice(0, 8);
+  return new StoreEntry(store, 'cann', `${version}-${chip}-${digest}`);
 }
 
-export function storedCann({ folder }: StoreEntry<CannMarker>): FoundCann | undefined {
+/** The versions in the store that this job can use. */
+export function storedVersions(store: string, chip: Chip): string[] {
+  return storeEntries<CannMarker>(store, 'cann').flatMap((entry) => {
+    const version = entry.details()?.version;
+    return version !== undefined && entry.folder === cannEntry(store, version, chip).folder ? [version] : [];
+  });
+}
+
+export function storedCann({ folder }: CannEntry): FoundCann | undefined {
   const [cann] = installationsIn(folder);
-  return cann && trusted(cann);
+  return cann?.hasOperators ? trusted(cann) : undefined;
 }
 
 /** In a store the files prove nothing, since an installer may have been killed; only the marker does. */
 function trusted(cann: Installation): FoundCann | undefined {
   const entry = entryAt<CannMarker>(cann.prefix);
   if (entry === undefined) return cann;
-  const parts = entry.details()?.parts;
-  return parts && { ...cann, entry, nnal: parts.nnal && cann.nnal };
+  const marker = entry.details();
+  return (
+    marker && { ...cann, entry, version: marker.version, chips: [marker.chip], nnal: marker.parts.nnal && cann.nnal }
+  );
 }

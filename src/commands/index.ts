@@ -4,6 +4,7 @@ import type { Command } from './definition.ts';
 export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<string, () => Promise<Command>>([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
   ['setup-torch-npu', async () => (await import('./setup-torch-npu.ts')).setupTorchNpu],
+  ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
   ['reserve-npu', async () => (await import('./reserve-npu.ts')).reserveNpu],
   ['prune', async () => (await import('./prune.ts')).prune],
   ['matrix', async () => (await import('./matrix.ts')).matrix],

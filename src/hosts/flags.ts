@@ -6,7 +6,9 @@ import { didYouMean } from '../system/suggest.ts';
 /** Flags that belong to the command line and to no action. */
 export const SHELL_FLAGS: Inputs = {
   json: toggle('Print the outputs as one JSON object on stdout.'),
-  'env-file': path('Write the exported variables to this file, for a shell to source.'),
+  'env-file': path(
+    'Write the exported variables to this file, for a shell to source. Node itself refuses this flag for a new file, unless started as `node -- dist/cli.mjs`, `dist/cli.mjs` or `ascend-ci`.',
+  ),
 };
 
 export interface Flags {

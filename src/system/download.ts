@@ -43,6 +43,9 @@ const FAULTS: Record<FaultKind, { readonly isPassing: boolean; readonly fix: str
   missing: { isPassing: false, fix: 'Check the version and the chip, and that the mirror holds this file.' },
 };
 
+/** Whether trying the same source again can help. */
+export const isPassing = ({ kind }: SourceFault) => FAULTS[kind].isPassing;
+
 /** One error for all sources. Its cause is the most telling fault, in the order of the table above. */
 export function downloadFailure(name: string, faults: ReadonlyMap<string, SourceFault>): Failure {
   const kinds = [...faults.values()].map(({ kind }) => kind);
@@ -83,7 +86,7 @@ export async function download<Verdict>(request: Download<Verdict>): Promise<Ver
         hasRefetched ||= refetch;
         isIdle &&= !advanced;
         if (refetch || (advanced && fault.kind === 'cut')) queue.unshift(source);
-        else if (!FAULTS[fault.kind].isPassing) givenUp.add(source);
+        else if (!isPassing(fault)) givenUp.add(source);
       }
     }
     idleRounds = isIdle ? idleRounds + 1 : 0;

@@ -31,3 +31,14 @@ export interface Job {
   prependPath(folders: readonly string[]): void;
   removeFromPath(folders: readonly string[]): void;
 }
+
+/** The same job, for work that `signal` can also end. */
+export function withSignal(job: Job, signal: AbortSignal): Job {
+  const either = AbortSignal.any([job.signal, signal]);
+  return new Proxy(job, {
+    get(target, name: keyof Job) {
+      const member = name === 'signal' ? either : target[name];
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
+}

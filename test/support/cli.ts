@@ -115,7 +115,7 @@ export class Sandbox {
 
   /** Starts `ascend-ci COMMAND --json ...`. The result's `outputs` is the printed object. */
   startCli([command, ...args]: readonly string[], options?: RunOptions) {
-    const running = this.start(process.execPath, [CLI, command, '--json', ...args], options);
+    const running = this.start(process.execPath, ['--', CLI, command, '--json', ...args], options);
     const finished = running.finished.then((result) => {
       if (result.stdout === '' && !result.signal) throw new Error(`No JSON was printed:\n${result.stderr}`);
       return { ...result, outputs: result.signal ? {} : JSON.parse(result.stdout) };

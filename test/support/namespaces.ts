@@ -12,7 +12,7 @@ export function withPrivateMounts(...lines: string[]) {
 export const HIDE_CONTAINER =
   'for f in /.dockerenv /run/.containerenv; do [ ! -e $f ] || mount --bind /dev/null $f; done';
 
-function works([program, ...args]: string[]) {
+function works([program = '', ...args]: string[]) {
   return spawnSync(program, [...args, 'true']).status === 0;
 }
 

@@ -1,4 +1,5 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --
+// Without the `--`, Node takes our --env-file for its own, and exits if that file does not exist yet.
 import { runCommandLine } from '../command-line.ts';
 import { exitWhenFlushed } from '../plain-text.ts';
 

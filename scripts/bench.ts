@@ -1,0 +1,41 @@
+// Times the built commands beside the commands of the set-up guides, and prints the table of docs/performance.md.
+// `npm run bench -- NAME...` runs only those cases. Exits 1 if a target is missed.
+import { chmodSync, mkdtempSync, realpathSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, machine, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { formattedTable } from '../src/system/markdown.ts';
+import { removeTree } from '../src/system/store.ts';
+import { CANN_CASES } from './bench/cann.ts';
+import type { Case, Measurement } from './bench/harness.ts';
+
+const CASES: readonly Case[] = [...CANN_CASES];
+
+const asked = process.argv.slice(2);
+const names = CASES.map(({ name }) => name);
+if (asked.some((name) => !names.includes(name))) {
+  console.error(`Usage: npm run bench -- [${names.join('] [')}]`);
+  process.exit(2);
+}
+
+const [load = 0] = loadavg();
+const measurements: Measurement[] = [];
+for (const { name, measure } of CASES.filter(({ name }) => asked.length === 0 || asked.includes(name))) {
+  console.error(`Measuring ${name}...`);
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ascend-bench-')));
+  chmodSync(scratch, 0o755);
+  try {
+    measurements.push(...(await measure(scratch)));
+  } finally {
+    await removeTree(scratch);
+  }
+}
+
+const rows = measurements.map(({ title, ours, baseline, result, target, isMet }) => {
+  return [title, ours, baseline, `**${result}**`, target, isMet ? 'yes' : '**no**'];
+});
+console.log(formattedTable(['Case', 'Ours', 'Compared with', 'Result', 'Target', 'Met'], rows));
+const processor = `${availableParallelism()} ${machine()} cores (${cpus()[0]?.model.trim()})`;
+console.log(
+  `\nMeasured on ${processor}, with Node ${process.versions.node} and a load of ${load.toFixed(1)} at the start.`,
+);
+process.exitCode = measurements.every(({ isMet }) => isMet) ? 0 : 1;

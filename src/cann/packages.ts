@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { type Chip, hostArch } from '../stack/hardware.ts';
+import type { CannRelease, Tables } from '../stack/rows.ts';
+import { cannByPattern } from '../stack/tables.ts';
+import type { Part } from './parts.ts';
+
+export const HUAWEI_SERVER = 'https://ascend-repo.obs.cn-east-2.myhuaweicloud.com';
+
+/** One .run file of a release. */
+export interface Package {
+  readonly part: Part;
+  readonly name: string;
+  /** Its folder in the vendor's layout. */
+  readonly directory: string;
+  /** The digest of the copy on Huawei's server, where users have published one. */
+  readonly knownSha256?: string;
+}
+
+export function packageOf(tables: Tables, version: string, chip: Chip, part: Part): Package {
+  const own = releaseOf(tables, version);
+  const release = part === 'nnal' && own.nnal ? releaseOf(tables, own.nnal) : own;
+  const stem = part === 'ops' ? operatorsStem(release, chip) : `Ascend-cann-${part}`;
+  const name = `${stem}_${release.version}_linux-${hostArch()}.run`;
+  const knownSha256 = release.files?.find((file) => file.name === name)?.sha256;
+  return { part, name, directory: release.directory, knownSha256 };
+}
+
+function releaseOf(tables: Tables, version: string): CannRelease {
+  return (
+    tables.cann.find((release) => release.version === version) ?? cannByPattern(version, "Huawei's naming pattern")
+  );
+}
+
+function operatorsStem({ operators }: CannRelease, chip: Chip): string {
+  if (operators === 'ops') return `Ascend-cann-${chip === 'a3' ? 'A3' : chip}-ops`;
+  return chip === 'a3' ? 'Atlas-A3-cann-kernels' : `Ascend-cann-kernels-${chip}`;
+}
+
+export function isUrl(place: string): boolean {
+  return /^https?:\/\//i.test(place);
+}
+
+/** Where a mirror may keep the file: flat, or in the vendor's layout. */
+export function placesOn(mirror: string, { name, directory }: Package): string[] {
+  const paths = mirror === HUAWEI_SERVER ? [`${directory}/${name}`] : [name, `${directory}/${name}`];
+  return paths.map((path) => {
+    if (!isUrl(mirror)) return join(mirror, path);
+    const url = new URL(mirror);
+    url.pathname = `${url.pathname.replace(/\/+$/, '')}/${path}`;
+    return url.href;
+  });
+}

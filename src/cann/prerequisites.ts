@@ -1,0 +1,75 @@
+import { statfsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { BadInput, Failure } from '../system/failure.ts';
+import { findProgram } from '../system/files.ts';
+import { isRoot } from '../system/machine.ts';
+import { probe } from '../system/probe.ts';
+import { formatBytes } from '../system/units.ts';
+
+const PROGRAMS = { bash: 'bash', flock: 'util-linux', tar: 'tar', python3: 'python3' };
+/** CANN 9.1.0 comes as 4.2 GB and takes 10.3 GB. */
+const GROWTH_ON_INSTALL = 2.5;
+const TOOLKIT_DEMANDS_BYTES = 10e9;
+
+/** Fails for what would otherwise stop an installer after gigabytes have been downloaded. */
+export async function checkPrerequisites(store: string): Promise<void> {
+  // The installers use the path unquoted, and in sed and grep patterns.
+  const unsafe = /[^\p{L}\p{N}_./@,=~+-]/u.exec(store)?.[0];
+  if (unsafe !== undefined) {
+    throw new BadInput(
+      `CANN's installer cannot handle ${unsafe === ' ' ? 'the space' : JSON.stringify(unsafe)} in the store's path, ${store}.`,
+      'Set `store` to a path of letters, digits, dots, dashes and underscores.',
+    );
+  }
+  if (isRoot()) checkOwnedByRoot(store, store);
+
+  const missing = Object.entries(PROGRAMS).filter(([program]) => !findProgram(program));
+  if (!findProgram('pip3') && !(await probe('python3', ['-m', 'pip', '--version'])).ok)
+    missing.push(['pip3', 'python3-pip']);
+  if (missing.length === 0) return;
+  throw new Failure(
+    `CANN's installer needs ${missing.map(([program]) => program).join(', ')}, which this machine lacks.`,
+    {
+      cause: 'build-prerequisite-missing',
+      blame: 'runner',
+      fix: `Install with apt, dnf or yum: ${missing.map(([, name]) => name).join(' ')}.`,
+    },
+  );
+}
+
+function checkOwnedByRoot(folder: string, store: string): void {
+  if (folder !== '/') checkOwnedByRoot(dirname(folder), store);
+  const { uid = 0, mode = 0o755 } = statSync(folder, { throwIfNoEntry: false }) ?? {};
+  const permissions = mode & 0o7777;
+  if (uid === 0 && permissions >= 0o755) return;
+  const fault = uid === 0 ? `has mode ${permissions.toString(8)}` : `belongs to user ${uid}`;
+  throw new Failure(
+    `As root, CANN's installer refuses the store ${store}: it and every folder above it must belong to root with permissions 755, and ${folder} ${fault}.`,
+    {
+      cause: 'runner-user-permissions',
+      blame: 'runner',
+      fix: 'Leave `store` unset, which means /opt/ascend-ci for root; or choose such a folder; or run as an ordinary user.',
+    },
+  );
+}
+
+export function checkDiskSpace(
+  store: string,
+  size: { toDownload: number; toInstall: number; hasToolkit: boolean },
+): void {
+  const needed = Math.max(
+    size.toDownload + GROWTH_ON_INSTALL * size.toInstall,
+    size.hasToolkit ? TOOLKIT_DEMANDS_BYTES : 0,
+  );
+  const { bavail, bsize, blocks } = statfsSync(store);
+  // Some network file systems report no size at all.
+  if (blocks === 0 || bavail * bsize >= needed) return;
+  throw new Failure(
+    `Not enough disk space: this install needs ${formatBytes(needed)} in ${store}, and ${formatBytes(bavail * bsize)} is free.`,
+    {
+      cause: 'disk-full',
+      blame: 'runner',
+      fix: 'Free some space (`ascend-ci prune` empties the store), or set `store` to a folder on a larger disk.',
+    },
+  );
+}

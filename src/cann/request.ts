@@ -1,0 +1,35 @@
+import type { Chip } from '../stack/hardware.ts';
+import type { StackRequest } from '../stack/stack.ts';
+import type { StackFile } from '../stack/stack-file.ts';
+import type { Checksum } from './checksums.ts';
+import type { FoundCann } from './find.ts';
+
+/** What setup-cann was asked for. */
+export interface CannRequest {
+  readonly version?: string;
+  readonly chip?: Chip;
+  readonly root?: string;
+  readonly install: 'auto' | 'always' | 'never';
+  /** Undefined: install it with the rest, and do without it in a CANN that is adopted. */
+  readonly nnal?: boolean;
+  readonly mirrors: readonly string[];
+  readonly checksums: readonly Checksum[];
+  readonly store: string;
+  readonly storeLimit: number;
+  readonly strict: boolean;
+  readonly dryRun: boolean;
+  readonly timeoutMs: number;
+  /** The versions of the other components, which narrow the choice of a CANN to install. */
+  readonly neighbours: StackRequest;
+  readonly stackFile: StackFile | undefined;
+}
+
+export interface Provided {
+  readonly origin: 'found' | 'store' | 'installed';
+  readonly version: string;
+  readonly chip: Chip | undefined;
+  /** Where it is, or will be after a run that is not dry. */
+  readonly tree: string;
+  /** Undefined for a dry run's plan to install. */
+  readonly cann?: FoundCann;
+}
