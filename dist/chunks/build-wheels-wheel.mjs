@@ -9,7 +9,7 @@ import {
 import {
   isEnvironment,
   planEnvironment
-} from "./python-interpreter.mjs";
+} from "./python-index-client.mjs";
 import {
   runPayload
 } from "./python-payload.mjs";

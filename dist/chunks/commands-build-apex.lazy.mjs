@@ -31,7 +31,7 @@ import {
   verifyTorch
 } from "./python-verify.mjs";
 import "./commands-inputs-packages.mjs";
-import "./python-interpreter.mjs";
+import "./python-index-client.mjs";
 import "./python-payload.mjs";
 import {
   parseWheelName

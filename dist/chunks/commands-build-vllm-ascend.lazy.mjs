@@ -44,7 +44,7 @@ import {
 } from "./commands-inputs-packages.mjs";
 import {
   guardedVersions
-} from "./python-interpreter.mjs";
+} from "./python-index-client.mjs";
 import "./python-payload.mjs";
 import {
   declaredRequirements,

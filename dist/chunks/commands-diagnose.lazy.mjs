@@ -16,7 +16,7 @@ import {
 import {
   checkDrift,
   findPython
-} from "./python-interpreter.mjs";
+} from "./python-index-client.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import {

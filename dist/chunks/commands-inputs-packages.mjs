@@ -25,7 +25,7 @@ import {
   visitPages,
   withoutIndexes,
   words
-} from "./python-interpreter.mjs";
+} from "./python-index-client.mjs";
 import {
   installedPackages,
   isSatisfied,
@@ -57,6 +57,7 @@ import {
   choice,
   parsed,
   runnerMaySet,
+  variableName,
   withDefault
 } from "./commands-definition.mjs";
 import {
@@ -588,6 +589,12 @@ var INSTALLER_INPUTS = {
   ),
   ...INDEX_INPUTS
 };
+function passIndexesOn(job, inputs) {
+  for (const name of Object.keys(INDEX_INPUTS)) {
+    const value = inputs[name];
+    if (value !== void 0) job.exportVariable(variableName(name), value);
+  }
+}
 function index(description) {
   return runnerMaySet(
     parsed(description, (value, baseFolder) => {
@@ -607,6 +614,6 @@ export {
   pipArguments,
   openInstaller,
   Installer,
-  INDEX_INPUTS,
-  INSTALLER_INPUTS
+  INSTALLER_INPUTS,
+  passIndexesOn
 };

@@ -12,7 +12,7 @@ import {
 import {
   checkDrift,
   planEnvironment
-} from "./python-interpreter.mjs";
+} from "./python-index-client.mjs";
 import "./python-payload.mjs";
 import {
   installedPackages

@@ -4,27 +4,31 @@ import {
   verifyTorch
 } from "./python-verify.mjs";
 import {
-  INDEX_INPUTS,
   INSTALLER_INPUTS,
   openInstaller,
+  passIndexesOn,
   plainSources,
   plannedIndexes,
   reachIndexes
 } from "./commands-inputs-packages.mjs";
 import {
+  NONE,
   allExtraIndexes,
   allLinks,
   cudaBans,
+  defaultInterpreter,
   everyInterpreter,
   exportGuard,
   isEnvironment,
   isUrl,
+  jobVenvsFolder,
   liftGuard,
   namedIndex,
   planEnvironment,
+  projectPage,
   torchNeedsCuda,
   withoutIndexes
-} from "./python-interpreter.mjs";
+} from "./python-index-client.mjs";
 import "./python-payload.mjs";
 import {
   installedPackages,
@@ -64,7 +68,8 @@ import {
 } from "./cann-installation.mjs";
 import "./system-store.mjs";
 import {
-  glibcVersion
+  glibcVersion,
+  inContainer
 } from "./system-machine.mjs";
 import {
   parseCannRequest
@@ -93,7 +98,6 @@ import {
   path,
   runnerMaySet,
   toggle,
-  variableName,
   withDefault
 } from "./commands-definition.mjs";
 import {
@@ -310,6 +314,14 @@ function appliesTo(line, arch) {
 }
 
 // src/python/stack-choice.ts
+async function describeMachine(job, { device, chip, extras }) {
+  if (device === "cpu") return {};
+  const [cann] = findCanns(job);
+  const recorded = CHIPS.find((name) => name === job.record.read().stack.chip);
+  const known = chip ?? recorded ?? (cann?.chips.length === 1 ? cann.chips[0] : void 0);
+  const needsChip = extras.some(({ name }) => name === "triton-ascend");
+  return { cann: cann?.version, chip: known ?? (needsChip ? await detectChip() : void 0) };
+}
 async function chooseStack(job, choice2, machine, tables) {
   const environment = await environmentFor(job, choice2);
   const chosen = chooseIn(environment, choice2, machine, tables);
@@ -337,12 +349,21 @@ async function environmentFor(job, choice2) {
     );
   }
   try {
-    return await planEnvironment(job, choice2);
+    return await pastRehearsal(job, choice2, await planEnvironment(job, choice2));
   } catch (error) {
     if (!isDryRun || !(error instanceof Failure) || error.details.cause !== "python-not-found") throw error;
     job.notice(error.message);
     return void 0;
   }
+}
+async function pastRehearsal(job, choice2, plan) {
+  const { prefix } = plan.python;
+  const isLeftOver = prefix.startsWith(jobVenvsFolder(job)) && prefix !== process.env.VIRTUAL_ENV;
+  if (choice2.device === "cpu" || !isLeftOver || !inContainer() || installedPackages(plan.python).has("torch-npu"))
+    return plan;
+  const image = await defaultInterpreter(job);
+  if (image?.version !== plan.python.version || !installedPackages(image).has("torch-npu")) return plan;
+  return planEnvironment(job, { ...choice2, python: image.executable });
 }
 function chooseIn(environment, choice2, machine, tables) {
   const isEmpty = !environment || environment.newVenv?.seesBasePackages === false;
@@ -403,11 +424,43 @@ function isSound({ grade }) {
   return grade !== "unverified" && grade !== "impossible";
 }
 
-// src/python/stack-install.ts
-function isPlanSatisfied({ requirements }, installer) {
-  const packages = installer.packages();
-  return requirements.map(parseRequirement).every((requirement) => requirement && isSatisfied(requirement, packages));
+// src/python/stack-review.ts
+function reviewPlan(job, choice2, chosen, plan, cann) {
+  const { stack, packages, extras, environment } = chosen;
+  const torchNpu = packages.get("torch-npu")?.version;
+  if (stack.device === "cpu" && torchNpu !== void 0 && baseVersion(torchNpu) !== baseVersion(stack.torch)) {
+    throw new Failure(`torch ${stack.torch} would break the torch_npu ${torchNpu} in ${environment?.python.prefix}.`, {
+      cause: "torch-npu-mismatch",
+      blame: "environment",
+      fix: "Give the rehearsal a new folder as venv, or leave torch-version out."
+    });
+  }
+  if (extras.has("triton-ascend") && !plan.requirements.some((text) => /triton.ascend/.test(text))) {
+    const subject = stack.device === "cpu" ? "the CPU" : stack.chip?.startsWith("310") ? `the ${stack.chip}` : `CANN ${stack.cann}`;
+    job.notice(`triton-ascend is left out: no release is known to run on ${subject}.`);
+  }
+  if (stack.device === "cpu" || environment === void 0) return;
+  const asked = choice2["cann-version"];
+  if (cann === void 0 && asked === void 0) {
+    job.notice(
+      `No CANN was found, so the stack is the one for CANN ${stack.cann}. Run setup-cann first, or set cann-version.`
+    );
+  } else if (cann !== void 0 && asked !== void 0 && !parseCannRequest(asked).matches(cann)) {
+    job.warning(
+      `The stack is chosen for CANN ${stack.cann}, but this job has CANN ${cann}. Give setup-cann the same cann-version.`
+    );
+  }
+  if (!stack.keepsInstalled) return;
+  if (torchNeedsCuda(packages)) {
+    job.warning("The installed torch is a CUDA build, which torch_npu may refuse. Uninstall it to get the CPU build.");
+  }
+  const numpy = packages.get("numpy")?.version;
+  if (numpy !== void 0 && !versionFits(numpy, stack.numpy ?? "")) {
+    job.warning(`numpy ${numpy} is left as it is, though this stack is known to need numpy${stack.numpy}.`);
+  }
 }
+
+// src/python/stack-install.ts
 async function installStack(work) {
   const { job, installer, choice: choice2, chosen, plan } = work;
   const { stack, folders } = chosen;
@@ -449,7 +502,8 @@ async function installForRehearsal(reached, links, work) {
 async function installFrom(sources, { installer, chosen, plan, timeoutMs }, quiet = false) {
   const before = installer.packages();
   const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === "npu";
-  const constraints = [`torch==${chosen.stack.torch}`, ...bansCuda ? cudaBans(before) : []];
+  const pins = chosen.wheels.map(({ name, version }) => `${name}==${version}`);
+  const constraints = [...pins, ...bansCuda ? cudaBans(before) : []];
   const options = { unguardedFrom: sources, constraints, wheelsOnly: true, timeoutMs, quiet };
   await installer.install(plan.requirements, options);
   const after = installer.packages();
@@ -515,40 +569,28 @@ function explained(failure, reached, lacksCpuIndex, work) {
   });
 }
 
-// src/python/stack-review.ts
-function reviewPlan(job, choice2, chosen, plan, cann) {
-  const { stack, packages, extras, environment } = chosen;
-  const torchNpu = packages.get("torch-npu")?.version;
-  if (stack.device === "cpu" && torchNpu !== void 0 && baseVersion(torchNpu) !== baseVersion(stack.torch)) {
-    throw new Failure(`torch ${stack.torch} would break the torch_npu ${torchNpu} in ${environment?.python.prefix}.`, {
-      cause: "torch-npu-mismatch",
-      blame: "environment",
-      fix: "Give the rehearsal a new folder as venv, or leave torch-version out."
-    });
-  }
-  if (extras.has("triton-ascend") && !plan.requirements.some((text) => /triton.ascend/.test(text))) {
-    const subject = stack.device === "cpu" ? "the CPU" : stack.chip?.startsWith("310") ? `the ${stack.chip}` : `CANN ${stack.cann}`;
-    job.notice(`triton-ascend is left out: no release is known to run on ${subject}.`);
-  }
-  if (stack.device === "cpu" || environment === void 0) return;
-  const asked = choice2["cann-version"];
-  if (cann === void 0 && asked === void 0) {
-    job.notice(
-      `No CANN was found, so the stack is the one for CANN ${stack.cann}. Run setup-cann first, or set cann-version.`
-    );
-  } else if (cann !== void 0 && asked !== void 0 && !parseCannRequest(asked).matches(cann)) {
-    job.warning(
-      `The stack is chosen for CANN ${stack.cann}, but this job has CANN ${cann}. Give setup-cann the same cann-version.`
-    );
-  }
-  if (!stack.keepsInstalled) return;
-  if (torchNeedsCuda(packages)) {
-    job.warning("The installed torch is a CUDA build, which torch_npu may refuse. Uninstall it to get the CPU build.");
-  }
-  const numpy = packages.get("numpy")?.version;
-  if (numpy !== void 0 && !versionFits(numpy, stack.numpy ?? "")) {
-    job.warning(`numpy ${numpy} is left as it is, though this stack is known to need numpy${stack.numpy}.`);
-  }
+// src/python/stack-setup.ts
+async function setUpStack(work, guard) {
+  const { job, installer, chosen, plan } = work;
+  const packages = installer.packages();
+  const isFound = plan.requirements.map(parseRequirement).every((need) => need && isSatisfied(need, packages));
+  const links = isFound ? void 0 : await job.phase("Install the torch stack", () => installStack(work));
+  await installer.ensurePip();
+  job.record.update((record) => {
+    record.packages = versionsOf(installer.packages());
+  });
+  const abi = chosen.stack.device === "npu" ? abiOfTorchOnPath() : void 0;
+  if (abi !== void 0) correctAtbAbi(job, abi === 1);
+  if (!guard) liftGuard(job);
+  const origins = { links, untried: isFound ? namedCpuTorch(work) : [] };
+  const constraints = guard ? exportGuard(job, installer.python, installer.pipSettings, origins) : "";
+  return { origin: isFound ? "found" : "installed", constraints };
+}
+function namedCpuTorch({ choice: choice2, chosen, plan }) {
+  const index = choice2["torch-index-url"];
+  if (index === void 0 || index === NONE || plan.indexNeeds.torch === "unused" || !chosen.stack.needsCpuIndex)
+    return [];
+  return [isUrl(index) ? projectPage(index, "torch") : index];
 }
 
 // src/commands/inputs/torch-stack.ts
@@ -615,11 +657,8 @@ var setupTorchNpu = defineCommand({
   },
   async run({ inputs, job, publish, stackFile }) {
     const { device, verify } = inputs;
-    const [cann] = device === "npu" ? findCanns(job) : [];
-    const known = CHIPS.find((chip2) => chip2 === job.record.read().stack.chip) ?? cann?.chips[0];
-    const needsChip = device === "npu" && inputs.extras.some(({ name }) => name === "triton-ascend");
-    const chip = inputs.chip ?? known ?? (needsChip ? await detectChip() : void 0);
-    const chosen = await chooseStack(job, inputs, { cann: cann?.version, chip }, tablesWith(stackFile));
+    const machine = await describeMachine(job, inputs);
+    const chosen = await chooseStack(job, inputs, machine, tablesWith(stackFile));
     const { stack } = chosen;
     publish({
       "python-version": stack.python,
@@ -631,30 +670,13 @@ var setupTorchNpu = defineCommand({
     enforceGrade(stack, inputs.strict, job);
     const plan = planInstall(chosen);
     publish({ requirements: plan.requirements, indexes: plannedIndexes(inputs, plan.indexNeeds) });
-    reviewPlan(job, inputs, chosen, plan, cann?.version);
+    reviewPlan(job, inputs, chosen, plan, machine.cann);
     if (inputs["dry-run"]) return job.print(plan.requirements.join("\n"));
     const installer = await openInstaller(job, inputs, chosen.environment);
     const timeoutMs = inputs["timeout-minutes"] * MINUTE;
-    const isFound = isPlanSatisfied(plan, installer);
     publish({ python: installer.python.executable });
-    const links = isFound ? void 0 : await job.phase(
-      "Install the torch stack",
-      () => installStack({ job, installer, choice: inputs, chosen, plan, timeoutMs })
-    );
-    if (isFound) await installer.ensurePip();
-    job.record.update((record) => {
-      record.packages = versionsOf(installer.packages());
-    });
-    if (!inputs.guard) liftGuard(job);
-    const constraints = inputs.guard ? exportGuard(job, installer.python, installer.pipSettings, links) : "";
-    publish({ origin: isFound ? "found" : "installed", constraints });
-    for (const name of Object.keys(INDEX_INPUTS)) {
-      const value = inputs[name];
-      if (value !== void 0 && value !== process.env[variableName(name)])
-        job.exportVariable(variableName(name), value);
-    }
-    const abi = device === "npu" ? abiOfTorchOnPath() : void 0;
-    if (abi !== void 0) correctAtbAbi(job, abi === 1);
+    publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
+    passIndexesOn(job, inputs);
     const check = verify !== "none" && { device, verify, deviceCount: inputs["device-count"], timeoutMs };
     const verdict = check ? await job.phase("Check the torch stack", () => checkStack(job, installer.python, check)) : `torch ${stack.torch} is in place and was not loaded. No NPU was tested.`;
     job.info(verdict);

@@ -17,7 +17,7 @@ import {
   checkDrift,
   findPython,
   isEnvironment
-} from "./python-interpreter.mjs";
+} from "./python-index-client.mjs";
 import "./python-payload.mjs";
 import {
   installedPackages,

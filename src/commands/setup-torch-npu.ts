@@ -1,24 +1,16 @@
-import { correctAtbAbi } from '../cann/activate.ts';
-import { findCanns } from '../cann/find.ts';
-import { abiOfTorchOnPath } from '../cann/torch-abi.ts';
-import { detectChip } from '../npu/inventory.ts';
-import { exportGuard, liftGuard } from '../python/guard.ts';
 import { plannedIndexes } from '../python/indexes.ts';
 import { openInstaller } from '../python/installer.ts';
-import { versionsOf } from '../python/packages.ts';
 import { checkStack } from '../python/stack-check.ts';
-import { chooseStack } from '../python/stack-choice.ts';
-import { installStack, isPlanSatisfied } from '../python/stack-install.ts';
+import { chooseStack, describeMachine } from '../python/stack-choice.ts';
 import { planInstall } from '../python/stack-plan.ts';
 import { reviewPlan } from '../python/stack-review.ts';
-import { CHIPS } from '../stack/hardware.ts';
+import { setUpStack } from '../python/stack-setup.ts';
 import { enforceGrade } from '../stack/resolver.ts';
 import { tablesWith } from '../stack/tables.ts';
 import { escapeMarkdown } from '../system/markdown.ts';
 import { MINUTE } from '../system/units.ts';
 import { defineCommand } from './definition.ts';
-import { variableName } from './inputs/kinds.ts';
-import { INDEX_INPUTS, INSTALLER_INPUTS } from './inputs/packages.ts';
+import { INSTALLER_INPUTS, passIndexesOn } from './inputs/packages.ts';
 import { shared, timeoutMinutes } from './inputs/shared.ts';
 import { TORCH_STACK_INPUTS } from './inputs/torch-stack.ts';
 
@@ -48,11 +40,8 @@ export const setupTorchNpu = defineCommand({
   },
   async run({ inputs, job, publish, stackFile }) {
     const { device, verify } = inputs;
-    const [cann] = device === 'npu' ? findCanns(job) : [];
-    const known = CHIPS.find((chip) => chip === job.record.read().stack.chip) ?? cann?.chips[0];
-    const needsChip = device === 'npu' && inputs.extras.some(({ name }) => name === 'triton-ascend');
-    const chip = inputs.chip ?? known ?? (needsChip ? await detectChip() : undefined);
-    const chosen = await chooseStack(job, inputs, { cann: cann?.version, chip }, tablesWith(stackFile));
+    const machine = await describeMachine(job, inputs);
+    const chosen = await chooseStack(job, inputs, machine, tablesWith(stackFile));
     const { stack } = chosen;
     publish({
       'python-version': stack.python,
@@ -64,34 +53,14 @@ export const setupTorchNpu = defineCommand({
     enforceGrade(stack, inputs.strict, job);
     const plan = planInstall(chosen);
     publish({ requirements: plan.requirements, indexes: plannedIndexes(inputs, plan.indexNeeds) });
-    reviewPlan(job, inputs, chosen, plan, cann?.version);
+    reviewPlan(job, inputs, chosen, plan, machine.cann);
     if (inputs['dry-run']) return job.print(plan.requirements.join('\n'));
 
     const installer = await openInstaller(job, inputs, chosen.environment);
     const timeoutMs = inputs['timeout-minutes'] * MINUTE;
-    const isFound = isPlanSatisfied(plan, installer);
     publish({ python: installer.python.executable });
-    const links = isFound
-      ? undefined
-      : await job.phase('Install the torch stack', () =>
-          installStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }),
-        );
-    if (isFound) await installer.ensurePip();
-    job.record.update((record) => {
-      record.packages = versionsOf(installer.packages());
-    });
-
-    if (!inputs.guard) liftGuard(job);
-    const constraints = inputs.guard ? exportGuard(job, installer.python, installer.pipSettings, links) : '';
-    publish({ origin: isFound ? 'found' : 'installed', constraints });
-    // The job's later commands then need no index inputs.
-    for (const name of Object.keys(INDEX_INPUTS) as (keyof typeof INDEX_INPUTS)[]) {
-      const value = inputs[name];
-      if (value !== undefined && value !== process.env[variableName(name)])
-        job.exportVariable(variableName(name), value);
-    }
-    const abi = device === 'npu' ? abiOfTorchOnPath() : undefined;
-    if (abi !== undefined) correctAtbAbi(job, abi === 1);
+    publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
+    passIndexesOn(job, inputs);
 
     const check = verify !== 'none' && { device, verify, deviceCount: inputs['device-count'], timeoutMs };
     const verdict = check

@@ -47,7 +47,11 @@ export async function findPython(job: Job, choice: PythonChoice = {}): Promise<P
       'Run setup-torch-npu with this venv first.',
     );
   }
-  return selectInterpreter(job, choice);
+  const python = await selectInterpreter(job, choice);
+  if (choice.python === undefined || isEnvironment(python)) return python;
+  // The same `python` was the base of the venv that an earlier command made.
+  const earlier = await rememberedInterpreter(job);
+  return earlier?.basePrefix === python.prefix && earlier.version === python.version ? earlier : python;
 }
 
 /** Chooses where to install, and changes nothing. */

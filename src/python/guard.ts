@@ -8,7 +8,7 @@ import { cudaBans, torchNeedsCuda } from './cuda.ts';
 import type { Python } from './interpreter.ts';
 import { type InstalledPackages, installedPackages, versionsOf } from './packages.ts';
 import { listSetting, type PipSettings } from './pip-settings.ts';
-import { asListItem, trustedHosts, words } from './sources.ts';
+import { asListItem, isUrl, trustedHosts, words } from './sources.ts';
 
 const GUARDED = ['torch', 'torch-npu', 'torchvision', 'torchaudio'];
 const CONSTRAINTS_NAME = 'ascend-ci-guard.txt';
@@ -25,7 +25,7 @@ export function guardedVersions(packages: InstalledPackages): Record<string, str
 }
 
 /**
- * Holds the installed torch packages. Nothing else is pinned, because pip before 26 applies constraints to isolated
+ * Holds the installed torch packages. Nothing else is pinned, because pip before 26.2 applies constraints to isolated
  * builds too. For the same reason a `+cpu` label is held only when `exact`, that is, when such a build can fetch it.
  */
 export function guardConstraints(packages: InstalledPackages, exact = false): string[] {
@@ -40,16 +40,22 @@ export function runnersConstraints(list: readonly string[]): string[] {
   return list.filter((file) => !file.endsWith(`/${CONSTRAINTS_NAME}`)).map(asListItem);
 }
 
-/**
- * Exports the constraints for later steps, and returns their file. `links` are where the held builds came from, for
- * isolated builds and for a torchvision installed later; undefined keeps those of an earlier run.
- */
-export function exportGuard(job: Job, python: Python, pip: PipSettings, newLinks?: readonly string[]): string {
+/** Where the held builds can be had again, for isolated builds and for a torchvision that is installed later. */
+export interface Origins {
+  /** Folders and pages that have just served them. Undefined keeps those of an earlier run. */
+  readonly links: readonly string[] | undefined;
+  /** Given to pip alone, which passes over a dead link. uv would stop, and its builds are not constrained. */
+  readonly untried: readonly string[];
+}
+
+/** Exports the constraints for later steps, and returns their file. */
+export function exportGuard(job: Job, python: Python, pip: PipSettings, origins: Origins): string {
   const packages = installedPackages(python);
-  const links = newLinks ?? readBaseline(job, python)?.links ?? [];
+  const links = origins.links ?? readBaseline(job, python)?.links ?? [];
+  const servesTorch = links.some((link) => !isUrl(link) || link.endsWith('/torch/'));
   const file = join(job.folder, CONSTRAINTS_NAME);
   const heading = '# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.';
-  writeAtomically(file, [heading, ...guardConstraints(packages, links.length > 0), ''].join('\n'));
+  writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ''].join('\n'));
   const baseline: Baseline = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
   writeAtomically(baselineFile(job), JSON.stringify(baseline), 0o600);
 
@@ -58,11 +64,10 @@ export function exportGuard(job: Job, python: Python, pip: PipSettings, newLinks
     job.exportVariable(name, [...new Set([...theirs, ...ours.map(asListItem)])].join(separator));
   merge('PIP_CONSTRAINT', runnersConstraints(listSetting(pip, 'constraint')), [file]);
   merge('UV_CONSTRAINT', runnersConstraints(words(process.env.UV_CONSTRAINT)), [file]);
-  if (links.length === 0) return file;
-  merge('PIP_FIND_LINKS', listSetting(pip, 'find-links'), links);
-  merge('UV_FIND_LINKS', words(process.env.UV_FIND_LINKS, ','), links, ',');
-  const trusted = trustedHosts(links, pip);
-  if (trusted.length > 0) merge('PIP_TRUSTED_HOST', trusted, []);
+  const forPip = links.length > 0 ? links : origins.untried;
+  if (forPip.length > 0) merge('PIP_FIND_LINKS', listSetting(pip, 'find-links'), forPip);
+  if (links.length > 0) merge('UV_FIND_LINKS', words(process.env.UV_FIND_LINKS, ','), links, ',');
+  if (forPip.some((link) => link.startsWith('http://'))) merge('PIP_TRUSTED_HOST', trustedHosts(forPip, pip), []);
   return file;
 }
 

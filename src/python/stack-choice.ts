@@ -1,4 +1,6 @@
-import { hostArch } from '../stack/hardware.ts';
+import { findCanns } from '../cann/find.ts';
+import { detectChip } from '../npu/inventory.ts';
+import { CHIPS, hostArch } from '../stack/hardware.ts';
 import { resolveStack } from '../stack/resolver.ts';
 import type { Tables } from '../stack/rows.ts';
 import { GRADES, type Installed, type Stack, type StackRequest } from '../stack/stack.ts';
@@ -6,11 +8,11 @@ import { parseWheelRequest, publicVersion } from '../stack/wheel-version.ts';
 import { BadInput, Failure } from '../system/failure.ts';
 import { isFolder } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
-import { glibcVersion } from '../system/machine.ts';
-import { type EnvironmentPlan, type PythonChoice, planEnvironment } from './environment.ts';
+import { glibcVersion, inContainer } from '../system/machine.ts';
+import { type EnvironmentPlan, jobVenvsFolder, type PythonChoice, planEnvironment } from './environment.ts';
 import { namedWheels, type Wheel, wheelsInFolders } from './given-wheels.ts';
 import { type IndexChoice, plainSources } from './indexes.ts';
-import { everyInterpreter, isEnvironment } from './interpreter.ts';
+import { defaultInterpreter, everyInterpreter, isEnvironment } from './interpreter.ts';
 import { type InstalledPackages, installedPackages } from './packages.ts';
 import type { Requirement } from './requirement.ts';
 import { readVersionFile } from './version-file.ts';
@@ -36,6 +38,16 @@ export interface ChosenStack {
 }
 
 type Machine = Pick<Installed, 'cann' | 'chip'>;
+
+/** The CANN and chip that the job has, from the disk and the record. Only triton-ascend is worth asking npu-smi for. */
+export async function describeMachine(job: Job, { device, chip, extras }: StackChoice): Promise<Machine> {
+  if (device === 'cpu') return {};
+  const [cann] = findCanns(job);
+  const recorded = CHIPS.find((name) => name === job.record.read().stack.chip);
+  const known = chip ?? recorded ?? (cann?.chips.length === 1 ? cann.chips[0] : undefined);
+  const needsChip = extras.some(({ name }) => name === 'triton-ascend');
+  return { cann: cann?.version, chip: known ?? (needsChip ? await detectChip() : undefined) };
+}
 
 /** Settles the Python and the versions together, from the inputs and what is installed. Changes nothing. */
 export async function chooseStack(
@@ -73,12 +85,23 @@ async function environmentFor(job: Job, choice: StackChoice): Promise<Environmen
     );
   }
   try {
-    return await planEnvironment(job, choice);
+    return await pastRehearsal(job, choice, await planEnvironment(job, choice));
   } catch (error) {
     if (!isDryRun || !(error instanceof Failure) || error.details.cause !== 'python-not-found') throw error;
     job.notice(error.message);
     return undefined;
   }
+}
+
+/** The venv of an earlier rehearsal in this folder must not hide the stack of the container's image. */
+async function pastRehearsal(job: Job, choice: StackChoice, plan: EnvironmentPlan): Promise<EnvironmentPlan> {
+  const { prefix } = plan.python;
+  const isLeftOver = prefix.startsWith(jobVenvsFolder(job)) && prefix !== process.env.VIRTUAL_ENV;
+  if (choice.device === 'cpu' || !isLeftOver || !inContainer() || installedPackages(plan.python).has('torch-npu'))
+    return plan;
+  const image = await defaultInterpreter(job);
+  if (image?.version !== plan.python.version || !installedPackages(image).has('torch-npu')) return plan;
+  return planEnvironment(job, { ...choice, python: image.executable });
 }
 
 function chooseIn(environment: EnvironmentPlan | undefined, choice: StackChoice, machine: Machine, tables: Tables) {

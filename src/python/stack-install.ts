@@ -4,7 +4,6 @@ import { cudaBans, torchNeedsCuda } from './cuda.ts';
 import { wheelsInFolders } from './given-wheels.ts';
 import { type IndexChoice, plainSources, type Reached, reachIndexes } from './indexes.ts';
 import type { Installer, InstallOptions } from './installer.ts';
-import { isSatisfied } from './packages.ts';
 import { parseRequirement } from './requirement.ts';
 import { allExtraIndexes, allLinks, isUrl, namedIndex, type Sources, withoutIndexes } from './sources.ts';
 import type { ChosenStack } from './stack-choice.ts';
@@ -17,11 +16,6 @@ export interface StackInstall {
   readonly chosen: ChosenStack;
   readonly plan: InstallPlan;
   readonly timeoutMs: number;
-}
-
-export function isPlanSatisfied({ requirements }: InstallPlan, installer: Installer): boolean {
-  const packages = installer.packages();
-  return requirements.map(parseRequirement).every((requirement) => requirement && isSatisfied(requirement, packages));
 }
 
 /** Carries out the plan. Returns the folders and pages where builds that the default index lacks can be had again. */
@@ -70,7 +64,9 @@ async function installForRehearsal(reached: Reached, links: readonly string[], w
 async function installFrom(sources: Sources, { installer, chosen, plan, timeoutMs }: StackInstall, quiet = false) {
   const before = installer.packages();
   const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === 'npu';
-  const constraints = [`torch==${chosen.stack.torch}`, ...(bansCuda ? cudaBans(before) : [])];
+  // A wheel that is already installed is not asked for again, so only this holds its version.
+  const pins = chosen.wheels.map(({ name, version }) => `${name}==${version}`);
+  const constraints = [...pins, ...(bansCuda ? cudaBans(before) : [])];
   const options: InstallOptions = { unguardedFrom: sources, constraints, wheelsOnly: true, timeoutMs, quiet };
   await installer.install(plan.requirements, options);
 

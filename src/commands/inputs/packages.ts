@@ -2,7 +2,17 @@ import { DEFAULT_ASCEND_INDEX, DEFAULT_TORCH_INDEX } from '../../python/indexes.
 import { isUrl, NONE } from '../../python/sources.ts';
 import { INSTALLERS } from '../../python/tools.ts';
 import { isFolder } from '../../system/files.ts';
-import { absolutePath, choice, parsed, runnerMaySet, Unacceptable, withDefault } from './kinds.ts';
+import type { Job } from '../../system/job.ts';
+import {
+  absolutePath,
+  choice,
+  parsed,
+  runnerMaySet,
+  Unacceptable,
+  type Values,
+  variableName,
+  withDefault,
+} from './kinds.ts';
 import { shared } from './shared.ts';
 
 export const INDEX_INPUTS = {
@@ -24,6 +34,14 @@ export const INSTALLER_INPUTS = {
   ),
   ...INDEX_INPUTS,
 };
+
+/** Sets the runner's variables for the indexes that were given, so that the job's later commands need none of them. */
+export function passIndexesOn(job: Job, inputs: Values<typeof INDEX_INPUTS>): void {
+  for (const name of Object.keys(INDEX_INPUTS) as (keyof typeof INDEX_INPUTS)[]) {
+    const value = inputs[name];
+    if (value !== undefined) job.exportVariable(variableName(name), value);
+  }
+}
 
 function index(description: string) {
   return runnerMaySet(

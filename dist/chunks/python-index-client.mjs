@@ -41,9 +41,147 @@ import {
   Failure
 } from "./system-failure.mjs";
 
+// src/python/environment.ts
+import { constants } from "node:fs";
+import { join as join2, resolve } from "node:path";
+
+// src/python/interpreter.ts
+import { homedir } from "node:os";
+import { join } from "node:path";
+var OLDEST_PYTHON = "3.8";
+async function describeInterpreter(job, program) {
+  const { report } = await askPayload(job, program, "python/describe_interpreter.py");
+  return report && compareWheels(report.version, OLDEST_PYTHON) >= 0 ? report : void 0;
+}
+async function defaultInterpreter(job) {
+  const program = findProgram("python3") ?? findProgram("python");
+  return program === void 0 ? void 0 : describeInterpreter(job, program);
+}
+async function everyInterpreter(job) {
+  const described = await Promise.all(candidates().map((program) => describeInterpreter(job, program)));
+  const working = described.filter((python) => python !== void 0);
+  const same = (a, b) => a.prefix === b.prefix && a.version === b.version;
+  return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
+}
+function isEnvironment({ prefix, basePrefix }) {
+  return prefix !== basePrefix || isFolder(join(prefix, "conda-meta")) && !isFolder(join(prefix, "condabin"));
+}
+function candidates() {
+  const { RUNNER_TOOL_CACHE, PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
+  const inside = (folder) => listFolder(folder).map((name) => join(folder, name));
+  const prefixes = [
+    ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
+    ...RUNNER_TOOL_CACHE ? inside(join(RUNNER_TOOL_CACHE, "Python")).flatMap(inside) : [],
+    ...inside(join(PYENV_ROOT || join(homedir(), ".pyenv"), "versions")),
+    ...inside(UV_PYTHON_INSTALL_DIR || join(homedir(), ".local/share/uv/python"))
+  ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path) => /\/python3(\.\d+)?$/.test(path));
+  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join(prefix, "bin/python3"))])].filter(isFile);
+}
+
+// src/python/environment.ts
+async function findPython(job, choice = {}) {
+  if (choice.venv !== void 0 && !isVenv(choice.venv)) {
+    throw new BadInput(
+      `There is no virtual environment at ${choice.venv}.`,
+      "Run setup-torch-npu with this venv first."
+    );
+  }
+  const python = await selectInterpreter(job, choice);
+  if (choice.python === void 0 || isEnvironment(python)) return python;
+  const earlier = await rememberedInterpreter(job);
+  return earlier?.basePrefix === python.prefix && earlier.version === python.version ? earlier : python;
+}
+async function planEnvironment(job, choice) {
+  const { venv, device } = choice;
+  const python = await selectInterpreter(job, choice);
+  if (venv !== void 0) {
+    if (isVenv(venv)) return { python };
+    if (isFile(venv) || listFolder(venv).length > 0) {
+      throw new BadInput(`${venv} exists and is not a virtual environment.`, "Name a venv, or a new or empty folder.");
+    }
+    return { python, newVenv: { folder: venv, seesBasePackages: false } };
+  }
+  if (isEnvironment(python)) return { python };
+  const isJobsOwn = inContainer() && device !== "cpu";
+  if (isJobsOwn && mayInstallInto(python)) return { python };
+  const folder = join2(jobVenvsFolder(job), minorVersion(python.version));
+  const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
+  const existing = isVenv(folder) ? await describeInterpreter(job, join2(folder, "bin/python")) : void 0;
+  const isReusable = existing?.basePrefix === python.basePrefix && existing.version === python.version;
+  return isReusable ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
+}
+function rememberEnvironment(job, { executable }) {
+  const remembered = { format: 1, executable, active: activePrefix() };
+  writeAtomically(rememberedFile(job), JSON.stringify(remembered));
+}
+function jobVenvsFolder(job) {
+  return join2(job.folder, "venv");
+}
+async function selectInterpreter(job, choice) {
+  const version = choice["python-version"];
+  const request = version === void 0 ? void 0 : parsePythonRequest(version);
+  if (choice.venv !== void 0 && isVenv(choice.venv)) return named(job, join2(choice.venv, "bin/python"), request);
+  if (choice.python !== void 0) return named(job, choice.python, request);
+  const fits = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
+  for (const preferred of request?.isLatest ? [] : [rememberedInterpreter, activeInterpreter, defaultInterpreter]) {
+    const python2 = await preferred(job);
+    if (python2 && fits(python2)) return python2;
+  }
+  const present = await everyInterpreter(job);
+  const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }))[0];
+  const python = request?.isLatest ? newest() : present.find(fits);
+  if (python) return python;
+  const list = present.map(({ version: version2, executable }) => `${version2} (${executable})`).join(", ");
+  throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list || "none"}.`, {
+    cause: "python-not-found",
+    blame: "runner",
+    fix: "No Python is ever downloaded. Ask for one that is here, install one first, or give its path as python."
+  });
+}
+async function named(job, program, request) {
+  const python = await describeInterpreter(job, program.includes("/") ? resolve(program) : program);
+  if (!python) {
+    throw new BadInput(
+      `${program} is not a working Python ${OLDEST_PYTHON} or newer.`,
+      "Check python and venv. A venv stops working when the Python that made it is removed."
+    );
+  }
+  if (request && !request.matches(python.version)) {
+    throw new BadInput(
+      `${program} is Python ${python.version}, but python-version asks for ${request.text}.`,
+      "Leave python-version out, or name another interpreter or venv."
+    );
+  }
+  return python;
+}
+async function rememberedInterpreter(job) {
+  const remembered = readJsonIfPresent(rememberedFile(job));
+  const active = activePrefix();
+  if (remembered?.format !== 1 || active !== void 0 && active !== remembered.active) return void 0;
+  return describeInterpreter(job, remembered.executable);
+}
+async function activeInterpreter(job) {
+  const prefix = activePrefix();
+  return prefix === void 0 ? void 0 : describeInterpreter(job, join2(prefix, "bin/python"));
+}
+function activePrefix() {
+  return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
+}
+function rememberedFile(job) {
+  return join2(job.folder, "python.json");
+}
+function isVenv(folder) {
+  return isFile(join2(folder, "pyvenv.cfg"));
+}
+function mayInstallInto({ importPaths, prefix }) {
+  const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
+  return mayAccess(own ?? prefix, constants.W_OK);
+}
+
 // src/python/guard.ts
 import { rmSync } from "node:fs";
-import { join as join2 } from "node:path";
+import { join as join4 } from "node:path";
 
 // src/python/cuda.ts
 var LIBRARIES = [
@@ -69,8 +207,8 @@ function cudaBans(packages) {
 
 // src/python/pip-settings.ts
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
+import { homedir as homedir2 } from "node:os";
+import { join as join3 } from "node:path";
 var ALIASES = { "default-timeout": "timeout", "pypi-url": "index-url" };
 function readPipSettings(prefix, env) {
   const files = configFiles(prefix, env).map((file) => parseIni(readTextIfPresent(file) ?? ""));
@@ -89,15 +227,15 @@ function flagSetting(settings, name) {
 function configFiles(prefix, env) {
   const named2 = env.PIP_CONFIG_FILE;
   if (named2 === "/dev/null") return [];
-  const home = env.HOME ?? homedir();
-  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join(folder, "pip/pip.conf"));
-  const user = [join(home, ".pip/pip.conf"), join(env.XDG_CONFIG_HOME || join(home, ".config"), "pip/pip.conf")];
+  const home = env.HOME ?? homedir2();
+  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join3(folder, "pip/pip.conf"));
+  const user = [join3(home, ".pip/pip.conf"), join3(env.XDG_CONFIG_HOME || join3(home, ".config"), "pip/pip.conf")];
   const replacesUser = named2 !== void 0 && existsSync(named2);
   return [
     ...system,
     "/etc/pip.conf",
     ...replacesUser ? [] : user,
-    join(prefix, "pip.conf"),
+    join3(prefix, "pip.conf"),
     ...named2 ? [named2] : []
   ];
 }
@@ -132,7 +270,7 @@ ${content}`.trim());
 
 // src/python/sources.ts
 import { existsSync as existsSync2 } from "node:fs";
-import { resolve } from "node:path";
+import { resolve as resolve2 } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 // src/python/index-client.ts
@@ -166,7 +304,7 @@ function isUrl(location) {
   return location.includes("://");
 }
 function asListItem(location) {
-  const written = isUrl(location) ? location : resolve(location);
+  const written = isUrl(location) ? location : resolve2(location);
   if (!/[\s,]/.test(written)) return written;
   return (isUrl(written) ? written : pathToFileURL(written).href).replaceAll(",", "%2C").replaceAll(" ", "%20");
 }
@@ -226,7 +364,7 @@ function uvVariables(sources, pip) {
     UV_HTTP_TIMEOUT: env.UV_HTTP_TIMEOUT || (timeout > 0 ? String(Math.ceil(timeout)) : void 0),
     UV_HTTP_RETRIES: env.UV_HTTP_RETRIES || pip.get("retries"),
     SSL_CLIENT_CERT: env.SSL_CLIENT_CERT || pip.get("client-cert"),
-    ...cert !== void 0 && { [isFolder(cert) ? "SSL_CERT_DIR" : "SSL_CERT_FILE"]: resolve(cert) },
+    ...cert !== void 0 && { [isFolder(cert) ? "SSL_CERT_DIR" : "SSL_CERT_FILE"]: resolve2(cert) },
     ...cert === void 0 && SYSTEM_CERTIFICATES.some(isFile) && { UV_SYSTEM_CERTS: env.UV_SYSTEM_CERTS || "1" },
     ...proxy !== void 0 && { HTTP_PROXY: proxy, HTTPS_PROXY: proxy },
     // It would send torch to PyTorch's own index, past every mirror.
@@ -261,26 +399,26 @@ function guardConstraints(packages, exact = false) {
 function runnersConstraints(list) {
   return list.filter((file) => !file.endsWith(`/${CONSTRAINTS_NAME}`)).map(asListItem);
 }
-function exportGuard(job, python, pip, newLinks) {
+function exportGuard(job, python, pip, origins) {
   const packages = installedPackages(python);
-  const links = newLinks ?? readBaseline(job, python)?.links ?? [];
-  const file = join2(job.folder, CONSTRAINTS_NAME);
+  const links = origins.links ?? readBaseline(job, python)?.links ?? [];
+  const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
+  const file = join4(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
-  writeAtomically(file, [heading, ...guardConstraints(packages, links.length > 0), ""].join("\n"));
+  writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
   const baseline = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
   writeAtomically(baselineFile(job), JSON.stringify(baseline), 384);
   const merge = (name, theirs, ours, separator = " ") => job.exportVariable(name, [.../* @__PURE__ */ new Set([...theirs, ...ours.map(asListItem)])].join(separator));
   merge("PIP_CONSTRAINT", runnersConstraints(listSetting(pip, "constraint")), [file]);
   merge("UV_CONSTRAINT", runnersConstraints(words(process.env.UV_CONSTRAINT)), [file]);
-  if (links.length === 0) return file;
-  merge("PIP_FIND_LINKS", listSetting(pip, "find-links"), links);
-  merge("UV_FIND_LINKS", words(process.env.UV_FIND_LINKS, ","), links, ",");
-  const trusted = trustedHosts(links, pip);
-  if (trusted.length > 0) merge("PIP_TRUSTED_HOST", trusted, []);
+  const forPip = links.length > 0 ? links : origins.untried;
+  if (forPip.length > 0) merge("PIP_FIND_LINKS", listSetting(pip, "find-links"), forPip);
+  if (links.length > 0) merge("UV_FIND_LINKS", words(process.env.UV_FIND_LINKS, ","), links, ",");
+  if (forPip.some((link) => link.startsWith("http://"))) merge("PIP_TRUSTED_HOST", trustedHosts(forPip, pip), []);
   return file;
 }
 function liftGuard(job) {
-  const file = join2(job.folder, CONSTRAINTS_NAME);
+  const file = join4(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, "");
   rmSync(baselineFile(job), { force: true });
 }
@@ -312,147 +450,10 @@ function readBaseline(job, python) {
   return baseline?.format === 1 && baseline.prefix === python.prefix ? baseline : void 0;
 }
 function baselineFile(job) {
-  return join2(job.folder, "guard.json");
-}
-
-// src/python/environment.ts
-import { constants } from "node:fs";
-import { join as join4, resolve as resolve2 } from "node:path";
-
-// src/python/interpreter.ts
-import { homedir as homedir2 } from "node:os";
-import { join as join3 } from "node:path";
-var OLDEST_PYTHON = "3.8";
-async function describeInterpreter(job, program) {
-  const { report } = await askPayload(job, program, "python/describe_interpreter.py");
-  return report && compareWheels(report.version, OLDEST_PYTHON) >= 0 ? report : void 0;
-}
-async function defaultInterpreter(job) {
-  const program = findProgram("python3") ?? findProgram("python");
-  return program === void 0 ? void 0 : describeInterpreter(job, program);
-}
-async function everyInterpreter(job) {
-  const described = await Promise.all(candidates().map((program) => describeInterpreter(job, program)));
-  const working = described.filter((python) => python !== void 0);
-  const same = (a, b) => a.prefix === b.prefix && a.version === b.version;
-  return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
-}
-function isEnvironment({ prefix, basePrefix }) {
-  return prefix !== basePrefix || isFolder(join3(prefix, "conda-meta")) && !isFolder(join3(prefix, "condabin"));
-}
-function candidates() {
-  const { RUNNER_TOOL_CACHE, PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
-  const inside = (folder) => listFolder(folder).map((name) => join3(folder, name));
-  const prefixes = [
-    ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
-    ...RUNNER_TOOL_CACHE ? inside(join3(RUNNER_TOOL_CACHE, "Python")).flatMap(inside) : [],
-    ...inside(join3(PYENV_ROOT || join3(homedir2(), ".pyenv"), "versions")),
-    ...inside(UV_PYTHON_INSTALL_DIR || join3(homedir2(), ".local/share/uv/python"))
-  ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
-  const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path) => /\/python3(\.\d+)?$/.test(path));
-  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join3(prefix, "bin/python3"))])].filter(isFile);
-}
-
-// src/python/environment.ts
-async function findPython(job, choice = {}) {
-  if (choice.venv !== void 0 && !isVenv(choice.venv)) {
-    throw new BadInput(
-      `There is no virtual environment at ${choice.venv}.`,
-      "Run setup-torch-npu with this venv first."
-    );
-  }
-  return selectInterpreter(job, choice);
-}
-async function planEnvironment(job, choice) {
-  const { venv, device } = choice;
-  const python = await selectInterpreter(job, choice);
-  if (venv !== void 0) {
-    if (isVenv(venv)) return { python };
-    if (isFile(venv) || listFolder(venv).length > 0) {
-      throw new BadInput(`${venv} exists and is not a virtual environment.`, "Name a venv, or a new or empty folder.");
-    }
-    return { python, newVenv: { folder: venv, seesBasePackages: false } };
-  }
-  if (isEnvironment(python)) return { python };
-  const isJobsOwn = inContainer() && device !== "cpu";
-  if (isJobsOwn && mayInstallInto(python)) return { python };
-  const folder = join4(jobVenvsFolder(job), minorVersion(python.version));
-  const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
-  const existing = isVenv(folder) ? await describeInterpreter(job, join4(folder, "bin/python")) : void 0;
-  const isReusable = existing?.basePrefix === python.basePrefix && existing.version === python.version;
-  return isReusable ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
-}
-function rememberEnvironment(job, { executable }) {
-  const remembered = { format: 1, executable, active: activePrefix() };
-  writeAtomically(rememberedFile(job), JSON.stringify(remembered));
-}
-function jobVenvsFolder(job) {
-  return join4(job.folder, "venv");
-}
-async function selectInterpreter(job, choice) {
-  const version = choice["python-version"];
-  const request = version === void 0 ? void 0 : parsePythonRequest(version);
-  if (choice.venv !== void 0 && isVenv(choice.venv)) return named(job, join4(choice.venv, "bin/python"), request);
-  if (choice.python !== void 0) return named(job, choice.python, request);
-  const fits = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
-  for (const preferred of request?.isLatest ? [] : [rememberedInterpreter, activeInterpreter, defaultInterpreter]) {
-    const python2 = await preferred(job);
-    if (python2 && fits(python2)) return python2;
-  }
-  const present = await everyInterpreter(job);
-  const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }))[0];
-  const python = request?.isLatest ? newest() : present.find(fits);
-  if (python) return python;
-  const list = present.map(({ version: version2, executable }) => `${version2} (${executable})`).join(", ");
-  throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list || "none"}.`, {
-    cause: "python-not-found",
-    blame: "runner",
-    fix: "No Python is ever downloaded. Ask for one that is here, install one first, or give its path as python."
-  });
-}
-async function named(job, program, request) {
-  const python = await describeInterpreter(job, program.includes("/") ? resolve2(program) : program);
-  if (!python) {
-    throw new BadInput(
-      `${program} is not a working Python ${OLDEST_PYTHON} or newer.`,
-      "Check python and venv. A venv stops working when the Python that made it is removed."
-    );
-  }
-  if (request && !request.matches(python.version)) {
-    throw new BadInput(
-      `${program} is Python ${python.version}, but python-version asks for ${request.text}.`,
-      "Leave python-version out, or name another interpreter or venv."
-    );
-  }
-  return python;
-}
-async function rememberedInterpreter(job) {
-  const remembered = readJsonIfPresent(rememberedFile(job));
-  const active = activePrefix();
-  if (remembered?.format !== 1 || active !== void 0 && active !== remembered.active) return void 0;
-  return describeInterpreter(job, remembered.executable);
-}
-async function activeInterpreter(job) {
-  const prefix = activePrefix();
-  return prefix === void 0 ? void 0 : describeInterpreter(job, join4(prefix, "bin/python"));
-}
-function activePrefix() {
-  return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
-}
-function rememberedFile(job) {
-  return join4(job.folder, "python.json");
-}
-function isVenv(folder) {
-  return isFile(join4(folder, "pyvenv.cfg"));
-}
-function mayInstallInto({ importPaths, prefix }) {
-  const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
-  return mayAccess(own ?? prefix, constants.W_OK);
+  return join4(job.folder, "guard.json");
 }
 
 export {
-  torchNeedsCuda,
-  cudaBans,
   readPipSettings,
   listSetting,
   visitPages,
@@ -468,18 +469,21 @@ export {
   pipVariables,
   uvVariables,
   words,
+  describeInterpreter,
+  defaultInterpreter,
+  everyInterpreter,
+  isEnvironment,
+  findPython,
+  planEnvironment,
+  rememberEnvironment,
+  jobVenvsFolder,
+  torchNeedsCuda,
+  cudaBans,
   guardedVersions,
   guardConstraints,
   runnersConstraints,
   exportGuard,
   liftGuard,
   checkDrift,
-  describeChanges,
-  describeInterpreter,
-  everyInterpreter,
-  isEnvironment,
-  findPython,
-  planEnvironment,
-  rememberEnvironment,
-  jobVenvsFolder
+  describeChanges
 };
