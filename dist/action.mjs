@@ -27,13 +27,9 @@ import "./chunks/system-record.mjs";
 import "./chunks/system-markdown.mjs";
 import "./chunks/actions-http-client-lib-proxy.mjs";
 import "./chunks/system-job-folder.mjs";
-import "./chunks/system-machine.mjs";
 import {
   childNotesFolder
 } from "./chunks/system-reaper.mjs";
-import {
-  secretsIn
-} from "./chunks/system-mask.mjs";
 import "./chunks/system-bundle.mjs";
 import {
   allInputs
@@ -44,6 +40,7 @@ import {
 import {
   releaseHeldLocks
 } from "./chunks/system-holder.mjs";
+import "./chunks/system-machine.mjs";
 import "./chunks/system-child-environment.mjs";
 import {
   endNotedTrees
@@ -52,12 +49,15 @@ import {
   SECOND
 } from "./chunks/system-units.mjs";
 import {
-  randomId
-} from "./chunks/system-files.mjs";
-import {
   BadInput,
   messageOf
 } from "./chunks/system-failure.mjs";
+import {
+  secretsIn
+} from "./chunks/system-mask.mjs";
+import {
+  randomId
+} from "./chunks/system-files.mjs";
 import {
   __toESM
 } from "./chunks/runtime.mjs";

@@ -16,9 +16,7 @@ import "./chunks/system-markdown.mjs";
 import {
   JOB_FOLDER_VARIABLE
 } from "./chunks/system-job-folder.mjs";
-import "./chunks/system-machine.mjs";
 import "./chunks/system-reaper.mjs";
-import "./chunks/system-mask.mjs";
 import "./chunks/system-bundle.mjs";
 import {
   absolutePath,
@@ -31,18 +29,20 @@ import {
 import {
   didYouMean
 } from "./chunks/system-suggest.mjs";
+import "./chunks/system-machine.mjs";
 import "./chunks/system-child-environment.mjs";
 import "./chunks/system-process-tree.mjs";
 import "./chunks/system-units.mjs";
+import {
+  BadInput,
+  messageOf
+} from "./chunks/system-failure.mjs";
+import "./chunks/system-mask.mjs";
 import {
   isFile,
   randomId,
   readTextIfPresent
 } from "./chunks/system-files.mjs";
-import {
-  BadInput,
-  messageOf
-} from "./chunks/system-failure.mjs";
 import "./chunks/runtime.mjs";
 
 // src/hosts/command-line.ts
@@ -250,7 +250,7 @@ async function runCommandLine(argv) {
   if (hasEnvFile) envFile?.save(result.exitCode === 0);
   if (result.summary && process.env.GITHUB_STEP_SUMMARY)
     appendFileSync2(process.env.GITHUB_STEP_SUMMARY, result.summary);
-  return rest.length > 0 && !json ? result.exitCode : printResult(result, json);
+  return (rest.length > 0 || command.printsOwnResult) && !json ? result.exitCode : printResult(result, json);
 }
 function shellHost(json, envFile) {
   const log = (text) => writeLine(process.stderr, text);

@@ -22,23 +22,6 @@ import {
   hashOfFile
 } from "./system-download-transfer.mjs";
 import {
-  minorVersion
-} from "./stack-wheel-version.mjs";
-import {
-  activateCann
-} from "./cann-activate.mjs";
-import {
-  StoreEntry,
-  cacheFolder,
-  removeTree,
-  storeFolder
-} from "./system-store.mjs";
-import {
-  glibcVersion,
-  isRoot,
-  operatingSystem
-} from "./system-machine.mjs";
-import {
   childFailure,
   describeEnding,
   runChild,
@@ -47,6 +30,12 @@ import {
 import {
   payloadPath
 } from "./system-bundle.mjs";
+import {
+  minorVersion
+} from "./stack-wheel-version.mjs";
+import {
+  activateCann
+} from "./cann-activate.mjs";
 import {
   shared,
   timeoutMinutes
@@ -62,13 +51,29 @@ import {
   withDefault
 } from "./commands-definition.mjs";
 import {
+  StoreEntry,
+  cacheFolder,
+  removeTree,
+  storeFolder
+} from "./system-store.mjs";
+import {
   probe
 } from "./system-probe.mjs";
+import {
+  glibcVersion,
+  isRoot,
+  operatingSystem
+} from "./system-machine.mjs";
 import {
   MINUTE,
   SECOND,
   formatBytes
 } from "./system-units.mjs";
+import {
+  BadInput,
+  Failure,
+  messageOf
+} from "./system-failure.mjs";
 import {
   findProgram,
   isFile,
@@ -79,11 +84,6 @@ import {
   splitPathList,
   writeAtomically
 } from "./system-files.mjs";
-import {
-  BadInput,
-  Failure,
-  messageOf
-} from "./system-failure.mjs";
 
 // src/build/context.ts
 import { mkdirSync } from "node:fs";

@@ -3,14 +3,19 @@ const require = __createRequire(import.meta.url);
 import {
   HOME_VARIABLES,
   SEARCH_PATHS,
-  belongsToAnotherCann,
-  isStubFolder,
-  mergeSearchPath,
   runVendorScripts
 } from "./cann-vendor-scripts.mjs";
 import {
+  belongsToAnotherCann,
+  isStubFolder,
+  mergeSearchPath
+} from "./cann-search-paths.mjs";
+import {
   findCanns
 } from "./cann-installation.mjs";
+import {
+  hostArch
+} from "./stack-hardware.mjs";
 import {
   findProgram,
   isFolder,
@@ -21,9 +26,6 @@ import {
   realPathIfPresent,
   splitPathList
 } from "./system-files.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
 
 // src/cann/torch-abi.ts
 import { join } from "node:path";

@@ -1,10 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  pruneStore,
-  removeUnlessUsed
-} from "./system-store-prune.mjs";
-import {
   PartialFile,
   SourceFault,
   hashOfFile,
@@ -12,6 +8,10 @@ import {
   publicAddress,
   transfer
 } from "./system-download-transfer.mjs";
+import {
+  pruneStore,
+  removeUnlessUsed
+} from "./system-store-prune.mjs";
 import "./actions-http-client-lib-proxy.mjs";
 import "./system-job-folder.mjs";
 import {
@@ -20,6 +20,12 @@ import {
   resolveStack,
   vendorImage
 } from "./stack-resolver.mjs";
+import {
+  childFailure,
+  describeEnding,
+  runChild
+} from "./system-reaper.mjs";
+import "./system-bundle.mjs";
 import {
   cannByPattern,
   cannRequest,
@@ -34,12 +40,10 @@ import {
   requireSameFiles
 } from "./cann-checksums.mjs";
 import {
-  GRADES
-} from "./stack-stack.mjs";
-import {
   runVendorScripts,
   withoutAnyCann
 } from "./cann-vendor-scripts.mjs";
+import "./cann-search-paths.mjs";
 import {
   HostRecordGuard,
   cannEntry,
@@ -51,29 +55,18 @@ import {
   StoreEntry,
   removeTree
 } from "./system-store.mjs";
-import {
-  isRoot
-} from "./system-machine.mjs";
-import {
-  cannSeries,
-  compareCann,
-  isCannPreview,
-  parseCannVersion
-} from "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
-import {
-  childFailure,
-  describeEnding,
-  runChild
-} from "./system-reaper.mjs";
-import "./system-mask.mjs";
-import "./system-bundle.mjs";
 import "./system-lock.mjs";
+import {
+  GRADES
+} from "./stack-stack.mjs";
 import {
   probe
 } from "./system-probe.mjs";
 import "./system-holder.mjs";
+import {
+  isRoot,
+  userName
+} from "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
@@ -82,19 +75,28 @@ import {
   formatDuration
 } from "./system-units.mjs";
 import {
+  cannSeries,
+  compareCann,
+  isCannPreview,
+  parseCannVersion
+} from "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import {
+  hostArch
+} from "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
+import {
+  BadInput,
+  Failure
+} from "./system-failure.mjs";
+import "./system-mask.mjs";
+import {
   findProgram,
   isFile,
   listFolder,
   mayAccess,
   readTextIfPresent
 } from "./system-files.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/cann/from-store.ts
@@ -117,7 +119,6 @@ function withSignal(job, signal) {
 
 // src/cann/installer.ts
 import { appendFileSync, mkdirSync } from "node:fs";
-import { userInfo } from "node:os";
 import { join } from "node:path";
 
 // src/cann/installer-file.ts
@@ -247,13 +248,6 @@ var Installer = class {
     );
   }
 };
-function userName() {
-  try {
-    return userInfo().username;
-  } catch {
-    return void 0;
-  }
-}
 
 // src/cann/locate.ts
 import { constants, statSync } from "node:fs";

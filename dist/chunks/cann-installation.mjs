@@ -6,22 +6,22 @@ import {
   storeEntries
 } from "./system-store.mjs";
 import {
+  acquireLock,
+  tryLock
+} from "./system-lock.mjs";
+import {
   isRoot,
   operatingSystem
 } from "./system-machine.mjs";
 import {
-  acquireLock,
-  tryLock
-} from "./system-lock.mjs";
+  hostArch
+} from "./stack-hardware.mjs";
 import {
   listFolder,
   mayAccess,
   readTextIfPresent,
   realPathIfPresent
 } from "./system-files.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
 
 // src/cann/host-record.ts
 import { constants, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";

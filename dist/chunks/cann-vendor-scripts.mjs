@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  belongsToAnotherCann
+} from "./cann-search-paths.mjs";
+import {
   readInstallation
 } from "./cann-installation.mjs";
 import {
@@ -10,40 +13,12 @@ import {
   MINUTE
 } from "./system-units.mjs";
 import {
-  isFile,
-  isFolder,
-  isWithin,
-  realPathIfPresent,
-  splitPathList
-} from "./system-files.mjs";
-import {
   Failure
 } from "./system-failure.mjs";
-
-// src/cann/search-paths.ts
-import { dirname } from "node:path";
-var HOME_NAME = /^(.*?\/(?:ascend-toolkit\/[^/]+|cann-\d[^/]*))(?:\/|$)/;
-var ALIAS_NAME = /^(.*\/cann)(?:\/|$)/;
-var NNAL_NAME = /^(.*)\/nnal\/(?:atb|asdsip)\//;
-function belongsToAnotherCann(entry, own) {
-  const nnalPrefix = NNAL_NAME.exec(entry)?.[1];
-  if (nnalPrefix !== void 0) return own === void 0 || realPathIfPresent(nnalPrefix) !== own.prefix;
-  const loaded = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME];
-  const homes = [HOME_NAME.exec(entry)?.[1], ALIAS_NAME.exec(entry)?.[1], ...loaded];
-  return homes.some((home) => {
-    if (!home || !isWithin(entry, home)) return false;
-    const tree = readInstallation(home)?.tree;
-    const isGone = !isFolder(home) && (loaded.includes(home) || HOME_NAME.test(home) || dirname(home).endsWith("/Ascend"));
-    return tree === void 0 ? isGone : tree !== own?.tree;
-  });
-}
-function isStubFolder(entry, { prefix }) {
-  return /\/(devlib|stub)(\/|$)/.test(entry) && isWithin(realPathIfPresent(entry) ?? entry, prefix);
-}
-function mergeSearchPath(existing, front, back) {
-  const missing = (entries) => entries.filter((entry) => !existing.includes(entry));
-  return [.../* @__PURE__ */ new Set([...missing(front), ...existing, ...missing(back)])];
-}
+import {
+  isFile,
+  splitPathList
+} from "./system-files.mjs";
 
 // src/cann/vendor-scripts.ts
 import { join } from "node:path";
@@ -129,9 +104,6 @@ function additions(before, after) {
 }
 
 export {
-  belongsToAnotherCann,
-  isStubFolder,
-  mergeSearchPath,
   SEARCH_PATHS,
   HOME_VARIABLES,
   withoutAnyCann,

@@ -38,21 +38,13 @@ import {
 } from "./python-packages.mjs";
 import "./system-download-transfer.mjs";
 import "./actions-http-client-lib-proxy.mjs";
+import "./system-reaper.mjs";
+import "./system-bundle.mjs";
 import {
   compareWheels,
   minorVersion
 } from "./stack-wheel-version.mjs";
 import "./cann-activate.mjs";
-import "./cann-vendor-scripts.mjs";
-import "./cann-installation.mjs";
-import {
-  removeTree
-} from "./system-store.mjs";
-import "./system-machine.mjs";
-import "./stack-version-request.mjs";
-import "./system-reaper.mjs";
-import "./system-mask.mjs";
-import "./system-bundle.mjs";
 import {
   readInventory
 } from "./npu-inventory.mjs";
@@ -67,21 +59,30 @@ import {
   withDefault
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-search-paths.mjs";
+import "./cann-installation.mjs";
+import {
+  removeTree
+} from "./system-store.mjs";
 import "./system-lock.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
+import "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import "./system-units.mjs";
-import {
-  isFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
 import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
 import {
   BadInput,
   Failure
 } from "./system-failure.mjs";
+import "./system-mask.mjs";
+import {
+  isFolder,
+  readTextIfPresent
+} from "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/build/apex.ts

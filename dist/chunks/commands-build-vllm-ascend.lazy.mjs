@@ -57,6 +57,8 @@ import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
+import "./system-reaper.mjs";
+import "./system-bundle.mjs";
 import {
   tablesWith,
   vllmAscendEra
@@ -69,19 +71,6 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import "./cann-activate.mjs";
-import "./stack-stack.mjs";
-import "./cann-vendor-scripts.mjs";
-import "./cann-installation.mjs";
-import "./system-store.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
-import "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
-import "./system-reaper.mjs";
-import "./system-mask.mjs";
-import "./system-bundle.mjs";
 import {
   chipOfName,
   detectSoc,
@@ -98,24 +87,36 @@ import {
   toggle
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-search-paths.mjs";
+import "./cann-installation.mjs";
+import "./system-store.mjs";
 import "./system-lock.mjs";
+import "./stack-stack.mjs";
 import {
   probe
 } from "./system-probe.mjs";
 import "./system-holder.mjs";
+import {
+  glibcVersion
+} from "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import "./system-units.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
+import {
+  BadInput,
+  Failure
+} from "./system-failure.mjs";
+import "./system-mask.mjs";
 import {
   isFile,
   isFolder,
   readTextIfPresent
 } from "./system-files.mjs";
-import "./stack-hardware.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/build/vllm/engine.ts

@@ -1,16 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  NO_CAUSE,
-  diagnoseScans,
-  isConclusive,
-  isGeneric,
-  logsUnder,
-  maskSecrets,
-  readLog
-} from "./diagnose-explain.mjs";
-import "./system-encoding.mjs";
-import {
   verdictLine
 } from "./system-verdict-line.mjs";
 import {
@@ -24,12 +14,9 @@ import {
   collapsed,
   escapeMarkdown
 } from "./system-markdown.mjs";
-import "./stack-wheel-version.mjs";
-import "./system-machine.mjs";
-import "./stack-version-request.mjs";
 import "./system-reaper.mjs";
-import "./system-mask.mjs";
 import "./system-bundle.mjs";
+import "./stack-wheel-version.mjs";
 import {
   askSmi
 } from "./npu-smi.mjs";
@@ -39,22 +26,35 @@ import {
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
 import "./system-probe.mjs";
+import "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
   MINUTE,
   SECOND
 } from "./system-units.mjs";
-import {
-  isFolder,
-  writeAtomically
-} from "./system-files.mjs";
 import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
 import {
   BadInput,
   Failure,
   messageOf
 } from "./system-failure.mjs";
+import {
+  NO_CAUSE,
+  diagnoseScans,
+  isConclusive,
+  isGeneric,
+  logsUnder,
+  maskSecrets,
+  readLog
+} from "./diagnose-explain.mjs";
+import "./system-encoding.mjs";
+import "./system-mask.mjs";
+import {
+  isFolder,
+  writeAtomically
+} from "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/commands/diagnose.ts

@@ -36,18 +36,13 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  compareWheels,
-  meets
-} from "./stack-wheel-version.mjs";
-import {
-  StoreEntry,
-  cacheFolder,
-  storeFolder
-} from "./system-store.mjs";
-import {
   childFailure,
   runChild
 } from "./system-reaper.mjs";
+import {
+  compareWheels,
+  meets
+} from "./stack-wheel-version.mjs";
 import {
   shared
 } from "./commands-inputs-shared.mjs";
@@ -61,11 +56,22 @@ import {
   withDefault
 } from "./commands-definition.mjs";
 import {
+  StoreEntry,
+  cacheFolder,
+  storeFolder
+} from "./system-store.mjs";
+import {
   probe
 } from "./system-probe.mjs";
 import {
   MINUTE
 } from "./system-units.mjs";
+import {
+  hostArch
+} from "./stack-hardware.mjs";
+import {
+  Failure
+} from "./system-failure.mjs";
 import {
   findProgram,
   isFile,
@@ -76,12 +82,6 @@ import {
   splitPathList,
   writeAtomically
 } from "./system-files.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
 
 // src/python/indexes.ts
 var DEFAULT_TORCH_INDEX = "https://download.pytorch.org/whl/cpu";

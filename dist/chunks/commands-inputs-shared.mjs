@@ -26,6 +26,7 @@ import {
 import { statSync } from "node:fs";
 var SHARED = {
   "cann-version": text("CANN version or range, such as `9.1.0`, `8.3.RC2`, `8.5.x` or `latest`."),
+  "cann-root": runnerMaySet(path("A prefix to search first for an installed CANN, such as `/data/Ascend`.")),
   "torch-version": text("torch version or range, such as `2.9` or `2.7.1`."),
   "torch-npu-version": text("torch_npu version or range, such as `2.9.0.post2`."),
   "python-version": text("Python version or range, such as `'3.10'`. Quote it in YAML."),

@@ -16,16 +16,16 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import "./stack-stack.mjs";
-import "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
 import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./stack-stack.mjs";
 import "./system-units.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
 import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

@@ -6,10 +6,6 @@ import {
 } from "./system-store-prune.mjs";
 import "./system-job-folder.mjs";
 import {
-  storeFolder
-} from "./system-store.mjs";
-import "./system-machine.mjs";
-import {
   shared,
   storeLimit
 } from "./commands-inputs-shared.mjs";
@@ -17,19 +13,23 @@ import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import {
+  storeFolder
+} from "./system-store.mjs";
 import "./system-lock.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
+import "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
   formatBytes
 } from "./system-units.mjs";
-import "./system-files.mjs";
 import "./stack-hardware.mjs";
 import {
   Failure
 } from "./system-failure.mjs";
+import "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/commands/prune.ts

@@ -1,9 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  encodingOf
-} from "./system-encoding.mjs";
-import {
   RECORD_FORMAT
 } from "./system-record.mjs";
 import {
@@ -12,10 +9,6 @@ import {
   formattedTable,
   markdownTable
 } from "./system-markdown.mjs";
-import "./system-machine.mjs";
-import {
-  maskCredentials
-} from "./system-mask.mjs";
 import {
   choice,
   defineCommand,
@@ -24,20 +17,27 @@ import {
   withDefault
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./system-machine.mjs";
 import {
   MIB,
   SECOND
 } from "./system-units.mjs";
-import {
-  isFolder,
-  writeAtomically
-} from "./system-files.mjs";
 import {
   BLAMES,
   BadInput,
   Failure,
   messageOf
 } from "./system-failure.mjs";
+import {
+  encodingOf
+} from "./system-encoding.mjs";
+import {
+  maskCredentials
+} from "./system-mask.mjs";
+import {
+  isFolder,
+  writeAtomically
+} from "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/commands/report.ts

@@ -8,10 +8,6 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import "./stack-stack.mjs";
-import "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
 import {
   shared
 } from "./commands-inputs-shared.mjs";
@@ -19,7 +15,11 @@ import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./stack-stack.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
 import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
 import "./system-failure.mjs";
 import "./runtime.mjs";
 

@@ -6,33 +6,6 @@ import {
   loadEnvironment
 } from "./cann-activate.mjs";
 import {
-  parseChecksums,
-  requireSameFiles
-} from "./cann-checksums.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import "./cann-vendor-scripts.mjs";
-import {
-  cannEntry,
-  installationsIn,
-  repairHostRecord,
-  searchMachine,
-  storedCann
-} from "./cann-installation.mjs";
-import {
-  storeFolder
-} from "./system-store.mjs";
-import {
-  inContainer
-} from "./system-machine.mjs";
-import {
-  parseCannRequest,
-  parseCannVersion
-} from "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
-import {
   readInventory
 } from "./npu-inventory.mjs";
 import "./npu-smi.mjs";
@@ -47,25 +20,52 @@ import {
   choice,
   defineCommand,
   list,
-  path,
   runnerMaySet,
   toggle,
   withDefault
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import {
+  parseChecksums,
+  requireSameFiles
+} from "./cann-checksums.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-search-paths.mjs";
+import {
+  cannEntry,
+  installationsIn,
+  repairHostRecord,
+  searchMachine,
+  storedCann
+} from "./cann-installation.mjs";
+import {
+  storeFolder
+} from "./system-store.mjs";
 import "./system-lock.mjs";
+import {
+  FRAMEWORKS
+} from "./stack-stack.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
+import {
+  inContainer
+} from "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
   MINUTE
 } from "./system-units.mjs";
-import "./system-files.mjs";
+import {
+  parseCannRequest,
+  parseCannVersion
+} from "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
 import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
 import {
   Failure
 } from "./system-failure.mjs";
+import "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/commands/setup-cann.ts
@@ -179,7 +179,7 @@ var setupCann = defineCommand({
   summary: "Find or install Huawei's CANN, and export its environment to later steps.",
   inputs: {
     ...shared("cann-version", "chip"),
-    "cann-root": runnerMaySet(path("A prefix to search first for an installed CANN, such as `/data/Ascend`.")),
+    ...shared("cann-root"),
     install: withDefault(
       choice(
         "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",

@@ -21,26 +21,12 @@ import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
+import "./system-reaper.mjs";
+import "./system-bundle.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import {
-  findCanns
-} from "./cann-installation.mjs";
-import "./system-store.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
-import "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
-import "./system-reaper.mjs";
-import "./system-mask.mjs";
-import "./system-bundle.mjs";
 import {
   shared
 } from "./commands-inputs-shared.mjs";
@@ -48,19 +34,33 @@ import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import {
+  findCanns
+} from "./cann-installation.mjs";
+import "./system-store.mjs";
 import "./system-lock.mjs";
+import {
+  FRAMEWORKS
+} from "./stack-stack.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
+import {
+  glibcVersion
+} from "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import "./system-units.mjs";
-import {
-  isFile
-} from "./system-files.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
 import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
 import {
   Failure
 } from "./system-failure.mjs";
+import "./system-mask.mjs";
+import {
+  isFile
+} from "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/train/setup.ts

@@ -45,6 +45,8 @@ import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
+import "./system-reaper.mjs";
+import "./system-bundle.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
@@ -59,26 +61,6 @@ import {
   activateCann,
   correctAtbAbi
 } from "./cann-activate.mjs";
-import {
-  GRADES
-} from "./stack-stack.mjs";
-import "./cann-vendor-scripts.mjs";
-import {
-  findCanns
-} from "./cann-installation.mjs";
-import "./system-store.mjs";
-import {
-  glibcVersion,
-  inContainer
-} from "./system-machine.mjs";
-import {
-  parseCannRequest
-} from "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
-import "./system-reaper.mjs";
-import "./system-mask.mjs";
-import "./system-bundle.mjs";
 import {
   detectChip
 } from "./npu-inventory.mjs";
@@ -103,28 +85,47 @@ import {
 import {
   didYouMean
 } from "./system-suggest.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-search-paths.mjs";
+import {
+  findCanns
+} from "./cann-installation.mjs";
+import "./system-store.mjs";
 import "./system-lock.mjs";
+import {
+  GRADES
+} from "./stack-stack.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
+import {
+  glibcVersion,
+  inContainer
+} from "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
   MINUTE
 } from "./system-units.mjs";
 import {
+  parseCannRequest
+} from "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import {
+  CHIPS,
+  hostArch
+} from "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
+import {
+  BadInput,
+  Failure
+} from "./system-failure.mjs";
+import "./system-mask.mjs";
+import {
   isFile,
   isFolder,
   listFolder,
   readTextIfPresent
 } from "./system-files.mjs";
-import {
-  CHIPS,
-  hostArch
-} from "./stack-hardware.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/python/stack-plan.ts

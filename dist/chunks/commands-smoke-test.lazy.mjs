@@ -1,10 +1,20 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  choosePorts
+} from "./npu-lease-ports.mjs";
+import {
+  requireNpu
+} from "./npu-granted.mjs";
+import {
   alsoForTorchrun,
   meetingPlace,
   requirePackage
 } from "./train-torchrun.mjs";
+import {
+  currentLease,
+  leaseVariables
+} from "./system-ports.mjs";
 import {
   STEP_INPUTS,
   frameworkInput,
@@ -27,36 +37,17 @@ import {
   escapeMarkdown,
   markdownTable
 } from "./system-markdown.mjs";
-import "./stack-wheel-version.mjs";
-import {
-  activateCann
-} from "./cann-activate.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import "./cann-vendor-scripts.mjs";
-import "./cann-installation.mjs";
-import "./system-store.mjs";
-import {
-  inContainer
-} from "./system-machine.mjs";
-import "./stack-version-request.mjs";
-import {
-  choosePorts,
-  requireNpu
-} from "./npu-lease-ports.mjs";
-import {
-  currentLease,
-  leaseVariables
-} from "./system-ports.mjs";
 import {
   childFailure,
   startChild
 } from "./system-reaper.mjs";
-import "./system-mask.mjs";
 import {
   payloadPath
 } from "./system-bundle.mjs";
+import "./stack-wheel-version.mjs";
+import {
+  activateCann
+} from "./cann-activate.mjs";
 import "./npu-inventory.mjs";
 import "./npu-smi.mjs";
 import {
@@ -66,9 +57,19 @@ import {
   defineCommand
 } from "./commands-definition.mjs";
 import "./system-suggest.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-search-paths.mjs";
+import "./cann-installation.mjs";
+import "./system-store.mjs";
 import "./system-lock.mjs";
+import {
+  FRAMEWORKS
+} from "./stack-stack.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
+import {
+  inContainer
+} from "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import {
   readProcess
@@ -78,6 +79,15 @@ import {
   SECOND,
   formatBytes
 } from "./system-units.mjs";
+import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
+import {
+  BadInput,
+  Failure,
+  errorCode,
+  messageOf
+} from "./system-failure.mjs";
+import "./system-mask.mjs";
 import {
   findProgram,
   listFolder,
@@ -86,13 +96,6 @@ import {
   readTextIfPresent,
   splitPathList
 } from "./system-files.mjs";
-import "./stack-hardware.mjs";
-import {
-  BadInput,
-  Failure,
-  errorCode,
-  messageOf
-} from "./system-failure.mjs";
 import "./runtime.mjs";
 
 // src/train/command.ts

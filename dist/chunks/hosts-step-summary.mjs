@@ -19,10 +19,6 @@ import {
   stopAllChildren
 } from "./system-reaper.mjs";
 import {
-  maskCredentials,
-  maskedJson
-} from "./system-mask.mjs";
-import {
   Unacceptable,
   absolutePath,
   variableName
@@ -33,21 +29,26 @@ import {
   formatDuration
 } from "./system-units.mjs";
 import {
-  isFile,
-  splitPathList
-} from "./system-files.mjs";
-import {
   BadInput,
   Failure,
   errorCode,
   messageOf
 } from "./system-failure.mjs";
+import {
+  maskCredentials,
+  maskedJson
+} from "./system-mask.mjs";
+import {
+  isFile,
+  splitPathList
+} from "./system-files.mjs";
 
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
   ["setup-torch-npu", async () => (await import("./commands-setup-torch-npu.lazy.mjs")).setupTorchNpu],
   ["setup-cann", async () => (await import("./commands-setup-cann.lazy.mjs")).setupCann],
+  ["doctor", async () => (await import("./commands-doctor.lazy.mjs")).doctor],
   ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
   ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune],
   ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],

@@ -66,6 +66,16 @@ function parseSmiBoard(text) {
   const fields = new Map(fieldsOf(text));
   return { chipName: fields.get("Chip Name"), npuName: fields.get("NPU Name") };
 }
+function parseSmiList(text) {
+  const cards = [];
+  let npuId;
+  for (const [key, value] of fieldsOf(text)) {
+    if (!/^\d+$/.test(value)) continue;
+    if (key === "NPU ID") npuId = Number(value);
+    if (key === "Chip Count" && npuId !== void 0) cards.push({ npuId, chipCount: Number(value) });
+  }
+  return cards;
+}
 function fieldsOf(text) {
   return text.split("\n").flatMap((line) => {
     const colon = line.indexOf(":");
@@ -212,6 +222,7 @@ export {
   chipOfName,
   chipOfDevices,
   parseSmiMap,
+  parseSmiList,
   isSameDie,
   readInventory,
   detectChip,

@@ -2,103 +2,11 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   PORTS_PER_LEASE,
-  VISIBLE_DEVICES,
-  currentLease,
-  isPortFree,
-  visibleIds
+  isPortFree
 } from "./system-ports.mjs";
-import {
-  chipOfName,
-  isSameDie,
-  parseSmiMap,
-  readInventory
-} from "./npu-inventory.mjs";
-import {
-  askSmi
-} from "./npu-smi.mjs";
 import {
   Failure
 } from "./system-failure.mjs";
-
-// src/npu/condition.ts
-var IDLE_MEMORY_MB = { "310p": 2560, "910": 512, "910b": 4352, a3: 4352, "950": 7680 };
-var IDLE_SHARE_OF_310B = 0.5;
-var IDLE_SHARE_OF_UNKNOWN_CHIP = 0.1;
-function fitnessOf(device) {
-  const health = device.health.toLowerCase();
-  if (health === "ok") return "good";
-  return health === "warning" || health === "alarm" && chipOfName(device.name) === "310b" ? "doubtful" : "broken";
-}
-function isIdle(device) {
-  return !device.processes && !holdsMemory(device);
-}
-function holdsMemory(device) {
-  const chip = chipOfName(device.name);
-  const share = chip === "310b" ? IDLE_SHARE_OF_310B : IDLE_SHARE_OF_UNKNOWN_CHIP;
-  return device.memoryUsedMb > ((chip && IDLE_MEMORY_MB[chip]) ?? device.memoryTotalMb * share);
-}
-function labelOf(device) {
-  const isOneOfSeveral = device.chipId > 0 || chipOfName(device.name) === "a3";
-  return isOneOfSeveral ? `NPU ${device.npuId} chip ${device.chipId}` : `NPU ${device.npuId}`;
-}
-function describeUse(device, processes) {
-  const users = processes.filter((process2) => isSameDie(process2, device)).map(({ name, pid }) => `${name || "a process"} (pid ${pid})`);
-  const by = users.length > 0 ? users.join(", ") : "a process that is not visible from here";
-  return `${device.memoryUsedMb} of ${device.memoryTotalMb} MB in use by ${by}`;
-}
-
-// src/npu/granted.ts
-async function numberDevices(devices) {
-  const isNumbered = (device) => device.logicId !== void 0;
-  const byLogicId = (a, b) => a.logicId - b.logicId;
-  if (devices.every(isNumbered)) return devices.toSorted(byLogicId);
-  const map = parseSmiMap((await askSmi(["-m"]))?.text ?? "");
-  const mapped = devices.map((device) => {
-    const row = map.find((candidate) => isSameDie(candidate, device));
-    return { ...device, logicId: row?.logicId, phyId: device.phyId ?? row?.phyId };
-  });
-  const numbered = mapped.filter((device) => isNumbered(device));
-  if (numbered.length === mapped.length) return numbered.sort(byLogicId);
-  return mapped.sort((a, b) => a.npuId - b.npuId || a.chipId - b.chipId).map((device, logicId) => ({ ...device, logicId }));
-}
-function visibleDevices(devices) {
-  const present = devices.map((device) => device.logicId);
-  const ids = visibleIds(process.env[VISIBLE_DEVICES], present);
-  return devices.filter((device) => ids.includes(device.logicId));
-}
-async function grantedDevices(count, otherwise = "") {
-  const inventory = await readInventory();
-  const { problem } = inventory;
-  if (problem) {
-    throw new Failure(problem.message, { ...problem.details, fix: `${problem.details.fix} ${otherwise}`.trim() });
-  }
-  const devices = visibleDevices(await numberDevices(inventory.devices));
-  if (devices.length < count) {
-    const restriction = currentLease() ? "its lease gives it" : `${VISIBLE_DEVICES} leaves it`;
-    const limit = devices.length < inventory.devices.length ? restriction : "this runner gives it";
-    throw new Failure(`The job asks for ${count} NPUs, but ${limit} only ${devices.length}.`, {
-      cause: "invalid-device-id",
-      blame: "environment",
-      fix: `Lower device-count to ${devices.length}, or give the job more devices.`,
-      retry: false
-    });
-  }
-  return { inventory, devices };
-}
-async function requireNpu(count = 1) {
-  const grant = await grantedDevices(count, "To rehearse without a card, set device to cpu (--device cpu).");
-  const broken = grant.devices.slice(0, count).filter((device) => fitnessOf(device) === "broken");
-  if (broken.length > 0) throw brokenDevices(broken);
-  return grant;
-}
-function brokenDevices(devices) {
-  return new Failure(`${devices.map((device) => `${labelOf(device)} reports health ${device.health}`).join("; ")}.`, {
-    cause: "driver-device-error",
-    blame: "runner",
-    fix: `Have the card inspected (npu-smi info -t health -i ${devices[0]?.npuId}). Until then, reserve-npu picks healthy cards where there are enough.`,
-    retry: false
-  });
-}
 
 // src/npu/lease/ports.ts
 var FIRST_PORT = 20480;
@@ -122,12 +30,5 @@ async function isBlockFree(first) {
 }
 
 export {
-  fitnessOf,
-  isIdle,
-  labelOf,
-  describeUse,
-  grantedDevices,
-  requireNpu,
-  brokenDevices,
   choosePorts
 };

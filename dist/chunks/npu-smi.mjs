@@ -23,6 +23,9 @@ function driverLibraryFolders() {
   const lib64 = join(driverHome(), "lib64");
   return [lib64, join(lib64, "common"), join(lib64, "driver")].filter(isFolder);
 }
+function driverVersionOnDisk() {
+  return readSetting(join(driverHome(), "version.info"), "Version");
+}
 function readSetting(file, key) {
   return new RegExp(`^${key}=(.+)$`, "m").exec(readTextIfPresent(file) ?? "")?.[1]?.trim();
 }
@@ -47,7 +50,10 @@ ${stderr}`, succeeded: ok, timedOut };
 }
 
 export {
+  driverHome,
   driverLibraryFolders,
+  driverVersionOnDisk,
   SMI_DEADLINE_SECONDS,
+  findSmi,
   askSmi
 };

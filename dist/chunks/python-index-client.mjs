@@ -23,6 +23,13 @@ import {
   SECOND
 } from "./system-units.mjs";
 import {
+  hostArch
+} from "./stack-hardware.mjs";
+import {
+  BadInput,
+  Failure
+} from "./system-failure.mjs";
+import {
   findProgram,
   isFile,
   isFolder,
@@ -33,13 +40,6 @@ import {
   splitPathList,
   writeAtomically
 } from "./system-files.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
 
 // src/python/environment.ts
 import { constants } from "node:fs";

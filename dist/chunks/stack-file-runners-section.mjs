@@ -6,26 +6,26 @@ import {
   parseWheelRequest
 } from "./stack-wheel-version.mjs";
 import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import {
-  parseCannRequest
-} from "./stack-cann-version.mjs";
-import {
-  tidy
-} from "./stack-version-request.mjs";
-import {
   didYouMean
 } from "./system-suggest.mjs";
 import {
+  FRAMEWORKS
+} from "./stack-stack.mjs";
+import {
   MIB
 } from "./system-units.mjs";
+import {
+  parseCannRequest
+} from "./stack-cann-version.mjs";
 import {
   ARCHES,
   ARCH_ALIASES,
   CHIPS,
   CHIP_ALIASES
 } from "./stack-hardware.mjs";
+import {
+  tidy
+} from "./stack-version-request.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

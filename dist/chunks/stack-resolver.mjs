@@ -29,11 +29,11 @@ import {
   parseCannVersion
 } from "./stack-cann-version.mjs";
 import {
-  narrowLatest
-} from "./stack-version-request.mjs";
-import {
   hostArch
 } from "./stack-hardware.mjs";
+import {
+  narrowLatest
+} from "./stack-version-request.mjs";
 import {
   BadInput,
   Failure

@@ -27,20 +27,20 @@ import {
   parseSpecifier,
   parseWheelVersion
 } from "./stack-wheel-version.mjs";
+import {
+  didYouMean
+} from "./system-suggest.mjs";
 import "./stack-stack.mjs";
+import "./system-units.mjs";
 import {
   isCannPreview,
   parseCannVersion
 } from "./stack-cann-version.mjs";
 import "./semver-classes-range.mjs";
+import "./stack-hardware.mjs";
 import {
   tidy
 } from "./stack-version-request.mjs";
-import {
-  didYouMean
-} from "./system-suggest.mjs";
-import "./system-units.mjs";
-import "./stack-hardware.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";

@@ -11,8 +11,8 @@ import {
 import "./stack-wheel-version.mjs";
 import "./stack-cann-version.mjs";
 import "./semver-classes-range.mjs";
-import "./stack-version-request.mjs";
 import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
 import "./system-failure.mjs";
 import "./runtime.mjs";
 export {

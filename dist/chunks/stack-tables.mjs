@@ -11,11 +11,11 @@ import {
   parseCannRequest
 } from "./stack-cann-version.mjs";
 import {
-  narrowLatest
-} from "./stack-version-request.mjs";
-import {
   CHIPS
 } from "./stack-hardware.mjs";
+import {
+  narrowLatest
+} from "./stack-version-request.mjs";
 
 // src/stack/tables/cann.json
 var cann_default = {

@@ -6,13 +6,13 @@ import {
   formatDuration
 } from "./system-units.mjs";
 import {
-  readTextIfPresent
-} from "./system-files.mjs";
-import {
   Failure,
   errorCode,
   messageOf
 } from "./system-failure.mjs";
+import {
+  readTextIfPresent
+} from "./system-files.mjs";
 
 // src/system/lock.ts
 import { spawn } from "node:child_process";

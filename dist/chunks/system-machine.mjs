@@ -10,11 +10,19 @@ import {
 
 // src/system/machine.ts
 import { spawnSync } from "node:child_process";
+import { userInfo } from "node:os";
 function inContainer() {
   return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
 }
 function isRoot() {
   return process.getuid?.() === 0;
+}
+function userName() {
+  try {
+    return userInfo().username;
+  } catch {
+    return void 0;
+  }
 }
 function operatingSystem() {
   const release = readTextIfPresent("/etc/os-release") ?? "";
@@ -33,6 +41,7 @@ function glibcVersion() {
 export {
   inContainer,
   isRoot,
+  userName,
   operatingSystem,
   glibcVersion
 };

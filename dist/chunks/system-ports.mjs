@@ -79,6 +79,7 @@ function bindBriefly(port) {
 export {
   VISIBLE_DEVICES,
   visibleIds,
+  HCCL_PORTS,
   PORTS_PER_LEASE,
   leaseVariables,
   currentLease,

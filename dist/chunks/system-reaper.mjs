@@ -1,9 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  maskCredentials
-} from "./system-mask.mjs";
-import {
   bundlePath
 } from "./system-bundle.mjs";
 import {
@@ -21,12 +18,15 @@ import {
   formatDuration
 } from "./system-units.mjs";
 import {
+  Failure
+} from "./system-failure.mjs";
+import {
+  maskCredentials
+} from "./system-mask.mjs";
+import {
   randomId,
   writeAtomically
 } from "./system-files.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
 
 // src/system/supervisor.ts
 import { spawn as spawn2 } from "node:child_process";

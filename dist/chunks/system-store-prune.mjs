@@ -18,12 +18,12 @@ import {
   formatBytes
 } from "./system-units.mjs";
 import {
+  messageOf
+} from "./system-failure.mjs";
+import {
   listFolder,
   readTextIfPresent
 } from "./system-files.mjs";
-import {
-  messageOf
-} from "./system-failure.mjs";
 
 // src/system/store-prune.ts
 import { statSync } from "node:fs";

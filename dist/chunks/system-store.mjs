@@ -1,9 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  isRoot
-} from "./system-machine.mjs";
-import {
   acquireLock,
   withLock
 } from "./system-lock.mjs";
@@ -11,8 +8,16 @@ import {
   holdForJob
 } from "./system-holder.mjs";
 import {
+  isRoot
+} from "./system-machine.mjs";
+import {
   MINUTE
 } from "./system-units.mjs";
+import {
+  Failure,
+  errorCode,
+  messageOf
+} from "./system-failure.mjs";
 import {
   isFolder,
   listFolder,
@@ -20,11 +25,6 @@ import {
   realPathIfPresent,
   writeAtomically
 } from "./system-files.mjs";
-import {
-  Failure,
-  errorCode,
-  messageOf
-} from "./system-failure.mjs";
 
 // src/system/store.ts
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";

@@ -22,6 +22,7 @@ export {
   SECOND,
   MINUTE,
   MIB,
+  GIB,
   formatDuration,
   formatBytes
 };

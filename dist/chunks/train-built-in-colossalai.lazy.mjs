@@ -7,6 +7,7 @@ import {
 import {
   requirePackage
 } from "./train-torchrun.mjs";
+import "./system-ports.mjs";
 import "./train-built-in-expected-loss.mjs";
 import {
   runPayload
@@ -16,28 +17,27 @@ import {
   parseRequirement,
   versionFits
 } from "./python-packages.mjs";
-import "./stack-wheel-version.mjs";
-import "./stack-version-request.mjs";
-import "./system-ports.mjs";
 import {
   childFailure
 } from "./system-reaper.mjs";
-import "./system-mask.mjs";
 import "./system-bundle.mjs";
+import "./stack-wheel-version.mjs";
 import "./system-probe.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import {
   MINUTE
 } from "./system-units.mjs";
-import {
-  isFile,
-  readTextIfPresent
-} from "./system-files.mjs";
+import "./stack-version-request.mjs";
 import {
   BadInput,
   Failure
 } from "./system-failure.mjs";
+import "./system-mask.mjs";
+import {
+  isFile,
+  readTextIfPresent
+} from "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/train/built-in/colossalai.ts

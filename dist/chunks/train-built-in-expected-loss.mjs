@@ -4,14 +4,14 @@ import {
   payloadPath
 } from "./system-bundle.mjs";
 import {
+  BadInput,
+  Failure
+} from "./system-failure.mjs";
+import {
   isFile,
   isFolder,
   readJsonIfPresent
 } from "./system-files.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
 
 // src/train/model.ts
 import { join } from "node:path";

@@ -13,11 +13,11 @@ import {
   payloadPath
 } from "./system-bundle.mjs";
 import {
-  readJsonIfPresent
-} from "./system-files.mjs";
-import {
   Failure
 } from "./system-failure.mjs";
+import {
+  readJsonIfPresent
+} from "./system-files.mjs";
 
 // src/train/built-in/step.ts
 import { cpSync } from "node:fs";

@@ -5,14 +5,14 @@ import {
   planBuiltIn
 } from "./train-built-in-step.mjs";
 import "./train-torchrun.mjs";
+import "./system-ports.mjs";
 import "./train-built-in-expected-loss.mjs";
 import "./python-packages.mjs";
+import "./system-bundle.mjs";
 import "./stack-wheel-version.mjs";
 import "./stack-version-request.mjs";
-import "./system-ports.mjs";
-import "./system-bundle.mjs";
-import "./system-files.mjs";
 import "./system-failure.mjs";
+import "./system-files.mjs";
 import "./runtime.mjs";
 
 // src/train/built-in/torch.ts

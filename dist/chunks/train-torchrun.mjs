@@ -1,19 +1,19 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  installedPackages
-} from "./python-packages.mjs";
-import {
   currentLease,
   freePort,
   isPortFree
 } from "./system-ports.mjs";
 import {
-  isFile
-} from "./system-files.mjs";
+  installedPackages
+} from "./python-packages.mjs";
 import {
   Failure
 } from "./system-failure.mjs";
+import {
+  isFile
+} from "./system-files.mjs";
 
 // src/train/required.ts
 import { join } from "node:path";

@@ -1,5 +1,4 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
-import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import type { EnvironmentChanges } from '../system/child-environment.ts';
 import { SourceFault } from '../system/download-request.ts';
@@ -7,7 +6,7 @@ import { Failure } from '../system/failure.ts';
 import { listFolder, readTextIfPresent } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
 import type { Lock } from '../system/lock.ts';
-import { isRoot } from '../system/machine.ts';
+import { isRoot, userName } from '../system/machine.ts';
 import { childFailure, describeEnding, type Outcome, runChild } from '../system/supervisor.ts';
 import { HostRecordGuard } from './host-record.ts';
 import { type Installation, installationsIn } from './installation.ts';
@@ -130,14 +129,5 @@ export class Installer {
     return new Map(
       listFolder(this.#logFolder).map((name) => [name, readTextIfPresent(join(this.#logFolder, name)) ?? '']),
     );
-  }
-}
-
-function userName(): string | undefined {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run as an id that has no name.
-    return undefined;
   }
 }

@@ -5,6 +5,7 @@ export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<str
   // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
   ['setup-torch-npu', async () => (await import('./setup-torch-npu.ts')).setupTorchNpu],
   ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
+  ['doctor', async () => (await import('./doctor.ts')).doctor],
   ['reserve-npu', async () => (await import('./reserve-npu.ts')).reserveNpu],
   ['prune', async () => (await import('./prune.ts')).prune],
   ['matrix', async () => (await import('./matrix.ts')).matrix],

@@ -1,10 +1,5 @@
-import {
-  confirmMemoryReturned,
-  logicalIds,
-  type Reservation,
-  reserveForCommand,
-  reserveForJob,
-} from '../npu/lease/reserve.ts';
+import { logicalIds } from '../npu/granted.ts';
+import { confirmMemoryReturned, type Reservation, reserveForCommand, reserveForJob } from '../npu/lease/reserve.ts';
 import type { NpuDevice } from '../npu/smi-table.ts';
 import { BadInput } from '../system/failure.ts';
 import { MINUTE } from '../system/units.ts';

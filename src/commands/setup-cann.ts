@@ -13,7 +13,6 @@ import {
   choice,
   type Inputs,
   list,
-  path,
   runnerMaySet,
   toggle,
   Unacceptable,
@@ -26,7 +25,7 @@ export const setupCann = defineCommand({
   summary: "Find or install Huawei's CANN, and export its environment to later steps.",
   inputs: {
     ...shared('cann-version', 'chip'),
-    'cann-root': runnerMaySet(path('A prefix to search first for an installed CANN, such as `/data/Ascend`.')),
+    ...shared('cann-root'),
     install: withDefault(
       choice(
         "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",

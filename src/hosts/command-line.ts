@@ -54,7 +54,7 @@ export async function runCommandLine(argv: readonly string[]): Promise<number> {
   if (result.summary && process.env.GITHUB_STEP_SUMMARY)
     appendFileSync(process.env.GITHUB_STEP_SUMMARY, result.summary);
   // After `--`, stdout belongs to the user's command.
-  return rest.length > 0 && !json ? result.exitCode : printResult(result, json);
+  return (rest.length > 0 || command.printsOwnResult) && !json ? result.exitCode : printResult(result, json);
 }
 
 function shellHost(json: boolean, envFile?: EnvFile): Host {

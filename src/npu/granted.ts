@@ -11,7 +11,7 @@ import { VISIBLE_DEVICES, visibleIds } from './visible-devices.ts';
 export type NumberedDevice = NpuDevice & { readonly logicId: number };
 
 /** Logical ids come from the table itself, else from `npu-smi info -m`, else from the order of the cards. */
-export async function numberDevices(devices: readonly NpuDevice[]): Promise<NumberedDevice[]> {
+async function numberDevices(devices: readonly NpuDevice[]): Promise<NumberedDevice[]> {
   const isNumbered = (device: NpuDevice): device is NumberedDevice => device.logicId !== undefined;
   const byLogicId = (a: NumberedDevice, b: NumberedDevice) => a.logicId - b.logicId;
   if (devices.every(isNumbered)) return devices.toSorted(byLogicId);
@@ -27,11 +27,8 @@ export async function numberDevices(devices: readonly NpuDevice[]): Promise<Numb
     .map((device, logicId) => ({ ...device, logicId }));
 }
 
-/** The devices that `ASCEND_RT_VISIBLE_DEVICES` leaves to the job, in the order in which torch numbers them. */
-export function visibleDevices(devices: readonly NumberedDevice[]): NumberedDevice[] {
-  const present = devices.map((device) => device.logicId);
-  const ids = visibleIds(process.env[VISIBLE_DEVICES], present);
-  return devices.filter((device) => ids.includes(device.logicId));
+export function logicalIds(devices: readonly NumberedDevice[]): number[] {
+  return devices.map((device) => device.logicId);
 }
 
 export interface Grant {
@@ -47,7 +44,14 @@ export async function grantedDevices(count: number, otherwise = ''): Promise<Gra
   if (problem) {
     throw new Failure(problem.message, { ...problem.details, fix: `${problem.details.fix} ${otherwise}`.trim() });
   }
-  const devices = visibleDevices(await numberDevices(inventory.devices));
+  return { inventory, devices: await grantedAmong(inventory, count) };
+}
+
+/** What `ASCEND_RT_VISIBLE_DEVICES` leaves to the job, in the order in which torch numbers them: at least `count`. */
+export async function grantedAmong(inventory: Inventory, count: number): Promise<NumberedDevice[]> {
+  const numbered = await numberDevices(inventory.devices);
+  const ids = visibleIds(process.env[VISIBLE_DEVICES], logicalIds(numbered));
+  const devices = numbered.filter((device) => ids.includes(device.logicId));
   if (devices.length < count) {
     const restriction = currentLease() ? 'its lease gives it' : `${VISIBLE_DEVICES} leaves it`;
     const limit = devices.length < inventory.devices.length ? restriction : 'this runner gives it';
@@ -58,7 +62,7 @@ export async function grantedDevices(count: number, otherwise = ''): Promise<Gra
       retry: false,
     });
   }
-  return { inventory, devices };
+  return devices;
 }
 
 /** The check before any work for the NPU: the first `count` visible devices exist and are not broken. */

@@ -3,7 +3,7 @@ import { VISIBLE_DEVICES } from './visible-devices.ts';
 const LEASE_VARIABLE = 'ASCEND_CI_LEASE';
 
 /** HCCL adds a chip's physical id to its base port, and its manual sets 32 ports aside for that. */
-const HCCL_PORTS = 32;
+export const HCCL_PORTS = 32;
 
 /** A lease's ports: the master's, some spare ones beside it, then HCCL's base, host and device ranges. */
 export const PORTS_PER_LEASE = 4 * HCCL_PORTS;

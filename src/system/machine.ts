@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { userInfo } from 'node:os';
 import { isFile, readTextIfPresent } from './files.ts';
 import { SECOND } from './units.ts';
 
@@ -9,6 +10,15 @@ export function inContainer(): boolean {
 
 export function isRoot(): boolean {
   return process.getuid?.() === 0;
+}
+
+/** Undefined where a container runs as a user that its passwd file lacks. */
+export function userName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    return undefined;
+  }
 }
 
 export interface OperatingSystem {

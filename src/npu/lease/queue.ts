@@ -1,10 +1,10 @@
-import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../system/failure.ts';
 import { randomId } from '../../system/files.ts';
 import type { Job } from '../../system/job.ts';
 import { describeThisJob, withLock } from '../../system/lock.ts';
+import { userName } from '../../system/machine.ts';
 import { formatDuration, MINUTE, SECOND } from '../../system/units.ts';
 import { fitnessOf, isIdle } from '../condition.ts';
 import type { Grant, NumberedDevice } from '../granted.ts';
@@ -48,7 +48,7 @@ export async function queueForLease(job: Job, board: ClaimBoard, grant: Grant, r
 }
 
 class Waiter {
-  private readonly holder = `${describeThisJob()}, user ${userName()}`;
+  private readonly holder = `${describeThisJob()}, user ${userName() ?? process.getuid?.()}`;
   private readonly place;
   private ticket: { readonly dies: string; readonly claim: PostedClaim } | undefined;
   private devices;
@@ -177,14 +177,5 @@ class Waiter {
         retry: true,
       },
     );
-  }
-}
-
-function userName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container may run as a user that its passwd file lacks.
-    return String(process.getuid?.());
   }
 }

@@ -5,7 +5,7 @@ import type { Job } from '../../system/job.ts';
 import { childFailure, runChild } from '../../system/supervisor.ts';
 import { MINUTE, SECOND } from '../../system/units.ts';
 import { describeUse, fitnessOf, isIdle, labelOf } from '../condition.ts';
-import { brokenDevices, grantedDevices, type NumberedDevice } from '../granted.ts';
+import { brokenDevices, grantedDevices, logicalIds } from '../granted.ts';
 import { readInventory } from '../inventory.ts';
 import { currentLease, leaseVariables } from '../lease-environment.ts';
 import { isSameDie, type NpuDevice } from '../smi-table.ts';
@@ -111,8 +111,4 @@ async function leaseInForce(board: ClaimBoard) {
 
 function variablesOf({ devices, masterPort, claim }: Lease): Record<string, string> {
   return leaseVariables({ deviceIds: logicalIds(devices), masterPort, id: claim.id });
-}
-
-export function logicalIds(devices: readonly NumberedDevice[]): number[] {
-  return devices.map((device) => device.logicId);
 }

@@ -1,0 +1,140 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  chipOfName
+} from "./npu-inventory.mjs";
+import {
+  path,
+  runnerMaySet,
+  withDefault
+} from "./commands-definition.mjs";
+import {
+  lockNote,
+  tryLock
+} from "./system-lock.mjs";
+import {
+  SECOND
+} from "./system-units.mjs";
+import {
+  Failure,
+  messageOf
+} from "./system-failure.mjs";
+import {
+  isFolder,
+  listFolder,
+  randomId,
+  readJsonIfPresent
+} from "./system-files.mjs";
+
+// src/commands/inputs/lock-dir.ts
+var LOCK_DIR = {
+  // Not os.tmpdir(): jobs whose TMPDIR differs must still meet here.
+  "lock-dir": runnerMaySet(
+    withDefault(
+      path("Folder that holds the host's leases. Containers that share cards must all mount it."),
+      "/tmp/ascend-ci-locks"
+    )
+  )
+};
+
+// src/npu/lease/claims.ts
+import { chmodSync, mkdirSync, unlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+var CLAIM_FORMAT = 1;
+var CLAIM_FILE = /^\w+\.claim$/;
+var TRUST_PER_CLAIM = 0.15 * SECOND;
+function dieKey({ name, npuId, chipId, phyId }) {
+  return `${chipOfName(name) === "950" ? phyId ?? npuId : npuId}.${chipId}`;
+}
+var ClaimBoard = class {
+  constructor(folder) {
+    this.folder = folder;
+  }
+  folder;
+  seenAliveAt = /* @__PURE__ */ new Map();
+  dead = /* @__PURE__ */ new Set();
+  /** Creates the folder for all users, like /tmp: anyone may add a claim, and nobody may remove another's. */
+  create() {
+    if (isFolder(this.folder)) return;
+    try {
+      const outermost = mkdirSync(this.folder, { recursive: true });
+      if (outermost === void 0) return;
+      chmodSync(this.folder, 1023);
+      for (let made = this.folder; made !== outermost; made = dirname(made)) chmodSync(dirname(made), 493);
+    } catch (error) {
+      throw new Failure(`The lock folder ${this.folder} cannot be created: ${messageOf(error)}`, {
+        cause: "runner-user-permissions",
+        blame: "runner",
+        fix: "Set lock-dir to a folder that every job on this host can write."
+      });
+    }
+  }
+  async post(claim) {
+    const id = randomId();
+    const note = JSON.stringify({ format: CLAIM_FORMAT, ...claim });
+    const lock = await tryLock(this.pathOf(id), { note });
+    const withdraw = () => {
+      this.remove(id);
+      lock?.release();
+    };
+    if (lock && lockNote(lock.path) === note) return { id, lock, withdraw };
+    withdraw();
+    throw new Failure(`Nothing can be written to the lock folder ${this.folder}.`, {
+      cause: "disk-full",
+      blame: "runner",
+      fix: "Free some space there, or set lock-dir to a folder on another disk."
+    });
+  }
+  /** The claims in force, and perhaps one whose process was killed a moment ago. */
+  async read() {
+    const claims = [];
+    const names = listFolder(this.folder).filter((name) => CLAIM_FILE.test(name));
+    const trustMs = names.length * TRUST_PER_CLAIM;
+    for (const name of names) {
+      const id = name.replace(".claim", "");
+      const claim = readJsonIfPresent(this.pathOf(id));
+      if (!claim?.format || !await this.isAlive(id, trustMs)) continue;
+      if (claim.format !== CLAIM_FORMAT) throw this.newerFormat(name);
+      claims.push({ ...claim, id });
+    }
+    return claims;
+  }
+  /** Deletes the files of the dead claims met so far, where this user may. */
+  tidy() {
+    for (const id of this.dead) this.remove(id);
+  }
+  async isAlive(id, trustMs) {
+    if (this.dead.has(id)) return false;
+    if (performance.now() - (this.seenAliveAt.get(id) ?? Number.NEGATIVE_INFINITY) < trustMs) return true;
+    const lock = await tryLock(this.pathOf(id), { shared: true });
+    lock?.release();
+    if (lock) this.dead.add(id);
+    else this.seenAliveAt.set(id, performance.now());
+    return !lock;
+  }
+  newerFormat(name) {
+    return new Failure(
+      `${join(this.folder, name)} was written by a newer ascend-ci, whose leases this one cannot read.`,
+      {
+        cause: "lock-unavailable",
+        blame: "environment",
+        fix: "Use the same major version of ascend-ci in every job that shares lock-dir."
+      }
+    );
+  }
+  remove(id) {
+    try {
+      unlinkSync(this.pathOf(id));
+    } catch {
+    }
+  }
+  pathOf(id) {
+    return join(this.folder, `${id}.claim`);
+  }
+};
+
+export {
+  dieKey,
+  ClaimBoard,
+  LOCK_DIR
+};

@@ -1,0 +1,47 @@
+import { verdictOn } from '../doctor/check.ts';
+import { driverVersionOf, examine } from '../doctor/examine.ts';
+import { checksAsMarkdown, checksAsText } from '../doctor/table.ts';
+import { readInventory } from '../npu/inventory.ts';
+import { tablesWith } from '../stack/tables.ts';
+import { defineCommand } from './definition.ts';
+import { integer } from './inputs/kinds.ts';
+import { LOCK_DIR } from './inputs/lock-dir.ts';
+import { shared, timeoutMinutes } from './inputs/shared.ts';
+
+export const doctor = defineCommand({
+  name: 'doctor',
+  summary: 'Check the driver, cards, CANN and Python stack before a job relies on them. Changes nothing.',
+  printsOwnResult: true,
+  inputs: {
+    ...shared('device', 'chip', 'cann-version', 'cann-root', 'python', 'venv', 'framework', 'store', 'strict'),
+    'device-count': integer(
+      'Number of devices that the job needs. Defaults to all that `ASCEND_RT_VISIBLE_DEVICES` names, else one.',
+      1,
+      1024,
+    ),
+    ...LOCK_DIR,
+    ...timeoutMinutes('the imports, the operator and the collective together', 10),
+  },
+  outputs: {
+    checks:
+      'JSON list of checks: `name`, `status` (`pass`, `warn`, `fail`, `skip`) and `detail`; for a problem also `fix`, `cause`, `blame` and `retry`.',
+    chip: 'The chip family. Empty if it is unknown.',
+    'driver-version': "The driver's version. Empty if it is unknown.",
+    devices:
+      'JSON list of what `npu-smi` shows: `npuId`, `chipId`, `name`, `health`, `memoryUsedMb`, `memoryTotalMb`, `processes` (a count, or null) and, where known, `logicId` and `phyId`.',
+  },
+
+  async run({ inputs, job, publish, stackFile }) {
+    const inventory = inputs.device === 'npu' ? await readInventory() : undefined;
+    publish({
+      chip: inventory?.chip ?? inputs.chip ?? '',
+      'driver-version': (inventory && driverVersionOf(inventory)) ?? '',
+      devices: inventory?.devices ?? [],
+    });
+    const checks = await examine(job, { ...inputs, tables: tablesWith(stackFile) }, inventory);
+    publish({ checks });
+    job.print(checksAsText(checks));
+    job.summary(checksAsMarkdown(checks));
+    verdictOn(checks, job);
+  },
+});

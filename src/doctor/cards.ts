@@ -1,0 +1,96 @@
+import { chipOfName } from '../npu/chip-names.ts';
+import { describeUse, fitnessOf, isIdle, labelOf } from '../npu/condition.ts';
+import { brokenDevices, type NumberedDevice } from '../npu/granted.ts';
+import type { Inventory } from '../npu/inventory.ts';
+import { type Claim, dieKey } from '../npu/lease/claims.ts';
+import { currentLease } from '../npu/lease-environment.ts';
+import type { Chip } from '../stack/hardware.ts';
+import { type Finding, fail, failIf, pass, skip, warn } from './check.ts';
+
+/** The job's view of the cards. */
+export interface Cards {
+  readonly inventory: Inventory;
+  readonly visible: readonly NumberedDevice[];
+  /** How many of them must be free. */
+  readonly needed: number;
+  /** The leases of other jobs. */
+  readonly leases: readonly Claim[];
+}
+
+export function leasesOfOthers(claims: readonly Claim[]): Claim[] {
+  const mine = claims.find(({ id }) => id === currentLease()?.id);
+  return claims.filter((claim) => claim.kind === 'lease' && claim !== mine && !mine?.within.includes(claim.id));
+}
+
+/** The devices that a probe can use without disturbing anyone. */
+export function freeDevices({ visible, leases }: Cards): NumberedDevice[] {
+  return visible.filter((device) => fitnessOf(device) !== 'broken' && isIdle(device) && !leaseOn(device, leases));
+}
+
+export function checkChip({ chip, devices }: Inventory, given: Chip | undefined): Finding {
+  const name = devices[0]?.name;
+  if (name === undefined) return skip('No card was found.');
+  if (chip === undefined) {
+    if (given) return pass(`${name} is taken to be a ${given}.`);
+    return warn(`${name} is not a chip that this release knows.`, {
+      cause: 'kernels-missing-or-wrong-chip',
+      blame: 'environment',
+      fix: 'Name its family with chip.',
+    });
+  }
+  if (given !== undefined && given !== chip) {
+    return fail(`chip is ${given}, but this runner's ${name} is a ${chip}.`, {
+      cause: 'wrong-runner',
+      blame: 'runner',
+      fix: `Set chip to ${chip} or leave it out, or use a runner with a ${given}.`,
+    });
+  }
+  const soc = process.env.SOC_VERSION;
+  if (soc && chipOfName(soc) !== chip) {
+    return fail(`SOC_VERSION is ${soc}, but this runner's ${name} is a ${chip}.`, {
+      cause: 'soc-version-wrong',
+      blame: 'environment',
+      fix: 'Unset SOC_VERSION, or use an image made for this chip.',
+    });
+  }
+  return pass(`${name} is a ${chip}.`);
+}
+
+/** `count` is what the user asked for. Without it the job may use any visible card, so each has to work. */
+export function checkHealth({ visible }: Cards, count: number | undefined): Finding {
+  const broken = visible.filter((device) => fitnessOf(device) === 'broken');
+  const problem = { cause: 'driver-device-error', blame: 'runner' } as const;
+  if (broken.length > 0) {
+    const { message, details } = brokenDevices(broken);
+    const tooFewAreLeft = visible.length - broken.length < (count ?? visible.length);
+    return failIf(tooFewAreLeft, message, { ...problem, fix: details.fix });
+  }
+  const doubtful = visible.filter((device) => fitnessOf(device) === 'doubtful');
+  if (doubtful.length === 0) return pass('Every visible device reports OK.');
+  return warn(`${doubtful.map((device) => `${labelOf(device)} reports health ${device.health}`).join('; ')}.`, {
+    ...problem,
+    fix: `Such a card usually computes normally. \`npu-smi info -t health -i ${doubtful[0]?.npuId}\` gives the reason.`,
+  });
+}
+
+export function checkMemory(cards: Cards): Finding {
+  const { inventory, visible, needed, leases } = cards;
+  const uses = visible.flatMap((device) => {
+    const lease = leaseOn(device, leases);
+    if (lease) return `${labelOf(device)} is leased by ${lease.holder}.`;
+    return isIdle(device) ? [] : `${labelOf(device)} has ${describeUse(device, inventory.processes)}.`;
+  });
+  if (uses.length === 0) return pass('Every visible device is idle.');
+  const free = freeDevices(cards).length;
+  const heading = `Free devices: ${free} of ${visible.length}, and the job needs ${needed}.`;
+  return failIf(free < needed, [heading, ...uses].join('\n'), {
+    cause: 'npu-memory-held-by-others',
+    blame: 'runner',
+    fix: "Run reserve-npu first, which waits for idle cards and picks them. End a finished job's processes by their pid.",
+    retry: true,
+  });
+}
+
+function leaseOn(device: NumberedDevice, leases: readonly Claim[]): Claim | undefined {
+  return leases.find(({ dies }) => dies.includes(dieKey(device)));
+}

@@ -1,0 +1,85 @@
+import { explainFailure } from '../diagnose/explain.ts';
+import { BadInput, type Blame, Failure } from '../system/failure.ts';
+import type { Job } from '../system/job.ts';
+
+/** `warn` is for what may go wrong, `fail` for what will. */
+export type Status = 'pass' | 'warn' | 'fail' | 'skip';
+
+export interface Finding {
+  readonly status: Status;
+  readonly detail: string;
+  readonly fix?: string;
+  readonly cause?: string;
+  readonly blame?: Blame;
+  readonly retry?: boolean;
+}
+
+/** One row of the doctor's table. */
+export interface Check extends Finding {
+  readonly name: string;
+}
+
+export interface Problem {
+  readonly cause: string;
+  readonly blame: Blame;
+  readonly fix: string;
+  readonly retry?: boolean;
+}
+
+export const pass = (detail: string): Finding => ({ status: 'pass', detail });
+export const skip = (detail: string): Finding => ({ status: 'skip', detail });
+export const warn = (detail: string, problem: Problem): Finding => failIf(false, detail, problem);
+export const fail = (detail: string, problem: Problem): Finding => failIf(true, detail, problem);
+
+/** A failure if the job is sure to meet the problem, else a warning. */
+export function failIf(isCertain: boolean, detail: string, problem: Problem): Finding {
+  return { status: isCertain ? 'fail' : 'warn', detail, retry: false, ...problem };
+}
+
+/** Another module's failure as a finding, with the root cause that its child's output shows. */
+export async function findingOf({ message, details }: Failure): Promise<Finding> {
+  const { cause = 'none', blame = 'unknown', fix, retry = false, logFile, tail } = details;
+  const {
+    message: detail,
+    log,
+    ...problem
+  } = await explainFailure({ cause, blame, message, fix, retry, log: logFile }, tail);
+  return fail(log ? `${detail}\nLog: ${log}` : detail, problem);
+}
+
+/** The table as it fills. A check that throws a Failure fails, and the others go on. */
+export class Checklist {
+  readonly checks: Check[] = [];
+
+  constructor(private readonly signal: AbortSignal) {}
+
+  async add(name: string, look: () => Finding | Promise<Finding>): Promise<Finding> {
+    let finding: Finding;
+    try {
+      finding = await look();
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (!(error instanceof Failure) || error instanceof BadInput) throw error;
+      finding = await findingOf(error);
+    }
+    this.checks.push({ name, ...finding });
+    return finding;
+  }
+
+  hasFailed(...names: string[]): boolean {
+    return this.checks.some(({ name, status }) => status === 'fail' && names.includes(name));
+  }
+}
+
+/** Fails with the first failed check. Without one, the warnings become a single annotation. */
+export function verdictOn(checks: readonly Check[], job: Job): void {
+  const having = (wanted: Status) => checks.filter(({ status }) => status === wanted);
+  const namesOf = (some: readonly Check[]) => some.map(({ name }) => name).join(', ');
+  const [first, ...others] = having('fail');
+  if (first) {
+    const { name, detail, cause, blame, retry, fix = '' } = first;
+    const also = others.length > 0 ? `\nAlso failed: ${namesOf(others)}.` : '';
+    throw new Failure(`The ${name} check failed. ${detail}${also}`, { cause, blame, fix, retry });
+  }
+  if (having('warn').length > 0) job.warning(`The doctor's table has warnings for: ${namesOf(having('warn'))}.`);
+}

@@ -1,0 +1,112 @@
+import { constants, existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { driverHome, driverLibraryFolders } from '../npu/driver.ts';
+import type { Inventory } from '../npu/inventory.ts';
+import { askSmi, findSmi } from '../npu/smi.ts';
+import { parseSmiList } from '../npu/smi-queries.ts';
+import { compareCann, parseCannVersion } from '../stack/cann-version.ts';
+import type { Chip } from '../stack/hardware.ts';
+import { isFile, listFolder, mayAccess, readTextIfPresent, splitPathList } from '../system/files.ts';
+import { inContainer } from '../system/machine.ts';
+import { type Finding, fail, failIf, findingOf, pass, skip, warn } from './check.ts';
+
+/** The oldest driver that each CANN's release notes accept, newest CANN first. For earlier ones they give no limit. */
+const OLDEST_DRIVERS = [
+  { fromCann: '9.1.0-beta.1', driver: '25.2' },
+  { fromCann: '8.5.2', driver: '25.0' },
+];
+
+const HAL = 'libascend_hal.so';
+
+export async function checkSmi({ devices, problem }: Inventory, chip: Chip | undefined): Promise<Finding> {
+  if (problem) {
+    const finding = await findingOf(problem);
+    const needsMounts = inContainer() && (problem.details.cause === 'driver-libs-missing' || !problem.details.tail);
+    return needsMounts && !problem.details.retry ? { ...finding, fix: containerOptions(chip) } : finding;
+  }
+  const cards = parseSmiList((await askSmi(['-l']))?.text ?? '');
+  const lost = cards.filter((card) => devices.filter(({ npuId }) => npuId === card.npuId).length < card.chipCount);
+  if (lost.length === 0) return pass(`${findSmi()} lists ${devices.length} × ${devices[0]?.name}.`);
+  return warn(`\`npu-smi info -l\` has NPU ${lost.map(({ npuId }) => npuId).join(', ')}, which the table lacks.`, {
+    cause: 'driver-device-error',
+    blame: 'runner',
+    fix: 'A card may have dropped off the bus. Have it inspected (dmesg, lspci).',
+  });
+}
+
+/** A working npu-smi shows that there is a driver, so then files missing from the usual places are only a warning. */
+export function checkDriver(inventory: Inventory, version: string | undefined, chip: Chip | undefined): Finding {
+  const searched = splitPathList(process.env.LD_LIBRARY_PATH).filter((folder) => !/\/(devlib|stub)\b/.test(folder));
+  const named = version === undefined ? 'The driver' : `Driver ${version}`;
+  const problem = { cause: 'driver-libs-missing', blame: 'runner' } as const;
+  const install = "Install the Ascend driver and firmware for this card, with Huawei's packages.";
+  if (![...driverLibraryFolders(), ...searched].some((folder) => isFile(join(folder, HAL)))) {
+    const detail = `${named} has no ${HAL} in ${driverHome()} or on LD_LIBRARY_PATH.`;
+    const fix = inContainer() ? containerOptions(chip) : install;
+    return failIf(inventory.problem !== undefined, detail, { ...problem, fix });
+  }
+  if (inventory.driverIncomplete) {
+    return warn(`${named} may not be completely installed, says npu-smi.`, {
+      ...problem,
+      fix: `/etc/ascend_install.info should say Driver_Install_Status=complete. If it does not: ${install}`,
+    });
+  }
+  return pass(`${named} and its libraries are here.`);
+}
+
+export function checkDriverFit(driver: string | undefined, cann: string | undefined, chip: Chip | undefined): Finding {
+  const series = /^\d+\.\d+/.exec(driver ?? '')?.[0];
+  const release = cann && parseCannVersion(cann);
+  if (series === undefined || !release) return skip("Needs the driver's version and CANN's.");
+  if (chip === '950') return skip('950 drivers are numbered apart, and no limit is known for them.');
+  const oldest = OLDEST_DRIVERS.find(({ fromCann }) => compareCann(release, fromCann) >= 0)?.driver;
+  if (oldest === undefined) return skip(`No oldest driver is known for CANN ${cann}.`);
+  if (series.localeCompare(oldest, 'en', { numeric: true }) >= 0) return pass(`Driver ${driver} suits CANN ${cann}.`);
+  return warn(`CANN ${cann} asks for driver ${oldest} or later, and this is ${driver}.`, {
+    cause: 'cann-platform-init-failed',
+    blame: 'runner',
+    fix: `Upgrade the host's driver and firmware to ${oldest} or later, or use an older CANN.`,
+  });
+}
+
+export function checkDeviceNodes(inventory: Inventory, chip: Chip | undefined): Finding {
+  const dies = listFolder('/dev').flatMap((name) => (/^v?davinci\d+$/.test(name) ? `/dev/${name}` : []));
+  const shared = sharedNodes(chip);
+  const refused = [...shared, ...dies].filter(
+    (node) => existsSync(node) && !mayAccess(node, constants.R_OK | constants.W_OK),
+  );
+  if (refused[0] !== undefined) {
+    const { gid } = statSync(refused[0]);
+    const group = new RegExp(`^([^:\\n]+):[^:]*:${gid}:`, 'm').exec(readTextIfPresent('/etc/group') ?? '')?.[1] ?? gid;
+    return fail(`This user may not open ${refused.join(', ')}.`, {
+      cause: 'runner-user-permissions',
+      blame: 'runner',
+      fix: inContainer()
+        ? `Start the container with --group-add ${gid}.`
+        : `Add the runner's user to the group (usermod -aG ${group} USER), then restart the runner.`,
+    });
+  }
+  const missing = [...(dies.length === 0 ? ['/dev/davinciN'] : []), ...shared.filter((node) => !existsSync(node))];
+  if (missing.length === 0) return pass(`${[...dies, ...shared].join(', ')} can be opened.`);
+  return failIf(inventory.problem !== undefined, `There is no ${missing.join(', ')}.`, {
+    cause: 'npu-busy-or-not-mapped',
+    blame: 'runner',
+    fix: inContainer() ? containerOptions(chip) : 'Install the driver, or find in dmesg why it did not load.',
+  });
+}
+
+function sharedNodes(chip: Chip | undefined): string[] {
+  const names = chip === '950' ? ['hisi_hdc', 'ummu', 'uburma'] : ['devmm_svm', 'hisi_hdc'];
+  return ['davinci_manager', ...names].map((name) => `/dev/${name}`);
+}
+
+function containerOptions(chip: Chip | undefined): string {
+  const devices = ['/dev/davinci0', ...sharedNodes(chip)].map((node) => `--device=${node}`);
+  const mounts = [driverHome(), '/usr/local/dcmi', '/usr/local/bin/npu-smi', '/etc/ascend_install.info'];
+  return [
+    "Add these to `docker run`, or to the job's container.options, with one /dev/davinciN for each chip:",
+    `  ${devices.join(' ')} --shm-size=1g`,
+    ...mounts.map((path) => `  -v ${path}:${path}:ro`),
+    'Some hosts keep npu-smi in /usr/local/sbin. A Kubernetes pod ignores these options: use a runner label with cards.',
+  ].join('\n');
+}

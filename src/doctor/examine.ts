@@ -1,0 +1,88 @@
+import { searchMachine } from '../cann/find.ts';
+import type { Installation } from '../cann/installation.ts';
+import { driverVersionOnDisk } from '../npu/driver.ts';
+import { grantedAmong, type NumberedDevice } from '../npu/granted.ts';
+import type { Inventory } from '../npu/inventory.ts';
+import { ClaimBoard } from '../npu/lease/claims.ts';
+import { VISIBLE_DEVICES } from '../npu/visible-devices.ts';
+import type { Chip } from '../stack/hardware.ts';
+import type { Framework } from '../stack/stack.ts';
+import { cannRequest } from '../stack/tables.ts';
+import type { Job } from '../system/job.ts';
+import { storeFolder } from '../system/store.ts';
+import { type Cards, checkChip, checkHealth, checkMemory, freeDevices, leasesOfOthers } from './cards.ts';
+import { type Check, Checklist, pass } from './check.ts';
+import { checkDeviceNodes, checkDriver, checkDriverFit, checkSmi } from './driver.ts';
+import { checkDisk, checkGlibc, checkPorts, checkSharedMemory, checkUser } from './machine.ts';
+import { examineSoftware, type SoftwareRequest } from './software.ts';
+
+/** Under the input names. */
+export interface Examination extends SoftwareRequest {
+  readonly 'device-count': number | undefined;
+  readonly chip: Chip | undefined;
+  readonly 'cann-root': string | undefined;
+  readonly framework: Framework | undefined;
+  readonly store: string | undefined;
+  readonly 'lock-dir': string;
+}
+
+export function driverVersionOf(inventory: Inventory): string | undefined {
+  return inventory.driverVersion ?? driverVersionOnDisk();
+}
+
+/** Every check, from the hardware up, so that the first failure is the likeliest root of the rest. A rehearsal has no `inventory`. */
+export async function examine(job: Job, asked: Examination, inventory: Inventory | undefined): Promise<Check[]> {
+  const list = new Checklist(job.signal);
+  const chip = inventory?.chip ?? asked.chip;
+  const cann = inventory && chooseCann(job, asked);
+
+  if (inventory) {
+    const version = driverVersionOf(inventory);
+    await list.add('npu-smi', () => checkSmi(inventory, chip));
+    await list.add('driver', () => checkDriver(inventory, version, chip));
+    await list.add('driver-fit', () => checkDriverFit(version, cann?.version ?? asked['cann-version'], chip));
+    await list.add('device-nodes', () => checkDeviceNodes(inventory, chip));
+  }
+  const cards = inventory && !inventory.problem ? await examineCards(list, inventory, asked) : undefined;
+
+  const usesRay = asked.framework === 'verl' || asked.framework === 'mindspeed-rl';
+  const isParallel = usesRay || (asked['device-count'] ?? cards?.visible.length ?? 1) > 1;
+  const storeToFill = inventory && !cann ? storeFolder(asked.store) : undefined;
+  await list.add('user', () => checkUser(isParallel && inventory !== undefined));
+  await list.add('shared-memory', () => checkSharedMemory(isParallel));
+  await list.add('disk', () => checkDisk([process.cwd(), job.folder], storeToFill));
+  await list.add('glibc', checkGlibc);
+  await list.add('ports', checkPorts);
+
+  await examineSoftware(job, list, asked, { cann, chip, free: cards ? freeDevices(cards) : [] });
+  return list.checks;
+}
+
+async function examineCards(list: Checklist, inventory: Inventory, asked: Examination): Promise<Cards | undefined> {
+  const count = asked['device-count'];
+  const chosen = process.env[VISIBLE_DEVICES];
+  let visible: readonly NumberedDevice[] = [];
+  await list.add('chip', () => checkChip(inventory, asked.chip));
+  await list.add('visible-devices', async () => {
+    visible = await grantedAmong(inventory, count ?? 1);
+    const ids = visible.map(({ logicId }) => logicId).join(',');
+    return pass(
+      chosen === undefined ? `${VISIBLE_DEVICES} is unset: logical ids ${ids}.` : `${VISIBLE_DEVICES}=${ids}.`,
+    );
+  });
+  if (visible.length === 0) return undefined;
+
+  const leases = leasesOfOthers(await new ClaimBoard(asked['lock-dir']).read());
+  // A job that names its devices means to use them all.
+  const cards = { inventory, visible, leases, needed: count ?? (chosen === undefined ? 1 : visible.length) };
+  await list.add('card-health', () => checkHealth(cards, count));
+  await list.add('card-memory', () => checkMemory(cards));
+  return cards;
+}
+
+function chooseCann(job: Job, asked: Examination): Installation | undefined {
+  const found = searchMachine({ root: asked['cann-root'], home: job.record.read().stack['cann-home'] });
+  if (asked['cann-version'] === undefined) return found[0];
+  const request = cannRequest(asked.tables, asked['cann-version']);
+  return found.find(({ version }) => request.matches(version));
+}

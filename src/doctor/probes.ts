@@ -1,0 +1,106 @@
+import { labelOf } from '../npu/condition.ts';
+import type { NumberedDevice } from '../npu/granted.ts';
+import { VISIBLE_DEVICES } from '../npu/visible-devices.ts';
+import type { Python } from '../python/interpreter.ts';
+import { runPayload } from '../python/payload.ts';
+import { verifyTorch } from '../python/verify.ts';
+import type { Device } from '../stack/hardware.ts';
+import type { Job } from '../system/job.ts';
+import { childFailure } from '../system/supervisor.ts';
+import { type Finding, fail, findingOf, pass } from './check.ts';
+
+const MODULES: Readonly<Record<Device, readonly string[]>> = {
+  npu: ['torch', 'torch_npu', 'tbe', 'torchvision', 'triton.language', 'vllm:LLM', 'vllm_ascend'],
+  cpu: ['torch', 'torchvision'],
+};
+
+/** The likeliest cause when a module's error matches no rule. */
+const USUAL_CAUSES: Readonly<Record<string, string>> = {
+  tbe: 'cann-python-deps-missing',
+  'triton.language': 'triton-clash',
+};
+
+const EXPECTED_SUM = [3, 30];
+
+interface ImportReport {
+  readonly imported: readonly string[];
+  readonly failed?: string;
+  readonly torchAbi?: number;
+}
+
+/** The checks that run the job's Python. They share one deadline. */
+export class Probes {
+  /** torch's C++ ABI, once `imports` has loaded it. */
+  torchAbi: number | undefined;
+  private readonly deadline: number;
+
+  constructor(
+    private readonly job: Job,
+    private readonly python: Python,
+    private readonly device: Device,
+    timeoutMs: number,
+  ) {
+    this.deadline = performance.now() + timeoutMs;
+  }
+
+  async imports(): Promise<Finding> {
+    const { report, ...outcome } = await this.run<ImportReport>(
+      'The import check',
+      'import_stack',
+      MODULES[this.device],
+    );
+    this.torchAbi = report?.torchAbi;
+    if (outcome.ok && report) return pass(`${report.imported.join(', ')} can be imported.`);
+    const failed = report?.failed ?? 'the stack';
+    const fix = `Reinstall ${failed.split('.')[0]} at the version that \`ascend-ci resolve\` gives for this CANN.`;
+    const label = `The import of ${failed}`;
+    const finding = await findingOf(childFailure({ ...outcome, label }, { blame: 'environment', fix }));
+    return finding.cause === 'none' ? { ...finding, cause: USUAL_CAUSES[failed] ?? 'none' } : finding;
+  }
+
+  async operator(target: NumberedDevice): Promise<Finding> {
+    const env = { [VISIBLE_DEVICES]: String(target.logicId) };
+    await verifyTorch(this.job, this.python, 'operator', { env, timeoutMs: this.timeLeft() });
+    return pass(`A matrix product on ${labelOf(target)} gave the right result.`);
+  }
+
+  /** On two NPUs, or with none in two processes on the CPU. */
+  async collective(targets: readonly NumberedDevice[]): Promise<Finding> {
+    const where = this.device === 'cpu' ? 'two CPU processes (a rehearsal)' : targets.map(labelOf).join(' and ');
+    const env =
+      this.device === 'cpu'
+        ? { GLOO_SOCKET_IFNAME: 'lo' }
+        : { [VISIBLE_DEVICES]: targets.map(({ logicId }) => logicId).join(',') };
+    type Received = readonly { device: string; sum: number[] }[];
+    const label = `An all-reduce between ${where}`;
+    const { report, ...outcome } = await this.run<Received>(label, 'all_reduce', [this.device], env);
+    const fix = 'End what earlier jobs left on these cards, then check their links (npu-smi info -t topo, hccn_tool).';
+    if (!outcome.ok || !report) throw childFailure(outcome, { fix });
+    if (report.every(({ device, sum }) => device === this.device && sum.join() === EXPECTED_SUM.join())) {
+      return pass(`${label} gave the right sum.`);
+    }
+    return fail(`${label} gave ${JSON.stringify(report)}, not [${EXPECTED_SUM}] on ${this.device}.`, {
+      cause: 'wrong-operator-result',
+      blame: 'unknown',
+      fix,
+    });
+  }
+
+  private run<Report>(label: string, script: string, args: readonly string[], env = {}) {
+    return runPayload<Report>(this.job, this.python.executable, {
+      label,
+      payload: `doctor/${script}.py`,
+      args,
+      // Left to itself, torch loads torch_npu and hides that error in one of its own.
+      env: { ...env, TORCH_DEVICE_BACKEND_AUTOLOAD: '0' },
+      // CANN leaves kernel_meta wherever it runs.
+      cwd: this.job.folder,
+      timeoutMs: this.timeLeft(),
+      quiet: true,
+    });
+  }
+
+  private timeLeft(): number {
+    return Math.max(1, this.deadline - performance.now());
+  }
+}

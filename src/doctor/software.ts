@@ -1,0 +1,99 @@
+import type { Installation } from '../cann/installation.ts';
+import type { NumberedDevice } from '../npu/granted.ts';
+import { findPython, type PythonChoice } from '../python/environment.ts';
+import type { Python } from '../python/interpreter.ts';
+import { type InstalledPackages, installedPackages, versionsOf } from '../python/packages.ts';
+import type { Chip, Device } from '../stack/hardware.ts';
+import { resolveStack } from '../stack/resolver.ts';
+import type { Tables } from '../stack/rows.ts';
+import type { Stack } from '../stack/stack.ts';
+import type { Job } from '../system/job.ts';
+import { glibcVersion } from '../system/machine.ts';
+import { MINUTE } from '../system/units.ts';
+import { checkCann, checkNnal, checkOperators } from './cann.ts';
+import { type Checklist, pass, skip } from './check.ts';
+import { checkGrade, checkPair, checkPluginChip, checkShadowing, checkUndeclaredNeeds } from './packages.ts';
+import { Probes } from './probes.ts';
+
+/** Under the input names. */
+export interface SoftwareRequest extends PythonChoice {
+  readonly device: Device;
+  readonly 'cann-version': string | undefined;
+  readonly strict: boolean;
+  readonly 'timeout-minutes': number;
+  readonly tables: Tables;
+}
+
+export interface Host {
+  readonly cann: Installation | undefined;
+  readonly chip: Chip | undefined;
+  /** The devices that nobody else is using. */
+  readonly free: readonly NumberedDevice[];
+}
+
+/** Checks CANN and the job's Python as a later step would meet them: nothing is loaded for the occasion. */
+export async function examineSoftware(job: Job, list: Checklist, asked: SoftwareRequest, host: Host): Promise<void> {
+  const { cann, chip } = host;
+  let python: Python | undefined;
+  await list.add('python', async () => {
+    python = await findPython(job, asked);
+    return pass(`Python ${python.version} at ${python.executable}.`);
+  });
+  const packages: InstalledPackages = python ? installedPackages(python) : new Map();
+  if (packages.has('torch')) job.record.update((record) => Object.assign(record, { packages: versionsOf(packages) }));
+
+  if (asked.device === 'npu') await list.add('cann', () => checkCann(cann, asked['cann-version'], packages));
+  if (cann) await list.add('operators', () => checkOperators(cann, chip));
+  if (!python) return;
+  await examinePackages(job, list, asked, host, python, packages);
+
+  const probes = new Probes(job, python, asked.device, asked['timeout-minutes'] * MINUTE);
+  const needed = asked.device === 'npu' ? 'torch-npu' : 'torch';
+  const obstacle = (...earlier: string[]) => {
+    if (!packages.has(needed)) return skip(`Needs ${needed}, which setup-torch-npu installs.`);
+    return list.hasFailed(...earlier) ? skip('Not tried, because of a failure above.') : undefined;
+  };
+  const loading = ['driver', 'cann', 'drift'];
+  await list.add('imports', () => obstacle(...loading) ?? job.phase('Import the stack', () => probes.imports()));
+  if (cann) await list.add('nnal', () => checkNnal(cann, packages, probes.torchAbi));
+
+  const computing = [...loading, 'imports', 'device-nodes', 'operators'];
+  const [first, second] = host.free;
+  if (asked.device === 'npu') {
+    const run = () => (first ? job.phase('Run an operator', () => probes.operator(first)) : skip('No device is free.'));
+    await list.add('real-operator', () => obstacle(...computing) ?? run());
+  }
+  const pair = first && second ? [first, second] : [];
+  const mayPair = asked.device === 'cpu' || (pair.length > 0 && chip !== '310b');
+  const run = () =>
+    mayPair ? job.phase('Run a collective', () => probes.collective(pair)) : skip('Needs two free devices with HCCL.');
+  await list.add('collective', () => obstacle(...computing, 'real-operator') ?? run());
+}
+
+async function examinePackages(
+  job: Job,
+  list: Checklist,
+  asked: SoftwareRequest,
+  host: Host,
+  python: Python,
+  packages: InstalledPackages,
+): Promise<void> {
+  await list.add('drift', () => checkPair(job, python, packages));
+  await list.add('working-directory', () => checkShadowing(packages));
+  if (asked.device === 'cpu') return;
+  const stack = list.hasFailed('drift') ? undefined : installedStack(asked.tables, host, python, packages);
+  await list.add('grade', () =>
+    stack ? checkGrade(stack, asked.strict) : skip('Needs CANN, and a torch and torch_npu that match.'),
+  );
+  if (packages.has('torch-npu')) await list.add('cann-python-needs', () => checkUndeclaredNeeds(packages, stack));
+  if (packages.has('vllm-ascend')) await list.add('vllm-ascend', () => checkPluginChip(python, host.chip));
+}
+
+function installedStack(tables: Tables, host: Host, python: Python, packages: InstalledPackages): Stack | undefined {
+  const [torch, torchNpu, vllmAscend] = ['torch', 'torch-npu', 'vllm-ascend'].map(
+    (name) => packages.get(name)?.version,
+  );
+  if (!host.cann || !torch || !torchNpu) return undefined;
+  const machine = { cann: host.cann.version, chip: host.chip, pythons: [python.version], glibc: glibcVersion() };
+  return resolveStack({}, { ...machine, torch, torchNpu, vllmAscend }, tables);
+}
