@@ -24,6 +24,7 @@ import {
   verdictLine
 } from "./chunks/system-verdict-line.mjs";
 import "./chunks/system-record.mjs";
+import "./chunks/system-limits.mjs";
 import "./chunks/system-markdown.mjs";
 import "./chunks/actions-http-client-lib-proxy.mjs";
 import "./chunks/system-job-folder.mjs";

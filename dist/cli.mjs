@@ -12,6 +12,7 @@ import {
   verdictLine
 } from "./chunks/system-verdict-line.mjs";
 import "./chunks/system-record.mjs";
+import "./chunks/system-limits.mjs";
 import "./chunks/system-markdown.mjs";
 import {
   JOB_FOLDER_VARIABLE

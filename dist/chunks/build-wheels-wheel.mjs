@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  readLimits
+} from "./system-limits.mjs";
+import {
   INSTALLER_INPUTS,
   Installer,
   openInstaller,
@@ -87,81 +90,7 @@ import {
 
 // src/build/context.ts
 import { mkdirSync } from "node:fs";
-import { join as join2 } from "node:path";
-
-// src/system/limits.ts
-import { readFileSync } from "node:fs";
-import { availableParallelism, freemem } from "node:os";
-import { dirname, join, relative } from "node:path";
-function readLimits(root = "/") {
-  return {
-    cpus: tightest([affinity(root), ...cgroupsOf(root, "cpu").map(cpuQuota)]),
-    memory: tightest([availableMemory(root), ...cgroupsOf(root, "memory").map(memoryHeadroom)])
-  };
-}
-function tightest([first, ...others]) {
-  return others.reduce((least, bound) => bound && bound.amount < least.amount ? bound : least, first);
-}
-function read(...path) {
-  try {
-    return readFileSync(join(...path), "utf8").trim();
-  } catch {
-    return "";
-  }
-}
-function field(text, name) {
-  return new RegExp(`^${name}:?\\s+(\\S+)`, "m").exec(text)?.[1];
-}
-function affinity(root) {
-  const ranges = field(read(root, "proc/self/status"), "Cpus_allowed_list")?.split(",") ?? [];
-  const allowed = ranges.reduce((count, range) => {
-    const [first = 0, last = first] = range.split("-").map(Number);
-    return count + last - first + 1;
-  }, 0);
-  const online = read(root, "proc/cpuinfo").match(/^processor\b/gm)?.length ?? Number.POSITIVE_INFINITY;
-  return { amount: Math.min(allowed || availableParallelism(), online), source: "CPU affinity" };
-}
-function availableMemory(root) {
-  const kibibytes = Number(field(read(root, "proc/meminfo"), "MemAvailable"));
-  return { amount: kibibytes >= 0 ? kibibytes * 1024 : freemem(), source: "available on the host" };
-}
-function cgroupsOf(root, controller) {
-  const memberships = read(root, "proc/self/cgroup").split("\n").map((line) => /^\d+:([^:]*):(.*)$/.exec(line) ?? []);
-  const v1 = memberships.find(([, controllers]) => controllers?.split(",").includes(controller));
-  const path = (v1 ?? memberships.find(([, controllers]) => controllers === ""))?.[2];
-  if (path === void 0) return [];
-  return read(root, "proc/self/mountinfo").split("\n").flatMap((line) => {
-    const [mount = "", filesystem = ""] = line.split(" - ");
-    const [, , , mountedGroup = "/", mountPoint = ""] = mount.split(" ");
-    const [type, , options = ""] = filesystem.split(" ");
-    if (v1 ? type !== "cgroup" || !options.split(",").includes(controller) : type !== "cgroup2") return [];
-    const inside = relative(mountedGroup, path);
-    const folders = [join(root, mountPoint)];
-    for (let rest = inside.startsWith("..") ? "" : inside; rest !== "" && rest !== "."; rest = dirname(rest)) {
-      folders.push(join(root, mountPoint, rest));
-    }
-    return folders;
-  });
-}
-function cpuQuota(group) {
-  const v2 = read(group, "cpu.max");
-  const [quota, period] = v2 ? v2.split(" ") : [read(group, "cpu.cfs_quota_us"), read(group, "cpu.cfs_period_us")];
-  const amount = Number(quota) / Number(period);
-  return amount > 0 ? { amount, source: `cgroup ${v2 ? "v2" : "v1"} quota` } : void 0;
-}
-function memoryHeadroom(group) {
-  const isV2 = read(group, "memory.max") !== "";
-  const limits = (isV2 ? ["memory.max", "memory.high"] : ["memory.limit_in_bytes"]).map((file) => Number(read(group, file))).filter((bytes) => bytes > 0);
-  if (limits.length === 0) return void 0;
-  const stat = read(group, "memory.stat");
-  const cached = (list2) => Number(field(stat, `${isV2 ? "" : "total_"}${list2}_file`) ?? 0);
-  const usage = Number(read(group, isV2 ? "memory.current" : "memory.usage_in_bytes"));
-  const used = Math.max(0, usage - cached("active") - cached("inactive"));
-  return {
-    amount: Math.max(0, Math.min(...limits) - used),
-    source: `left under the cgroup ${isV2 ? "v2" : "v1"} limit`
-  };
-}
+import { join } from "node:path";
 
 // src/build/limit/jobs.ts
 function chooseJobs(request, { cpus, memory: memory2 }) {
@@ -188,7 +117,7 @@ async function withBuildContext(job, choice, publish, work) {
   const request = { maxJobs: choice["max-jobs"], memoryPerJob: choice["memory-per-job"] };
   const { jobs, reasoning } = chooseJobs({ ...request, runnerMaxJobs: process.env.MAX_JOBS }, readLimits());
   job.info(reasoning);
-  const scratch = join2(job.folder, `build-${randomId()}`);
+  const scratch = join(job.folder, `build-${randomId()}`);
   mkdirSync(scratch);
   const context = {
     job,
@@ -213,7 +142,7 @@ function remainingMs({ deadline }) {
   return Math.max(1, deadline - Date.now());
 }
 function scratchFolder({ scratch }, purpose) {
-  const folder = join2(scratch, `${purpose}-${randomId()}`);
+  const folder = join(scratch, `${purpose}-${randomId()}`);
   mkdirSync(folder);
   return folder;
 }
@@ -288,7 +217,7 @@ var BUILD_OUTPUTS = {
 };
 
 // src/build/compilers.ts
-import { join as join3 } from "node:path";
+import { join as join2 } from "node:path";
 var OLDEST_GCC = 8;
 function compilerCommands() {
   const { C_COMPILER, CC, CXX_COMPILER, CXX } = process.env;
@@ -323,7 +252,7 @@ async function missingForExtensions(python) {
   return [
     ...cVersion.ok ? [] : [{ what: c.join(" "), apt: "gcc", yum: "gcc" }],
     ...cxxMacros.ok ? [] : [{ what: cxx.join(" "), apt: "g++", yum: "gcc-c++" }],
-    ...isFile(join3(include.stdout.trim().split("\n").at(-1) ?? "", "Python.h")) ? [] : [headers]
+    ...isFile(join2(include.stdout.trim().split("\n").at(-1) ?? "", "Python.h")) ? [] : [headers]
   ];
 }
 async function hasHeader(header) {
@@ -360,7 +289,7 @@ function describeKey(key, parts) {
 
 // src/build/cache/build-cache.ts
 import { copyFileSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { basename, join as join4 } from "node:path";
+import { basename, join as join3 } from "node:path";
 
 // src/build/cache/remote.ts
 var ARCHIVED_FOLDER = "ascend-ci-build";
@@ -408,12 +337,12 @@ async function installCached(context, build) {
   const { job, remoteCache } = context;
   const { subject, key } = build;
   const entry = new StoreEntry(context.store, "builds", key);
-  const folder = join4(await entry.use(job), ARCHIVED_FOLDER);
+  const folder = join3(await entry.use(job), ARCHIVED_FOLDER);
   const rejected = /* @__PURE__ */ new Set();
   let remoteIsBad = false;
   const tryRestored = async (manifest, place) => {
     if (manifest?.format !== 1 || rejected.has(manifest.sha256)) return void 0;
-    const file = join4(folder, basename(manifest.file));
+    const file = join3(folder, basename(manifest.file));
     const isWhole = isFile(file) && await sha256OfFile(file) === manifest.sha256;
     if (isWhole) job.info(`Found ${subject} in ${place}.`);
     const problem = isWhole ? await build.install(file) : "Its file is damaged.";
@@ -424,7 +353,7 @@ async function installCached(context, build) {
   };
   const tryRemote = async () => {
     if (!remoteCache || !await restoreRemote(job, key, entry.folder)) return void 0;
-    const manifest = readJsonIfPresent(join4(folder, MANIFEST));
+    const manifest = readJsonIfPresent(join3(folder, MANIFEST));
     const restored = await tryRestored(manifest, "the cache service");
     if (restored && manifest) entry.markComplete(manifest);
     remoteIsBad = !restored;
@@ -459,10 +388,10 @@ async function installCached(context, build) {
 async function keep(entry, folder, made) {
   await entry.empty();
   mkdirSync2(folder);
-  const file = join4(folder, basename(made));
+  const file = join3(folder, basename(made));
   copyFileSync(made, file);
   const manifest = { format: 1, file: basename(file), sha256: await sha256OfFile(file) };
-  writeAtomically(join4(folder, MANIFEST), JSON.stringify(manifest));
+  writeAtomically(join3(folder, MANIFEST), JSON.stringify(manifest));
   entry.markComplete(manifest);
   return file;
 }
@@ -473,10 +402,10 @@ async function sha256OfFile(file) {
 // src/build/sources/git-environment.ts
 import { existsSync, mkdirSync as mkdirSync3, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
-import { join as join5 } from "node:path";
+import { join as join4 } from "node:path";
 async function gitEnvironment(job, mirrors) {
-  const home = join5(job.folder, "git", randomId());
-  const file = join5(home, ".gitconfig");
+  const home = join4(job.folder, "git", randomId());
+  const file = join4(home, ".gitconfig");
   mkdirSync3(home, { recursive: true, mode: 448 });
   writeAtomically(file, configuration(mirrors), 384);
   return {
@@ -491,8 +420,8 @@ async function gitEnvironment(job, mirrors) {
 }
 function configuration(mirrors) {
   const quoted = (text) => `"${text.replace(/["\\]/g, "\\$&")}"`;
-  const { GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME = join5(homedir(), ".config") } = process.env;
-  const own = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [join5(XDG_CONFIG_HOME, "git/config"), join5(homedir(), ".gitconfig")];
+  const { GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME = join4(homedir(), ".config") } = process.env;
+  const own = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [join4(XDG_CONFIG_HOME, "git/config"), join4(homedir(), ".gitconfig")];
   return [
     "[http]\nlowSpeedLimit = 1000\nlowSpeedTime = 60",
     "[advice]\ndetachedHead = false",
@@ -514,18 +443,18 @@ async function readsGlobalVariable(file) {
 }
 function privateHome(home) {
   for (const name of [".netrc", ".git-credentials", ".local"]) {
-    if (existsSync(join5(homedir(), name))) symlinkSync(join5(homedir(), name), join5(home, name));
+    if (existsSync(join4(homedir(), name))) symlinkSync(join4(homedir(), name), join4(home, name));
   }
   return { HOME: home };
 }
 
 // src/build/environment.ts
 import { symlinkSync as symlinkSync2 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname3, join as join7 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname2, join as join6 } from "node:path";
 
 // src/build/limit/shims.ts
 import { realpathSync } from "node:fs";
-import { basename as basename2, delimiter, dirname as dirname2, join as join6 } from "node:path";
+import { basename as basename2, delimiter, dirname, join as join5 } from "node:path";
 var BUILD_TOOLS = { make: "make", gmake: "make", ninja: "ninja", "ninja-build": "ninja" };
 var HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
 var ASCEND_COMPILERS = ["bisheng", "ccec"];
@@ -534,7 +463,7 @@ function shellQuoted(word) {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
 function findCompiler(name, path) {
-  return (name.includes("/") ? [findProgram(basename2(name), [dirname2(name)])] : []).concat(path.map((folder) => findProgram(basename2(name), [folder]))).find((found) => found !== void 0 && basename2(realpathSync(found)) !== "ccache");
+  return (name.includes("/") ? [findProgram(basename2(name), [dirname(name)])] : []).concat(path.map((folder) => findProgram(basename2(name), [folder]))).find((found) => found !== void 0 && basename2(realpathSync(found)) !== "ccache");
 }
 function writeShims(folder, python, path) {
   const limiter = [python, "-I", "-S", payloadPath("build/limit/limiter.py"), folder].map(shellQuoted).join(" ");
@@ -542,8 +471,8 @@ function writeShims(folder, python, path) {
     const script = `#!/bin/sh
 exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
 `;
-    writeAtomically(join6(folder, name), script, 493);
-    return join6(folder, name);
+    writeAtomically(join5(folder, name), script, 493);
+    return join5(folder, name);
   };
   const ccache = findProgram("ccache", [...path]);
   const writeCompiler = (name, real) => write(name, "compiler", ...ccache ? [ccache] : [], real);
@@ -566,7 +495,7 @@ exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
   });
   const launcher = write("launcher", "compiler");
   return {
-    PATH: [join6(folder, "bin"), ...path].join(delimiter),
+    PATH: [join5(folder, "bin"), ...path].join(delimiter),
     CMAKE_C_COMPILER_LAUNCHER: launcher,
     CMAKE_CXX_COMPILER_LAUNCHER: launcher,
     ...Object.fromEntries(chosenCompilers)
@@ -580,7 +509,7 @@ async function buildEnvironment(context, setting) {
   const path = splitPathList(process.env.PATH).map(
     (folder) => without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder
   );
-  const scripts = isEnvironment(installer.python) ? [] : [dirname3(installer.python.executable)];
+  const scripts = isEnvironment(installer.python) ? [] : [dirname2(installer.python.executable)];
   return {
     ...await installer.pipEnvironment(),
     ...await gitEnvironment(job, context.mirrors),
@@ -596,7 +525,7 @@ function pythonLaunchers(context) {
   const folder = scratchFolder(context, "python");
   const { executable, version } = context.installer.python;
   for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
-    writeAtomically(join7(folder, name), `#!/bin/sh
+    writeAtomically(join6(folder, name), `#!/bin/sh
 exec ${shellQuoted(executable)} "$@"
 `, 493);
   }
@@ -604,7 +533,7 @@ exec ${shellQuoted(executable)} "$@"
 }
 function folderWithout(context, folder, program) {
   const links = scratchFolder(context, "path");
-  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join7(folder, name), join7(links, name));
+  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join6(folder, name), join6(links, name));
   return links;
 }
 async function ccacheVariables({ job, store }, folder) {
@@ -615,8 +544,8 @@ async function ccacheVariables({ job, store }, folder) {
 }
 
 // src/build/limit/limited-build.ts
-import { readFileSync as readFileSync2, writeFileSync } from "node:fs";
-import { join as join8 } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join as join7 } from "node:path";
 var OUT_OF_MEMORY = new RegExp(
   [
     /Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed/,
@@ -629,8 +558,8 @@ var RETRY_NOTICE = "A compiler was killed, most likely for lack of memory. Going
 async function withJobLimit(context, path, work) {
   const folder = scratchFolder(context, "limiter");
   const settings = { outOfMemory: OUT_OF_MEMORY.source, retryNotice: RETRY_NOTICE };
-  writeAtomically(join8(folder, "settings.json"), JSON.stringify(settings));
-  writeAtomically(join8(folder, "jobs"), String(context.jobs));
+  writeAtomically(join7(folder, "settings.json"), JSON.stringify(settings));
+  writeAtomically(join7(folder, "jobs"), String(context.jobs));
   const knobs = ["MAX_JOBS", "OPS_CPU_NUMBER", "CMAKE_BUILD_PARALLEL_LEVEL", "CARGO_BUILD_JOBS"];
   const result = await work({
     ...writeShims(folder, context.installer.python.executable, splitPathList(path)),
@@ -638,7 +567,7 @@ async function withJobLimit(context, path, work) {
     // Keeps the compilers' messages in English, whatever the locale.
     LANGUAGE: "C"
   });
-  context.jobs = Number(readFileSync2(join8(folder, "jobs"), "utf8"));
+  context.jobs = Number(readFileSync(join7(folder, "jobs"), "utf8"));
   return result;
 }
 async function runLimited(context, build, details) {
@@ -668,7 +597,7 @@ async function runLimited(context, build, details) {
   }
 }
 function sinceLastRetry(outcome) {
-  const parts = readFileSync2(outcome.logFile, "utf8").split(RETRY_NOTICE);
+  const parts = readFileSync(outcome.logFile, "utf8").split(RETRY_NOTICE);
   if (parts.length === 1) return outcome;
   const logFile = outcome.logFile.replace(/\.log$/, "-last-attempt.log");
   writeFileSync(logFile, `${RETRY_NOTICE}${parts.at(-1)}`);
@@ -781,12 +710,12 @@ async function checkOut(job, source, folder) {
 }
 
 // src/build/sources/requirements.ts
-import { join as join9 } from "node:path";
+import { join as join8 } from "node:path";
 function parseRequirements(lines) {
   return lines.flatMap((line) => parseRequirement(line) ?? []);
 }
 function readRequirementsFile(root, name = "requirements.txt") {
-  return (readTextIfPresent(join9(root, name)) ?? "").split("\n").flatMap((written) => {
+  return (readTextIfPresent(join8(root, name)) ?? "").split("\n").flatMap((written) => {
     const line = written.replace(/(^|\s)#.*/, "").trim();
     const included = /^-r\s+(\S+)/.exec(line)?.[1];
     return included && included !== name ? readRequirementsFile(root, included) : parseRequirements([line]);
@@ -807,36 +736,36 @@ function parseBuildRequirements(pyproject) {
 
 // src/build/sources/tree.ts
 import { createHash as createHash2 } from "node:crypto";
-import { copyFileSync as copyFileSync2, existsSync as existsSync2, lstatSync, mkdirSync as mkdirSync4, readFileSync as readFileSync3, readlinkSync, symlinkSync as symlinkSync3 } from "node:fs";
-import { dirname as dirname4, join as join10 } from "node:path";
+import { copyFileSync as copyFileSync2, existsSync as existsSync2, lstatSync, mkdirSync as mkdirSync4, readFileSync as readFileSync2, readlinkSync, symlinkSync as symlinkSync3 } from "node:fs";
+import { dirname as dirname3, join as join9 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
   const files = [];
   const submodules = /* @__PURE__ */ new Map();
-  const isRepository = (folder) => existsSync2(join10(root, folder, ".git")) && findProgram("git") !== void 0;
+  const isRepository = (folder) => existsSync2(join9(root, folder, ".git")) && findProgram("git") !== void 0;
   const walk = (folder) => {
-    for (const path of listFolder(join10(root, folder)).map((name) => join10(folder, name))) {
+    for (const path of listFolder(join9(root, folder)).map((name) => join9(folder, name))) {
       if (ALWAYS_LEFT_OUT.test(path) || leftovers.test(path)) continue;
-      if (lstatSync(join10(root, path)).isDirectory()) walk(path);
+      if (lstatSync(join9(root, path)).isDirectory()) walk(path);
       else files.push(path);
     }
   };
   const list2 = async (folder) => {
-    const ask = (...args) => askGit(join10(root, folder), args, git);
+    const ask = (...args) => askGit(join9(root, folder), args, git);
     const untracked = await ask("ls-files", "-z", "--others", "--exclude-standard");
     for (const line of `${await ask("ls-files", "-z", "--stage")}${untracked}`.split("\0").filter(Boolean)) {
       const [, mode, recorded = "", name = line] = /^(\d{6}) (\w+) \d\t(.*)$/s.exec(line) ?? [];
-      const path = join10(folder, name);
-      const stats = lstatSync(join10(root, path), { throwIfNoEntry: false });
+      const path = join9(folder, name);
+      const stats = lstatSync(join9(root, path), { throwIfNoEntry: false });
       if (mode === "160000") await addSubmodule(path, recorded);
       else if (stats && !stats.isDirectory()) files.push(path);
     }
   };
   const addSubmodule = async (path, recorded) => {
-    if (listFolder(join10(root, path)).length === 0) return void submodules.set(path, recorded);
+    if (listFolder(join9(root, path)).length === 0) return void submodules.set(path, recorded);
     if (!isRepository(path)) return walk(path);
     await list2(path);
-    const ask = (...args) => askGit(join10(root, path), args, git);
+    const ask = (...args) => askGit(join9(root, path), args, git);
     if (await ask("status", "--porcelain") === "") submodules.set(path, (await ask("rev-parse", "HEAD")).trim());
   };
   if (isRepository("")) await list2("");
@@ -855,25 +784,25 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   const hash = createHash2("sha256").update(JSON.stringify([...submodules].sort()));
   const folders = [...submodules.keys()].map((path) => `${path}/`);
   for (const path of files.filter((path2) => counts(path2) && !folders.some((folder) => path2.startsWith(folder)))) {
-    const file = join10(root, path);
+    const file = join9(root, path);
     const link = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : "";
-    const content = link ? Buffer.alloc(0) : readFileSync3(file);
+    const content = link ? Buffer.alloc(0) : readFileSync2(file);
     hash.update(JSON.stringify([path, link, content.length])).update(content);
   }
   return hash.digest("hex");
 }
 function copyTree({ root, files }, target) {
-  for (const folder of new Set(files.map(dirname4))) mkdirSync4(join10(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(dirname3))) mkdirSync4(join9(target, folder), { recursive: true });
   for (const path of files) {
-    const file = join10(root, path);
-    if (lstatSync(file).isSymbolicLink()) symlinkSync3(readlinkSync(file), join10(target, path));
-    else copyFileSync2(file, join10(target, path));
+    const file = join9(root, path);
+    if (lstatSync(file).isSymbolicLink()) symlinkSync3(readlinkSync(file), join9(target, path));
+    else copyFileSync2(file, join9(target, path));
   }
 }
 
 // src/build/sources/source.ts
 import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join12 } from "node:path";
+import { join as join11 } from "node:path";
 
 // src/build/wheels/pip.ts
 var NOT_ON_INDEX = /No matching distribution found/;
@@ -892,14 +821,14 @@ async function runPip(context, { args, env, ...spec }) {
 }
 
 // src/build/sources/submodules.ts
-import { join as join11 } from "node:path";
+import { join as join10 } from "node:path";
 function missingSubmodules(tree) {
-  const sections = (readTextIfPresent(join11(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
+  const sections = (readTextIfPresent(join10(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
   return sections.flatMap((section) => {
     const [path, url, commit] = ["path", "url", "commit"].map(
       (key) => new RegExp(`^\\s*${key}\\s*=\\s*(.*\\S)`, "m").exec(section)?.[1]
     );
-    if (!path || !url || listFolder(join11(tree.root, path)).length > 0) return [];
+    if (!path || !url || listFolder(join10(tree.root, path)).length > 0) return [];
     return { path, url, commit: commit ?? tree.submodules.get(path) };
   });
 }
@@ -911,7 +840,7 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
         "Use a git checkout, or one made with `submodules: recursive`."
       );
     }
-    await checkOut(job, { url, ref: commit, mirrors }, join11(copy, path));
+    await checkOut(job, { url, ref: commit, mirrors }, join10(copy, path));
   }
 }
 
@@ -948,18 +877,18 @@ function storedSource(context, project, name, identity, fetch) {
       `${project.name}-${identity}`
     );
     const { folder } = await entry.ensure(job, { subject, timeoutMs: remainingMs(context) }, async (empty) => {
-      await job.phase(`Fetch ${subject}`, () => fetch(join12(empty, "tree")));
+      await job.phase(`Fetch ${subject}`, () => fetch(join11(empty, "tree")));
       return subject;
     });
-    return readProjectTree(context, { ...project, leftovers: /^$/ }, join12(folder, "tree"));
+    return readProjectTree(context, { ...project, leftovers: /^$/ }, join11(folder, "tree"));
   };
   let tree;
   return { subject, identity, tree: () => tree ??= load() };
 }
 async function unpackSourceDistribution(context, requirement, target) {
   const [backend, downloads] = [scratchFolder(context, "backend"), scratchFolder(context, "sdist")];
-  writeAtomically(join12(backend, "setuptools/__init__.py"), "");
-  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join12(backend, "setuptools/build_meta.py"));
+  writeAtomically(join11(backend, "setuptools/__init__.py"), "");
+  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join11(backend, "setuptools/build_meta.py"));
   const outcome = await runPip(context, {
     label: `The download of ${requirement}`,
     args: ["download", "--no-deps", "--no-binary=:all:", "--no-build-isolation", `--dest=${downloads}`, requirement],
@@ -969,7 +898,7 @@ async function unpackSourceDistribution(context, requirement, target) {
   if (!outcome.ok)
     throw childFailure(outcome, { fix: "Check the version, index-url and the runner's proxy settings." });
   mkdirSync5(target);
-  const archive = join12(downloads, listFolder(downloads)[0] ?? "");
+  const archive = join11(downloads, listFolder(downloads)[0] ?? "");
   const args = ["-xf", archive, "-C", target, "--strip-components=1", "--no-same-owner"];
   const unpack = { label: `Unpacking ${requirement}`, program: "tar", args, timeoutMs: remainingMs(context) };
   await runOrFail(context.job, unpack, { fix: "Check that tar is installed, and that the store's disk has room." });
@@ -1000,7 +929,7 @@ async function provideBuildTools(context, requirements) {
 }
 
 // src/build/wheels/wheel.ts
-import { join as join13 } from "node:path";
+import { join as join12 } from "node:path";
 var BUILD_FIX = "Read the build's log from its first error on.";
 async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
   const output = scratchFolder(context, "wheel");
@@ -1012,7 +941,7 @@ async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
 }
 function wheelIn(folder, maker) {
   const name = listFolder(folder).find((file) => file.endsWith(".whl"));
-  if (name) return join13(folder, name);
+  if (name) return join12(folder, name);
   throw new Failure(`${maker} reported success, but left no wheel in ${folder}.`, { fix: BUILD_FIX });
 }
 async function downloadWheel(context, requirement) {
@@ -1029,7 +958,7 @@ async function installWheel(context, wheel) {
 }
 async function saveNativeOutputs(context, wheel, sources) {
   const folder = scratchFolder(context, "native");
-  const [list2, archive] = [join13(folder, "sources.json"), join13(folder, "native-outputs.zip")];
+  const [list2, archive] = [join12(folder, "sources.json"), join12(folder, "native-outputs.zip")];
   writeAtomically(list2, JSON.stringify(sources));
   await workOnWheel(context, "save-native-outputs", wheel, list2, archive);
   return archive;

@@ -27,6 +27,7 @@ import {
   wheelIn,
   withBuildContext
 } from "./build-wheels-wheel.mjs";
+import "./system-limits.mjs";
 import {
   verifyTorch
 } from "./python-verify.mjs";

@@ -36,6 +36,7 @@ import {
   withBuildContext,
   withJobLimit
 } from "./build-wheels-wheel.mjs";
+import "./system-limits.mjs";
 import {
   verifyTorch
 } from "./python-verify.mjs";

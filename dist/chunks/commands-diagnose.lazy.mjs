@@ -4,11 +4,17 @@ import {
   verdictLine
 } from "./system-verdict-line.mjs";
 import {
+  oomKills
+} from "./system-limits.mjs";
+import {
   checkDrift,
   findPython
 } from "./python-index-client.mjs";
 import "./python-payload.mjs";
-import "./python-packages.mjs";
+import {
+  installedPackages,
+  versionsOf
+} from "./python-packages.mjs";
 import {
   codeBlock,
   collapsed,
@@ -43,6 +49,7 @@ import {
 import {
   NO_CAUSE,
   diagnoseScans,
+  diagnosisFor,
   isConclusive,
   isGeneric,
   logsUnder,
@@ -101,14 +108,16 @@ async function diagnoseJob(job) {
   const ownLogs = await readLogs(logsUnder(join2(job.folder, "logs"), since));
   const cannLogs = await readLogs(logsUnder(cannLogFolder(), since));
   const logs = [...ownLogs, ...cannLogs];
+  const python = await findPython(job).catch(() => void 0);
+  if (python && record.packages) notePackages(job, python);
   const stopped = steps.findLast(({ status }) => status !== "succeeded");
   const recorded = stopped && accountOf(stopped, ownLogs);
   if (recorded && !isGeneric(recorded.cause) && recorded.cause !== "cancelled") return { diagnosis: recorded, logs };
-  const drift = await driftOf(job);
+  const drift = python && driftOf(job, python);
   if (drift) return { diagnosis: drift, logs };
   if (recorded?.blame === "code") return { diagnosis: recorded, logs };
   const inCann = diagnoseScans(cannLogs);
-  const diagnosis = (isConclusive(inCann) ? inCann : void 0) ?? recorded ?? diagnoseScans([]);
+  const diagnosis = killedForMemory(record, stopped) ?? (isConclusive(inCann) ? inCann : void 0) ?? recorded ?? diagnoseScans([]);
   return { diagnosis, logs };
 }
 async function readLogs(paths) {
@@ -141,10 +150,25 @@ function accountOf(step, logs) {
     fix: "Run it again. If a time limit ended it, raise the limit."
   };
 }
-async function driftOf(job) {
-  const python = await findPython(job).catch(() => void 0);
+function killedForMemory(record, stopped) {
+  const kills = (oomKills() ?? 0) - (record.host.oomKills ?? Number.POSITIVE_INFINITY);
+  if (kills <= 0) return void 0;
+  if (record.steps.some(({ command, status }) => command.startsWith("build-") && status === "succeeded"))
+    return void 0;
+  const cause = stopped?.command.startsWith("build-") ? "compile-out-of-memory" : "host-out-of-memory";
+  return diagnosisFor(cause, `Processes that the kernel killed for memory during this job: ${kills}.`);
+}
+function notePackages(job, python) {
   try {
-    if (python) checkDrift(job, python);
+    job.record.update((record) => {
+      record.packages = versionsOf(installedPackages(python));
+    });
+  } catch {
+  }
+}
+function driftOf(job, python) {
+  try {
+    checkDrift(job, python);
     return void 0;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -3,6 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   RECORD_FORMAT
 } from "./system-record.mjs";
+import "./system-limits.mjs";
 import {
   collapsed,
   escapeMarkdown,
@@ -409,12 +410,11 @@ function isLeftOver(job, { leg, end }, previous) {
 // src/report/grid.ts
 var MOST_COLUMNS = 6;
 var NOT_SET = "\u2013";
-function layOut(legs) {
+function layOut(all) {
+  const legs = all.filter(({ status }) => status !== "skipped");
   const valuesOf = (axis) => distinct(legs.map(({ plan }) => plan[axis] ?? NOT_SET));
-  const stated = (axis) => valuesOf(axis).filter((value) => value !== NOT_SET);
-  const isShared = (axis) => stated(axis).length <= 1 && distinct(legs.filter(({ status }) => status !== "skipped").map(({ plan }) => plan[axis] ?? NOT_SET)).length <= 1;
-  const varying = [...AXES.keys()].filter((axis) => !isShared(axis));
-  const shared = [...AXES.keys()].filter(isShared).flatMap((axis) => stated(axis).map((value) => caption(axis, value)));
+  const varying = [...AXES.keys()].filter((axis) => valuesOf(axis).length > 1);
+  const shared = Object.entries(legs[0]?.plan ?? {}).filter(([axis]) => !varying.includes(axis)).map(([axis, value]) => caption(axis, value));
   const labelsOf = (leg, axes) => axes.map((axis) => leg.plan[axis] ?? NOT_SET);
   const countRows = (axes) => distinct(legs.map((leg) => labelsOf(leg, axes).join("\n"))).length;
   if (varying.length === 0 || countRows(varying) < legs.length) {
@@ -540,7 +540,7 @@ function drawReport({ legs, regressions, date }) {
   const { shared, rowHeadings, columnHeadings, rows } = layOut(legs);
   const subtitle = shortened([...shared, date.slice(0, 10)].join(" \xB7 "), 2 * LONGEST_LABEL);
   const hasNpuPass = legs.some(({ status }) => status === "passed");
-  const note = !hasNpuPass && legs.some(({ status }) => status === "rehearsed") ? "Rehearsed on the CPU. No leg has passed on an NPU." : headline(legs);
+  const note = `${headline(legs)}${hasNpuPass ? "" : " \xB7 No leg has passed on an NPU"}`;
   const labelsOf = (labels) => labels.map((label) => shortened(label, LONGEST_LABEL));
   const labelWidths = rowHeadings.map(
     (heading, index) => Math.max(textWidth(heading, 12), ...rows.map(({ labels }) => textWidth(labelsOf(labels)[index] ?? "", 14))) + 24

@@ -225,8 +225,7 @@ var CANN_RULES = [
         ...missingModule("numpy|yaml|decorator|scipy|sympy|attrs?|psutil|absl"),
         near: /torch_npu\/|\/Ascend\/|\btbe\b/
       },
-      missingModule("numpy|yaml", "symptom"),
-      { text: "Failed to initialize NumPy: No module named", strength: "hint" }
+      missingModule("numpy|yaml", "symptom")
     ]
   },
   {
@@ -681,7 +680,7 @@ var PACKAGE_RULES = [
     ]
   },
   {
-    cause: "python-package-missing",
+    cause: "package-missing",
     blame: "environment",
     retry: false,
     summary: "A package of the Ascend stack, or one that ColossalAI imports, is not in the Python that ran.",
@@ -957,7 +956,7 @@ function logsUnder(folder, sinceMs = 0) {
 }
 
 // src/diagnose/explain.ts
-var GENERIC_CAUSES = [NO_CAUSE, "timeout", "node-lost"];
+var GENERIC_CAUSES = [NO_CAUSE, "timeout", "node-lost", "build-check-failed"];
 function isGeneric(cause) {
   return GENERIC_CAUSES.includes(cause);
 }
@@ -989,6 +988,7 @@ export {
   maskSecrets,
   NO_CAUSE,
   diagnoseScans,
+  diagnosisFor,
   isConclusive,
   readLog,
   logsUnder,

@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  oomKills
+} from "./system-limits.mjs";
+import {
   inContainer,
   operatingSystem
 } from "./system-machine.mjs";
@@ -51,6 +54,7 @@ function describeHost() {
     arch: machine(),
     os: `${id} ${version}`.trim(),
     container: inContainer(),
+    oomKills: oomKills(),
     runner: RUNNER_NAME,
     runUrl: GITHUB_RUN_ID && `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`
   };

@@ -5,7 +5,7 @@ import { RULES } from './rules/index.ts';
 import { scanText } from './scanner.ts';
 
 /** Causes that say how a child ended, and not why. */
-const GENERIC_CAUSES = [NO_CAUSE, 'timeout', 'node-lost'];
+const GENERIC_CAUSES = [NO_CAUSE, 'timeout', 'node-lost', 'build-check-failed'];
 
 export function isGeneric(cause: string): boolean {
   return GENERIC_CAUSES.includes(cause);

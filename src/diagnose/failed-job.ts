@@ -2,11 +2,14 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findPython } from '../python/environment.ts';
 import { checkDrift } from '../python/guard.ts';
+import type { Python } from '../python/interpreter.ts';
+import { installedPackages, versionsOf } from '../python/packages.ts';
 import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job.ts';
-import type { StepRecord } from '../system/record.ts';
+import { oomKills } from '../system/limits.ts';
+import type { JobRecord, StepRecord } from '../system/record.ts';
 import { MINUTE, SECOND } from '../system/units.ts';
-import { type Diagnosis, diagnoseScans, isConclusive, NO_CAUSE } from './diagnosis.ts';
+import { type Diagnosis, diagnoseScans, diagnosisFor, isConclusive, NO_CAUSE } from './diagnosis.ts';
 import { isGeneric } from './explain.ts';
 import { logsUnder, type ReadLog, readLog } from './log-file.ts';
 
@@ -29,16 +32,20 @@ export async function diagnoseJob(job: Job): Promise<Findings> {
   const cannLogs = await readLogs(logsUnder(cannLogFolder(), since));
   const logs = [...ownLogs, ...cannLogs];
 
+  const python = await findPython(job).catch(() => undefined);
+  if (python && record.packages) notePackages(job, python);
+
   const stopped = steps.findLast(({ status }) => status !== 'succeeded');
   const recorded = stopped && accountOf(stopped, ownLogs);
   if (recorded && !isGeneric(recorded.cause) && recorded.cause !== 'cancelled') return { diagnosis: recorded, logs };
 
-  const drift = await driftOf(job);
+  const drift = python && driftOf(job, python);
   if (drift) return { diagnosis: drift, logs };
   // Other jobs of this user write to CANN's folder too, so an ordinary exception of our own outranks it.
   if (recorded?.blame === 'code') return { diagnosis: recorded, logs };
   const inCann = diagnoseScans(cannLogs);
-  const diagnosis = (isConclusive(inCann) ? inCann : undefined) ?? recorded ?? diagnoseScans([]);
+  const diagnosis =
+    killedForMemory(record, stopped) ?? (isConclusive(inCann) ? inCann : undefined) ?? recorded ?? diagnoseScans([]);
   return { diagnosis, logs };
 }
 
@@ -76,11 +83,32 @@ function accountOf(step: StepRecord, logs: readonly ReadLog[]): Diagnosis {
   };
 }
 
-/** A torch that a later step replaced, or that does not match torch_npu. */
-async function driftOf(job: Job): Promise<Diagnosis | undefined> {
-  const python = await findPython(job).catch(() => undefined);
+/** The counter covers the cgroup's whole life, so only its growth since the job's first command counts. */
+function killedForMemory(record: JobRecord, stopped: StepRecord | undefined): Diagnosis | undefined {
+  const kills = (oomKills() ?? 0) - (record.host.oomKills ?? Number.POSITIVE_INFINITY);
+  if (kills <= 0) return undefined;
+  // A build that succeeded may have lost compilers on the way and carried on with fewer.
+  if (record.steps.some(({ command, status }) => command.startsWith('build-') && status === 'succeeded'))
+    return undefined;
+  const cause = stopped?.command.startsWith('build-') ? 'compile-out-of-memory' : 'host-out-of-memory';
+  return diagnosisFor(cause, `Processes that the kernel killed for memory during this job: ${kills}.`);
+}
+
+/** The user's own steps may have installed more since, and a report names what changed. */
+function notePackages(job: Job, python: Python): void {
   try {
-    if (python) checkDrift(job, python);
+    job.record.update((record) => {
+      record.packages = versionsOf(installedPackages(python));
+    });
+  } catch {
+    // On a full disk, the host has already warned that the record cannot be written.
+  }
+}
+
+/** A torch that a later step replaced, or that does not match torch_npu. */
+function driftOf(job: Job, python: Python): Diagnosis | undefined {
+  try {
+    checkDrift(job, python);
     return undefined;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -13,15 +13,14 @@ export interface Grid {
 const MOST_COLUMNS = 6;
 const NOT_SET = '–';
 
-export function layOut(legs: readonly Leg[]): Grid {
+/** Impossible legs have no versions to be placed by, and are left out. */
+export function layOut(all: readonly Leg[]): Grid {
+  const legs = all.filter(({ status }) => status !== 'skipped');
   const valuesOf = (axis: string) => distinct(legs.map(({ plan }) => plan[axis] ?? NOT_SET));
-  const stated = (axis: string) => valuesOf(axis).filter((value) => value !== NOT_SET);
-  // An impossible leg has no resolved versions; that alone must not turn a shared value into a column.
-  const isShared = (axis: string) =>
-    stated(axis).length <= 1 &&
-    distinct(legs.filter(({ status }) => status !== 'skipped').map(({ plan }) => plan[axis] ?? NOT_SET)).length <= 1;
-  const varying = [...AXES.keys()].filter((axis) => !isShared(axis));
-  const shared = [...AXES.keys()].filter(isShared).flatMap((axis) => stated(axis).map((value) => caption(axis, value)));
+  const varying = [...AXES.keys()].filter((axis) => valuesOf(axis).length > 1);
+  const shared = Object.entries(legs[0]?.plan ?? {})
+    .filter(([axis]) => !varying.includes(axis))
+    .map(([axis, value]) => caption(axis, value));
   const labelsOf = (leg: Leg, axes: readonly string[]) => axes.map((axis) => leg.plan[axis] ?? NOT_SET);
   const countRows = (axes: readonly string[]) => distinct(legs.map((leg) => labelsOf(leg, axes).join('\n'))).length;
 

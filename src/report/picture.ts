@@ -32,10 +32,7 @@ export function drawReport({ legs, regressions, date }: Report): string {
   const { shared, rowHeadings, columnHeadings, rows } = layOut(legs);
   const subtitle = shortened([...shared, date.slice(0, 10)].join(' · '), 2 * LONGEST_LABEL);
   const hasNpuPass = legs.some(({ status }) => status === 'passed');
-  const note =
-    !hasNpuPass && legs.some(({ status }) => status === 'rehearsed')
-      ? 'Rehearsed on the CPU. No leg has passed on an NPU.'
-      : headline(legs);
+  const note = `${headline(legs)}${hasNpuPass ? '' : ' · No leg has passed on an NPU'}`;
 
   const labelsOf = (labels: readonly string[]) => labels.map((label) => shortened(label, LONGEST_LABEL));
   const labelWidths = rowHeadings.map(

@@ -22,6 +22,14 @@ export function readLimits(root = '/'): Limits {
   };
 }
 
+/** How many processes of this cgroup the kernel has ever killed for memory; undefined where it does not say. */
+export function oomKills(root = '/'): number | undefined {
+  // Ancestors count the neighbours' kills too.
+  const [top, own = top] = cgroupsOf(root, 'memory');
+  const count = own && field(read(own, 'memory.events') || read(own, 'memory.oom_control'), 'oom_kill');
+  return count ? Number(count) : undefined;
+}
+
 function tightest([first, ...others]: [Bound, ...(Bound | undefined)[]]): Bound {
   return others.reduce<Bound>((least, bound) => (bound && bound.amount < least.amount ? bound : least), first);
 }

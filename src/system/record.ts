@@ -2,6 +2,7 @@ import { hostname, machine } from 'node:os';
 import { join } from 'node:path';
 import type { Blame } from './failure.ts';
 import { listFolder, randomId, readJsonIfPresent, writeAtomically } from './files.ts';
+import { oomKills } from './limits.ts';
 import { inContainer, operatingSystem } from './machine.ts';
 import { maskedJson } from './mask.ts';
 
@@ -28,6 +29,8 @@ export interface HostRecord {
   container: boolean;
   runner?: string;
   runUrl?: string;
+  /** The cgroup's count when the job began. */
+  oomKills?: number;
 }
 
 export interface StepRecord {
@@ -97,6 +100,7 @@ function describeHost(): HostRecord {
     arch: machine(),
     os: `${id} ${version}`.trim(),
     container: inContainer(),
+    oomKills: oomKills(),
     runner: RUNNER_NAME,
     runUrl: GITHUB_RUN_ID && `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`,
   };

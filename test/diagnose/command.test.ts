@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { WorkflowJob } from '../support/action.ts';
 import { CLI, readJson, sandbox } from '../support/cli.ts';
-import { buried, HARMLESS } from './logs.ts';
+import { buried, diagnoseMeasured, HARMLESS } from './logs.ts';
 
 const NO_NNAL = 'OSError: libatb.so: cannot open shared object file: No such file or directory';
 const STALE_PROCESS = '[ERROR] HCCL(71,python):2025-01-02-03:04:05.006.007 Failed to initialize the HCCP process.';
@@ -58,13 +58,9 @@ test('one line of 100 MB is read in under 200 MB', async () => {
   const megabyte = `${HARMLESS.slice(0, 2).join(' ')} `.repeat(4000).slice(0, 2 ** 20);
   for (let written = 0; written < 100; written++) appendFileSync(log, megabyte);
   appendFileSync(log, `') ${'.'.repeat(500)} ${NO_NNAL}`);
-  const peak = box.write(
-    'peak.cjs',
-    "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS));",
-  );
-  const { outputs, stderr } = await box.cli(['diagnose', '--log', log], { env: { NODE_OPTIONS: `--require ${peak}` } });
-  expect(outputs.cause).toBe('nnal-missing');
-  expect(Number(/peak (\d+)/.exec(stderr)[1]) * 1024).toBeLessThan(200e6);
+  const { cause, peakBytes } = await diagnoseMeasured(box, log);
+  expect(cause).toBe('nnal-missing');
+  expect(peakBytes).toBeLessThan(200e6);
 });
 
 test('a log can be piped in', async () => {

@@ -1,5 +1,6 @@
 import { diagnoseScans } from '../../src/diagnose/diagnosis.ts';
 import { scanText } from '../../src/diagnose/scanner.ts';
+import type { Sandbox } from '../support/cli.ts';
 
 export const diagnoseText = (log: string) => diagnoseScans([scanText(log, 'log')]);
 export const causeOf = (log: string) => diagnoseText(log).cause;
@@ -21,6 +22,7 @@ export const HARMLESS = [
   '-- Adding -D_GLIBCXX_USE_CXX11_ABI=1, SOC_VERSION ascend910b1',
   `                "Cannot re-initialize NPU in forked subprocess. To use NPU with "`,
   `            raise AssertionError("Torch not compiled with CUDA enabled")`,
+  `UserWarning: Failed to initialize NumPy: No module named 'numpy'`,
   'npu_available True',
   'Killed',
 ];
@@ -40,4 +42,14 @@ export const DRESSINGS: Record<string, (log: string) => string> = {
 export function buried(log: string, noise: readonly string[] = HARMLESS) {
   const filler = `${noise.join('\n')}\n`.repeat(20);
   return `${filler}${log}\n${filler}`;
+}
+
+/** Runs the built command, and reports the most memory that it held. */
+export async function diagnoseMeasured(box: Sandbox, log: string) {
+  const peak = box.write(
+    'peak.cjs',
+    "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS));",
+  );
+  const { outputs, stderr } = await box.cli(['diagnose', '--log', log], { env: { NODE_OPTIONS: `--require ${peak}` } });
+  return { cause: outputs.cause, peakBytes: Number(/peak (\d+)/.exec(stderr)[1]) * 1024 };
 }

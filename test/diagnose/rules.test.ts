@@ -76,9 +76,9 @@ test.each([
   ['compile-out-of-memory', FAILED_BUILD],
   ['cann-python-deps-missing', "ModuleNotFoundError: No module named 'yaml'"],
   ['cann-python-deps-missing', "ModuleNotFoundError: No module named 'numpy'"],
-  ['python-package-missing', "ModuleNotFoundError: No module named 'galore_torch'"],
-  ['python-package-missing', "ModuleNotFoundError: No module named 'peft'"],
-  ['python-package-missing', "ModuleNotFoundError: No module named 'einops'"],
+  ['package-missing', "ModuleNotFoundError: No module named 'galore_torch'"],
+  ['package-missing', "ModuleNotFoundError: No module named 'peft'"],
+  ['package-missing', "ModuleNotFoundError: No module named 'einops'"],
   [
     'pip-replaced-torch',
     'torch-npu 2.9.0.post2 requires torch==2.9.0, but you have torch 2.5.1 which is incompatible.',

@@ -107,7 +107,6 @@ export const CANN_RULES: readonly Rule[] = [
         near: /torch_npu\/|\/Ascend\/|\btbe\b/,
       },
       missingModule('numpy|yaml', 'symptom'),
-      { text: 'Failed to initialize NumPy: No module named', strength: 'hint' },
     ],
   },
   {

@@ -126,7 +126,7 @@ export const PACKAGE_RULES: readonly Rule[] = [
     ],
   },
   {
-    cause: 'python-package-missing',
+    cause: 'package-missing',
     blame: 'environment',
     retry: false,
     summary: 'A package of the Ascend stack, or one that ColossalAI imports, is not in the Python that ran.',
