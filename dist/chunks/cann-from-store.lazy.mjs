@@ -16,10 +16,12 @@ import "./actions-http-client-lib-proxy.mjs";
 import "./system-job-folder.mjs";
 import {
   enforceGrade,
-  imagePythons,
-  resolveStack,
-  vendorImage
+  resolveStack
 } from "./stack-resolver.mjs";
+import {
+  imagePythons,
+  vendorImage
+} from "./stack-answer.mjs";
 import {
   childFailure,
   describeEnding,

@@ -43,6 +43,7 @@ import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
+import "./stack-answer.mjs";
 import {
   childFailure
 } from "./system-reaper.mjs";

@@ -9,9 +9,10 @@ import {
 } from "./system-markdown.mjs";
 import {
   USUAL_CHIP,
-  gradeStack,
-  imageTag
-} from "./stack-resolver.mjs";
+  answer,
+  imageTag,
+  readQuestion
+} from "./stack-answer.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
@@ -147,7 +148,7 @@ function requestOf(combination, { values, runners }) {
 }
 function stackOrReason(request, tables) {
   try {
-    const stack = gradeStack({ arch: USUAL_ARCH, ...request }, {}, tables);
+    const stack = answer(readQuestion({ arch: USUAL_ARCH, ...request }, {}, tables));
     return stack.grade === "impossible" ? `${stack.reasons[0]}` : stack;
   } catch (error) {
     if (error instanceof BadInput) return error.message;

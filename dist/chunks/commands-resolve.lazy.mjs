@@ -4,6 +4,7 @@ import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
+import "./stack-answer.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";

@@ -45,6 +45,7 @@ import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
+import "./stack-answer.mjs";
 import "./system-reaper.mjs";
 import "./system-bundle.mjs";
 import {

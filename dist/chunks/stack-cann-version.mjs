@@ -43,6 +43,9 @@ function keyOf(version) {
 function parseCannVersion(text) {
   return parse(text)?.name;
 }
+function parseCannEntry(text) {
+  return parseCannVersion(text) ?? /^(\d+\.\d+)(\.[x*])?$/.exec(tidy(text).replace(NAME, ""))?.[1]?.concat(".x");
+}
 function compareCann(a, b) {
   return keyOf(a).compare(keyOf(b));
 }
@@ -56,7 +59,7 @@ function parseCannRequest(text) {
   const written = tidy(text).replace(NAME, "");
   if (written === "latest") return latestRequest(text);
   const exact = parseCannVersion(written.replace(/^==?\s*/, ""));
-  if (exact) return { text, exact, matches: (version) => parseCannVersion(version) === exact };
+  if (exact) return { text, exact, matches: (version) => compareCann(version, exact) === 0 };
   const range = rangeOf(written);
   if (range) return { text, matches: (version) => range.test(keyOf(version)) };
   throw new BadInput(
@@ -66,7 +69,7 @@ function parseCannRequest(text) {
 }
 function rangeOf(written) {
   if (!/[\d*]/.test(written)) return void 0;
-  const semantic = written.replace(EVERY_VERSION, (version) => keyOf(version).version).replace(/~=\s*(\d+\.\d+)(?![.\d])/g, "^$1").replace(/([~=])=/g, "$1").replaceAll(",", " ");
+  const semantic = written.replace(EVERY_VERSION, (version) => keyOf(version).version).replace(/~=\s*(\d+\.\d+)(?![.\d])/g, "^$1").replace(/([~=])=/g, "$1").replace(/,(?=\s*[<>=~^])/g, " ");
   try {
     return new import_range.default(semantic, { includePrerelease: true });
   } catch {
@@ -76,6 +79,7 @@ function rangeOf(written) {
 
 export {
   parseCannVersion,
+  parseCannEntry,
   compareCann,
   isCannPreview,
   cannSeries,

@@ -34,6 +34,7 @@ import "./stack-stack.mjs";
 import "./system-units.mjs";
 import {
   isCannPreview,
+  parseCannEntry,
   parseCannVersion
 } from "./stack-cann-version.mjs";
 import "./semver-classes-range.mjs";
@@ -107,7 +108,7 @@ var TEXT = { expected: "text", read: (text) => text };
 var CANN = { expected: "one CANN version, such as 9.1.0", read: parseCannVersion };
 var CANN_OR_SERIES = {
   expected: "a CANN version or series, such as 9.1.0 or 9.1.x",
-  read: (text) => parseCannVersion(text) ?? /^(\d+\.\d+)(\.[x*])?$/.exec(tidy(text))?.[1]?.concat(".x")
+  read: parseCannEntry
 };
 var WHEEL = {
   expected: "one whole version, such as 2.9.0",

@@ -4,6 +4,9 @@ const require = __createRequire(import.meta.url);
 // src/stack/stack.ts
 var FRAMEWORKS = ["torch", "colossalai", "verl", "mindspeed-rl"];
 var GRADES = ["paired", "attested", "compatible", "unverified", "impossible"];
+function isSound({ grade }) {
+  return grade !== "unverified" && grade !== "impossible";
+}
 function describeStack(stack) {
   return [
     `CANN ${stack.cann}, torch ${stack.torch}, torch_npu ${stack.torchNpu}, Python ${stack.python}`,
@@ -15,5 +18,6 @@ function describeStack(stack) {
 export {
   FRAMEWORKS,
   GRADES,
+  isSound,
   describeStack
 };

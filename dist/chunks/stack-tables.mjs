@@ -13,9 +13,6 @@ import {
 import {
   CHIPS
 } from "./stack-hardware.mjs";
-import {
-  narrowLatest
-} from "./stack-version-request.mjs";
 
 // src/stack/tables/cann.json
 var cann_default = {
@@ -27,11 +24,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       source: "Ascend/cann-container-image 19d3f1e8 cann/*/Dockerfile"
     },
@@ -41,11 +38,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       source: "Ascend/cann-container-image 56425c28 cann/*/Dockerfile"
     },
@@ -76,11 +73,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       driver: { minimum: "25.2", paired: ["26.1.1"] },
       source: "Ascend/cann-container-image 2bce742f cann/*/Dockerfile"
@@ -91,11 +88,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       driver: { minimum: "25.2" },
       files: [
@@ -126,11 +123,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
@@ -140,11 +137,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
@@ -154,11 +151,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       driver: { minimum: "25.0" },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
@@ -169,11 +166,11 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3", "950"],
       images: {
-        "310p": ["3.10", "3.11", "3.12"],
         "910": ["3.10", "3.11", "3.12"],
+        "950": ["3.10", "3.11", "3.12"],
+        "310p": ["3.10", "3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
-        a3: ["3.10", "3.11", "3.12"],
-        "950": ["3.10", "3.11", "3.12"]
+        a3: ["3.10", "3.11", "3.12"]
       },
       driver: { minimum: "25.0", paired: ["26.0.RC1", "25.5.2", "25.5.1"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
@@ -183,7 +180,7 @@ var cann_default = {
       directory: "CANN/CANN 9.0.T511",
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3", "950"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.10", "3.11"], a3: ["3.10", "3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.10", "3.11"], a3: ["3.10", "3.11"] },
       driver: { paired: ["25.5.1"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
@@ -192,7 +189,7 @@ var cann_default = {
       directory: "CANN/CANN 9.0.T2",
       operators: "ops",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       driver: { paired: ["25.5.1"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
@@ -201,7 +198,7 @@ var cann_default = {
       directory: "CANN/CANN 8.5.2",
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.10", "3.11"], a3: ["3.10", "3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.10", "3.11"], a3: ["3.10", "3.11"] },
       driver: { minimum: "25.0", paired: ["26.0.RC1", "25.5.2", "25.5.1"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
@@ -211,8 +208,8 @@ var cann_default = {
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3"],
       images: {
-        "310p": ["3.11", "3.12"],
         "910": ["3.11", "3.12"],
+        "310p": ["3.11", "3.12"],
         "910b": ["3.10", "3.11", "3.12"],
         a3: ["3.10", "3.11", "3.12"]
       },
@@ -223,7 +220,7 @@ var cann_default = {
       directory: "CANN/CANN 8.5.0",
       operators: "ops",
       chips: ["310p", "310b", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.10", "3.11"], a3: ["3.10", "3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.10", "3.11"], a3: ["3.10", "3.11"] },
       driver: { paired: ["25.5.1"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
@@ -232,7 +229,7 @@ var cann_default = {
       directory: "Milan-ASL/Milan-ASL V100R001C25B800TP028",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -240,7 +237,7 @@ var cann_default = {
       directory: "Milan-ASL/Milan-ASL V100R001C23B800TP059",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -248,7 +245,7 @@ var cann_default = {
       directory: "CANN/CANN 8.3.RC2",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -256,7 +253,7 @@ var cann_default = {
       directory: "CANN/CANN 8.3.RC1",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -264,7 +261,7 @@ var cann_default = {
       directory: "Milan-ASL/Milan-ASL V100R001C23B800TP024",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -272,7 +269,7 @@ var cann_default = {
       directory: "Milan-ASL/Milan-ASL V100R001C23B800TP004",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -280,7 +277,7 @@ var cann_default = {
       directory: "Milan-ASL/Milan-ASL V100R001C22B800TP072",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -288,7 +285,7 @@ var cann_default = {
       directory: "CANN/CANN 8.2.RC2",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -296,7 +293,7 @@ var cann_default = {
       directory: "CANN/CANN 8.2.RC1",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       driver: { paired: ["25.2.0"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
@@ -305,7 +302,7 @@ var cann_default = {
       directory: "Milan-ASL/Milan-ASL V100R001C22B800TP052",
       operators: "kernels",
       chips: ["310p", "910", "910b", "a3"],
-      images: { "310p": ["3.11"], "910": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
+      images: { "910": ["3.11"], "310p": ["3.11"], "910b": ["3.11"], a3: ["3.11"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -347,7 +344,7 @@ var cann_default = {
       operators: "kernels",
       chips: ["910b"],
       nnal: "8.0.0",
-      images: {},
+      images: { "910b": ["3.10"] },
       source: "Ascend/cann-container-image c5a67b3a cann/*/Dockerfile"
     },
     {
@@ -484,7 +481,7 @@ var torch_default = {
     {
       version: "2.14.0",
       torchvision: "0.29.0",
-      torchaudio: "2.11.0",
+      torchaudio: "2.11.1",
       pythons: ["3.10", "3.11", "3.12", "3.13", "3.14"],
       glibc: { aarch64: "2.28", x86_64: "2.28" },
       source: "PyPI"
@@ -492,7 +489,7 @@ var torch_default = {
     {
       version: "2.13.0",
       torchvision: "0.28.0",
-      torchaudio: "2.11.0",
+      torchaudio: "2.11.1",
       pythons: ["3.10", "3.11", "3.12", "3.13", "3.14"],
       glibc: { aarch64: "2.28", x86_64: "2.28" },
       source: "PyPI"
@@ -500,7 +497,7 @@ var torch_default = {
     {
       version: "2.12.0",
       torchvision: "0.27.0",
-      torchaudio: "2.11.0",
+      torchaudio: "2.11.1",
       pythons: ["3.10", "3.11", "3.12", "3.13", "3.14"],
       glibc: { aarch64: "2.28", x86_64: "2.28" },
       source: "PyPI"
@@ -1492,6 +1489,152 @@ var vllm_ascend_default = {
   format: 1,
   releases: [
     {
+      version: "0.35.0rc1",
+      vllm: "0.35.0",
+      python: ">=3.10,<3.13",
+      cann: "9.3.0",
+      cannSnapshot: "20261203200000",
+      torchNpu: "2.13.0.post1+dev20261216",
+      pins: {
+        torchvision: "==0.28.0",
+        torchaudio: "==2.11.0",
+        "triton-ascend": "==3.6.0+dev20261215",
+        transformers: "==5.19.0"
+      },
+      pypi: { aarch64: ["3.11", "3.12"], x86_64: ["3.11", "3.12"] },
+      source: "vllm-project/vllm-ascend v0.35.0rc1 requirements.txt, versioning_policy.md"
+    },
+    {
+      version: "0.34.0rc1",
+      vllm: "0.34.0",
+      python: ">=3.10,<3.13",
+      cann: "9.3.0",
+      cannSnapshot: "20261128161700",
+      torchNpu: "2.10.0.post7",
+      pins: { "triton-ascend": "==3.6.0.post2" },
+      pypi: false,
+      source: "vllm-project/vllm-ascend v0.35.0rc1 versioning_policy.md"
+    },
+    {
+      version: "0.32.0rc1",
+      vllm: "0.32.0",
+      python: ">=3.10,<3.13",
+      cann: "9.2.1",
+      torchNpu: "2.10.0.post7",
+      pins: { "triton-ascend": "==3.6.0.post2" },
+      pypi: false,
+      source: "vllm-project/vllm-ascend v0.35.0rc1 versioning_policy.md"
+    },
+    {
+      version: "0.30.0.post2",
+      vllm: "0.30.0",
+      python: ">=3.10,<3.13",
+      cann: "9.2.1",
+      torchNpu: "2.10.0.post7",
+      pins: { "triton-ascend": "==3.6.0.post2" },
+      pypi: false,
+      source: "vllm-project/vllm-ascend v0.35.0rc1 versioning_policy.md"
+    },
+    {
+      version: "0.30.0",
+      vllm: "0.30.0",
+      python: ">=3.10,<3.13",
+      cann: "9.2.1",
+      torchNpu: "2.10.0.post7",
+      pins: { "triton-ascend": "==3.6.0.post2" },
+      pypi: false,
+      source: "vllm-project/vllm-ascend v0.35.0rc1 versioning_policy.md"
+    },
+    {
+      version: "0.30.0rc2",
+      vllm: "0.30.0",
+      python: ">=3.10,<3.13",
+      cann: "9.2.0",
+      torchNpu: "2.10.0.post4",
+      alsoAttested: [{ cann: "9.2.0", torchNpu: "2.10.0.post7" }],
+      pins: {
+        torchvision: "==0.25.0",
+        torchaudio: "==2.10.0",
+        "triton-ascend": "==3.2.2",
+        transformers: "==5.14.1"
+      },
+      pypi: {},
+      source: "vllm-project/vllm-ascend v0.30.0rc2 requirements.txt, versioning_policy.md"
+    },
+    {
+      version: "0.30.0rc1",
+      vllm: "0.30.0",
+      python: ">=3.10,<3.13",
+      cann: "9.2.0",
+      torchNpu: "2.10.0.post4",
+      pins: {
+        torchvision: "==0.25.0",
+        torchaudio: "==2.10.0",
+        "triton-ascend": "==3.2.2",
+        transformers: "==5.14.1"
+      },
+      pypi: {},
+      source: "vllm-project/vllm-ascend v0.30.0rc1 requirements.txt, versioning_policy.md"
+    },
+    {
+      version: "0.29.0rc1",
+      vllm: "0.29.0",
+      cann: "9.1.0",
+      torchNpu: "2.10.0.post4",
+      pins: {
+        torchvision: "==0.25.0",
+        torchaudio: "==2.10.0",
+        "triton-ascend": "==3.2.2",
+        transformers: "==5.14.1"
+      },
+      pypi: {},
+      source: "vllm-project/vllm-ascend v0.29.0rc1 requirements.txt, Dockerfile"
+    },
+    {
+      version: "0.28.0rc1",
+      vllm: "0.28.0",
+      cann: "9.1.0",
+      torchNpu: "2.10.0.post4",
+      pins: {
+        torchvision: "==0.25.0",
+        torchaudio: "==2.10.0",
+        "triton-ascend": "==3.2.2",
+        transformers: "==5.14.1"
+      },
+      pypi: {},
+      source: "vllm-project/vllm-ascend v0.28.0rc1 requirements.txt, Dockerfile"
+    },
+    {
+      version: "0.27.1rc1",
+      vllm: "0.27.1",
+      python: ">=3.10,<3.13",
+      cann: "9.1.0",
+      torchNpu: "2.10.0.post4",
+      pins: {
+        torchvision: "==0.25.0",
+        torchaudio: "==2.10.0",
+        "triton-ascend": "==3.2.2",
+        transformers: "==5.14.1"
+      },
+      pypi: {},
+      source: "vllm-project/vllm-ascend v0.27.1rc1 requirements.txt, versioning_policy.md"
+    },
+    {
+      version: "0.26.0rc1",
+      vllm: "0.26.0",
+      python: ">=3.10,<3.13",
+      cann: "9.1.0",
+      torchNpu: "2.10.0.post4",
+      pins: {
+        torchvision: "==0.25.0",
+        torchaudio: "==2.10.0",
+        "triton-ascend": "==3.2.2",
+        transformers: "==5.14.1"
+      },
+      pypi: { aarch64: ["3.10", "3.11", "3.12"], x86_64: ["3.10", "3.11", "3.12"] },
+      source: "vllm-project/vllm-ascend v0.26.0rc1 requirements.txt, versioning_policy.md"
+    },
+    {
       version: "0.25.1rc1",
       vllm: "0.25.1",
       cann: "9.0.1",
@@ -1509,6 +1652,21 @@ var vllm_ascend_default = {
       pins: { torchvision: "==0.25.0", "triton-ascend": "==3.2.1", transformers: "==5.13.0" },
       pypi: { aarch64: ["3.10", "3.11", "3.12"], x86_64: ["3.10", "3.11", "3.12"] },
       source: "vllm-project/vllm-ascend v0.24.0rc1 versioning_policy.md, requirements.txt"
+    },
+    {
+      version: "0.23.0.post1",
+      vllm: "0.23.0",
+      python: ">=3.10,<3.13",
+      cann: "9.1.0",
+      torchNpu: "2.10.0.post4",
+      pins: {
+        torchvision: "==0.25.0",
+        torchaudio: "==2.10.0",
+        "triton-ascend": "==3.2.2",
+        transformers: "==5.5.4"
+      },
+      pypi: {},
+      source: "vllm-project/vllm-ascend v0.23.0.post1 requirements.txt, versioning_policy.md"
     },
     {
       version: "0.23.0",
@@ -1936,7 +2094,9 @@ function overlay(builtIn, added, compare) {
   return [...added, ...kept].sort((a, b) => compare(b.version, a.version));
 }
 function cannRequest(tables, text) {
-  return narrowLatest(parseCannRequest(text), tables.cann.find(({ version }) => !isCannPreview(version))?.version);
+  const request = parseCannRequest(text);
+  const newest = request.isLatest && tables.cann.find(({ version }) => !isCannPreview(version))?.version;
+  return newest ? { text, exact: newest, matches: (version) => compareCann(version, newest) >= 0 } : request;
 }
 function cannByPattern(version, source) {
   const operators = compareCann(version, "8.5.0") < 0 ? "kernels" : "ops";

@@ -677,14 +677,23 @@ function minorVersion(version) {
 function isPrerelease(version) {
   return /\d(a|b|rc)\d|\.dev\d/.test(publicVersion(version));
 }
-function compareWheels(a, b) {
-  const [left, right] = [a, b].map((version) => (0, import_pep440.clean)(publicVersion(version)) ?? "0");
-  return (0, import_pep440.compare)(left ?? "0", right ?? "0");
+function remembered(answer) {
+  const answers = /* @__PURE__ */ new Map();
+  return (a, b) => {
+    const key = `${a} ${b}`;
+    const known = answers.get(key) ?? answer(a, b);
+    answers.set(key, known);
+    return known;
+  };
 }
-function meets(version, specifier) {
+var compareWheels = remembered(
+  (a, b) => (0, import_pep440.compare)((0, import_pep440.clean)(publicVersion(a)) ?? "0", (0, import_pep440.clean)(publicVersion(b)) ?? "0")
+);
+var meets = remembered((version, specifier) => {
   const withoutLocal = specifier.replace(/\+[^,]*/g, "").replaceAll("===", "==");
-  return (0, import_pep440.satisfies)(publicVersion(version), withoutLocal, { prereleases: true });
-}
+  const own = (0, import_pep440.clean)(publicVersion(version));
+  return own !== null && (0, import_pep440.satisfies)(own, withoutLocal, { prereleases: true });
+});
 var PACKAGE_NAME = /^(?:(?:py)?torch(?:[-_ ]?npu)?|c?python|py|vllm[-_ ]ascend|verl|colossal-?ai|mindspeed[-_ ]rl)[\s:-]*/;
 var SERIES = /^(?:==?\s*)?v?(\d+(?:\.\d+)?)(?:\.[x*])*$/;
 var GIT_REF = /^(?:main|master|[0-9a-f]{7,40}|v[\d.]+-dev|\w[\w.-]*(?:\/[\w.-]+)+)$/;

@@ -1,16 +1,14 @@
 import { cannSeries, compareCann, isCannPreview } from './cann-version.ts';
-import { imagePythons } from './image.ts';
 import { isListed, type Layers, noMatch, pairsOf } from './layers.ts';
+import { choosePython, isOnPypi, type StackWithoutPython } from './python-choice.ts';
 import type { Question } from './question.ts';
 import type { Tables, TorchNpuBuild } from './rows.ts';
-import { coversCann, nearestRow } from './tables.ts';
-import { baseVersion, compareWheels, isPrerelease, meets, minorVersion, publicVersion } from './wheel-version.ts';
+import { coversCann } from './tables.ts';
+import type { VersionRequest } from './version-request.ts';
+import { baseVersion, isPrerelease, minorVersion, publicVersion } from './wheel-version.ts';
 
 /** One whole stack that answers the question, not yet graded. */
-export interface Candidate extends Layers {
-  readonly cann: string;
-  readonly build: TorchNpuBuild;
-  readonly torch: string;
+export interface Candidate extends StackWithoutPython {
   /** Undefined when no interpreter on the machine meets the request. */
   readonly python?: string;
   /** The installed torch and torch_npu (torch alone, on the CPU) are this candidate's. */
@@ -46,10 +44,10 @@ function keptBuild(question: Question, { plugin }: Layers): TorchNpuBuild | unde
   const { torch, torchNpu, vllmAscend } = question.installed;
   if (!torch || !torchNpu || baseVersion(torch) !== baseVersion(torchNpu)) return undefined;
   if (question.torch?.matches(torch) === false || question.torchNpu?.matches(torchNpu) === false) return undefined;
-  // vllm-ascend's build stops on any torch but its own.
-  const needsBuilding = plugin?.row && isListed(plugin) && plugin.version !== vllmAscend;
-  const isFree = !question.torch && !question.torchNpu;
-  if (needsBuilding && isFree && baseVersion(plugin.row.torchNpu) !== baseVersion(torch)) return undefined;
+  // Asking for a vllm-ascend that is not there yet asks for its torch too: its build stops on any other.
+  const isAskedFor = question.vllmAscend && isListed(plugin) && plugin?.version !== vllmAscend;
+  const needsOtherTorch = plugin?.row && baseVersion(plugin.row.torchNpu) !== baseVersion(torch);
+  if (isAskedFor && needsOtherTorch && !question.torch && !question.torchNpu) return undefined;
   return buildOf(question.tables, torchNpu);
 }
 
@@ -84,17 +82,21 @@ function buildChoices(question: Question, layers: Layers): TorchNpuBuild[] {
     if (builds.length === 0) throw noMatch('torch_npu', torchNpu.text, tables.torchNpu);
     return builds;
   }
-  if (torch?.exact) return [buildOf(tables, baseVersion(torch.exact))];
-  const series = /^\D*(\d+\.\d+)(\.[x*])?$/i.exec(`${torch?.text}`)?.[1];
-  if (series && torch?.matches(`${series}.0`)) return [buildOf(tables, `${series}.0`)];
-  throw noMatch('torch', `${torch?.text}`, tables.torch);
+  return torch ? [buildOf(tables, unlistedTorch(tables, torch))] : [];
+}
+
+/** A torch that the tables lack must be named, in full or as a series. torch_npu's first build for it has its number. */
+function unlistedTorch(tables: Tables, request: VersionRequest): string {
+  const first = baseVersion(request.exact ?? `${/\d+\.\d+/.exec(request.text)?.[0]}.0`);
+  if (request.exact || request.matches(first)) return first;
+  throw noMatch('torch', request.text, tables.torch);
 }
 
 function torchBeside({ torch: request, installed, tables }: Question, build: TorchNpuBuild): string {
   const base = baseVersion(build.version);
   if (request?.exact) return publicVersion(request.exact);
   if (request && !request.matches(base)) {
-    return tables.torch.find(({ version }) => request.matches(version))?.version ?? request.text;
+    return tables.torch.find(({ version }) => request.matches(version))?.version ?? unlistedTorch(tables, request);
   }
   return installed.torch && baseVersion(installed.torch) === base ? installed.torch : base;
 }
@@ -128,53 +130,13 @@ export function homeCann(tables: Tables, { cann, release }: TorchNpuBuild): stri
 
 /** The paired release that `cann` patches: 8.3.RC1 for 8.3.RC2. In the 8.0 series each RC was a generation. */
 export function patchedCann(tables: Tables, cann: string): string | undefined {
-  if (isCannPreview(cann) || cannSeries(cann) === '8.0') return undefined;
+  const series = `${cannSeries(cann)}.`;
+  if (isCannPreview(cann) || series === '8.0.') return undefined;
   return tables.torchNpu
-    .flatMap((build) => (build.cann?.startsWith(`${cannSeries(cann)}.`) ? [build.cann] : []))
-    .filter((paired) => !paired.endsWith('x') && compareCann(paired, cann) < 0)
+    .filter((build) => build.cann?.startsWith(series) && !build.cann.endsWith('x'))
+    .map((build) => `${build.cann}`)
+    .filter((paired) => compareCann(paired, cann) < 0)
     .sort(compareCann)[0];
-}
-
-/** The Pythons that have wheels, or undefined where the tables cannot tell. */
-export function pythonsWithWheels(
-  { tables, device }: Question,
-  { build, torch }: Pick<Candidate, 'build' | 'torch'>,
-): readonly string[] | undefined {
-  const ofTorch = tables.torch.find(({ version }) => version === torch)?.pythons;
-  if (device === 'cpu' || !build.pythons) return ofTorch;
-  return build.pythons.filter((python) => ofTorch?.includes(python) ?? true);
-}
-
-export function isOnPypi({ arch }: Question, build: TorchNpuBuild, python: string): boolean {
-  return build.pypi !== false && build.pypi?.[arch]?.includes(python) === true;
-}
-
-function choosePython(question: Question, candidate: Omit<Candidate, 'python'>): string | undefined {
-  const { python: request, installed, tables, chip } = question;
-  const withWheels = pythonsWithWheels(question, candidate);
-  const ranges = [candidate.rl?.row?.python, candidate.plugin?.row?.python].filter((range) => range !== undefined);
-  const faults = (python: string) =>
-    (withWheels?.includes(python) === false ? 100 : 0) + (ranges.every((range) => meets(python, range)) ? 0 : 10);
-  if (installed.pythons) {
-    const matching = installed.pythons.filter((python) => request?.matches(python) ?? true).map(minorVersion);
-    return request?.isLatest
-      ? matching.sort((a, b) => faults(a) - faults(b) || compareWheels(b, a))[0]
-      : matching.sort((a, b) => faults(a) - faults(b))[0];
-  }
-  if (request?.exact) return minorVersion(request.exact);
-
-  const usual = withWheels ?? nearestRow(tables.torch, candidate.torch)?.pythons ?? [];
-  const matching = (pythons: readonly string[]) => pythons.filter((python) => request?.matches(python) ?? true);
-  const everyMinor = Array.from({ length: 40 }, (_, minor) => `3.${minor}`);
-  const choices = matching(usual).length > 0 ? matching(usual).reverse() : matching(everyMinor).slice(0, 1);
-  const inImage = request?.isLatest ? [] : imagePythons(tables, candidate.cann, chip);
-  const anyImage = request?.isLatest ? [] : ['3.12', '3.11', '3.10'];
-  const cost = (python: string) =>
-    faults(python) +
-    (inImage.includes(python) ? 0 : 4) +
-    (isOnPypi(question, candidate.build, python) ? 0 : 2) +
-    (anyImage.includes(python) ? 0 : 1);
-  return choices.sort((a, b) => cost(a) - cost(b))[0];
 }
 
 /** Pre-releases and builds that PyPI lacks are the last resort among equals. */

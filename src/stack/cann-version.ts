@@ -45,6 +45,11 @@ export function parseCannVersion(text: string): string | undefined {
   return parse(text)?.name;
 }
 
+/** What a table may name: one version, or a whole series (`9.1.X` gives `9.1.x`). */
+export function parseCannEntry(text: string): string | undefined {
+  return parseCannVersion(text) ?? /^(\d+\.\d+)(\.[x*])?$/.exec(tidy(text).replace(NAME, ''))?.[1]?.concat('.x');
+}
+
 export function compareCann(a: string, b: string): number {
   return keyOf(a).compare(keyOf(b));
 }
@@ -64,7 +69,7 @@ export function parseCannRequest(text: string): VersionRequest {
   const written = tidy(text).replace(NAME, '');
   if (written === 'latest') return latestRequest(text);
   const exact = parseCannVersion(written.replace(/^==?\s*/, ''));
-  if (exact) return { text, exact, matches: (version) => parseCannVersion(version) === exact };
+  if (exact) return { text, exact, matches: (version) => compareCann(version, exact) === 0 };
   const range = rangeOf(written);
   if (range) return { text, matches: (version) => range.test(keyOf(version)) };
   throw new BadInput(
@@ -79,7 +84,7 @@ function rangeOf(written: string): Range | undefined {
     .replace(EVERY_VERSION, (version) => keyOf(version).version)
     .replace(/~=\s*(\d+\.\d+)(?![.\d])/g, '^$1')
     .replace(/([~=])=/g, '$1')
-    .replaceAll(',', ' ');
+    .replace(/,(?=\s*[<>=~^])/g, ' ');
   try {
     return new Range(semantic, { includePrerelease: true });
   } catch {

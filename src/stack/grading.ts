@@ -1,6 +1,7 @@
-import { type Candidate, homeCann, isListedBuild, namedBuilds, patchedCann, pythonsWithWheels } from './candidates.ts';
+import { type Candidate, homeCann, isListedBuild, namedBuilds, patchedCann } from './candidates.ts';
 import { cannSeries, compareCann, isCannPreview } from './cann-version.ts';
 import { isListed, pairsOf, type Release } from './layers.ts';
+import { pythonsWithWheels } from './python-choice.ts';
 import type { Question } from './question.ts';
 import type { AttestedRow, Row } from './rows.ts';
 import { GRADES, type Grade } from './stack.ts';
@@ -58,7 +59,7 @@ function attestationOf({ framework }: Question, candidate: Candidate): Finding |
 
 function pairFinding({ tables }: Question, { cann, build }: Candidate): Finding {
   const name = `torch_npu ${build.version}`;
-  if (!isListedBuild(build)) return finding('unverified', `${name} is not in the tables.`);
+  if (!isListedBuild(build)) return finding('unverified', `The tables have no ${name}; it may not exist.`);
   const isKnownCann = tables.cann.some(({ version }) => version === cann);
   if (build.cann === cann || (build.cann && isKnownCann && coversCann(build.cann, cann))) {
     return finding('paired', `${name} is paired with CANN ${build.cann} ${cite(build)}.`);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { BadInput } from '../system/failure.ts';
+import { answer } from './answer.ts';
 import { expandMatrix, nameOf } from './combinations.ts';
 import { containerOptions } from './container-options.ts';
 import type { Combination } from './file/matrix-section.ts';
@@ -7,7 +8,7 @@ import { PLACEHOLDER } from './file/runners-section.ts';
 import type { Arch, Chip } from './hardware.ts';
 import { imageTag, USUAL_CHIP } from './image.ts';
 import type { Leg, SkippedLeg } from './leg.ts';
-import { gradeStack } from './resolver.ts';
+import { readQuestion } from './question.ts';
 import type { Tables } from './rows.ts';
 import type { Stack, StackRequest } from './stack.ts';
 import type { StackFile } from './stack-file.ts';
@@ -76,7 +77,7 @@ function requestOf(combination: Combination, { values, runners }: StackFile): Le
 
 function stackOrReason(request: LegRequest, tables: Tables): Stack | string {
   try {
-    const stack = gradeStack({ arch: USUAL_ARCH, ...request }, {}, tables);
+    const stack = answer(readQuestion({ arch: USUAL_ARCH, ...request }, {}, tables));
     return stack.grade === 'impossible' ? `${stack.reasons[0]}` : stack;
   } catch (error) {
     // A range may match nothing for one framework and still suit another.

@@ -36,7 +36,7 @@ function costsOf(question: Question, graded: Graded, layerPreference: number): n
     disturbance(question, graded),
     TIERS[grade],
     findings.filter((finding) => finding.grade === 'unverified').length,
-    Number(graded.rl?.row?.inheritedFrom !== undefined),
+    Number(graded.plugin?.row?.cannSnapshot !== undefined),
     layerPreference,
     graded.colossalai?.row?.torch.findIndex((range) => meets(graded.torch, range)) ?? 0,
     named.length > 0 && !findings.some((finding) => finding.grade === 'attested') ? 1 : 0,

@@ -7,6 +7,11 @@ export type Framework = (typeof FRAMEWORKS)[number];
 export const GRADES = ['paired', 'attested', 'compatible', 'unverified', 'impossible'] as const;
 export type Grade = (typeof GRADES)[number];
 
+/** Whether someone vouches for it. */
+export function isSound({ grade }: { readonly grade: Grade }): boolean {
+  return grade !== 'unverified' && grade !== 'impossible';
+}
+
 /** What the user asked for, under the shared input names, so a command can pass its inputs as they are. */
 export interface StackRequest {
   readonly 'cann-version'?: string;

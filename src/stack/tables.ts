@@ -9,7 +9,7 @@ import torchNpu from './tables/torch-npu.json' with { type: 'json' };
 import tritonAscend from './tables/triton-ascend.json' with { type: 'json' };
 import verl from './tables/verl.json' with { type: 'json' };
 import vllmAscend from './tables/vllm-ascend.json' with { type: 'json' };
-import { narrowLatest, type VersionRequest } from './version-request.ts';
+import type { VersionRequest } from './version-request.ts';
 import { baseVersion, compareWheels } from './wheel-version.ts';
 
 // JSON modules lose their literal types; the table tests check what this cast claims.
@@ -48,9 +48,11 @@ function overlay<T extends Row>(
   return [...added, ...kept].sort((a, b) => compare(b.version, a.version));
 }
 
-/** A `cann-version` input, with `latest` tied to the newest full release in the tables. */
+/** A `cann-version` input. `latest` installs the newest full release in the tables, and accepts any that is newer. */
 export function cannRequest(tables: Tables, text: string): VersionRequest {
-  return narrowLatest(parseCannRequest(text), tables.cann.find(({ version }) => !isCannPreview(version))?.version);
+  const request = parseCannRequest(text);
+  const newest = request.isLatest && tables.cann.find(({ version }) => !isCannPreview(version))?.version;
+  return newest ? { text, exact: newest, matches: (version) => compareCann(version, newest) >= 0 } : request;
 }
 
 /** What Huawei's naming pattern says about a release. Previews sit in folders that no pattern predicts. */

@@ -26,17 +26,28 @@ export function isPrerelease(version: string): boolean {
   return /\d(a|b|rc)\d|\.dev\d/.test(publicVersion(version));
 }
 
-/** A name that is not a version, such as a branch, sorts before every version. */
-export function compareWheels(a: string, b: string): number {
-  const [left, right] = [a, b].map((version) => clean(publicVersion(version)) ?? '0');
-  return compare(left ?? '0', right ?? '0');
+/** The resolver asks the same few questions hundreds of times, and the library parses both sides anew for each. */
+function remembered<T>(answer: (a: string, b: string) => T): (a: string, b: string) => T {
+  const answers = new Map<string, T>();
+  return (a, b) => {
+    const key = `${a} ${b}`;
+    const known = answers.get(key) ?? answer(a, b);
+    answers.set(key, known);
+    return known;
+  };
 }
 
+/** Local parts are ignored. A name that is not a version, such as a branch, sorts before every version. */
+export const compareWheels = remembered((a, b) =>
+  compare(clean(publicVersion(a)) ?? '0', clean(publicVersion(b)) ?? '0'),
+);
+
 /** Whether a version meets a pip specifier such as `>=3.10,<3.13`. Local parts are ignored, pre-releases count. */
-export function meets(version: string, specifier: string): boolean {
+export const meets = remembered((version, specifier) => {
   const withoutLocal = specifier.replace(/\+[^,]*/g, '').replaceAll('===', '==');
-  return satisfies(publicVersion(version), withoutLocal, { prereleases: true });
-}
+  const own = clean(publicVersion(version));
+  return own !== null && satisfies(own, withoutLocal, { prereleases: true });
+});
 
 const PACKAGE_NAME =
   /^(?:(?:py)?torch(?:[-_ ]?npu)?|c?python|py|vllm[-_ ]ascend|verl|colossal-?ai|mindspeed[-_ ]rl)[\s:-]*/;

@@ -59,6 +59,8 @@ export const SETTINGS: ReadonlyMap<string, Setting> = new Map([
   ['venv', location('Folder of a virtual environment.')],
   ['source-dir', location('A checkout to use instead of a release.')],
   ['store', location('Folder that keeps installs, downloads and wheels between jobs.')],
+  ['lock-dir', location("Folder where a host's jobs keep their leases on cards.")],
+  ['wheels', location('Wheel URLs, files or folders to take packages from.', 'locations')],
   ['cann-root', location('A prefix to search first for CANN.')],
   ['cann-mirror', location('Base URLs or folders that hold the CANN installers.', 'locations')],
   ['git-mirror', location('Mirrors for the git sources of builds.', 'locations')],

@@ -1,5 +1,5 @@
 import { BadInput } from '../../system/failure.ts';
-import { isCannPreview, parseCannVersion } from '../cann-version.ts';
+import { isCannPreview, parseCannEntry, parseCannVersion } from '../cann-version.ts';
 import type { Chip } from '../hardware.ts';
 import type { CannRelease, RlRelease, Row, TorchNpuBuild, UserRows, VllmAscendRelease } from '../rows.ts';
 import { cannByPattern, tablesWith } from '../tables.ts';
@@ -27,7 +27,7 @@ const TEXT: Reader<string> = { expected: 'text', read: (text) => text };
 const CANN: Reader<string> = { expected: 'one CANN version, such as 9.1.0', read: parseCannVersion };
 const CANN_OR_SERIES: Reader<string> = {
   expected: 'a CANN version or series, such as 9.1.0 or 9.1.x',
-  read: (text) => parseCannVersion(text) ?? /^(\d+\.\d+)(\.[x*])?$/.exec(tidy(text))?.[1]?.concat('.x'),
+  read: parseCannEntry,
 };
 const WHEEL: Reader<string> = {
   expected: 'one whole version, such as 2.9.0',

@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { compareCann, parseCannEntry, parseCannVersion } from '../../src/stack/cann-version.ts';
+import { CHIPS } from '../../src/stack/hardware.ts';
+import { tablesWith, vllmAscendEra } from '../../src/stack/tables.ts';
+import { baseVersion, compareWheels, parseSpecifier, parseWheelVersion } from '../../src/stack/wheel-version.ts';
+import { hasSharedData, readJson, SHARED_DATA } from '../support/cli.ts';
+
+const tables = tablesWith();
+const versionsOf = (rows) => rows.map(({ version }) => version);
+const rowOf = (rows, version) => rows.find((row) => row.version === version);
+
+it.each(Object.keys(tables))('gives each row of %s a source', (name) => {
+  expect(tables[name].filter(({ source }) => !source)).toEqual([]);
+});
+
+it.each(['cann', 'torchNpu', 'torch', 'vllmAscend', 'verl', 'mindspeedRl'])(
+  'lists %s newest first, each once',
+  (name) => {
+    const [parse, compare] = name === 'cann' ? [parseCannVersion, compareCann] : [parseWheelVersion, compareWheels];
+    const versions = versionsOf(tables[name]).filter((version) => version !== 'master');
+    expect([...new Set(versions.map(parse))].sort(compare).reverse()).toEqual(versions);
+  },
+);
+
+it('knows the chips and the operator naming of each CANN', () => {
+  for (const { chips, images, operators, directory } of tables.cann) {
+    expect(CHIPS).toEqual(expect.arrayContaining(chips));
+    expect(chips).toEqual(expect.arrayContaining(Object.keys(images)));
+    expect(`${operators} ${directory}`).toMatch(/^(ops|kernels) (CANN|Milan-ASL)\/\2 [\w.]+$/);
+  }
+});
+
+it('knows the torch, the Pythons and the presence on PyPI of each torch_npu build', () => {
+  for (const { version, cann, pythons, pypi } of tables.torchNpu) {
+    expect(versionsOf(tables.torch), version).toContain(baseVersion(version));
+    expect(cann && parseCannEntry(cann)).toBe(cann);
+    expect(pypi, version).toBeDefined();
+    expect(pythons ?? []).toEqual(expect.arrayContaining(Object.values(pypi).flat()));
+  }
+});
+
+it('holds only valid pins, and only vllm-ascend releases that it lists', () => {
+  for (const row of [...tables.vllmAscend, ...tables.verl, ...tables.mindspeedRl, ...tables.colossalai]) {
+    for (const pin of [...Object.values(row.pins), row.python ?? '>=3']) expect(parseSpecifier(pin), pin).toBe(pin);
+    if (row.vllmAscend) expect(versionsOf(tables.vllmAscend)).toContain(row.vllmAscend);
+  }
+});
+
+it.each([
+  ['0.7.3', 'npu-smi', 'none'],
+  ['0.11.0', 'upper-case', 'none'],
+  ['0.12.0rc1', 'lower-case', 'ignores-max-jobs'],
+  ['releases/v0.18.0', 'lower-case', 'ignores-max-jobs'],
+  ['0.23.0', 'lower-case', 'honours-max-jobs'],
+])('knows how vllm-ascend %s builds', (version, socSpelling, operatorStage) => {
+  expect(vllmAscendEra(tables, version)).toMatchObject({ socSpelling, operatorStage });
+});
+
+describe.skipIf(!hasSharedData)('against tables compiled separately from upstream', () => {
+  const reference = (name) => readJson(join(SHARED_DATA, `${name}.json`));
+
+  it('has the same pairs', () => {
+    const paired = reference('torch-npu').filter(({ status, torch }) => status === 'paired' && !torch.startsWith('1.'));
+    expect(paired.map((row) => rowOf(tables.torchNpu, row.torch_npu)?.cann)).toEqual(paired.map(({ cann }) => cann));
+  });
+
+  it('has the same download folders', () => {
+    for (const { version, urls } of reference('cann-releases').releases.filter(({ chips }) => chips.length > 0)) {
+      expect(urls.toolkit).toContain(`.com/${encodeURI(rowOf(tables.cann, version).directory)}/`);
+    }
+  });
+
+  it('has the same vllm-ascend matrix', () => {
+    for (const { vllm_ascend: version, matrix } of reference('vllm-ascend').filter(({ matrix }) => matrix)) {
+      const row = rowOf(tables.vllmAscend, version);
+      expect([row.cann, row.python]).toEqual([matrix.cann, matrix.python]);
+      expect(matrix.vllm).toContain(row.vllm);
+      expect([row, ...(row.alsoAttested ?? [])].map(({ torchNpu }) => torchNpu)).toContain(matrix.torch_npu);
+    }
+  });
+});
