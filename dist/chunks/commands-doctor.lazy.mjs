@@ -14,6 +14,9 @@ import {
   labelOf
 } from "./npu-granted.mjs";
 import {
+  sharedDeviceNodes
+} from "./stack-container-options.mjs";
+import {
   HCCL_PORTS,
   VISIBLE_DEVICES,
   currentLease,
@@ -318,7 +321,7 @@ function checkDriverFit(driver, cann, chip) {
 }
 function checkDeviceNodes(inventory, chip) {
   const dies = listFolder("/dev").flatMap((name) => /^v?davinci\d+$/.test(name) ? `/dev/${name}` : []);
-  const shared2 = sharedNodes(chip);
+  const shared2 = sharedDeviceNodes(chip);
   const refused = [...shared2, ...dies].filter(
     (node) => existsSync(node) && !mayAccess(node, constants.R_OK | constants.W_OK)
   );
@@ -339,12 +342,8 @@ function checkDeviceNodes(inventory, chip) {
     fix: inContainer() ? containerOptions(chip) : "Install the driver, or find in dmesg why it did not load."
   });
 }
-function sharedNodes(chip) {
-  const names = chip === "950" ? ["hisi_hdc", "ummu", "uburma"] : ["devmm_svm", "hisi_hdc"];
-  return ["davinci_manager", ...names].map((name) => `/dev/${name}`);
-}
 function containerOptions(chip) {
-  const devices = ["/dev/davinci0", ...sharedNodes(chip)].map((node) => `--device=${node}`);
+  const devices = ["/dev/davinci0", ...sharedDeviceNodes(chip)].map((node) => `--device=${node}`);
   const mounts = [driverHome(), "/usr/local/dcmi", "/usr/local/bin/npu-smi", "/etc/ascend_install.info"];
   return [
     "Add these to `docker run`, or to the job's container.options, with one /dev/davinciN for each chip:",

@@ -5,6 +5,9 @@ import {
   SETTINGS
 } from "./stack-file-runners-section.mjs";
 import {
+  containerOptions
+} from "./stack-container-options.mjs";
+import {
   markdownTable
 } from "./system-markdown.mjs";
 import {
@@ -82,31 +85,18 @@ function nameOf(combination) {
   return (combination.get("name") || parts.join(" ")).replace(/[^\p{L}\p{N}_.]+/gu, "-").replace(/^[-.]+|-$/g, "");
 }
 
-// src/stack/container-options.ts
-var DRIVER_FILES = [
-  "/usr/local/dcmi",
-  "/usr/local/bin/npu-smi",
-  "/usr/local/Ascend/driver/lib64",
-  "/usr/local/Ascend/driver/version.info",
-  "/etc/ascend_install.info"
-];
-function containerOptions(chip, deviceIds) {
-  const memoryNodes = chip === "950" ? ["ummu", "uburma"] : ["devmm_svm"];
-  const nodes = [...deviceIds.map((id) => `davinci${id}`), "davinci_manager", ...memoryNodes, "hisi_hdc"];
-  return [
-    ...nodes.map((node) => `--device /dev/${node}`),
-    ...DRIVER_FILES.map((path) => `--volume ${path}:${path}:ro`),
-    // Docker's 64 MB is too little for data loaders and Ray.
-    "--shm-size 16g"
-  ].join(" ");
-}
-
 // src/stack/matrix.ts
 var MOST_LEGS = 256;
 var USUAL_ARCH = "aarch64";
 var ARCH_LABELS = { aarch64: "ARM64", x86_64: "X64" };
 function planMatrix(file) {
   const { combinations, idleExcludeLines } = expandMatrix(file.matrix);
+  if (file.values.size + file.runners.size + file.matrix.axes.size + file.matrix.include.length === 0) {
+    throw new BadInput(
+      `${file.name} sets nothing, so the matrix has no legs.`,
+      "Add a version, or lists under matrix."
+    );
+  }
   const tables = tablesWith(file);
   const legs = [];
   const skipped = [];
@@ -170,7 +160,7 @@ function legOf(name, combination, request, stack, file) {
   const image = fill(runner?.image ?? stack.image ?? "");
   const written = [...combination].map(([key, value]) => [
     key,
-    /^(true|false)$/.test(value) ? value === "true" : value
+    /^(true|false)$/i.test(value) ? value.toLowerCase() === "true" : value
   ]);
   return {
     name,

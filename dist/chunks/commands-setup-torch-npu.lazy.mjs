@@ -94,7 +94,8 @@ import {
 import "./system-store.mjs";
 import "./system-lock.mjs";
 import {
-  GRADES
+  GRADES,
+  isSound
 } from "./stack-stack.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
@@ -421,9 +422,6 @@ function preferOffered(best, request, folders, resolve2) {
   if (best.keepsInstalled || offered.includes(chosen)) return best;
   const possible = offered.map((version) => resolve2({ ...request, [input]: version })).filter(({ grade }) => grade !== "impossible");
   return possible.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade))[0] ?? best;
-}
-function isSound({ grade }) {
-  return grade !== "unverified" && grade !== "impossible";
 }
 
 // src/python/stack-review.ts

@@ -7430,6 +7430,7 @@ function syntaxMistake(error, place, text) {
   if (error.code === "MULTIPLE_DOCS") return mistake(place, "a second document starts here.", "Remove the --- line.");
   const line = text.split("\n")[place.line - 1] ?? "";
   const hints = [
+    [/^```/, "Remove the Markdown fence."],
     [/^ *\t/, "Indent with spaces, not tabs."],
     [/[:[,-]\s*[>!*]/, "Quote a value that starts with >, ! or *, as in '>=8.5'."],
     [/^[^#:]*：/, "Use an ASCII colon and a space after the key."],
@@ -7513,6 +7514,7 @@ function location(description, kind = "location") {
   return { description, kind, read: (text) => text };
 }
 var CHIP = choice("Chip family.", CHIPS, CHIP_ALIASES);
+var LONGEST_VERSION = 200;
 var YAML_BOOLEANS = { yes: "true", on: "true", no: "false", off: "false" };
 var SETTINGS = /* @__PURE__ */ new Map([
   ["framework", choice("Training framework.", FRAMEWORKS, { mindspeed_rl: "mindspeed-rl" })],
@@ -7543,6 +7545,9 @@ function readSetting(key, setting, value) {
     return itemsOf(value).map((item) => textOf(item, key)).join("\n");
   }
   const text = textOf(value, key, "To run several values, list them under matrix.");
+  if (setting.kind === "version" && text.length > LONGEST_VERSION) {
+    throw mistake(value, `${key} cannot be ${excerpt(text)}.`, "Write a version or a range.");
+  }
   return text && at(value, () => setting.read(text, key));
 }
 function refuseDevice(entry) {

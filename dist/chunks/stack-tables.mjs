@@ -2034,34 +2034,9 @@ var vllm_ascend_default = {
     }
   ],
   eras: [
-    {
-      since: "0.20.2rc1",
-      socSpelling: "lower-case",
-      submodules: true,
-      operatorStage: "honours-max-jobs",
-      source: "vllm-project/vllm-ascend setup.py, csrc/build.sh of v0.20.2rc1"
-    },
-    {
-      since: "0.12.0rc1",
-      socSpelling: "lower-case",
-      submodules: true,
-      operatorStage: "ignores-max-jobs",
-      source: "vllm-project/vllm-ascend setup.py, csrc/build.sh of v0.12.0rc1"
-    },
-    {
-      since: "0.8.4rc1",
-      socSpelling: "upper-case",
-      submodules: false,
-      operatorStage: "none",
-      source: "vllm-project/vllm-ascend setup.py of v0.8.4rc1"
-    },
-    {
-      since: "0.7.1rc1",
-      socSpelling: "npu-smi",
-      submodules: false,
-      operatorStage: "none",
-      source: "vllm-project/vllm-ascend setup.py of v0.7.3"
-    }
+    { since: "0.12.0rc1", socSpelling: "lower-case", source: "vllm-project/vllm-ascend setup.py of v0.12.0rc1" },
+    { since: "0.8.4rc1", socSpelling: "upper-case", source: "vllm-project/vllm-ascend setup.py of v0.8.4rc1" },
+    { since: "0.7.1rc1", socSpelling: "npu-smi", source: "vllm-project/vllm-ascend setup.py of v0.7.3" }
   ]
 };
 

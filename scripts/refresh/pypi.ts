@@ -4,7 +4,7 @@ import type { OnPypi } from '../../src/stack/rows.ts';
 import { compareWheels, parseWheelVersion } from '../../src/stack/wheel-version.ts';
 import { MIB, MINUTE } from '../../src/system/units.ts';
 
-export interface PypiRelease {
+interface PypiRelease {
   readonly pythons: Exclude<OnPypi, false>;
   /** The oldest glibc that its wheels load on. */
   readonly glibc: Partial<Record<Arch, string>>;

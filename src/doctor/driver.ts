@@ -5,6 +5,7 @@ import type { Inventory } from '../npu/inventory.ts';
 import { askSmi, findSmi } from '../npu/smi.ts';
 import { parseSmiList } from '../npu/smi-queries.ts';
 import { compareCann, parseCannVersion } from '../stack/cann-version.ts';
+import { sharedDeviceNodes } from '../stack/container-options.ts';
 import type { Chip } from '../stack/hardware.ts';
 import { isFile, listFolder, mayAccess, readTextIfPresent, splitPathList } from '../system/files.ts';
 import { inContainer } from '../system/machine.ts';
@@ -71,7 +72,7 @@ export function checkDriverFit(driver: string | undefined, cann: string | undefi
 
 export function checkDeviceNodes(inventory: Inventory, chip: Chip | undefined): Finding {
   const dies = listFolder('/dev').flatMap((name) => (/^v?davinci\d+$/.test(name) ? `/dev/${name}` : []));
-  const shared = sharedNodes(chip);
+  const shared = sharedDeviceNodes(chip);
   const refused = [...shared, ...dies].filter(
     (node) => existsSync(node) && !mayAccess(node, constants.R_OK | constants.W_OK),
   );
@@ -95,13 +96,8 @@ export function checkDeviceNodes(inventory: Inventory, chip: Chip | undefined): 
   });
 }
 
-function sharedNodes(chip: Chip | undefined): string[] {
-  const names = chip === '950' ? ['hisi_hdc', 'ummu', 'uburma'] : ['devmm_svm', 'hisi_hdc'];
-  return ['davinci_manager', ...names].map((name) => `/dev/${name}`);
-}
-
 function containerOptions(chip: Chip | undefined): string {
-  const devices = ['/dev/davinci0', ...sharedNodes(chip)].map((node) => `--device=${node}`);
+  const devices = ['/dev/davinci0', ...sharedDeviceNodes(chip)].map((node) => `--device=${node}`);
   const mounts = [driverHome(), '/usr/local/dcmi', '/usr/local/bin/npu-smi', '/etc/ascend_install.info'];
   return [
     "Add these to `docker run`, or to the job's container.options, with one /dev/davinciN for each chip:",

@@ -3,7 +3,7 @@ import { detectChip } from '../npu/inventory.ts';
 import { CHIPS, hostArch } from '../stack/hardware.ts';
 import { resolveStack } from '../stack/resolver.ts';
 import type { Tables } from '../stack/rows.ts';
-import { GRADES, type Installed, type Stack, type StackRequest } from '../stack/stack.ts';
+import { GRADES, type Installed, isSound, type Stack, type StackRequest } from '../stack/stack.ts';
 import { parseWheelRequest, publicVersion } from '../stack/wheel-version.ts';
 import { BadInput, Failure } from '../system/failure.ts';
 import { isFolder } from '../system/files.ts';
@@ -175,8 +175,4 @@ function preferOffered(
     .map((version) => resolve({ ...request, [input]: version }))
     .filter(({ grade }) => grade !== 'impossible');
   return possible.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade))[0] ?? best;
-}
-
-function isSound({ grade }: Stack): boolean {
-  return grade !== 'unverified' && grade !== 'impossible';
 }

@@ -14,7 +14,7 @@ import type { Stack, StackRequest } from './stack.ts';
 import type { StackFile } from './stack-file.ts';
 import { tablesWith } from './tables.ts';
 
-export interface MatrixPlan {
+interface MatrixPlan {
   readonly legs: readonly Leg[];
   readonly skipped: readonly SkippedLeg[];
   readonly warnings: readonly string[];
@@ -28,6 +28,12 @@ const ARCH_LABELS: Readonly<Record<Arch, string>> = { aarch64: 'ARM64', x86_64: 
 
 export function planMatrix(file: StackFile): MatrixPlan {
   const { combinations, idleExcludeLines } = expandMatrix(file.matrix);
+  if (file.values.size + file.runners.size + file.matrix.axes.size + file.matrix.include.length === 0) {
+    throw new BadInput(
+      `${file.name} sets nothing, so the matrix has no legs.`,
+      'Add a version, or lists under matrix.',
+    );
+  }
   const tables = tablesWith(file);
   const legs: Leg[] = [];
   const skipped: SkippedLeg[] = [];
@@ -102,7 +108,7 @@ function legOf(name: string, combination: Combination, request: LegRequest, stac
   // Workflow expressions take the text "false" as true.
   const written = [...combination].map(([key, value]) => [
     key,
-    /^(true|false)$/.test(value) ? value === 'true' : value,
+    /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : value,
   ]);
   return {
     name,

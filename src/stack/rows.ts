@@ -53,7 +53,7 @@ export interface TorchRelease extends Row {
   readonly glibc: Readonly<Record<Arch, string>>;
 }
 
-export interface TritonAscendRelease extends Row {
+interface TritonAscendRelease extends Row {
   readonly cann: string;
   /** Left out when it goes with any torch. */
   readonly torch?: readonly string[];
@@ -90,8 +90,6 @@ export interface VllmAscendEra {
   readonly since: string;
   /** `SOC_VERSION` as `Ascend910B4`, `ASCEND910B4` or `ascend910b4`. */
   readonly socSpelling: 'npu-smi' | 'upper-case' | 'lower-case';
-  readonly submodules: boolean;
-  readonly operatorStage: 'none' | 'ignores-max-jobs' | 'honours-max-jobs';
   readonly source: string;
 }
 

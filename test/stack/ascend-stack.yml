@@ -13,7 +13,7 @@ matrix:
     - cann-version: 8.3.rc2
       python-version: 3.11
       chip: 910b
-      experimental: true
+      experimental: True
 runners:
   910b: [self-hosted, linux-aarch64-a2-1]
   a3:

@@ -68,6 +68,7 @@ describe('the command', () => {
       'matrix: {torch-version: [2.8.0], torch-npu-version: [2.7.1]}',
       /no legs: all are impossible.*needs torch 2\.7\.1/,
     ],
+    ['# nothing yet', /sets nothing/],
     ['matrix: {chip: [a3], exclude: [{chip: a3}]}', /no legs: all are excluded/],
   ])('fails on %s', async (text, message) => {
     const { code, outputs } = await matrixOf(text);
@@ -137,7 +138,7 @@ matrix:
 
   it('makes one leg of a file without a matrix, and one of each row of a lone include', () => {
     expect(namesOf('cann-version: 9.1.0')).toEqual(['cann9.1.0']);
-    expect(namesOf('')).toEqual(['default']);
+    expect(namesOf('runners: {a3: pod}')).toEqual(['default']);
     expect(namesOf('matrix: {include: [{chip: a3}, {chip: 910b, name: old/faithful}]}')).toEqual([
       'a3',
       'old-faithful',

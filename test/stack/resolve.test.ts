@@ -5,7 +5,7 @@ import { CLI, sandbox } from '../support/cli.ts';
 const resolve = (flags, box = sandbox()) => box.cli(['resolve', ...flags.split(' ').filter(Boolean)]);
 
 it('picks the newest paired stack when nothing is asked', async () => {
-  const newest = tablesWith().torchNpu.find(({ cann }) => cann);
+  const newest = tablesWith().torchNpu.find(({ cann, pypi }) => cann && pypi);
   const { code, outputs, stderr } = await resolve('');
   expect([code, stderr]).toEqual([0, '']);
   expect(outputs).toMatchObject({ grade: 'paired', 'torch-npu-version': newest.version, 'vllm-version': '' });

@@ -77,6 +77,7 @@ describe('mistakes', () => {
     ['cann-version：9.1.0\nchip: a3', /line 1: .*ASCII colon/],
     ['cann-version=9.1.0', /line 1: .*key: value/],
     ['chip: a3\n---\nchip: 910b', /line 2: a second document/],
+    [`torch-version: ${'1.'.repeat(101)}`, /line 1: torch-version cannot be .{85}\. Write/],
     ['device: cpu', /line 1: device cannot be set/],
     ['constructor: x', /line 1: "constructor" is not a key/],
     ['runners:\n  91ob: x', /line 2: .*Did you mean 910b\?/],

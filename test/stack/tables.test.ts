@@ -48,13 +48,13 @@ it('holds only valid pins, and only vllm-ascend releases that it lists', () => {
 });
 
 it.each([
-  ['0.7.3', 'npu-smi', 'none'],
-  ['0.11.0', 'upper-case', 'none'],
-  ['0.12.0rc1', 'lower-case', 'ignores-max-jobs'],
-  ['releases/v0.18.0', 'lower-case', 'ignores-max-jobs'],
-  ['0.23.0', 'lower-case', 'honours-max-jobs'],
-])('knows how vllm-ascend %s builds', (version, socSpelling, operatorStage) => {
-  expect(vllmAscendEra(tables, version)).toMatchObject({ socSpelling, operatorStage });
+  ['0.7.3', 'npu-smi'],
+  ['0.11.0', 'upper-case'],
+  ['0.12.0rc1', 'lower-case'],
+  ['releases/v0.18.0', 'lower-case'],
+  ['0.23.0', 'lower-case'],
+])('knows how vllm-ascend %s spells a chip', (version, socSpelling) => {
+  expect(vllmAscendEra(tables, version)).toMatchObject({ socSpelling });
 });
 
 describe.skipIf(!hasSharedData)('against tables compiled separately from upstream', () => {

@@ -41,6 +41,7 @@ function location(description: string, kind: Setting['kind'] = 'location'): Sett
 }
 
 export const CHIP = choice('Chip family.', CHIPS, CHIP_ALIASES);
+const LONGEST_VERSION = 200;
 const YAML_BOOLEANS = { yes: 'true', on: 'true', no: 'false', off: 'false' };
 
 /** In the order that the names of legs follow. */
@@ -77,6 +78,9 @@ export function readSetting(key: string, setting: Setting, value: Tree): string 
       .join('\n');
   }
   const text = textOf(value, key, 'To run several values, list them under matrix.');
+  if (setting.kind === 'version' && text.length > LONGEST_VERSION) {
+    throw mistake(value, `${key} cannot be ${excerpt(text)}.`, 'Write a version or a range.');
+  }
   return text && at(value, () => setting.read(text, key));
 }
 

@@ -105,6 +105,7 @@ function syntaxMistake(error: YAMLError, place: Place, text: string): BadInput {
   if (error.code === 'MULTIPLE_DOCS') return mistake(place, 'a second document starts here.', 'Remove the --- line.');
   const line = text.split('\n')[place.line - 1] ?? '';
   const hints: readonly (readonly [RegExp, string])[] = [
+    [/^```/, 'Remove the Markdown fence.'],
     [/^ *\t/, 'Indent with spaces, not tabs.'],
     [/[:[,-]\s*[>!*]/, "Quote a value that starts with >, ! or *, as in '>=8.5'."],
     [/^[^#:]*：/, 'Use an ASCII colon and a space after the key.'],
