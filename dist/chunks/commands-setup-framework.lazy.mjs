@@ -1,53 +1,30 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  frameworkInput,
-  loadRecipe
-} from "./commands-inputs-training.mjs";
+  setupFramework
+} from "./commands-setup-framework.mjs";
+import "./commands-inputs-training.mjs";
 import "./train-built-in-expected-loss.mjs";
-import {
-  INSTALLER_INPUTS,
-  openInstaller
-} from "./commands-inputs-packages.mjs";
-import {
-  checkDrift,
-  planEnvironment
-} from "./python-index-client.mjs";
+import "./commands-inputs-packages.mjs";
+import "./python-index-client.mjs";
 import "./python-payload.mjs";
-import {
-  installedPackages
-} from "./python-packages.mjs";
-import {
-  enforceGrade,
-  resolveStack
-} from "./stack-resolver.mjs";
+import "./python-packages.mjs";
+import "./stack-resolver.mjs";
 import "./stack-answer.mjs";
 import "./system-reaper.mjs";
 import "./system-bundle.mjs";
-import {
-  tablesWith
-} from "./stack-tables.mjs";
+import "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
+import "./commands-inputs-shared.mjs";
+import "./commands-definition.mjs";
 import "./system-suggest.mjs";
-import {
-  findCanns
-} from "./cann-installation.mjs";
+import "./cann-installation.mjs";
 import "./system-store.mjs";
 import "./system-lock.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
+import "./stack-stack.mjs";
 import "./system-probe.mjs";
 import "./system-holder.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
+import "./system-machine.mjs";
 import "./system-child-environment.mjs";
 import "./system-process-tree.mjs";
 import "./system-units.mjs";
@@ -55,81 +32,10 @@ import "./stack-cann-version.mjs";
 import "./semver-classes-range.mjs";
 import "./stack-hardware.mjs";
 import "./stack-version-request.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
+import "./system-failure.mjs";
 import "./system-mask.mjs";
-import {
-  isFile
-} from "./system-files.mjs";
+import "./system-files.mjs";
 import "./runtime.mjs";
-
-// src/train/setup.ts
-import { join } from "node:path";
-function defaultFramework(sourceDir) {
-  const isInCheckout = (name) => sourceDir && isFile(join(sourceDir, name.replace("-", "_"), "__init__.py"));
-  return FRAMEWORKS.find(isInCheckout) ?? "colossalai";
-}
-function installedStack(job, python, distribution) {
-  const packages = installedPackages(python);
-  const [cann] = findCanns(job);
-  return {
-    cann: cann?.version,
-    chip: cann?.chips.length === 1 ? cann.chips[0] : void 0,
-    pythons: [python.version],
-    glibc: glibcVersion(),
-    torch: packages.get("torch")?.version,
-    torchNpu: packages.get("torch-npu")?.version,
-    vllmAscend: packages.get("vllm-ascend")?.version,
-    frameworkVersion: distribution === void 0 ? void 0 : packages.get(distribution)?.version
-  };
-}
-
-// src/commands/setup-framework.ts
-var setupFramework = defineCommand({
-  name: "setup-framework",
-  summary: "Install ColossalAI, verl or MindSpeed-RL, from a release or a checkout, leaving the torch stack as it is.",
-  inputs: {
-    ...frameworkInput("the one in `source-dir`, else `colossalai`"),
-    ...shared("framework-version", "source-dir", "device", "chip"),
-    ...INSTALLER_INPUTS,
-    ...shared("strict", "dry-run")
-  },
-  outputs: {
-    framework: "The framework, which a later `smoke-test` uses unless it is given another.",
-    "framework-version": "Its installed version.",
-    grade: "The grade of the stack with this framework on it.",
-    python: "The interpreter that it is installed for."
-  },
-  async run({ inputs, job, publish, stackFile }) {
-    const sourceDir = inputs["source-dir"];
-    const framework = inputs.framework ?? defaultFramework(sourceDir);
-    publish({ framework });
-    const recipe = await loadRecipe(framework);
-    const environment = await planEnvironment(job, inputs);
-    const installed = installedStack(job, environment.python, recipe.distribution);
-    const hasTorch = installed.torch !== void 0 && (environment.newVenv?.seesBasePackages ?? true);
-    if (!hasTorch && !inputs["dry-run"]) {
-      throw new Failure(`${recipe.title} needs torch, and this job's Python environment has none.`, {
-        cause: "package-missing",
-        blame: "environment",
-        fix: "Run setup-torch-npu first, with the same python, venv and device. It installs the torch that fits, and guards it."
-      });
-    }
-    const tables = tablesWith(stackFile);
-    const version = sourceDir ? void 0 : inputs["framework-version"];
-    const stack = resolveStack({ ...inputs, framework, "framework-version": version }, installed, tables);
-    publish({ grade: stack.grade });
-    enforceGrade(stack, inputs.strict, job);
-    if (inputs["dry-run"]) return publish({ "framework-version": sourceDir ? void 0 : stack.frameworkVersion });
-    checkDrift(job, environment.python);
-    const installer = await openInstaller(job, inputs, environment);
-    const request = { job, installer, stack, tables, sourceDir, isVersionAsked: version !== void 0, inputs };
-    const result = await recipe.install(request);
-    publish({ "framework-version": result.version, python: installer.python.executable });
-    job.info(`${recipe.title} ${result.version} is ready.`);
-  }
-});
 export {
   setupFramework
 };

@@ -58,7 +58,8 @@ var COMMANDS = /* @__PURE__ */ new Map([
   ["build-vllm-ascend", async () => (await import("./commands-build-vllm-ascend.lazy.mjs")).buildVllmAscend],
   ["smoke-test", async () => (await import("./commands-smoke-test.lazy.mjs")).smokeTest],
   ["diagnose", async () => (await import("./commands-diagnose.lazy.mjs")).diagnose],
-  ["report", async () => (await import("./commands-report.lazy.mjs")).report]
+  ["report", async () => (await import("./commands-report.lazy.mjs")).report],
+  ["up", async () => (await import("./commands-up.lazy.mjs")).up]
 ]);
 
 // src/hosts/plain-text.ts

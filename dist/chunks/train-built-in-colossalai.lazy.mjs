@@ -4,9 +4,7 @@ import {
   BUILT_IN_TRAINER,
   planBuiltIn
 } from "./train-built-in-step.mjs";
-import {
-  requirePackage
-} from "./train-torchrun.mjs";
+import "./train-torchrun.mjs";
 import "./system-ports.mjs";
 import "./train-built-in-expected-loss.mjs";
 import {
@@ -58,7 +56,6 @@ var colossalai = {
   distribution: "colossalai",
   install,
   async plan(request) {
-    requirePackage(request.python, "colossalai", "Run setup-framework with framework: colossalai first.");
     return planBuiltIn("colossalai", request);
   }
 };

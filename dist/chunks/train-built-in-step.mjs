@@ -26,8 +26,12 @@ var CHIPS_WITH_BFLOAT16 = ["910b", "a3", "950"];
 var GRADIENT_TOLERANCE = 0.05;
 var BUILT_IN_TRAINER = { takes: ["model", "expected-loss"], defaultTimeoutMinutes: 15 };
 function planBuiltIn(framework, request) {
-  if (request.inputs.model) {
-    requirePackage(request.python, "transformers", "Install it, or leave out `model` to train the tiny built-in one.");
+  const { python, inputs } = request;
+  if (framework === "colossalai" && !inputs["dry-run"]) {
+    requirePackage(python, framework, "Run setup-framework with framework: colossalai first.");
+  }
+  if (inputs.model && !inputs["dry-run"]) {
+    requirePackage(python, "transformers", "Install it, or leave out `model` to train the tiny built-in one.");
   }
   return { run: (session) => train(framework, request, session) };
 }

@@ -16,4 +16,5 @@ export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<str
   ['smoke-test', async () => (await import('./smoke-test.ts')).smokeTest],
   ['diagnose', async () => (await import('./diagnose.ts')).diagnose],
   ['report', async () => (await import('./report.ts')).report],
+  ['up', async () => (await import('./up.ts')).up],
 ]);

@@ -50,7 +50,8 @@ export async function prove(
   };
   mkdirSync(folder, { recursive: true });
   const witness = installWitness(folder, { device, steps, stops: plan.stopsWhenProven === true });
-  const unanchor = anchorWitness(witness, request.python);
+  // Our own launches leave PYTHONPATH alone; only a script that has to be stopped is someone else's.
+  const unanchor = plan.stopsWhenProven ? anchorWitness(witness, request.python) : undefined;
   const env = { ...ports, ...commonVariables(request, cluster), ...witness.env };
   const launcher = new Launcher(job, watchdog, env, witness.proofFolder);
   const observe = observer(witness, cluster, watchdog, expected);
@@ -79,7 +80,7 @@ export async function prove(
     throw rootCause(error, watchdog.signal.reason, findFault(cluster.proofs(), device));
   } finally {
     clearInterval(polling);
-    unanchor();
+    unanchor?.();
   }
 }
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { currentLease } from '../npu/lease-environment.ts';
-import { findPython, type PythonChoice } from '../python/environment.ts';
+import { findPython, type PythonChoice, planEnvironment } from '../python/environment.ts';
 import { checkDrift } from '../python/guard.ts';
+import type { Python } from '../python/interpreter.ts';
 import { installedPackages, versionsOf } from '../python/packages.ts';
 import type { Chip, Device } from '../stack/hardware.ts';
 import { BadInput, Failure, messageOf } from '../system/failure.ts';
@@ -83,7 +84,7 @@ async function prepare<Inputs extends SmokeInputs>(
   const { topology, deviceCount } = layoutOf(inputs);
   const { device, steps, 'dry-run': isDry } = inputs;
   const npus = device === 'npu' && !isDry ? await readyNpus(job, deviceCount, topology.nodes, inputs.chip) : undefined;
-  const python = await findPython(job, inputs);
+  const python = await jobsPython(job, inputs);
   if (!isDry) {
     // So that a report can name the package that changed since the last pass, whichever step installed it.
     job.record.update((record) => {
@@ -113,6 +114,12 @@ async function prepare<Inputs extends SmokeInputs>(
     inputs,
   };
   return { request, plan: await trainer.plan(request), ports: npus?.ports ?? {} };
+}
+
+/** Given the same `python`, setup-torch-npu may have installed into a venv that it made from it. */
+async function jobsPython(job: Job, choice: PythonChoice): Promise<Python> {
+  const planned = choice.python !== undefined && choice.venv === undefined && (await planEnvironment(job, choice));
+  return planned ? planned.python : findPython(job, choice);
 }
 
 async function inCluster<T>(

@@ -8,7 +8,6 @@ import { isFile, readTextIfPresent } from '../../system/files.ts';
 import { childFailure } from '../../system/supervisor.ts';
 import { MINUTE } from '../../system/units.ts';
 import type { Installed, Recipe, SetupRequest } from '../recipe.ts';
-import { requirePackage } from '../required.ts';
 import { BUILT_IN_TRAINER, type BuiltInInputs, planBuiltIn } from './step.ts';
 
 /**
@@ -31,7 +30,6 @@ export const colossalai: Recipe<BuiltInInputs> = {
   distribution: 'colossalai',
   install,
   async plan(request) {
-    requirePackage(request.python, 'colossalai', 'Run setup-framework with framework: colossalai first.');
     return planBuiltIn('colossalai', request);
   },
 };

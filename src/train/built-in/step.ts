@@ -11,6 +11,7 @@ import { alsoForTorchrun, meetingPlace } from '../torchrun.ts';
 import { checkLoss, type ExpectedLoss } from './expected-loss.ts';
 
 export interface BuiltInInputs {
+  readonly 'dry-run': boolean;
   readonly model?: Model;
   readonly 'expected-loss'?: ExpectedLoss;
 }
@@ -31,8 +32,12 @@ export const BUILT_IN_TRAINER = { takes: ['model', 'expected-loss'], defaultTime
 
 /** The steps of take_steps.py, with the tiny model or a pretrained one. */
 export function planBuiltIn(framework: 'torch' | 'colossalai', request: StepRequest<BuiltInInputs>): StepPlan {
-  if (request.inputs.model) {
-    requirePackage(request.python, 'transformers', 'Install it, or leave out `model` to train the tiny built-in one.');
+  const { python, inputs } = request;
+  if (framework === 'colossalai' && !inputs['dry-run']) {
+    requirePackage(python, framework, 'Run setup-framework with framework: colossalai first.');
+  }
+  if (inputs.model && !inputs['dry-run']) {
+    requirePackage(python, 'transformers', 'Install it, or leave out `model` to train the tiny built-in one.');
   }
   return { run: (session) => train(framework, request, session) };
 }

@@ -1,0 +1,674 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  verifyTorch
+} from "./python-verify.mjs";
+import {
+  INSTALLER_INPUTS,
+  openInstaller,
+  passIndexesOn,
+  plainSources,
+  plannedIndexes,
+  reachIndexes
+} from "./commands-inputs-packages.mjs";
+import {
+  NONE,
+  allExtraIndexes,
+  allLinks,
+  cudaBans,
+  defaultInterpreter,
+  everyInterpreter,
+  exportGuard,
+  isEnvironment,
+  isUrl,
+  jobVenvsFolder,
+  liftGuard,
+  namedIndex,
+  planEnvironment,
+  projectPage,
+  torchNeedsCuda,
+  withoutIndexes
+} from "./python-index-client.mjs";
+import {
+  installedPackages,
+  isSatisfied,
+  parseRequirement,
+  parseWheelName,
+  versionFits,
+  versionsOf
+} from "./python-packages.mjs";
+import {
+  escapeMarkdown
+} from "./system-markdown.mjs";
+import {
+  enforceGrade,
+  resolveStack
+} from "./stack-resolver.mjs";
+import {
+  tablesWith
+} from "./stack-tables.mjs";
+import {
+  baseVersion,
+  compareWheels,
+  parseWheelRequest,
+  publicVersion
+} from "./stack-wheel-version.mjs";
+import {
+  abiOfTorchOnPath,
+  activateCann,
+  correctAtbAbi
+} from "./cann-activate.mjs";
+import {
+  detectChip
+} from "./npu-inventory.mjs";
+import {
+  driverLibraryFolders
+} from "./npu-smi.mjs";
+import {
+  shared,
+  timeoutMinutes
+} from "./commands-inputs-shared.mjs";
+import {
+  Unacceptable,
+  absolutePath,
+  choice,
+  defineCommand,
+  list,
+  path,
+  runnerMaySet,
+  toggle,
+  withDefault
+} from "./commands-definition.mjs";
+import {
+  didYouMean
+} from "./system-suggest.mjs";
+import {
+  findCanns
+} from "./cann-installation.mjs";
+import {
+  GRADES,
+  isSound
+} from "./stack-stack.mjs";
+import {
+  glibcVersion,
+  inContainer
+} from "./system-machine.mjs";
+import {
+  MINUTE
+} from "./system-units.mjs";
+import {
+  parseCannRequest
+} from "./stack-cann-version.mjs";
+import {
+  CHIPS,
+  hostArch
+} from "./stack-hardware.mjs";
+import {
+  BadInput,
+  Failure
+} from "./system-failure.mjs";
+import {
+  isFile,
+  isFolder,
+  listFolder,
+  readTextIfPresent
+} from "./system-files.mjs";
+
+// src/python/stack-plan.ts
+var CANN_NEEDS = [
+  "absl-py",
+  "attrs",
+  "cffi",
+  "decorator",
+  "pathlib2",
+  "protobuf",
+  "psutil",
+  "requests",
+  "scipy",
+  "sympy"
+];
+var FIRST_WITHOUT_PKG_RESOURCES = "2.10.0";
+var VISION_THAT_PINS_TORCH = ">=0.15";
+function planInstall(chosen) {
+  const { stack, packages, wheels } = chosen;
+  const isNpu = stack.device === "npu";
+  const installedTorch = packages.get("torch")?.version;
+  const needsCpuBuild = isNpu && stack.needsCpuIndex;
+  const isRightTorch = installedTorch !== void 0 && publicVersion(installedTorch) === stack.torch;
+  const keepsTorch = isRightTorch && (stack.keepsInstalled || !needsCpuBuild || installedTorch.endsWith("+cpu"));
+  const torch = keepsTorch ? installedTorch : `${stack.torch}${needsCpuBuild ? "+cpu" : ""}`;
+  const specifiers = new Map([
+    ["torch", `==${torch}`],
+    ...isNpu ? [["torch-npu", `==${stack.torchNpu}`]] : [],
+    ...companions(chosen, torch, keepsTorch),
+    ...isNpu ? undeclaredNeeds(chosen) : []
+  ]);
+  const requirements = new Map([...specifiers].map(([name, specifier]) => [name, name + specifier]));
+  for (const { name, location } of wheels) requirements.set(name, location);
+  const hasTorch = keepsTorch || wheels.some(({ name }) => name === "torch");
+  const usesCpuIndex = hasTorch ? torch.endsWith("+cpu") : stack.needsCpuIndex;
+  const torchIndex = !usesCpuIndex ? "unused" : isNpu && !hasTorch ? "required" : "preferred";
+  return { requirements: [...requirements.values()], indexNeeds: { torch: torchIndex, ascend: isNpu }, keepsTorch };
+}
+function companions({ stack, packages, extras }, torch, keepsTorch) {
+  const chosen = [];
+  for (const name of ["torchvision", "torchaudio"]) {
+    if (!extras.has(name) && (keepsTorch || !packages.has(name))) continue;
+    const specifier = extras.get(name) || (stack[name] ? `==${stack[name]}` : VISION_THAT_PINS_TORCH);
+    const isKept = keepsTorch && packages.has(name);
+    const needsLabel = !isKept && torch.endsWith("+cpu") && stack.arch === "x86_64" && /^==[\d.]+$/.test(specifier);
+    chosen.push([name, needsLabel ? `${specifier}+cpu` : specifier]);
+  }
+  const triton = extras.get("triton-ascend") || stack.tritonAscend && `==${stack.tritonAscend}`;
+  const runsTriton = stack.device === "npu" && !stack.chip?.startsWith("310");
+  if (extras.has("triton-ascend") && runsTriton && triton) chosen.push(["triton-ascend", triton]);
+  return chosen;
+}
+function undeclaredNeeds({ stack, packages }) {
+  const numpy = stack.keepsInstalled && packages.has("numpy") ? "" : stack.numpy ?? "";
+  const toImport = [
+    ["numpy", numpy],
+    ["pyyaml", ""]
+  ];
+  if (stack.keepsInstalled) return toImport;
+  const setuptools = compareWheels(baseVersion(stack.torchNpu), FIRST_WITHOUT_PKG_RESOURCES) < 0 ? "<81" : "";
+  return [...toImport, ["setuptools", setuptools], ...CANN_NEEDS.map((name) => [name, ""])];
+}
+
+// src/python/stack-check.ts
+async function checkStack(job, python, check) {
+  const { device, verify, deviceCount, timeoutMs } = check;
+  if (device === "cpu") {
+    const { torch } = await verifyTorch(job, python, "cpu", { timeoutMs });
+    return `torch ${torch} computes on the CPU. This is a rehearsal: no NPU was tested.`;
+  }
+  const env = await cannEnvironment(job, verify === "import" && driverLibraryFolders().length === 0);
+  const probe = await verifyTorch(job, python, verify, { deviceCount, timeoutMs, env }).catch((error) => {
+    throw error instanceof Failure ? withMissingNeeds(error, python) : error;
+  });
+  if (probe.cxx11Abi !== void 0) correctAtbAbi(job, probe.cxx11Abi);
+  const pair = `torch ${probe.torch} and torch_npu ${probe.torchNpu}`;
+  if (verify === "import") return `${pair} load. No NPU was tested.`;
+  return `${pair} multiplied two matrices correctly on ${probe.deviceName} (${probe.deviceCount} visible).`;
+}
+async function cannEnvironment(job, needsStubs) {
+  const before = { ...process.env };
+  try {
+    await activateCann(job, needsStubs ? { stubs: true } : {});
+    return { ...process.env };
+  } finally {
+    for (const name of Object.keys(process.env)) if (!(name in before)) delete process.env[name];
+    Object.assign(process.env, before);
+  }
+}
+function withMissingNeeds(failure, python) {
+  const packages = installedPackages(python);
+  const missing = CANN_NEEDS.filter((name) => !packages.has(name));
+  if (missing.length === 0 || !/EH9999|500001|No module named/.test(failure.details.tail ?? "")) return failure;
+  return new Failure(failure.message, {
+    ...failure.details,
+    cause: "cann-python-deps-missing",
+    blame: "environment",
+    fix: `CANN needs packages that are not installed: pip install ${missing.join(" ")}`
+  });
+}
+
+// src/python/given-wheels.ts
+import { join } from "node:path";
+function namedWheels(locations, platform) {
+  const all = asWheels(locations);
+  return [...new Set(all.map(({ name }) => name))].map((name) => {
+    const ofProject = all.filter((wheel2) => wheel2.name === name);
+    const [fitting, second] = ofProject.filter((wheel2) => fits(wheel2, platform));
+    const where = `Python ${platform.python} on ${platform.arch}`;
+    if (second) throw new BadInput(`wheels lists several of ${name} for ${where}.`, "Keep one of them.");
+    if (fitting) return fitting;
+    const tags = ofProject.map(({ pythonTag, platformTag }) => `${pythonTag}-${platformTag}`).join(", ");
+    throw new BadInput(
+      `wheels has no ${name} for ${where}, only for ${tags}.`,
+      "Give the wheel for this Python and architecture, or choose its Python with python-version."
+    );
+  });
+}
+function wheelsInFolders(folders, name, platform) {
+  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join(folder, file)))).filter((wheel2) => wheel2.name === name && fits(wheel2, platform)).sort((a, b) => compareWheels(b.version, a.version));
+}
+function asWheels(locations) {
+  return [...new Set(locations)].flatMap((location) => {
+    const wheel2 = parseWheelName(location);
+    return wheel2 ? [{ ...wheel2, location }] : [];
+  });
+}
+function fits({ pythonTag, abiTag, platformTag }, { python, arch }) {
+  const minor = Number(python.split(".")[1]);
+  const runsOnPython = pythonTag.split(".").some((tag) => {
+    const [, kind, since] = /^(cp|py)3(\d*)$/.exec(tag) ?? [];
+    return kind === "cp" && abiTag !== "abi3" ? Number(since) === minor : kind !== void 0 && Number(since) <= minor;
+  });
+  return runsOnPython && (platformTag === "any" || new RegExp(`linux.*_${arch}`).test(platformTag));
+}
+
+// src/python/version-file.ts
+import { dirname, resolve } from "node:path";
+var STACK_PROJECTS = ["torch", "torch-npu", "torchvision", "torchaudio", "triton-ascend"];
+function readVersionFile(file, arch) {
+  const clauses = /* @__PURE__ */ new Map();
+  for (const line of requirementLines(file, /* @__PURE__ */ new Set())) {
+    const requirement = parseRequirement(line);
+    if (!requirement || !STACK_PROJECTS.includes(requirement.name) || !appliesTo(line, arch)) continue;
+    const own = requirement.specifier.split(",").filter(Boolean);
+    const known = clauses.get(requirement.name) ?? [];
+    clauses.set(requirement.name, /* @__PURE__ */ new Set([...known, ...own.map((clause) => clause.replace("+cpu", ""))]));
+  }
+  if (clauses.size === 0) {
+    throw new BadInput(`${file} names none of ${STACK_PROJECTS.join(", ")}.`, "Give the file that pins torch.");
+  }
+  return new Map([...clauses].map(([name, all]) => [name, oneSpecifier(file, name, [...all])]));
+}
+function oneSpecifier(file, name, clauses) {
+  const pins = clauses.filter((clause) => /^==[^*]+$/.test(clause));
+  if (pins.length > 1) {
+    throw new BadInput(
+      `${file} pins ${name} in more than one way: ${pins.join(" and ")}.`,
+      "Give a file with the NPU's pins alone, or set torch-version and torch-npu-version instead."
+    );
+  }
+  return pins[0] ?? clauses.join(",");
+}
+function requirementLines(file, seen) {
+  if (seen.has(file)) return [];
+  seen.add(file);
+  const text = readTextIfPresent(file);
+  if (text === void 0) {
+    throw new BadInput(`${file} cannot be read.`, "Check version-file, and that the repository is checked out first.");
+  }
+  const lines = text.replace(/\\\r?\n/g, " ").split(/\r?\n/).map((line) => line.replace(/(^|\s)#.*/, "").trim());
+  if (file.endsWith(".toml")) {
+    const strings = lines.flatMap((line) => [...line.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'/g)]);
+    return strings.map(([, double, single]) => double ?? single ?? "").filter((item) => /[=<>~]/.test(item));
+  }
+  return lines.flatMap((line) => {
+    const included = /^(?:-r\s*|--requirement[=\s]+)(\S+)$/.exec(line)?.[1];
+    return included ? requirementLines(resolve(dirname(file), included), seen) : line.replace(/\s+--hash[=\s].*/, "");
+  });
+}
+function appliesTo(line, arch) {
+  const here = { platform_machine: arch, sys_platform: "linux", platform_system: "Linux" };
+  const holds = (conjunction) => [...conjunction.matchAll(/(platform_machine|sys_platform|platform_system)\s*([=!]=)\s*\\?["'](\w+)/g)].every(
+    ([, variable = "", operator, value]) => here[variable] === value === (operator === "==")
+  );
+  return (line.split(";")[1] ?? "").split(/\bor\b/).some(holds);
+}
+
+// src/python/stack-choice.ts
+async function describeMachine(job, { device, chip, extras }) {
+  if (device === "cpu") return {};
+  const [cann] = findCanns(job);
+  const recorded = CHIPS.find((name) => name === job.record.read().stack.chip);
+  const known = chip ?? recorded ?? (cann?.chips.length === 1 ? cann.chips[0] : void 0);
+  const needsChip = extras.some(({ name }) => name === "triton-ascend");
+  return { cann: cann?.version, chip: known ?? (needsChip ? await detectChip() : void 0) };
+}
+async function chooseStack(job, choice2, machine, tables) {
+  const environment = await environmentFor(job, choice2);
+  const chosen = chooseIn(environment, choice2, machine, tables);
+  const isPythonOpen = [choice2.python, choice2["python-version"]].every((given) => given === void 0);
+  if (isSound(chosen.stack) || !isPythonOpen || !environment || chosen.stack.keepsInstalled) return chosen;
+  if (isEnvironment(environment.python)) return chosen;
+  for (const { executable, version } of await everyInterpreter(job)) {
+    const request = { ...choice2, python: executable, wheels: chosen.folders };
+    const other = chooseIn(await planEnvironment(job, request), request, machine, tables);
+    if (!isSound(other.stack) || chosen.wheels.length > 0) continue;
+    job.notice(
+      `Using Python ${version} (${executable}), since no known stack fits Python ${environment.python.version}.`
+    );
+    return other;
+  }
+  return chosen;
+}
+async function environmentFor(job, choice2) {
+  const { arch = hostArch(), "dry-run": isDryRun } = choice2;
+  if (arch !== hostArch()) {
+    if (isDryRun) return void 0;
+    throw new BadInput(
+      `arch is ${arch}, but this machine is ${hostArch()}.`,
+      "Use a runner of that architecture, or dry-run."
+    );
+  }
+  try {
+    return await pastRehearsal(job, choice2, await planEnvironment(job, choice2));
+  } catch (error) {
+    if (!isDryRun || !(error instanceof Failure) || error.details.cause !== "python-not-found") throw error;
+    job.notice(error.message);
+    return void 0;
+  }
+}
+async function pastRehearsal(job, choice2, plan) {
+  const { prefix } = plan.python;
+  const isLeftOver = prefix.startsWith(jobVenvsFolder(job)) && prefix !== process.env.VIRTUAL_ENV;
+  if (choice2.device === "cpu" || !isLeftOver || !inContainer() || installedPackages(plan.python).has("torch-npu"))
+    return plan;
+  const image = await defaultInterpreter(job);
+  if (image?.version !== plan.python.version || !installedPackages(image).has("torch-npu")) return plan;
+  return planEnvironment(job, { ...choice2, python: image.executable });
+}
+function chooseIn(environment, choice2, machine, tables) {
+  const isEmpty = !environment || environment.newVenv?.seesBasePackages === false;
+  const packages = isEmpty ? /* @__PURE__ */ new Map() : installedPackages(environment.python);
+  const installed = {
+    ...machine,
+    ...environment && { pythons: [environment.python.version], glibc: glibcVersion() },
+    torch: packages.get("torch")?.version,
+    torchNpu: packages.get("torch-npu")?.version,
+    vllmAscend: packages.get("vllm-ascend")?.version,
+    frameworkVersion: packages.get(choice2.framework === "torch" ? "" : choice2.framework ?? "")?.version
+  };
+  const { torch, "torch-npu": torchNpu, ...pinnedExtras } = pinsOf(choice2);
+  const asked = {
+    ...choice2,
+    // The two go together: a file's torch_npu would contradict an input's torch.
+    ...!choice2["torch-version"] && !choice2["torch-npu-version"] && { "torch-version": torch, "torch-npu-version": torchNpu }
+  };
+  const resolve2 = (request2) => resolveStack(request2, installed, tables);
+  let stack = resolve2(asked);
+  const folders = plainSources(choice2, choice2.wheels.filter(isFolder)).links;
+  const wheels = namedWheels(choice2.wheels, stack).filter(
+    ({ name }) => choice2.device !== "cpu" || name !== "torch-npu"
+  );
+  const request = wheels.reduce(withVersionOf, { ...asked, "python-version": asked["python-version"] ?? stack.python });
+  if (wheels.length > 0) stack = resolve2(request);
+  const extras = new Map([
+    ...Object.entries(pinnedExtras),
+    ...choice2.extras.map(({ name, specifier }) => [name, specifier])
+  ]);
+  return { stack: preferOffered(stack, request, folders, resolve2), environment, packages, wheels, folders, extras };
+}
+function pinsOf({ "version-file": file, arch = hostArch() }) {
+  return file === void 0 ? {} : Object.fromEntries(readVersionFile(file, arch));
+}
+function withVersionOf(request, { name, version }) {
+  if (name !== "torch" && name !== "torch-npu") return request;
+  const input = `${name}-version`;
+  const written = request[input];
+  if (written && !parseWheelRequest(input, written).matches(version)) {
+    throw new BadInput(
+      `wheels has ${name} ${version}, but ${written} is asked for.`,
+      `Leave ${input} out: the wheel settles it.`
+    );
+  }
+  return { ...request, [input]: publicVersion(version) };
+}
+function preferOffered(best, request, folders, resolve2) {
+  const [name, chosen] = best.device === "cpu" ? ["torch", best.torch] : ["torch-npu", best.torchNpu];
+  const input = `${name}-version`;
+  const written = request[input];
+  const offered = wheelsInFolders(folders, name, best).map(({ version }) => publicVersion(version)).filter((version) => !written || parseWheelRequest(input, written).matches(version));
+  if (best.keepsInstalled || offered.includes(chosen)) return best;
+  const possible = offered.map((version) => resolve2({ ...request, [input]: version })).filter(({ grade }) => grade !== "impossible");
+  return possible.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade))[0] ?? best;
+}
+
+// src/python/stack-review.ts
+function reviewPlan(job, choice2, chosen, plan, cann) {
+  const { stack, packages, extras, environment } = chosen;
+  const torchNpu = packages.get("torch-npu")?.version;
+  if (stack.device === "cpu" && torchNpu !== void 0 && baseVersion(torchNpu) !== baseVersion(stack.torch)) {
+    throw new Failure(`torch ${stack.torch} would break the torch_npu ${torchNpu} in ${environment?.python.prefix}.`, {
+      cause: "torch-npu-mismatch",
+      blame: "environment",
+      fix: "Give the rehearsal a new folder as venv, or leave torch-version out."
+    });
+  }
+  if (extras.has("triton-ascend") && !plan.requirements.some((text) => /triton.ascend/.test(text))) {
+    const subject = stack.device === "cpu" ? "the CPU" : stack.chip?.startsWith("310") ? `the ${stack.chip}` : `CANN ${stack.cann}`;
+    job.notice(`triton-ascend is left out: no release is known to run on ${subject}.`);
+  }
+  if (stack.device === "cpu" || environment === void 0) return;
+  const asked = choice2["cann-version"];
+  if (cann === void 0 && asked === void 0) {
+    job.notice(
+      `No CANN was found, so the stack is the one for CANN ${stack.cann}. Run setup-cann first, or set cann-version.`
+    );
+  } else if (cann !== void 0 && asked !== void 0 && !parseCannRequest(asked).matches(cann)) {
+    job.warning(
+      `The stack is chosen for CANN ${stack.cann}, but this job has CANN ${cann}. Give setup-cann the same cann-version.`
+    );
+  }
+  if (!stack.keepsInstalled) return;
+  if (torchNeedsCuda(packages)) {
+    job.warning("The installed torch is a CUDA build, which torch_npu may refuse. Uninstall it to get the CPU build.");
+  }
+  const numpy = packages.get("numpy")?.version;
+  if (numpy !== void 0 && !versionFits(numpy, stack.numpy ?? "")) {
+    job.warning(`numpy ${numpy} is left as it is, though this stack is known to need numpy${stack.numpy}.`);
+  }
+}
+
+// src/python/stack-install.ts
+async function installStack(work) {
+  const { job, installer, choice: choice2, chosen, plan } = work;
+  const { stack, folders } = chosen;
+  const offline = withoutIndexes(plainSources(choice2, folders));
+  if (wheelsInFolders(folders, "torch", stack).length > 0 && choice2["index-url"] === void 0) {
+    if (await succeeds(job, () => installFrom(offline, work, true))) return folders;
+    job.info("The wheel folders do not hold the whole stack, so the package indexes are asked too.");
+  }
+  const reached = await reachIndexes(job, installer.python, installer.pipSettings, choice2, plan.indexNeeds, folders);
+  const links = [
+    .../* @__PURE__ */ new Set([...folders, ...reached.torchLinks, ...stack.needsAscendIndex ? reached.ascendLinks : []])
+  ];
+  const lacksCpuIndex = plan.indexNeeds.torch !== "unused" && reached.torchLinks.length === 0;
+  if (stack.device === "cpu") return installForRehearsal(reached, links, work);
+  if (lacksCpuIndex && plan.indexNeeds.torch === "required" && !mayHoldCpuTorch(reached, work))
+    throw noCpuTorch(reached, work);
+  try {
+    await installFrom(reached, work);
+  } catch (error) {
+    throw error instanceof Failure ? explained(error, reached, lacksCpuIndex, work) : error;
+  }
+  return links;
+}
+async function installForRehearsal(reached, links, work) {
+  const { job, choice: choice2, chosen, plan } = work;
+  if (reached.torchLinks.some(isUrl)) {
+    if (await succeeds(job, () => installFrom(reached, work))) return links;
+    job.info("The install from the CPU index failed.");
+  }
+  const plain = plainSources(choice2, chosen.folders);
+  if (plan.indexNeeds.torch !== "unused" && !plan.keepsTorch && plain.links.length === 0) {
+    job.notice(
+      "Taking torch from the default index. PyPI's is a CUDA build, which runs on the CPU too but is several GB."
+    );
+  }
+  await installFrom(plain, work);
+  return plain.links;
+}
+async function installFrom(sources, { installer, chosen, plan, timeoutMs }, quiet = false) {
+  const before = installer.packages();
+  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === "npu";
+  const pins = chosen.wheels.map(({ name, version }) => `${name}==${version}`);
+  const constraints = [...pins, ...bansCuda ? cudaBans(before) : []];
+  const options = { unguardedFrom: sources, constraints, wheelsOnly: true, timeoutMs, quiet };
+  await installer.install(plan.requirements, options);
+  const after = installer.packages();
+  if (bansCuda && torchNeedsCuda(after)) {
+    throw new Failure(`The torch ${after.get("torch")?.version} that was installed is a CUDA build.`, {
+      cause: "cpu-torch-not-found",
+      blame: "environment",
+      fix: "Take the CUDA build out of wheels and of the wheel folders, and run this step again."
+    });
+  }
+  const triton = plan.requirements.find((text) => parseRequirement(text)?.name === "triton-ascend");
+  const isNew = (name) => after.has(name) && before.get(name)?.version !== after.get(name)?.version;
+  if (triton !== void 0 && after.has("triton") && (isNew("triton") || isNew("triton-ascend"))) {
+    await installer.uninstall(["triton-ascend", "triton"]);
+    await installer.install([triton], { ...options, dependencies: false });
+  }
+}
+async function succeeds(job, attempt) {
+  try {
+    await attempt();
+    return true;
+  } catch (error) {
+    if (!(error instanceof Failure) || error.details.cause !== void 0 || job.signal.aborted) throw error;
+    return false;
+  }
+}
+function mayHoldCpuTorch(sources, { installer: { pipSettings }, chosen: { stack } }) {
+  const links = allLinks(sources, pipSettings);
+  const runnersIndexes = allExtraIndexes({ ...sources, extraIndexes: [] }, pipSettings);
+  const isInFolder = wheelsInFolders(links, "torch", stack).some(({ version }) => version === `${stack.torch}+cpu`);
+  return isInFolder || links.some(isUrl) || runnersIndexes.length > 0 || namedIndex(sources, pipSettings) !== void 0;
+}
+function noCpuTorch({ problems }, { chosen: { stack } }, failure) {
+  const why = problems.find((problem) => problem.startsWith("The CPU index"));
+  return new Failure(
+    `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why ?? "The CPU index is turned off."}`,
+    {
+      ...failure?.details,
+      cause: "cpu-torch-not-found",
+      blame: why ? "runner" : "environment",
+      retry: why !== void 0,
+      fix: "Set torch-index-url to a mirror of PyTorch's CPU index that this runner reaches, or give the wheel in wheels."
+    }
+  );
+}
+function explained(failure, reached, lacksCpuIndex, work) {
+  const missing = /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w-]+)|Because ([\w-]+) was not found/.exec(
+    failure.details.tail ?? ""
+  );
+  const name = parseRequirement(missing?.[1] ?? missing?.[2] ?? "")?.name;
+  if (name === "torch" && lacksCpuIndex) return noCpuTorch(reached, work, failure);
+  const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
+  if (name === void 0 || requirement === void 0) return failure;
+  const { python, arch } = work.chosen.stack;
+  const isAscends = name === "torch-npu" || name === "triton-ascend";
+  const input = isAscends ? "ascend-index-url" : name.startsWith("torch") && !lacksCpuIndex ? "torch-index-url" : "index-url";
+  return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reached.problems].join(" "), {
+    ...failure.details,
+    cause: name === "torch-npu" ? "torch-npu-wheel-not-found" : "wheel-not-found",
+    blame: "environment",
+    retry: reached.problems.length > 0,
+    fix: `Set ${input} to an index that has it, give its wheel in wheels, or ask for another version.`
+  });
+}
+
+// src/python/stack-setup.ts
+async function setUpStack(work, guard) {
+  const { job, installer, chosen, plan } = work;
+  const packages = installer.packages();
+  const isFound = plan.requirements.map(parseRequirement).every((need) => need && isSatisfied(need, packages));
+  const links = isFound ? void 0 : await job.phase("Install the torch stack", () => installStack(work));
+  await installer.ensurePip();
+  job.record.update((record) => {
+    record.packages = versionsOf(installer.packages());
+  });
+  const abi = chosen.stack.device === "npu" ? abiOfTorchOnPath() : void 0;
+  if (abi !== void 0) correctAtbAbi(job, abi === 1);
+  if (!guard) liftGuard(job);
+  const origins = { links, untried: isFound ? namedCpuTorch(work) : [] };
+  const constraints = guard ? exportGuard(job, installer.python, installer.pipSettings, origins) : "";
+  return { origin: isFound ? "found" : "installed", constraints };
+}
+function namedCpuTorch({ choice: choice2, chosen, plan }) {
+  const index = choice2["torch-index-url"];
+  if (index === void 0 || index === NONE || plan.indexNeeds.torch === "unused" || !chosen.stack.needsCpuIndex)
+    return [];
+  return [isUrl(index) ? projectPage(index, "torch") : index];
+}
+
+// src/commands/inputs/torch-stack.ts
+var EXTRAS = ["torchvision", "torchaudio", "triton-ascend"];
+var TORCH_STACK_INPUTS = {
+  extras: list(
+    "Any of `torchvision`, `torchaudio` and `triton-ascend`. Each gets the version that fits, unless pinned with `==`.",
+    extra,
+    /[\n,]|(?<=\w) +(?=[a-z])/i
+  ),
+  wheels: runnerMaySet(
+    list("Wheel URLs or files to install, and folders of wheels to take packages from, one to a line.", wheel, /\n/)
+  ),
+  "version-file": path("A requirements file or `pyproject.toml` whose pins of the stack's packages are followed."),
+  guard: toggle("Export constraints that keep later `pip` and `uv pip` installs from changing torch.", true),
+  verify: withDefault(
+    choice("How far to check: one `operator` on the device or, without a card, `import` or `none`.", [
+      "operator",
+      "import",
+      "none"
+    ]),
+    "operator"
+  )
+};
+function extra(value) {
+  const requirement = parseRequirement(value);
+  if (requirement && EXTRAS.includes(requirement.name) && !requirement.location && !requirement.marker)
+    return requirement;
+  throw new Unacceptable(`${didYouMean(value, EXTRAS)}Use ${EXTRAS.join(", ")}; a wheel goes in wheels.`);
+}
+function wheel(value, baseFolder) {
+  const location = isUrl(value) ? value : absolutePath(value, baseFolder);
+  if (isFolder(location)) return location;
+  if (!isUrl(location) && !isFile(location)) throw new Unacceptable(`There is no file or folder at ${location}.`);
+  if (parseWheelName(location) && (!isUrl(location) || URL.canParse(location))) return location;
+  throw new Unacceptable(
+    "A wheel's name must be whole, such as torch_npu-2.9.0-cp311-cp311-manylinux_2_28_aarch64.whl."
+  );
+}
+
+// src/commands/setup-torch-npu.ts
+var setupTorchNpu = defineCommand({
+  name: "setup-torch-npu",
+  summary: "Install the torch and torch_npu that fit the CANN, Python and architecture, and guard them.",
+  inputs: {
+    ...shared("torch-version", "torch-npu-version", "python-version", "cann-version", "vllm-ascend-version"),
+    ...shared("framework", "framework-version", "chip", "arch", "device", "device-count"),
+    ...TORCH_STACK_INPUTS,
+    ...INSTALLER_INPUTS,
+    ...shared("strict", "dry-run"),
+    ...timeoutMinutes("the install, and again for the check", 60)
+  },
+  outputs: {
+    python: "Path of the interpreter that has the stack.",
+    "python-version": "The Python version, as major and minor.",
+    "torch-version": "The torch version, without a label such as `+cpu`.",
+    "torch-npu-version": "The torch_npu version; empty with `device: cpu`.",
+    grade: "`paired`, `attested`, `compatible`, `unverified` or `impossible`.",
+    reasons: "A list of sentences that explain the grade, with their sources.",
+    requirements: "The list of requirements that the stack consists of.",
+    indexes: "An object of the `default`, `torch` and `ascend` indexes in the plan. No `default` means the runner's own.",
+    origin: "`found` if the stack was there, else `installed`.",
+    constraints: "Path of the guard's constraints file; empty with `guard: false`."
+  },
+  async run({ inputs, job, publish, stackFile }) {
+    const { device, verify } = inputs;
+    const machine = await describeMachine(job, inputs);
+    const chosen = await chooseStack(job, inputs, machine, tablesWith(stackFile));
+    const { stack } = chosen;
+    publish({
+      "python-version": stack.python,
+      "torch-version": stack.torch,
+      "torch-npu-version": device === "npu" ? stack.torchNpu : "",
+      grade: stack.grade,
+      reasons: stack.reasons
+    });
+    enforceGrade(stack, inputs.strict, job);
+    const plan = planInstall(chosen);
+    publish({ requirements: plan.requirements, indexes: plannedIndexes(inputs, plan.indexNeeds) });
+    reviewPlan(job, inputs, chosen, plan, machine.cann);
+    if (inputs["dry-run"]) return job.print(plan.requirements.join("\n"));
+    const installer = await openInstaller(job, inputs, chosen.environment);
+    const timeoutMs = inputs["timeout-minutes"] * MINUTE;
+    publish({ python: installer.python.executable });
+    publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
+    passIndexesOn(job, inputs);
+    const check = verify !== "none" && { device, verify, deviceCount: inputs["device-count"], timeoutMs };
+    const verdict = check ? await job.phase("Check the torch stack", () => checkStack(job, installer.python, check)) : `torch ${stack.torch} is in place and was not loaded. No NPU was tested.`;
+    job.info(verdict);
+    job.summary(escapeMarkdown(verdict));
+  }
+});
+
+export {
+  chooseStack,
+  setupTorchNpu
+};

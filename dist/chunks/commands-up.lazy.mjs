@@ -1,0 +1,182 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  buildApex
+} from "./commands-build-apex.mjs";
+import {
+  buildVllmAscend
+} from "./commands-build-vllm-ascend.mjs";
+import "./build-wheels-wheel.mjs";
+import {
+  layoutOf,
+  requireCards,
+  smokeTest,
+  userCommand
+} from "./commands-smoke-test.mjs";
+import "./npu-lease-ports.mjs";
+import "./npu-granted.mjs";
+import "./train-torchrun.mjs";
+import "./system-ports.mjs";
+import {
+  defaultFramework,
+  setupFramework
+} from "./commands-setup-framework.mjs";
+import {
+  frameworkInput,
+  loadRecipe,
+  refuseUnreadInputs
+} from "./commands-inputs-training.mjs";
+import "./train-built-in-expected-loss.mjs";
+import "./system-limits.mjs";
+import {
+  chooseStack,
+  setupTorchNpu
+} from "./commands-setup-torch-npu.mjs";
+import "./python-verify.mjs";
+import "./commands-inputs-packages.mjs";
+import "./python-index-client.mjs";
+import "./python-payload.mjs";
+import "./python-packages.mjs";
+import "./system-markdown.mjs";
+import "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
+import {
+  enforceGrade
+} from "./stack-resolver.mjs";
+import "./stack-answer.mjs";
+import "./system-reaper.mjs";
+import "./system-bundle.mjs";
+import {
+  tablesWith
+} from "./stack-tables.mjs";
+import "./stack-wheel-version.mjs";
+import {
+  setupCann
+} from "./cann-provide.mjs";
+import "./cann-activate.mjs";
+import "./npu-inventory.mjs";
+import "./npu-smi.mjs";
+import "./commands-inputs-shared.mjs";
+import {
+  defaultValues,
+  defineCommand
+} from "./commands-definition.mjs";
+import "./system-suggest.mjs";
+import "./cann-checksums.mjs";
+import "./cann-vendor-scripts.mjs";
+import "./cann-search-paths.mjs";
+import {
+  searchMachine
+} from "./cann-installation.mjs";
+import "./system-store.mjs";
+import "./system-lock.mjs";
+import {
+  describeStack
+} from "./stack-stack.mjs";
+import "./system-probe.mjs";
+import "./system-holder.mjs";
+import "./system-machine.mjs";
+import "./system-child-environment.mjs";
+import "./system-process-tree.mjs";
+import "./system-units.mjs";
+import "./stack-cann-version.mjs";
+import "./semver-classes-range.mjs";
+import "./stack-hardware.mjs";
+import "./stack-version-request.mjs";
+import "./system-failure.mjs";
+import "./system-mask.mjs";
+import "./system-files.mjs";
+import "./runtime.mjs";
+
+// src/commands/up.ts
+var { stubs: _, ...cannInputs } = setupCann.inputs;
+var { origin: _cann, ...cannOutputs } = setupCann.outputs;
+var { origin: _torch, ...torchOutputs } = setupTorchNpu.outputs;
+var { "vllm-version": vllm, "vllm-ascend-version": plugin } = buildVllmAscend.outputs;
+var outputs = {
+  ...cannOutputs,
+  ...torchOutputs,
+  "vllm-version": vllm,
+  "vllm-ascend-version": plugin,
+  ...setupFramework.outputs,
+  ...smokeTest.outputs
+};
+var up = defineCommand({
+  name: "up",
+  summary: "Run the whole chain: CANN, the torch stack, the builds a framework needs, the framework, and one proven step.",
+  commandLineOnly: true,
+  inputs: {
+    ...cannInputs,
+    ...setupTorchNpu.inputs,
+    ...buildVllmAscend.inputs,
+    ...buildApex.inputs,
+    ...setupFramework.inputs,
+    ...smokeTest.inputs,
+    ...frameworkInput("the one in `source-dir`, else `torch` for a `command`, else `colossalai`")
+  },
+  outputs,
+  async run(context) {
+    const { inputs, job, stackFile } = context;
+    const { device, command, "source-dir": sourceDir, "dry-run": isDry } = inputs;
+    const known = {};
+    const publish = (values) => {
+      Object.assign(known, values);
+      context.publish(Object.fromEntries(Object.entries(values).filter(([name]) => name in outputs)));
+    };
+    const chain = (link, changes) => {
+      const defaults = defaultValues(link.inputs);
+      const own = { "timeout-minutes": defaults["timeout-minutes"], "source-dir": void 0 };
+      return link.run({ ...context, publish, inputs: { ...defaults, ...inputs, ...own, ...changes } });
+    };
+    const framework = inputs.framework ?? (command && !sourceDir ? "torch" : defaultFramework(sourceDir));
+    publish({ framework, device, verdict: isDry ? void 0 : "failed" });
+    const recipe = await loadRecipe(framework);
+    refuseUnreadInputs(command ? userCommand : recipe, inputs);
+    const { deviceCount } = layoutOf(inputs);
+    const chip = device === "npu" && !isDry ? (await requireCards(deviceCount, inputs.chip)).chip : inputs.chip;
+    const [found] = device === "npu" && inputs.install !== "always" ? searchMachine({ root: inputs["cann-root"] }) : [];
+    const wanted = { framework, chip, "framework-version": sourceDir ? void 0 : inputs["framework-version"] };
+    const { stack } = await chooseStack(
+      job,
+      { ...inputs, ...wanted },
+      { cann: found?.version, chip },
+      tablesWith(stackFile)
+    );
+    publish({ grade: stack.grade, reasons: stack.reasons });
+    enforceGrade(stack, inputs.strict, { notice() {
+    }, warning() {
+    } });
+    job.info(
+      device === "cpu" ? `A CPU rehearsal of ${recipe.title}: no card or CANN is needed.` : `Planned: ${describeStack(stack)}.`
+    );
+    const builds = device === "npu" ? recipe.builds ?? [] : [];
+    if (device === "npu") {
+      const version = found && !inputs["cann-version"] ? void 0 : stack.cann;
+      await chain(setupCann, { chip, "cann-version": version });
+    }
+    const cann = known["cann-version"];
+    await chain(setupTorchNpu, {
+      ...wanted,
+      "device-count": deviceCount,
+      ...isDry && cann && { "cann-version": cann }
+    });
+    if (isDry) {
+      const { vllm: vllm2, vllmAscend, frameworkVersion } = stack;
+      return publish({
+        "vllm-version": vllm2,
+        "vllm-ascend-version": vllmAscend,
+        "framework-version": frameworkVersion
+      });
+    }
+    const place = { python: known.python, venv: void 0 };
+    if (builds.includes("build-vllm-ascend")) {
+      await chain(buildVllmAscend, { ...place, chip, "vllm-ascend-version": stack.vllmAscend });
+    }
+    if (builds.includes("build-apex")) await chain(buildApex, place);
+    await chain(setupFramework, { ...place, ...wanted, "source-dir": sourceDir });
+    await chain(smokeTest, { ...place, framework, "timeout-minutes": inputs["timeout-minutes"] });
+  }
+});
+export {
+  up
+};
