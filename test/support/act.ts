@@ -27,7 +27,7 @@ export async function archiveRepository(box: Sandbox) {
 export async function runWorkflow(
   box: Sandbox,
   workflow: string,
-  options: { env?: Environment; labels?: string[] } = {},
+  options: { env?: Environment; labels?: string[]; wrapper?: readonly string[] } = {},
 ) {
   const action = join(box.root, 'action');
   if (!existsSync(action)) await mustRun('tar', ['-xzf', await archiveRepository(box), '-C', box.folder('action')]);
@@ -57,7 +57,11 @@ export async function runWorkflow(
     ['--artifact-server-addr', '127.0.0.1', '--artifact-server-path', box.folder('act/artifacts')],
     ['--action-cache-path', box.folder('act/work')],
   ].flat();
-  const { code, output } = await run(ACT, args, { cwd: box.work, env, wrapper: LOOPBACK_ONLY });
+  const { code, output } = await run(ACT, args, {
+    cwd: box.work,
+    env,
+    wrapper: [...(options.wrapper ?? []), ...LOOPBACK_ONLY],
+  });
 
   const events = output
     .split('\n')

@@ -78,6 +78,8 @@ export class Sandbox {
     PYENV_ROOT: process.env.PYENV_ROOT ?? join(homedir(), '.pyenv'),
     OMP_NUM_THREADS: '1',
     ASCEND_CI_STORE: this.store,
+    // A test that names no mirror must not fall back to Huawei's server.
+    ASCEND_CI_CANN_MIRROR: join(this.root, 'no-mirror'),
     ASCEND_CI_TORCH_INDEX_URL: 'none',
     ASCEND_CI_ASCEND_INDEX_URL: 'none',
   };
