@@ -8,6 +8,8 @@ branding:
 inputs:
   framework:
     description: Training framework. Defaults to the one that this job set up, else `torch`. One of `torch`, `colossalai`, `verl`, `mindspeed-rl`.
+  framework-version:
+    description: The framework's release. `smoke-test` runs the one that is installed, and reads this only to plan a `dry-run` of verl.
   device:
     description: "Where to compute. `cpu` is a rehearsal that needs no card and no CANN. One of `npu`, `cpu`. Default: `npu`."
   command:
@@ -16,6 +18,18 @@ inputs:
     description: A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model.
   expected-loss:
     description: "The first step's loss, for torch and ColossalAI: `5.53` allows 2%; `5.53 +- 0.1` and `5.53 +- 1%` set the tolerance."
+  overrides:
+    description: Hydra overrides for verl or MindSpeed-RL, pasted as in a shell script. They win over the smoke test's own.
+  train-files:
+    description: "Training data: verl's parquet files, which replace the generated ones, or the raw file for MindSpeed-RL's `preprocess`."
+  val-files:
+    description: verl's validation data, as parquet files.
+  config:
+    description: "MindSpeed-RL's training config: a YAML file, or a name in its `configs/`."
+  preprocess:
+    description: "Has MindSpeed-RL preprocess its data first, with this dataset config: a YAML file, or a name in its `configs/datasets/`."
+  ray-address:
+    description: A running Ray cluster to train on, as `host:port` or `auto`, instead of a private one. Run the step once, on one of its nodes. It is left running.
   steps:
     description: "Optimizer steps that every rank must prove. Default: `1`."
   device-count:
@@ -49,6 +63,8 @@ outputs:
     description: "Rank 0's loss: of the first step for torch and ColossalAI, else the last value it called `backward` on."
   metrics:
     description: "JSON: `ranks`, `steps`, `step-seconds`, `peak-memory-bytes`, `cpu-fallbacks`, and the framework's own."
+  overrides:
+    description: JSON list of the `key=value` overrides that verl or MindSpeed-RL gets, also under `dry-run`.
   record:
     description: Path of the job record, which every command of the job adds to.
 runs:

@@ -1,6 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  checkOut,
+  gitEnvironment,
+  pinSource
+} from "./build-sources-git.mjs";
+import {
+  GIT_INPUTS
+} from "./commands-inputs-git.mjs";
+import {
   readLimits
 } from "./system-limits.mjs";
 import {
@@ -10,9 +18,11 @@ import {
   pipArguments
 } from "./commands-inputs-packages.mjs";
 import {
-  isEnvironment,
   planEnvironment
 } from "./python-index-client.mjs";
+import {
+  isEnvironment
+} from "./python-interpreter.mjs";
 import {
   runPayload
 } from "./python-payload.mjs";
@@ -45,10 +55,7 @@ import {
 } from "./commands-inputs-shared.mjs";
 import {
   Unacceptable,
-  absolutePath,
-  list,
   parsed,
-  runnerMaySet,
   size,
   toggle,
   withDefault
@@ -64,12 +71,10 @@ import {
 } from "./system-probe.mjs";
 import {
   glibcVersion,
-  isRoot,
   operatingSystem
 } from "./system-machine.mjs";
 import {
   MINUTE,
-  SECOND,
   formatBytes
 } from "./system-units.mjs";
 import {
@@ -156,30 +161,6 @@ async function requireCann(job, hasCard) {
     blame: "environment",
     fix: "Run setup-cann first, or use an image that has CANN. On a machine without a card, give it `chip`."
   });
-}
-
-// src/commands/inputs/git.ts
-var GIT_INPUTS = {
-  "git-mirror": runnerMaySet(
-    list(
-      "Where git sources come from instead, one rule a line. `https://github.com/=https://mirror/gh/` replaces a prefix. A base URL or folder alone serves every host, as `BASE/github.com/OWNER/NAME.git`.",
-      parseGitMirror
-    )
-  )
-};
-var ADDRESS = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)\S*$/;
-function parseGitMirror(rule, baseFolder) {
-  const [, prefix, target = rule] = /^(.+?)\s*=\s*((?:\w+:\/\/|[\w.-]+@[\w.-]+:|[/.~]).*)$/.exec(rule) ?? [];
-  const isFolder = /^[/.~]/.test(target);
-  const isRuleCutShort = prefix === void 0 && /^[^@]*=[^@]*$/.test(rule);
-  if (isRuleCutShort || !(isFolder || ADDRESS.test(target)) || prefix !== void 0 && !ADDRESS.test(prefix)) {
-    throw new Unacceptable(
-      "Write a rule as https://github.com/=https://mirror/gh/, or give one base URL or folder (beginning with / or ./)."
-    );
-  }
-  const from = prefix ?? "https://";
-  const to = isFolder ? `file://${absolutePath(target, baseFolder).replaceAll("%", "%25")}` : target;
-  return { from, to: from.endsWith("/") ? to.replace(/([^/:])$/, "$1/") : to.replace(/\/$/, "") };
 }
 
 // src/commands/inputs/build.ts
@@ -399,62 +380,13 @@ async function sha256OfFile(file) {
   return (await hashOfFile(file)).digest("hex");
 }
 
-// src/build/sources/git-environment.ts
-import { existsSync, mkdirSync as mkdirSync3, symlinkSync } from "node:fs";
-import { homedir } from "node:os";
-import { join as join4 } from "node:path";
-async function gitEnvironment(job, mirrors) {
-  const home = join4(job.folder, "git", randomId());
-  const file = join4(home, ".gitconfig");
-  mkdirSync3(home, { recursive: true, mode: 448 });
-  writeAtomically(file, configuration(mirrors), 384);
-  return {
-    GIT_CONFIG_GLOBAL: file,
-    GIT_TERMINAL_PROMPT: "0",
-    // Even `git status` would otherwise rewrite the index of the user's checkout.
-    GIT_OPTIONAL_LOCKS: "0",
-    // Failures are recognised by their English wording.
-    LANGUAGE: "C",
-    ...await readsGlobalVariable(file) ? {} : privateHome(home)
-  };
-}
-function configuration(mirrors) {
-  const quoted = (text) => `"${text.replace(/["\\]/g, "\\$&")}"`;
-  const { GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME = join4(homedir(), ".config") } = process.env;
-  const own = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [join4(XDG_CONFIG_HOME, "git/config"), join4(homedir(), ".gitconfig")];
-  return [
-    "[http]\nlowSpeedLimit = 1000\nlowSpeedTime = 60",
-    "[advice]\ndetachedHead = false",
-    // Of two rules for one prefix, git takes the first.
-    ...mirrors.map(({ from, to }) => `[url ${quoted(to)}]
-insteadOf = ${quoted(from)}`),
-    ...own.map((path) => `[include]
-path = ${quoted(path)}`),
-    // In a container the workspace and a mounted mirror belong to the host's user.
-    "[safe]\ndirectory = *",
-    mirrors.some(({ to }) => to.startsWith("file:")) ? '[protocol "file"]\nallow = always\n' : ""
-  ].join("\n");
-}
-async function readsGlobalVariable(file) {
-  const { stdout, exitCode } = await probe("git", ["config", "--global", "--list", "--show-origin"], {
-    env: { GIT_CONFIG_GLOBAL: file }
-  });
-  return exitCode === null || stdout.includes(file);
-}
-function privateHome(home) {
-  for (const name of [".netrc", ".git-credentials", ".local"]) {
-    if (existsSync(join4(homedir(), name))) symlinkSync(join4(homedir(), name), join4(home, name));
-  }
-  return { HOME: home };
-}
-
 // src/build/environment.ts
-import { symlinkSync as symlinkSync2 } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname2, join as join6 } from "node:path";
+import { symlinkSync } from "node:fs";
+import { delimiter as delimiter2, dirname as dirname2, join as join5 } from "node:path";
 
 // src/build/limit/shims.ts
 import { realpathSync } from "node:fs";
-import { basename as basename2, delimiter, dirname, join as join5 } from "node:path";
+import { basename as basename2, delimiter, dirname, join as join4 } from "node:path";
 var BUILD_TOOLS = { make: "make", gmake: "make", ninja: "ninja", "ninja-build": "ninja" };
 var HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
 var ASCEND_COMPILERS = ["bisheng", "ccec"];
@@ -471,8 +403,8 @@ function writeShims(folder, python, path) {
     const script = `#!/bin/sh
 exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
 `;
-    writeAtomically(join5(folder, name), script, 493);
-    return join5(folder, name);
+    writeAtomically(join4(folder, name), script, 493);
+    return join4(folder, name);
   };
   const ccache = findProgram("ccache", [...path]);
   const writeCompiler = (name, real) => write(name, "compiler", ...ccache ? [ccache] : [], real);
@@ -495,7 +427,7 @@ exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
   });
   const launcher = write("launcher", "compiler");
   return {
-    PATH: [join5(folder, "bin"), ...path].join(delimiter),
+    PATH: [join4(folder, "bin"), ...path].join(delimiter),
     CMAKE_C_COMPILER_LAUNCHER: launcher,
     CMAKE_CXX_COMPILER_LAUNCHER: launcher,
     ...Object.fromEntries(chosenCompilers)
@@ -525,7 +457,7 @@ function pythonLaunchers(context) {
   const folder = scratchFolder(context, "python");
   const { executable, version } = context.installer.python;
   for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
-    writeAtomically(join6(folder, name), `#!/bin/sh
+    writeAtomically(join5(folder, name), `#!/bin/sh
 exec ${shellQuoted(executable)} "$@"
 `, 493);
   }
@@ -533,7 +465,7 @@ exec ${shellQuoted(executable)} "$@"
 }
 function folderWithout(context, folder, program) {
   const links = scratchFolder(context, "path");
-  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join6(folder, name), join6(links, name));
+  for (const name of listFolder(folder)) if (name !== program) symlinkSync(join5(folder, name), join5(links, name));
   return links;
 }
 async function ccacheVariables({ job, store }, folder) {
@@ -545,7 +477,7 @@ async function ccacheVariables({ job, store }, folder) {
 
 // src/build/limit/limited-build.ts
 import { readFileSync, writeFileSync } from "node:fs";
-import { join as join7 } from "node:path";
+import { join as join6 } from "node:path";
 var OUT_OF_MEMORY = new RegExp(
   [
     /Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed/,
@@ -558,8 +490,8 @@ var RETRY_NOTICE = "A compiler was killed, most likely for lack of memory. Going
 async function withJobLimit(context, path, work) {
   const folder = scratchFolder(context, "limiter");
   const settings = { outOfMemory: OUT_OF_MEMORY.source, retryNotice: RETRY_NOTICE };
-  writeAtomically(join7(folder, "settings.json"), JSON.stringify(settings));
-  writeAtomically(join7(folder, "jobs"), String(context.jobs));
+  writeAtomically(join6(folder, "settings.json"), JSON.stringify(settings));
+  writeAtomically(join6(folder, "jobs"), String(context.jobs));
   const knobs = ["MAX_JOBS", "OPS_CPU_NUMBER", "CMAKE_BUILD_PARALLEL_LEVEL", "CARGO_BUILD_JOBS"];
   const result = await work({
     ...writeShims(folder, context.installer.python.executable, splitPathList(path)),
@@ -567,7 +499,7 @@ async function withJobLimit(context, path, work) {
     // Keeps the compilers' messages in English, whatever the locale.
     LANGUAGE: "C"
   });
-  context.jobs = Number(readFileSync(join7(folder, "jobs"), "utf8"));
+  context.jobs = Number(readFileSync(join6(folder, "jobs"), "utf8"));
   return result;
 }
 async function runLimited(context, build, details) {
@@ -613,109 +545,13 @@ function outOfMemory({ label, tail, logFile }) {
   });
 }
 
-// src/build/prerequisites.ts
-function missingPrograms(names) {
-  return names.filter((name) => !findProgram(name)).map((name) => ({ what: name, apt: name, yum: name }));
-}
-function requirePrograms(names) {
-  failIfMissing(missingPrograms(names));
-}
-function installLine(needs) {
-  const { id, like } = operatingSystem();
-  const usesApt = [id, ...like].some((name) => name === "debian" || name === "ubuntu");
-  const sudo = isRoot() ? "" : "sudo ";
-  const packages = [...new Set(needs.map((need) => usesApt ? need.apt : need.yum))].join(" ");
-  return `${sudo}${usesApt ? `apt-get update && ${sudo}apt-get` : "yum"} install -y ${packages}`;
-}
-function failIfMissing(needs) {
-  if (needs.length === 0) return;
-  throw new Failure(`This machine lacks ${needs.map(({ what }) => what).join(", ")}.`, {
-    cause: "build-prerequisite-missing",
-    blame: "environment",
-    fix: `Add to the image or the host: ${installLine(needs)}`
-  });
-}
-
-// src/build/sources/git.ts
-import { rmSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-var PAUSES = [2 * SECOND, 5 * SECOND, 10 * SECOND];
-var COMMIT = /^[0-9a-f]{7,40}$/;
-var NETWORK_FAULT = /RPC failed|early EOF|hung up unexpectedly|unexpected disconnect|index-pack failed|promisor remote|unable to access '.*': (?!The requested URL returned error: 40[1-7]|.*certificate)|Connection (reset|refused|timed out|closed)|unable to connect|read error|timed out/i;
-function isNetworkFault(gitOutput) {
-  return NETWORK_FAULT.test(gitOutput);
-}
-async function retryingGit(job, attempt) {
-  for (const pause of PAUSES) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof Failure && isNetworkFault(error.details.tail ?? ""))) throw error;
-      job.info(`git failed on the network. Trying again in ${pause / SECOND} s.`);
-      await sleep(pause, void 0, { signal: job.signal });
-    }
-  }
-  return attempt();
-}
-function unreachable({ url, mirrors }) {
-  const [mirror] = mirrors.filter(({ from }) => url.startsWith(from)).sort((a, b) => b.from.length - a.from.length);
-  const fix = mirror ? `Check that the mirror has ${url.replace(mirror.from, () => mirror.to)} and that this runner may read it.` : "Check the address. If this runner cannot reach that host, set `git-mirror`, or ASCEND_CI_GIT_MIRROR on the runner.";
-  return { cause: "git-fetch-failed", blame: "runner", fix, retry: true };
-}
-async function pinSource(job, source) {
-  const { url, ref } = source;
-  if (COMMIT.test(ref)) return { ...source, commit: ref };
-  requirePrograms(["git"]);
-  const env = await gitEnvironment(job, source.mirrors);
-  const listing = await retryingGit(job, async () => {
-    const answer = await probe("git", ["ls-remote", "--", url, ref, `${ref}^{}`], { env, timeoutMs: 2 * MINUTE });
-    if (answer.ok) return answer.stdout;
-    const tail = answer.timedOut ? "git ls-remote timed out." : answer.stderr.trim();
-    throw new Failure(`git cannot read ${url}.`, { ...unreachable(source), tail });
-  });
-  const commits = new Map(listing.split("\n").map((line) => line.split("	").reverse()));
-  const tagged = commits.get(`refs/tags/${ref}^{}`) ?? commits.get(`refs/tags/${ref}`);
-  const commit = tagged ?? commits.get(`refs/heads/${ref}`) ?? commits.get(`${ref}^{}`) ?? commits.get(ref);
-  if (commit) return { ...source, commit, tag: tagged && ref };
-  throw new BadInput(`${url} has no branch or tag "${ref}".`, "Check its spelling, and that a mirror is up to date.");
-}
-async function checkOut(job, source, folder) {
-  requirePrograms(["git"]);
-  const { url, ref, commit, tag } = "commit" in source ? source : await pinSource(job, source);
-  const env = await gitEnvironment(job, source.mirrors);
-  const git = (...args) => runOrFail(
-    job,
-    { label: `Fetching ${url}`, program: "git", args, env, timeoutMs: 30 * MINUTE },
-    unreachable(source)
-  );
-  const find = async (name) => (await probe("git", ["-C", folder, "rev-parse", "--verify", "--quiet", `${name}^{commit}`], { env })).stdout.trim();
-  return retryingGit(job, async () => {
-    rmSync(folder, { recursive: true, force: true });
-    const extent = tag ? ["--depth=1", `--branch=${tag}`] : ["--filter=tree:0"];
-    await git("clone", "--quiet", "--no-checkout", ...extent, "--", url, folder);
-    if (!await find(commit) && (ref !== commit || commit.length === 40)) {
-      await git("-C", folder, "fetch", "--quiet", "origin", "--", ref).catch((error) => {
-        if (!(error instanceof Failure && /not our ref|unadvertised/.test(error.details.tail ?? ""))) throw error;
-      });
-    }
-    const found = await find(commit);
-    if (!found) {
-      throw new BadInput(`${url} has no commit ${commit}.`, "Check the hash, and that a mirror is up to date.");
-    }
-    await git("-C", folder, "checkout", "--quiet", "--detach", found);
-    await git("-C", folder, "submodule", "update", "--quiet", "--init", "--recursive");
-    job.info(`Checked out ${url} at ${ref === commit ? found : `${ref} (${found})`}.`);
-    return found;
-  });
-}
-
 // src/build/sources/requirements.ts
-import { join as join8 } from "node:path";
+import { join as join7 } from "node:path";
 function parseRequirements(lines) {
   return lines.flatMap((line) => parseRequirement(line) ?? []);
 }
 function readRequirementsFile(root, name = "requirements.txt") {
-  return (readTextIfPresent(join8(root, name)) ?? "").split("\n").flatMap((written) => {
+  return (readTextIfPresent(join7(root, name)) ?? "").split("\n").flatMap((written) => {
     const line = written.replace(/(^|\s)#.*/, "").trim();
     const included = /^-r\s+(\S+)/.exec(line)?.[1];
     return included && included !== name ? readRequirementsFile(root, included) : parseRequirements([line]);
@@ -736,39 +572,39 @@ function parseBuildRequirements(pyproject) {
 
 // src/build/sources/tree.ts
 import { createHash as createHash2 } from "node:crypto";
-import { copyFileSync as copyFileSync2, existsSync as existsSync2, lstatSync, mkdirSync as mkdirSync4, readFileSync as readFileSync2, readlinkSync, symlinkSync as symlinkSync3 } from "node:fs";
-import { dirname as dirname3, join as join9 } from "node:path";
+import { copyFileSync as copyFileSync2, existsSync, lstatSync, mkdirSync as mkdirSync3, readFileSync as readFileSync2, readlinkSync, symlinkSync as symlinkSync2 } from "node:fs";
+import { dirname as dirname3, join as join8 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
   const files = [];
   const submodules = /* @__PURE__ */ new Map();
-  const isRepository = (folder) => existsSync2(join9(root, folder, ".git")) && findProgram("git") !== void 0;
+  const isRepository = (folder) => existsSync(join8(root, folder, ".git")) && findProgram("git") !== void 0;
   const walk = (folder) => {
-    for (const path of listFolder(join9(root, folder)).map((name) => join9(folder, name))) {
+    for (const path of listFolder(join8(root, folder)).map((name) => join8(folder, name))) {
       if (ALWAYS_LEFT_OUT.test(path) || leftovers.test(path)) continue;
-      if (lstatSync(join9(root, path)).isDirectory()) walk(path);
+      if (lstatSync(join8(root, path)).isDirectory()) walk(path);
       else files.push(path);
     }
   };
-  const list2 = async (folder) => {
-    const ask = (...args) => askGit(join9(root, folder), args, git);
+  const list = async (folder) => {
+    const ask = (...args) => askGit(join8(root, folder), args, git);
     const untracked = await ask("ls-files", "-z", "--others", "--exclude-standard");
     for (const line of `${await ask("ls-files", "-z", "--stage")}${untracked}`.split("\0").filter(Boolean)) {
       const [, mode, recorded = "", name = line] = /^(\d{6}) (\w+) \d\t(.*)$/s.exec(line) ?? [];
-      const path = join9(folder, name);
-      const stats = lstatSync(join9(root, path), { throwIfNoEntry: false });
+      const path = join8(folder, name);
+      const stats = lstatSync(join8(root, path), { throwIfNoEntry: false });
       if (mode === "160000") await addSubmodule(path, recorded);
       else if (stats && !stats.isDirectory()) files.push(path);
     }
   };
   const addSubmodule = async (path, recorded) => {
-    if (listFolder(join9(root, path)).length === 0) return void submodules.set(path, recorded);
+    if (listFolder(join8(root, path)).length === 0) return void submodules.set(path, recorded);
     if (!isRepository(path)) return walk(path);
-    await list2(path);
-    const ask = (...args) => askGit(join9(root, path), args, git);
+    await list(path);
+    const ask = (...args) => askGit(join8(root, path), args, git);
     if (await ask("status", "--porcelain") === "") submodules.set(path, (await ask("rev-parse", "HEAD")).trim());
   };
-  if (isRepository("")) await list2("");
+  if (isRepository("")) await list("");
   else walk("");
   return { root, files: [...new Set(files)].sort(), submodules };
 }
@@ -784,7 +620,7 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   const hash = createHash2("sha256").update(JSON.stringify([...submodules].sort()));
   const folders = [...submodules.keys()].map((path) => `${path}/`);
   for (const path of files.filter((path2) => counts(path2) && !folders.some((folder) => path2.startsWith(folder)))) {
-    const file = join9(root, path);
+    const file = join8(root, path);
     const link = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : "";
     const content = link ? Buffer.alloc(0) : readFileSync2(file);
     hash.update(JSON.stringify([path, link, content.length])).update(content);
@@ -792,17 +628,17 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   return hash.digest("hex");
 }
 function copyTree({ root, files }, target) {
-  for (const folder of new Set(files.map(dirname3))) mkdirSync4(join9(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(dirname3))) mkdirSync3(join8(target, folder), { recursive: true });
   for (const path of files) {
-    const file = join9(root, path);
-    if (lstatSync(file).isSymbolicLink()) symlinkSync3(readlinkSync(file), join9(target, path));
-    else copyFileSync2(file, join9(target, path));
+    const file = join8(root, path);
+    if (lstatSync(file).isSymbolicLink()) symlinkSync2(readlinkSync(file), join8(target, path));
+    else copyFileSync2(file, join8(target, path));
   }
 }
 
 // src/build/sources/source.ts
-import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync5 } from "node:fs";
-import { join as join11 } from "node:path";
+import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync4 } from "node:fs";
+import { join as join10 } from "node:path";
 
 // src/build/wheels/pip.ts
 var NOT_ON_INDEX = /No matching distribution found/;
@@ -821,14 +657,14 @@ async function runPip(context, { args, env, ...spec }) {
 }
 
 // src/build/sources/submodules.ts
-import { join as join10 } from "node:path";
+import { join as join9 } from "node:path";
 function missingSubmodules(tree) {
-  const sections = (readTextIfPresent(join10(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
+  const sections = (readTextIfPresent(join9(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
   return sections.flatMap((section) => {
     const [path, url, commit] = ["path", "url", "commit"].map(
       (key) => new RegExp(`^\\s*${key}\\s*=\\s*(.*\\S)`, "m").exec(section)?.[1]
     );
-    if (!path || !url || listFolder(join10(tree.root, path)).length > 0) return [];
+    if (!path || !url || listFolder(join9(tree.root, path)).length > 0) return [];
     return { path, url, commit: commit ?? tree.submodules.get(path) };
   });
 }
@@ -840,7 +676,7 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
         "Use a git checkout, or one made with `submodules: recursive`."
       );
     }
-    await checkOut(job, { url, ref: commit, mirrors }, join10(copy, path));
+    await checkOut(job, { url, ref: commit, mirrors }, join9(copy, path));
   }
 }
 
@@ -877,18 +713,18 @@ function storedSource(context, project, name, identity, fetch) {
       `${project.name}-${identity}`
     );
     const { folder } = await entry.ensure(job, { subject, timeoutMs: remainingMs(context) }, async (empty) => {
-      await job.phase(`Fetch ${subject}`, () => fetch(join11(empty, "tree")));
+      await job.phase(`Fetch ${subject}`, () => fetch(join10(empty, "tree")));
       return subject;
     });
-    return readProjectTree(context, { ...project, leftovers: /^$/ }, join11(folder, "tree"));
+    return readProjectTree(context, { ...project, leftovers: /^$/ }, join10(folder, "tree"));
   };
   let tree;
   return { subject, identity, tree: () => tree ??= load() };
 }
 async function unpackSourceDistribution(context, requirement, target) {
   const [backend, downloads] = [scratchFolder(context, "backend"), scratchFolder(context, "sdist")];
-  writeAtomically(join11(backend, "setuptools/__init__.py"), "");
-  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join11(backend, "setuptools/build_meta.py"));
+  writeAtomically(join10(backend, "setuptools/__init__.py"), "");
+  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join10(backend, "setuptools/build_meta.py"));
   const outcome = await runPip(context, {
     label: `The download of ${requirement}`,
     args: ["download", "--no-deps", "--no-binary=:all:", "--no-build-isolation", `--dest=${downloads}`, requirement],
@@ -897,8 +733,8 @@ async function unpackSourceDistribution(context, requirement, target) {
   if (!outcome.ok && NOT_ON_INDEX.test(outcome.tail) && !/Retrying/.test(outcome.tail)) return false;
   if (!outcome.ok)
     throw childFailure(outcome, { fix: "Check the version, index-url and the runner's proxy settings." });
-  mkdirSync5(target);
-  const archive = join11(downloads, listFolder(downloads)[0] ?? "");
+  mkdirSync4(target);
+  const archive = join10(downloads, listFolder(downloads)[0] ?? "");
   const args = ["-xf", archive, "-C", target, "--strip-components=1", "--no-same-owner"];
   const unpack = { label: `Unpacking ${requirement}`, program: "tar", args, timeoutMs: remainingMs(context) };
   await runOrFail(context.job, unpack, { fix: "Check that tar is installed, and that the store's disk has room." });
@@ -929,7 +765,7 @@ async function provideBuildTools(context, requirements) {
 }
 
 // src/build/wheels/wheel.ts
-import { join as join12 } from "node:path";
+import { join as join11 } from "node:path";
 var BUILD_FIX = "Read the build's log from its first error on.";
 async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
   const output = scratchFolder(context, "wheel");
@@ -941,7 +777,7 @@ async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
 }
 function wheelIn(folder, maker) {
   const name = listFolder(folder).find((file) => file.endsWith(".whl"));
-  if (name) return join12(folder, name);
+  if (name) return join11(folder, name);
   throw new Failure(`${maker} reported success, but left no wheel in ${folder}.`, { fix: BUILD_FIX });
 }
 async function downloadWheel(context, requirement) {
@@ -958,9 +794,9 @@ async function installWheel(context, wheel) {
 }
 async function saveNativeOutputs(context, wheel, sources) {
   const folder = scratchFolder(context, "native");
-  const [list2, archive] = [join12(folder, "sources.json"), join12(folder, "native-outputs.zip")];
-  writeAtomically(list2, JSON.stringify(sources));
-  await workOnWheel(context, "save-native-outputs", wheel, list2, archive);
+  const [list, archive] = [join11(folder, "sources.json"), join11(folder, "native-outputs.zip")];
+  writeAtomically(list, JSON.stringify(sources));
+  await workOnWheel(context, "save-native-outputs", wheel, list, archive);
   return archive;
 }
 function relabelWheel(context, wheel, version) {
@@ -1004,14 +840,9 @@ export {
   extensionParts,
   planCached,
   installCached,
-  gitEnvironment,
   buildEnvironment,
   withJobLimit,
   runLimited,
-  missingPrograms,
-  installLine,
-  failIfMissing,
-  retryingGit,
   parseRequirements,
   readRequirementsFile,
   parseBuildRequirements,

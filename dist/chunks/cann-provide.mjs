@@ -6,13 +6,13 @@ import {
   loadEnvironment
 } from "./cann-activate.mjs";
 import {
-  readInventory
-} from "./npu-inventory.mjs";
-import {
   shared,
   storeLimit,
   timeoutMinutes
 } from "./commands-inputs-shared.mjs";
+import {
+  readInventory
+} from "./npu-inventory.mjs";
 import {
   Unacceptable,
   absolutePath,

@@ -8,25 +8,27 @@ import {
   copyTree,
   digestTree,
   extensionParts,
-  failIfMissing,
   gitSource,
   importProblem,
   installCached,
   installWheel,
   missingForExtensions,
-  missingPrograms,
   parseRequirements,
   planCached,
   provideBuildTools,
   readProjectTree,
   relabelWheel,
   requireCann,
-  retryingGit,
   runLimited,
   scratchFolder,
   wheelIn,
   withBuildContext
 } from "./build-wheels-wheel.mjs";
+import {
+  failIfMissing,
+  missingPrograms,
+  retryingGit
+} from "./build-sources-git.mjs";
 import {
   verifyTorch
 } from "./python-verify.mjs";
@@ -38,11 +40,11 @@ import {
   minorVersion
 } from "./stack-wheel-version.mjs";
 import {
-  readInventory
-} from "./npu-inventory.mjs";
-import {
   shared
 } from "./commands-inputs-shared.mjs";
+import {
+  readInventory
+} from "./npu-inventory.mjs";
 import {
   Unacceptable,
   defineCommand,

@@ -4,10 +4,13 @@ import {
   buildVllmAscend
 } from "./commands-build-vllm-ascend.mjs";
 import "./build-wheels-wheel.mjs";
+import "./build-sources-git.mjs";
+import "./commands-inputs-git.mjs";
 import "./system-limits.mjs";
-import "./python-verify.mjs";
 import "./commands-inputs-packages.mjs";
+import "./python-verify.mjs";
 import "./python-index-client.mjs";
+import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import "./system-download-transfer.mjs";
@@ -19,9 +22,9 @@ import "./system-bundle.mjs";
 import "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import "./cann-activate.mjs";
+import "./commands-inputs-shared.mjs";
 import "./npu-inventory.mjs";
 import "./npu-smi.mjs";
-import "./commands-inputs-shared.mjs";
 import "./commands-definition.mjs";
 import "./system-suggest.mjs";
 import "./cann-vendor-scripts.mjs";

@@ -9,18 +9,14 @@ import {
   digestTree,
   downloadWheel,
   extensionParts,
-  failIfMissing,
   fetchSubmodules,
-  gitEnvironment,
   gitSource,
   hasHeader,
   importProblem,
   inspectInstall,
   installCached,
-  installLine,
   installWheel,
   missingForExtensions,
-  missingPrograms,
   parseBuildRequirements,
   parseRequirements,
   planCached,
@@ -37,11 +33,17 @@ import {
   withJobLimit
 } from "./build-wheels-wheel.mjs";
 import {
-  verifyTorch
-} from "./python-verify.mjs";
+  failIfMissing,
+  gitEnvironment,
+  installLine,
+  missingPrograms
+} from "./build-sources-git.mjs";
 import {
   openInstaller
 } from "./commands-inputs-packages.mjs";
+import {
+  verifyTorch
+} from "./python-verify.mjs";
 import {
   guardedVersions
 } from "./python-index-client.mjs";
@@ -66,13 +68,13 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import {
+  shared
+} from "./commands-inputs-shared.mjs";
+import {
   chipOfName,
   detectSoc,
   readInventory
 } from "./npu-inventory.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
 import {
   defaultValues,
   defineCommand,

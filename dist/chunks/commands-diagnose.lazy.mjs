@@ -10,6 +10,7 @@ import {
   checkDrift,
   findPython
 } from "./python-index-client.mjs";
+import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import {
   installedPackages,

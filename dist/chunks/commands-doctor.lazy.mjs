@@ -6,6 +6,9 @@ import {
   dieKey
 } from "./npu-lease-claims.mjs";
 import {
+  sharedDeviceNodes
+} from "./stack-container-options.mjs";
+import {
   brokenDevices,
   describeUse,
   fitnessOf,
@@ -13,9 +16,6 @@ import {
   isIdle,
   labelOf
 } from "./npu-granted.mjs";
-import {
-  sharedDeviceNodes
-} from "./stack-container-options.mjs";
 import {
   HCCL_PORTS,
   VISIBLE_DEVICES,
@@ -29,6 +29,7 @@ import {
   checkDrift,
   findPython
 } from "./python-index-client.mjs";
+import "./python-interpreter.mjs";
 import {
   runPayload
 } from "./python-payload.mjs";
@@ -57,6 +58,10 @@ import {
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import {
+  shared,
+  timeoutMinutes
+} from "./commands-inputs-shared.mjs";
+import {
   chipOfName,
   parseSmiList,
   readInventory
@@ -68,10 +73,6 @@ import {
   driverVersionOnDisk,
   findSmi
 } from "./npu-smi.mjs";
-import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
 import {
   defineCommand,
   integer

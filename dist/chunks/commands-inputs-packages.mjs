@@ -5,12 +5,9 @@ import {
   allLinks,
   asListItem,
   describeChanges,
-  describeInterpreter,
-  everyInterpreter,
   guardConstraints,
   guardedVersions,
   indexesAreOff,
-  isEnvironment,
   isUrl,
   jobVenvsFolder,
   listSetting,
@@ -26,6 +23,11 @@ import {
   withoutIndexes,
   words
 } from "./python-index-client.mjs";
+import {
+  describeInterpreter,
+  everyInterpreter,
+  isEnvironment
+} from "./python-interpreter.mjs";
 import {
   installedPackages,
   isSatisfied,

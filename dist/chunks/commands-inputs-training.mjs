@@ -1,9 +1,11 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  parseExpectedLoss,
-  parseModel
+  parseExpectedLoss
 } from "./train-built-in-expected-loss.mjs";
+import {
+  parseModel
+} from "./train-model.mjs";
 import {
   shared
 } from "./commands-inputs-shared.mjs";
@@ -11,6 +13,7 @@ import {
   Unacceptable,
   absolutePath,
   integer,
+  list,
   parsed,
   positiveNumber,
   text,
@@ -23,7 +26,9 @@ import {
 // src/train/frameworks.ts
 var RECIPES = {
   torch: async () => (await import("./train-built-in-torch.lazy.mjs")).torch,
-  colossalai: async () => (await import("./train-built-in-colossalai.lazy.mjs")).colossalai
+  colossalai: async () => (await import("./train-built-in-colossalai.lazy.mjs")).colossalai,
+  verl: async () => (await import("./train-verl-recipe.lazy.mjs")).verl,
+  "mindspeed-rl": async () => (await import("./train-mindspeed-rl-recipe.lazy.mjs")).mindspeedRl
 };
 function loadRecipe(framework) {
   const recipes = RECIPES;
@@ -32,6 +37,40 @@ function loadRecipe(framework) {
     throw new BadInput(`There is no recipe for ${framework}.`, `Use one of: ${Object.keys(RECIPES).join(", ")}.`);
   return load();
 }
+
+// src/commands/inputs/ray.ts
+var GCS_ADDRESS = /^(?:auto|(?:\w[\w.-]*|\[[\da-f:]+\]):\d{1,5})$/i;
+function rayAddress(value) {
+  if (GCS_ADDRESS.test(value)) return value;
+  const refusal = value.includes("://") ? "Ray's client and dashboard addresses cannot carry the proof. " : "";
+  throw new Unacceptable(`${refusal}Use the head's host:port, as for \`ray start --address\`, or auto.`);
+}
+var RAY_TRAINER_INPUTS = {
+  overrides: text(
+    "Hydra overrides for verl or MindSpeed-RL, pasted as in a shell script. They win over the smoke test's own."
+  ),
+  "train-files": list(
+    "Training data: verl's parquet files, which replace the generated ones, or the raw file for MindSpeed-RL's `preprocess`.",
+    absolutePath
+  ),
+  "val-files": list("verl's validation data, as parquet files.", absolutePath),
+  config: text("MindSpeed-RL's training config: a YAML file, or a name in its `configs/`."),
+  preprocess: text(
+    "Has MindSpeed-RL preprocess its data first, with this dataset config: a YAML file, or a name in its `configs/datasets/`."
+  ),
+  "ray-address": parsed(
+    "A running Ray cluster to train on, as `host:port` or `auto`, instead of a private one. Run the step once, on one of its nodes. It is left running.",
+    rayAddress
+  )
+};
+var RAY_PLAN_INPUTS = {
+  "framework-version": text(
+    "The framework's release. `smoke-test` runs the one that is installed, and reads this only to plan a `dry-run` of verl."
+  )
+};
+var RAY_TRAINER_OUTPUTS = {
+  overrides: "JSON list of the `key=value` overrides that verl or MindSpeed-RL gets, also under `dry-run`."
+};
 
 // src/train/nodes/topology.ts
 import { isIP } from "node:net";
@@ -100,7 +139,8 @@ var TRAINER_INPUTS = {
       if (expected === void 0) throw new Unacceptable("Write it as 5.53, 5.53 +- 0.1 or 5.53 +- 1%.");
       return expected;
     }
-  )
+  ),
+  ...RAY_TRAINER_INPUTS
 };
 function frameworkInput(byDefault) {
   const { framework } = shared("framework");
@@ -141,6 +181,8 @@ function refuseUnreadInputs({ title, takes }, inputs) {
 export {
   loadRecipe,
   readTopology,
+  RAY_PLAN_INPUTS,
+  RAY_TRAINER_OUTPUTS,
   frameworkInput,
   STEP_INPUTS,
   refuseUnreadInputs

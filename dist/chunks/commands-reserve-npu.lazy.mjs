@@ -27,15 +27,15 @@ import {
 } from "./system-reaper.mjs";
 import "./system-bundle.mjs";
 import {
+  shared,
+  timeoutMinutes
+} from "./commands-inputs-shared.mjs";
+import {
   chipOfDevices,
   isSameDie,
   readInventory
 } from "./npu-inventory.mjs";
 import "./npu-smi.mjs";
-import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
 import {
   defineCommand
 } from "./commands-definition.mjs";

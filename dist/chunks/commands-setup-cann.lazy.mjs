@@ -4,9 +4,9 @@ import {
   setupCann
 } from "./cann-provide.mjs";
 import "./cann-activate.mjs";
+import "./commands-inputs-shared.mjs";
 import "./npu-inventory.mjs";
 import "./npu-smi.mjs";
-import "./commands-inputs-shared.mjs";
 import "./commands-definition.mjs";
 import "./system-suggest.mjs";
 import "./cann-checksums.mjs";

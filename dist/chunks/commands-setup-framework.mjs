@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  GIT_INPUTS
+} from "./commands-inputs-git.mjs";
+import {
   frameworkInput,
   loadRecipe
 } from "./commands-inputs-training.mjs";
@@ -73,6 +76,7 @@ var setupFramework = defineCommand({
     ...frameworkInput("the one in `source-dir`, else `colossalai`"),
     ...shared("framework-version", "source-dir", "device", "chip"),
     ...INSTALLER_INPUTS,
+    ...GIT_INPUTS,
     ...shared("strict", "dry-run")
   },
   outputs: {

@@ -3,9 +3,10 @@ const require = __createRequire(import.meta.url);
 import {
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
-import "./python-verify.mjs";
 import "./commands-inputs-packages.mjs";
+import "./python-verify.mjs";
 import "./python-index-client.mjs";
+import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import "./system-markdown.mjs";
@@ -16,9 +17,9 @@ import "./system-bundle.mjs";
 import "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import "./cann-activate.mjs";
+import "./commands-inputs-shared.mjs";
 import "./npu-inventory.mjs";
 import "./npu-smi.mjs";
-import "./commands-inputs-shared.mjs";
 import "./commands-definition.mjs";
 import "./system-suggest.mjs";
 import "./cann-vendor-scripts.mjs";

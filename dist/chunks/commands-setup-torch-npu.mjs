@@ -1,9 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  verifyTorch
-} from "./python-verify.mjs";
-import {
   INSTALLER_INPUTS,
   openInstaller,
   passIndexesOn,
@@ -12,14 +9,14 @@ import {
   reachIndexes
 } from "./commands-inputs-packages.mjs";
 import {
+  verifyTorch
+} from "./python-verify.mjs";
+import {
   NONE,
   allExtraIndexes,
   allLinks,
   cudaBans,
-  defaultInterpreter,
-  everyInterpreter,
   exportGuard,
-  isEnvironment,
   isUrl,
   jobVenvsFolder,
   liftGuard,
@@ -29,6 +26,11 @@ import {
   torchNeedsCuda,
   withoutIndexes
 } from "./python-index-client.mjs";
+import {
+  defaultInterpreter,
+  everyInterpreter,
+  isEnvironment
+} from "./python-interpreter.mjs";
 import {
   installedPackages,
   isSatisfied,
@@ -59,15 +61,15 @@ import {
   correctAtbAbi
 } from "./cann-activate.mjs";
 import {
+  shared,
+  timeoutMinutes
+} from "./commands-inputs-shared.mjs";
+import {
   detectChip
 } from "./npu-inventory.mjs";
 import {
   driverLibraryFolders
 } from "./npu-smi.mjs";
-import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
 import {
   Unacceptable,
   absolutePath,

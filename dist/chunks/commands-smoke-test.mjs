@@ -1,21 +1,8 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  choosePorts
-} from "./npu-lease-ports.mjs";
-import {
-  requireNpu
-} from "./npu-granted.mjs";
-import {
-  alsoForTorchrun,
-  meetingPlace,
-  requirePackage
-} from "./train-torchrun.mjs";
-import {
-  currentLease,
-  leaseVariables
-} from "./system-ports.mjs";
-import {
+  RAY_PLAN_INPUTS,
+  RAY_TRAINER_OUTPUTS,
   STEP_INPUTS,
   frameworkInput,
   loadRecipe,
@@ -23,11 +10,40 @@ import {
   refuseUnreadInputs
 } from "./commands-inputs-training.mjs";
 import {
+  choosePorts
+} from "./npu-lease-ports.mjs";
+import {
+  alsoForTorchrun,
+  meetingPlace
+} from "./train-torchrun.mjs";
+import {
+  NodeFailure,
+  anchorWitness,
+  failureFrom,
+  installWitness,
+  lostNode,
+  orderStop,
+  plainAddress,
+  toSent
+} from "./train-nodes-cluster.mjs";
+import {
+  requireNpu
+} from "./npu-granted.mjs";
+import {
+  requirePackage
+} from "./train-required.mjs";
+import {
+  currentLease,
+  leaseVariables
+} from "./system-ports.mjs";
+import {
   checkDrift,
   findPython,
-  isEnvironment,
   planEnvironment
 } from "./python-index-client.mjs";
+import {
+  isEnvironment
+} from "./python-interpreter.mjs";
 import {
   installedPackages,
   versionsOf
@@ -41,9 +57,6 @@ import {
   startChild
 } from "./system-reaper.mjs";
 import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
   activateCann
 } from "./cann-activate.mjs";
 import {
@@ -55,9 +68,6 @@ import {
 import {
   FRAMEWORKS
 } from "./stack-stack.mjs";
-import {
-  inContainer
-} from "./system-machine.mjs";
 import {
   readProcess
 } from "./system-process-tree.mjs";
@@ -75,7 +85,6 @@ import {
 import {
   findProgram,
   listFolder,
-  randomId,
   readJsonIfPresent,
   readTextIfPresent,
   splitPathList
@@ -122,7 +131,7 @@ var userCommand = {
 };
 
 // src/train/smoke.ts
-import { join as join3 } from "node:path";
+import { join as join2 } from "node:path";
 
 // src/train/machine.ts
 async function requireCards(count, asked) {
@@ -152,27 +161,6 @@ async function readyNpus(job, count, nodes, asked) {
 // src/train/nodes/head.ts
 import { once } from "node:events";
 import { createServer, isIP } from "node:net";
-
-// src/train/nodes/cluster.ts
-function toSent({ message, details: { logFile: _, ...details } }) {
-  return { message, ...details };
-}
-var NodeFailure = class extends Failure {
-};
-function failureFrom(rank, { message, ...details }) {
-  return new NodeFailure(`${rank === 0 ? "The head" : `Node ${rank}`} failed: ${message}`, details);
-}
-function lostNode(who, why) {
-  return new NodeFailure(`${who} was lost before the step was proven: ${why}.`, {
-    cause: "node-lost",
-    blame: "runner",
-    retry: true,
-    fix: "Read that node's own log. It may have been cancelled, evicted or killed for memory."
-  });
-}
-function plainAddress(address) {
-  return (address ?? "").replace(/^::ffff:(?=\d+\.)/, "");
-}
 
 // src/train/nodes/link.ts
 var BEAT_MS = 5e3;
@@ -349,7 +337,8 @@ async function lead(topology, terms, watchdog, log) {
       ownProofs = proofs;
     },
     proofs: () => [
-      ...ownProofs.map((proof) => ({ ...proof, node: 0 })),
+      // A proof that came through Ray names its node already.
+      ...ownProofs.map((proof) => ({ node: 0, ...proof })),
       ...[...workers].flatMap(([node, { proofs }]) => proofs.map((proof) => ({ ...proof, node })))
     ],
     async finish(fallbacks) {
@@ -446,7 +435,7 @@ async function follow(topology, terms, watchdog, log) {
 }
 
 // src/train/prove.ts
-import { mkdirSync as mkdirSync2 } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { setTimeout as sleep3 } from "node:timers/promises";
 
@@ -639,41 +628,6 @@ function findShortfall(proofs, expected) {
   );
 }
 
-// src/train/witness/witness.ts
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { delimiter, join as join2 } from "node:path";
-function witnessAt(folder, settings) {
-  const [codeFolder, proofFolder] = [join2(folder, "witness"), join2(folder, "proofs")];
-  const PYTHONPATH = [codeFolder, ...splitPathList(process.env.PYTHONPATH)].join(delimiter);
-  const ASCEND_CI_WITNESS = JSON.stringify({ ...settings, folder: proofFolder });
-  return { codeFolder, proofFolder, env: { PYTHONPATH, ASCEND_CI_WITNESS } };
-}
-function installWitness(folder, settings) {
-  const witness = witnessAt(folder, settings);
-  cpSync(payloadPath("train/witness"), witness.codeFolder, { recursive: true });
-  mkdirSync(witness.proofFolder, { recursive: true });
-  return witness;
-}
-function anchorWitness({ codeFolder, env }, python) {
-  const sitePackages = python.importPaths.find((path) => path.startsWith(python.prefix) && /-packages$/.test(path));
-  if (sitePackages === void 0 || !(isEnvironment(python) || inContainer())) return () => {
-  };
-  const file = join2(sitePackages, `ascend-ci-witness-${randomId()}.pth`);
-  const literal = (text) => `os.fsdecode(bytes.fromhex("${Buffer.from(text).toString("hex")}"))`;
-  const isOurs = `os.environ.get("ASCEND_CI_WITNESS") == ${literal(env.ASCEND_CI_WITNESS)}`;
-  try {
-    writeFileSync(file, `import os, sys; ${isOurs} and sys.path.insert(0, ${literal(codeFolder)})
-`);
-  } catch {
-    return () => {
-    };
-  }
-  return () => rmSync(file, { force: true });
-}
-function orderStop({ proofFolder }) {
-  writeFileSync(join2(proofFolder, "stop"), "");
-}
-
 // src/train/prove.ts
 var POLL_MS = 100;
 var UNWIND_MS = 20 * SECOND;
@@ -688,7 +642,7 @@ async function prove({ request, plan, ports }, cluster, watchdog) {
     nodes: topology.nodes,
     ...plan.expects
   };
-  mkdirSync2(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   const witness = installWitness(folder, { device, steps, stops: plan.stopsWhenProven === true });
   const unanchor = plan.stopsWhenProven ? anchorWitness(witness, request.python) : void 0;
   const env = { ...ports, ...commonVariables(request, cluster), ...witness.env };
@@ -834,7 +788,7 @@ var Watchdog = class {
 var APOLOGY_MINUTES = 0.5;
 function layoutOf(inputs) {
   const asked = { nodes: inputs.nodes, rank: inputs["node-rank"], masterAddress: inputs["master-address"] };
-  const topology = readTopology(asked, process.env);
+  const topology = readTopology(inputs["ray-address"] === void 0 ? asked : { nodes: 1 }, process.env);
   return {
     topology,
     deviceCount: inputs["device-count"] ?? currentLease()?.deviceIds.length ?? topology.deviceCount ?? 1
@@ -885,7 +839,7 @@ async function prepare(job, trainer, inputs) {
     for (const name of npus ? ["torch", "torch_npu"] : ["torch"])
       requirePackage(python, name, "Run setup-torch-npu first.");
   }
-  const folder = join3(job.folder, `smoke-test-${job.stepId}`);
+  const folder = join2(job.folder, `smoke-test-${job.stepId}`);
   const request = {
     job,
     python,
@@ -972,6 +926,7 @@ var smokeTest = defineCommand({
   summary: "Take a training step, with a framework or your own script, and prove that it happened.",
   inputs: {
     ...frameworkInput("the one that this job set up, else `torch`"),
+    ...RAY_PLAN_INPUTS,
     ...shared("device"),
     ...STEP_INPUTS,
     ...shared("chip", "python", "venv", "dry-run")
@@ -980,7 +935,8 @@ var smokeTest = defineCommand({
     verdict: "`passed` on the NPU, `rehearsed` on the CPU, or `failed`.",
     device: "Where the step was to run, and did unless it failed: `npu` or `cpu`.",
     loss: "Rank 0's loss: of the first step for torch and ColossalAI, else the last value it called `backward` on.",
-    metrics: "JSON: `ranks`, `steps`, `step-seconds`, `peak-memory-bytes`, `cpu-fallbacks`, and the framework's own."
+    metrics: "JSON: `ranks`, `steps`, `step-seconds`, `peak-memory-bytes`, `cpu-fallbacks`, and the framework's own.",
+    ...RAY_TRAINER_OUTPUTS
   },
   async run({ inputs, job, publish }) {
     const { device } = inputs;

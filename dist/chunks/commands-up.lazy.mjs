@@ -1,40 +1,46 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  defaultFramework,
+  setupFramework
+} from "./commands-setup-framework.mjs";
+import {
   buildApex
 } from "./commands-build-apex.mjs";
 import {
   buildVllmAscend
 } from "./commands-build-vllm-ascend.mjs";
 import "./build-wheels-wheel.mjs";
+import "./build-sources-git.mjs";
+import "./commands-inputs-git.mjs";
 import {
   layoutOf,
   requireCards,
   smokeTest,
   userCommand
 } from "./commands-smoke-test.mjs";
-import "./npu-lease-ports.mjs";
-import "./npu-granted.mjs";
-import "./train-torchrun.mjs";
-import "./system-ports.mjs";
-import {
-  defaultFramework,
-  setupFramework
-} from "./commands-setup-framework.mjs";
 import {
   frameworkInput,
   loadRecipe,
   refuseUnreadInputs
 } from "./commands-inputs-training.mjs";
+import "./npu-lease-ports.mjs";
+import "./train-torchrun.mjs";
 import "./train-built-in-expected-loss.mjs";
+import "./train-nodes-cluster.mjs";
+import "./npu-granted.mjs";
+import "./train-required.mjs";
+import "./train-model.mjs";
+import "./system-ports.mjs";
 import "./system-limits.mjs";
 import {
   chooseStack,
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
-import "./python-verify.mjs";
 import "./commands-inputs-packages.mjs";
+import "./python-verify.mjs";
 import "./python-index-client.mjs";
+import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import "./system-markdown.mjs";
@@ -54,9 +60,9 @@ import {
   setupCann
 } from "./cann-provide.mjs";
 import "./cann-activate.mjs";
+import "./commands-inputs-shared.mjs";
 import "./npu-inventory.mjs";
 import "./npu-smi.mjs";
-import "./commands-inputs-shared.mjs";
 import {
   defaultValues,
   defineCommand

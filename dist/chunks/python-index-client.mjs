@@ -1,6 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  OLDEST_PYTHON,
+  defaultInterpreter,
+  describeInterpreter,
+  everyInterpreter,
+  isEnvironment
+} from "./python-interpreter.mjs";
+import {
   askPayload
 } from "./python-payload.mjs";
 import {
@@ -11,7 +18,6 @@ import {
 } from "./python-packages.mjs";
 import {
   baseVersion,
-  compareWheels,
   minorVersion,
   parsePythonRequest,
   publicVersion
@@ -30,56 +36,18 @@ import {
   Failure
 } from "./system-failure.mjs";
 import {
-  findProgram,
   isFile,
   isFolder,
   listFolder,
   mayAccess,
   readJsonIfPresent,
   readTextIfPresent,
-  splitPathList,
   writeAtomically
 } from "./system-files.mjs";
 
 // src/python/environment.ts
 import { constants } from "node:fs";
-import { join as join2, resolve } from "node:path";
-
-// src/python/interpreter.ts
-import { homedir } from "node:os";
-import { join } from "node:path";
-var OLDEST_PYTHON = "3.8";
-async function describeInterpreter(job, program) {
-  const { report } = await askPayload(job, program, "python/describe_interpreter.py");
-  return report && compareWheels(report.version, OLDEST_PYTHON) >= 0 ? report : void 0;
-}
-async function defaultInterpreter(job) {
-  const program = findProgram("python3") ?? findProgram("python");
-  return program === void 0 ? void 0 : describeInterpreter(job, program);
-}
-async function everyInterpreter(job) {
-  const described = await Promise.all(candidates().map((program) => describeInterpreter(job, program)));
-  const working = described.filter((python) => python !== void 0);
-  const same = (a, b) => a.prefix === b.prefix && a.version === b.version;
-  return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
-}
-function isEnvironment({ prefix, basePrefix }) {
-  return prefix !== basePrefix || isFolder(join(prefix, "conda-meta")) && !isFolder(join(prefix, "condabin"));
-}
-function candidates() {
-  const { RUNNER_TOOL_CACHE, PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
-  const inside = (folder) => listFolder(folder).map((name) => join(folder, name));
-  const prefixes = [
-    ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
-    ...RUNNER_TOOL_CACHE ? inside(join(RUNNER_TOOL_CACHE, "Python")).flatMap(inside) : [],
-    ...inside(join(PYENV_ROOT || join(homedir(), ".pyenv"), "versions")),
-    ...inside(UV_PYTHON_INSTALL_DIR || join(homedir(), ".local/share/uv/python"))
-  ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
-  const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path) => /\/python3(\.\d+)?$/.test(path));
-  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join(prefix, "bin/python3"))])].filter(isFile);
-}
-
-// src/python/environment.ts
+import { join, resolve } from "node:path";
 async function findPython(job, choice = {}) {
   if (choice.venv !== void 0 && !isVenv(choice.venv)) {
     throw new BadInput(
@@ -105,9 +73,9 @@ async function planEnvironment(job, choice) {
   if (isEnvironment(python)) return { python };
   const isJobsOwn = inContainer() && device !== "cpu";
   if (isJobsOwn && mayInstallInto(python)) return { python };
-  const folder = join2(jobVenvsFolder(job), minorVersion(python.version));
+  const folder = join(jobVenvsFolder(job), minorVersion(python.version));
   const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
-  const existing = isVenv(folder) ? await describeInterpreter(job, join2(folder, "bin/python")) : void 0;
+  const existing = isVenv(folder) ? await describeInterpreter(job, join(folder, "bin/python")) : void 0;
   const isReusable = existing?.basePrefix === python.basePrefix && existing.version === python.version;
   return isReusable ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
 }
@@ -116,12 +84,12 @@ function rememberEnvironment(job, { executable }) {
   writeAtomically(rememberedFile(job), JSON.stringify(remembered));
 }
 function jobVenvsFolder(job) {
-  return join2(job.folder, "venv");
+  return join(job.folder, "venv");
 }
 async function selectInterpreter(job, choice) {
   const version = choice["python-version"];
   const request = version === void 0 ? void 0 : parsePythonRequest(version);
-  if (choice.venv !== void 0 && isVenv(choice.venv)) return named(job, join2(choice.venv, "bin/python"), request);
+  if (choice.venv !== void 0 && isVenv(choice.venv)) return named(job, join(choice.venv, "bin/python"), request);
   if (choice.python !== void 0) return named(job, choice.python, request);
   const fits = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
   for (const preferred of request?.isLatest ? [] : [rememberedInterpreter, activeInterpreter, defaultInterpreter]) {
@@ -163,16 +131,16 @@ async function rememberedInterpreter(job) {
 }
 async function activeInterpreter(job) {
   const prefix = activePrefix();
-  return prefix === void 0 ? void 0 : describeInterpreter(job, join2(prefix, "bin/python"));
+  return prefix === void 0 ? void 0 : describeInterpreter(job, join(prefix, "bin/python"));
 }
 function activePrefix() {
   return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
 }
 function rememberedFile(job) {
-  return join2(job.folder, "python.json");
+  return join(job.folder, "python.json");
 }
 function isVenv(folder) {
-  return isFile(join2(folder, "pyvenv.cfg"));
+  return isFile(join(folder, "pyvenv.cfg"));
 }
 function mayInstallInto({ importPaths, prefix }) {
   const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
@@ -181,7 +149,7 @@ function mayInstallInto({ importPaths, prefix }) {
 
 // src/python/guard.ts
 import { rmSync } from "node:fs";
-import { join as join4 } from "node:path";
+import { join as join3 } from "node:path";
 
 // src/python/cuda.ts
 var LIBRARIES = [
@@ -207,8 +175,8 @@ function cudaBans(packages) {
 
 // src/python/pip-settings.ts
 import { existsSync } from "node:fs";
-import { homedir as homedir2 } from "node:os";
-import { join as join3 } from "node:path";
+import { homedir } from "node:os";
+import { join as join2 } from "node:path";
 var ALIASES = { "default-timeout": "timeout", "pypi-url": "index-url" };
 function readPipSettings(prefix, env) {
   const files = configFiles(prefix, env).map((file) => parseIni(readTextIfPresent(file) ?? ""));
@@ -227,15 +195,15 @@ function flagSetting(settings, name) {
 function configFiles(prefix, env) {
   const named2 = env.PIP_CONFIG_FILE;
   if (named2 === "/dev/null") return [];
-  const home = env.HOME ?? homedir2();
-  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join3(folder, "pip/pip.conf"));
-  const user = [join3(home, ".pip/pip.conf"), join3(env.XDG_CONFIG_HOME || join3(home, ".config"), "pip/pip.conf")];
+  const home = env.HOME ?? homedir();
+  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join2(folder, "pip/pip.conf"));
+  const user = [join2(home, ".pip/pip.conf"), join2(env.XDG_CONFIG_HOME || join2(home, ".config"), "pip/pip.conf")];
   const replacesUser = named2 !== void 0 && existsSync(named2);
   return [
     ...system,
     "/etc/pip.conf",
     ...replacesUser ? [] : user,
-    join3(prefix, "pip.conf"),
+    join2(prefix, "pip.conf"),
     ...named2 ? [named2] : []
   ];
 }
@@ -403,7 +371,7 @@ function exportGuard(job, python, pip, origins) {
   const packages = installedPackages(python);
   const links = origins.links ?? readBaseline(job, python)?.links ?? [];
   const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
-  const file = join4(job.folder, CONSTRAINTS_NAME);
+  const file = join3(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
   const baseline = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
@@ -418,7 +386,7 @@ function exportGuard(job, python, pip, origins) {
   return file;
 }
 function liftGuard(job) {
-  const file = join4(job.folder, CONSTRAINTS_NAME);
+  const file = join3(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, "");
   rmSync(baselineFile(job), { force: true });
 }
@@ -450,7 +418,7 @@ function readBaseline(job, python) {
   return baseline?.format === 1 && baseline.prefix === python.prefix ? baseline : void 0;
 }
 function baselineFile(job) {
-  return join4(job.folder, "guard.json");
+  return join3(job.folder, "guard.json");
 }
 
 export {
@@ -469,10 +437,6 @@ export {
   pipVariables,
   uvVariables,
   words,
-  describeInterpreter,
-  defaultInterpreter,
-  everyInterpreter,
-  isEnvironment,
   findPython,
   planEnvironment,
   rememberEnvironment,

@@ -2,13 +2,17 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   alsoForTorchrun,
-  meetingPlace,
-  requirePackage
+  meetingPlace
 } from "./train-torchrun.mjs";
 import {
-  checkLoss,
-  locateModel
+  checkLoss
 } from "./train-built-in-expected-loss.mjs";
+import {
+  requirePackage
+} from "./train-required.mjs";
+import {
+  locateModel
+} from "./train-model.mjs";
 import {
   payloadPath
 } from "./system-bundle.mjs";

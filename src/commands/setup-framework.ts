@@ -7,6 +7,7 @@ import { Failure } from '../system/failure.ts';
 import { loadRecipe } from '../train/frameworks.ts';
 import { defaultFramework, installedStack } from '../train/setup.ts';
 import { defineCommand } from './definition.ts';
+import { GIT_INPUTS } from './inputs/git.ts';
 import { INSTALLER_INPUTS } from './inputs/packages.ts';
 import { shared } from './inputs/shared.ts';
 import { frameworkInput } from './inputs/training.ts';
@@ -18,6 +19,7 @@ export const setupFramework = defineCommand({
     ...frameworkInput('the one in `source-dir`, else `colossalai`'),
     ...shared('framework-version', 'source-dir', 'device', 'chip'),
     ...INSTALLER_INPUTS,
+    ...GIT_INPUTS,
     ...shared('strict', 'dry-run'),
   },
   outputs: {

@@ -4,6 +4,7 @@ import { loadRecipe } from '../train/frameworks.ts';
 import { runSmokeTest } from '../train/smoke.ts';
 import { describeProof, headline, metricsOf } from '../train/summary.ts';
 import { defineCommand } from './definition.ts';
+import { RAY_PLAN_INPUTS, RAY_TRAINER_OUTPUTS } from './inputs/ray.ts';
 import { shared } from './inputs/shared.ts';
 import { frameworkInput, refuseUnreadInputs, STEP_INPUTS } from './inputs/training.ts';
 
@@ -12,6 +13,7 @@ export const smokeTest = defineCommand({
   summary: 'Take a training step, with a framework or your own script, and prove that it happened.',
   inputs: {
     ...frameworkInput('the one that this job set up, else `torch`'),
+    ...RAY_PLAN_INPUTS,
     ...shared('device'),
     ...STEP_INPUTS,
     ...shared('chip', 'python', 'venv', 'dry-run'),
@@ -21,6 +23,7 @@ export const smokeTest = defineCommand({
     device: 'Where the step was to run, and did unless it failed: `npu` or `cpu`.',
     loss: "Rank 0's loss: of the first step for torch and ColossalAI, else the last value it called `backward` on.",
     metrics: "JSON: `ranks`, `steps`, `step-seconds`, `peak-memory-bytes`, `cpu-fallbacks`, and the framework's own.",
+    ...RAY_TRAINER_OUTPUTS,
   },
   async run({ inputs, job, publish }) {
     const { device } = inputs;

@@ -5,6 +5,8 @@ import { BadInput } from '../system/failure.ts';
 const RECIPES = {
   torch: async () => (await import('./built-in/torch.ts')).torch,
   colossalai: async () => (await import('./built-in/colossalai.ts')).colossalai,
+  verl: async () => (await import('./verl/recipe.ts')).verl,
+  'mindspeed-rl': async () => (await import('./mindspeed-rl/recipe.ts')).mindspeedRl,
 };
 
 export type AnyRecipe = Awaited<ReturnType<(typeof RECIPES)[keyof typeof RECIPES]>>;

@@ -27,6 +27,7 @@ export interface SmokeInputs extends PythonChoice {
   readonly nodes?: number;
   readonly 'node-rank'?: number;
   readonly 'master-address'?: string;
+  readonly 'ray-address'?: string;
   readonly 'timeout-minutes'?: number;
   readonly 'dry-run'?: boolean;
   readonly command?: string;
@@ -37,7 +38,8 @@ const APOLOGY_MINUTES = 0.5;
 
 export function layoutOf(inputs: SmokeInputs): { topology: Topology; deviceCount: number } {
   const asked = { nodes: inputs.nodes, rank: inputs['node-rank'], masterAddress: inputs['master-address'] };
-  const topology = readTopology(asked, process.env);
+  // A cluster that is running already needs no meeting: `nodes` then counts those of its nodes that train.
+  const topology = readTopology(inputs['ray-address'] === undefined ? asked : { nodes: 1 }, process.env);
   return {
     topology,
     deviceCount: inputs['device-count'] ?? currentLease()?.deviceIds.length ?? topology.deviceCount ?? 1,

@@ -4,6 +4,7 @@ import { parseModel } from '../../train/model.ts';
 import { DEFAULT_MASTER_PORT } from '../../train/nodes/topology.ts';
 import type { Trainer } from '../../train/recipe.ts';
 import { absolutePath, integer, parsed, positiveNumber, text, Unacceptable, withDefault } from './kinds.ts';
+import { RAY_TRAINER_INPUTS } from './ray.ts';
 import { shared } from './shared.ts';
 
 /** The inputs that only some trainers read; each lists its own in `takes`. */
@@ -21,6 +22,7 @@ const TRAINER_INPUTS = {
       return expected;
     },
   ),
+  ...RAY_TRAINER_INPUTS,
 };
 
 export function frameworkInput(byDefault: string) {

@@ -139,7 +139,8 @@ export async function lead(
       ownProofs = proofs;
     },
     proofs: () => [
-      ...ownProofs.map((proof) => ({ ...proof, node: 0 })),
+      // A proof that came through Ray names its node already.
+      ...ownProofs.map((proof) => ({ node: 0, ...proof })),
       ...[...workers].flatMap(([node, { proofs }]) => proofs.map((proof) => ({ ...proof, node }))),
     ],
     async finish(fallbacks) {

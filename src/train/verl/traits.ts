@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { BadInput } from '../../system/failure.ts';
+import { readTextIfPresent } from '../../system/files.ts';
 
 /** What differs between verl's releases, as far as one GRPO step is concerned. */
 export interface Traits {
@@ -16,6 +18,11 @@ export interface Traits {
 export function isAtLeast(version: string, floor: string): boolean {
   const release = /\d+(?:\.\d+)*/.exec(version)?.[0] ?? '0';
   return `${release}.0.0`.localeCompare(floor, 'en', { numeric: true }) >= 0;
+}
+
+/** The version of the verl in one of these folders, as a checkout and an install both record it. */
+export function versionIn(folders: readonly string[]): string | undefined {
+  return folders.map((folder) => readTextIfPresent(join(folder, 'verl/version/version'))?.trim()).find(Boolean);
 }
 
 const OLDEST = '0.4.1';

@@ -1,0 +1,86 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  isEnvironment
+} from "./python-interpreter.mjs";
+import {
+  payloadPath
+} from "./system-bundle.mjs";
+import {
+  inContainer
+} from "./system-machine.mjs";
+import {
+  Failure
+} from "./system-failure.mjs";
+import {
+  randomId,
+  splitPathList
+} from "./system-files.mjs";
+
+// src/train/witness/witness.ts
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+function witnessAt(folder, settings) {
+  const [codeFolder, proofFolder] = [join(folder, "witness"), join(folder, "proofs")];
+  const PYTHONPATH = [codeFolder, ...splitPathList(process.env.PYTHONPATH)].join(delimiter);
+  const ASCEND_CI_WITNESS = JSON.stringify({ ...settings, folder: proofFolder });
+  return { codeFolder, proofFolder, env: { PYTHONPATH, ASCEND_CI_WITNESS } };
+}
+function installWitness(folder, settings) {
+  const witness = witnessAt(folder, settings);
+  cpSync(payloadPath("train/witness"), witness.codeFolder, { recursive: true });
+  mkdirSync(witness.proofFolder, { recursive: true });
+  return witness;
+}
+function anchorWitness({ codeFolder, env }, python) {
+  const sitePackages = python.importPaths.find((path) => path.startsWith(python.prefix) && /-packages$/.test(path));
+  if (sitePackages === void 0 || !(isEnvironment(python) || inContainer())) return () => {
+  };
+  const file = join(sitePackages, `ascend-ci-witness-${randomId()}.pth`);
+  const literal = (text) => `os.fsdecode(bytes.fromhex("${Buffer.from(text).toString("hex")}"))`;
+  const isOurs = `os.environ.get("ASCEND_CI_WITNESS") == ${literal(env.ASCEND_CI_WITNESS)}`;
+  try {
+    writeFileSync(file, `import os, sys; ${isOurs} and sys.path.insert(0, ${literal(codeFolder)})
+`);
+  } catch {
+    return () => {
+    };
+  }
+  return () => rmSync(file, { force: true });
+}
+function orderStop({ proofFolder }) {
+  writeFileSync(join(proofFolder, "stop"), "");
+}
+
+// src/train/nodes/cluster.ts
+function toSent({ message, details: { logFile: _, ...details } }) {
+  return { message, ...details };
+}
+var NodeFailure = class extends Failure {
+};
+function failureFrom(rank, { message, ...details }) {
+  return new NodeFailure(`${rank === 0 ? "The head" : `Node ${rank}`} failed: ${message}`, details);
+}
+function lostNode(who, why) {
+  return new NodeFailure(`${who} was lost before the step was proven: ${why}.`, {
+    cause: "node-lost",
+    blame: "runner",
+    retry: true,
+    fix: "Read that node's own log. It may have been cancelled, evicted or killed for memory."
+  });
+}
+function plainAddress(address) {
+  return (address ?? "").replace(/^::ffff:(?=\d+\.)/, "");
+}
+
+export {
+  witnessAt,
+  installWitness,
+  anchorWitness,
+  orderStop,
+  toSent,
+  NodeFailure,
+  failureFrom,
+  lostNode,
+  plainAddress
+};

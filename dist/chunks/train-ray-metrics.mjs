@@ -1,0 +1,598 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  lostNode,
+  witnessAt
+} from "./train-nodes-cluster.mjs";
+import {
+  requireNpu
+} from "./npu-granted.mjs";
+import {
+  VISIBLE_DEVICES,
+  freePort
+} from "./system-ports.mjs";
+import {
+  runPayload
+} from "./python-payload.mjs";
+import {
+  installedPackages,
+  parseRequirement,
+  versionFits
+} from "./python-packages.mjs";
+import {
+  childFailure,
+  startChild
+} from "./system-reaper.mjs";
+import {
+  payloadPath
+} from "./system-bundle.mjs";
+import {
+  baseVersion,
+  meets
+} from "./stack-wheel-version.mjs";
+import {
+  require_mod
+} from "./system-suggest.mjs";
+import {
+  MINUTE
+} from "./system-units.mjs";
+import {
+  BadInput,
+  Failure
+} from "./system-failure.mjs";
+import {
+  isFile,
+  listFolder,
+  randomId,
+  readJsonIfPresent,
+  readTextIfPresent,
+  splitPathList,
+  writeAtomically
+} from "./system-files.mjs";
+import {
+  __toESM
+} from "./runtime.mjs";
+
+// src/train/ray/requirements.ts
+var CHOSEN_ELSEWHERE = ["torch", "torch-npu", "torchaudio", "triton", "triton-ascend", "vllm", "vllm-ascend", "apex"];
+var OLD_PYARROW = "pyarrow<26";
+function parseRequirements(lines) {
+  return lines.flatMap((line) => parseRequirement(line) ?? []);
+}
+function readRequirements(file) {
+  const lines = (readTextIfPresent(file) ?? "").split("\n").map((line) => line.replace(/(^|\s)#.*/, "").trim());
+  const entries = lines.filter(
+    (line) => line !== "" && !/^(-[if]\b|--[\w-]*(index-url|find-links|trusted-host))/.test(line)
+  );
+  const unread = entries.find((line) => parseRequirement(line) === void 0);
+  if (unread === void 0) return parseRequirements(entries);
+  throw new BadInput(`${file} has a line that names no package: ${unread}`, "Write it as name==version or name @ URL.");
+}
+async function installRequirements(installer, stack, requirements) {
+  const hasTorchvision = installer.packages().has("torchvision");
+  const texts = requirements.flatMap(({ name, text }) => {
+    if (name === "torchvision")
+      return hasTorchvision ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
+    return CHOSEN_ELSEWHERE.includes(name) ? [] : [text];
+  });
+  const numpy = requirements.find(({ name }) => name === "numpy")?.specifier || stack.numpy;
+  const isNumpy1 = numpy !== void 0 && !versionFits("2.0", numpy);
+  await installer.install(texts, { constraints: isNumpy1 ? [`numpy${numpy}`, OLD_PYARROW] : [] });
+  const packages = installer.packages();
+  if (packages.has("pyarrow") && versionFits(packages.get("numpy")?.version, "<2"))
+    await installer.install([OLD_PYARROW]);
+}
+
+// src/train/ray/overrides.ts
+var OVERRIDE = /^(\+\+|\+|~)?([A-Za-z_][\w./@-]*)(?:=(.*))?$/s;
+var VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})/;
+var GAP = /^(?:\s|\\(?=\s|$)|#.*)*/;
+var FORWARDED_ARGUMENTS = /^("?)\$(?:@|\{@\})\1(?=\s|$)/;
+var REDIRECTION = /^(?:\d?>|\||&)/;
+var PYTHON = /(?:^|\/)python[\d.]*$/;
+var HOW_TO_WRITE = "Write `overrides` as on the trainer's command line: key=value, separated by spaces or lines.";
+var Splitter = class _Splitter {
+  constructor(text, env) {
+    this.text = text;
+    this.env = env;
+  }
+  text;
+  env;
+  at = 0;
+  words() {
+    const words = [];
+    for (this.skip(GAP); this.at < this.text.length; this.skip(GAP)) {
+      if (this.skip(FORWARDED_ARGUMENTS)) continue;
+      if (REDIRECTION.test(this.rest())) this.skip(/^.*/);
+      else words.push(this.word());
+    }
+    return words;
+  }
+  word() {
+    let word = "";
+    let depth = 0;
+    while (this.at < this.text.length) {
+      const char = this.text.charAt(this.at);
+      if (depth === 0 && (/\s/.test(char) || /^\\\r?\n/.test(this.rest()))) break;
+      if (this.skip(/^\\\r?\n/)) continue;
+      if (char === "'") word += this.singleQuoted(word);
+      else if (char === '"') word += this.doubleQuoted(word);
+      else if (char === "$" || char === "`") word += this.substitution();
+      else if (word.endsWith("=") && this.skip(/^~(?=\/)/)) word += this.variable("HOME");
+      else if (char === "\\") word += this.skip(/^\\.?/s)?.slice(1);
+      else {
+        if (char === "[") depth += 1;
+        if (char === "]" && depth > 0) depth -= 1;
+        if (!/\s/.test(char)) word += char;
+        this.at += 1;
+      }
+    }
+    if (depth > 0) throw unclosed("[", word);
+    return word;
+  }
+  singleQuoted(before) {
+    const quoted = this.skip(/^'[^']*'/);
+    if (quoted === void 0) throw unclosed("'", before);
+    return quoted.slice(1, -1);
+  }
+  doubleQuoted(before) {
+    let inside = "";
+    this.at += 1;
+    while (!this.skip(/^"/)) {
+      if (this.at >= this.text.length) throw unclosed('"', before);
+      if (this.skip(/^\\\r?\n/)) continue;
+      inside += /^[$`]/.test(this.rest()) ? this.substitution() : this.skip(/^(?:\\["\\$`]|.)/s)?.slice(-1);
+    }
+    return inside;
+  }
+  substitution() {
+    if (/^(?:\$\(|`)/.test(this.rest())) {
+      throw new BadInput(
+        `overrides holds a shell command or sum, which is never run: ${this.rest().split("\n")[0]}`,
+        "Work the value out in an earlier step, and write the result or a $VARIABLE here."
+      );
+    }
+    const [written = "$", bare, braced, fallback] = VARIABLE.exec(this.rest()) ?? [];
+    this.at += written.length;
+    const name = bare ?? braced;
+    if (name === void 0) return written;
+    return fallback === void 0 ? this.variable(name) : this.env[name] || new _Splitter(fallback, this.env).word();
+  }
+  variable(name) {
+    const value = this.env[name];
+    if (value !== void 0) return value;
+    throw new BadInput(
+      `overrides uses the variable ${name}, which is not set.`,
+      `Set ${name} in the step's env, or write its value in place.`
+    );
+  }
+  rest() {
+    return this.text.slice(this.at);
+  }
+  skip(pattern) {
+    const matched = pattern.exec(this.rest())?.[0];
+    this.at += matched?.length ?? 0;
+    return matched;
+  }
+};
+function unclosed(opener, word) {
+  return new BadInput(`overrides has a ${opener} that is never closed, after "${word.slice(0, 80)}".`, HOW_TO_WRITE);
+}
+function parseWord(word) {
+  const [, prefix = "", key, value] = OVERRIDE.exec(word) ?? [];
+  if (key === void 0 || value === void 0 && prefix !== "~") {
+    const what = word.startsWith("-") ? "a flag, and only overrides are passed on" : "not key=value";
+    throw new BadInput(`"${word}" in overrides is ${what}.`, HOW_TO_WRITE);
+  }
+  return { prefix, key, value };
+}
+function parseOverrides(text, env) {
+  const words = new Splitter(text, env).words();
+  const [first = "", second] = words;
+  const hasCommand = PYTHON.test(first) && !first.includes("=");
+  return words.slice(hasCommand ? second === "-m" ? 3 : 2 : 0).map(parseWord);
+}
+function formatOverride({ prefix, key, value }) {
+  return value === void 0 ? `${prefix}${key}` : `${prefix}${key}=${value}`;
+}
+function hydraValue(setting) {
+  if (typeof setting === "boolean") return setting ? "True" : "False";
+  if (typeof setting === "number") return String(setting);
+  if (typeof setting !== "string") return `[${setting.map(hydraValue).join(",")}]`;
+  if (/^[\w./-]+$/.test(setting)) return setting;
+  return `'${setting.replace(/(\\*)('|$)/g, (_, slashes, quote) => `${slashes}${slashes}${quote && "\\'"}`)}'`;
+}
+function overridesOf(settings, prefix = "") {
+  return Object.entries(settings).flatMap(
+    ([key, setting]) => setting === void 0 ? [] : [{ prefix, key, value: hydraValue(setting) }]
+  );
+}
+function mergeOverrides(ours, users) {
+  const merged = /* @__PURE__ */ new Map();
+  for (const override of [...ours, ...users]) {
+    const earlier = merged.get(override.key);
+    const stillAdds = override.prefix === "" && earlier?.prefix.startsWith("+");
+    merged.delete(override.key);
+    merged.set(override.key, stillAdds ? { ...override, prefix: "++" } : override);
+  }
+  return [...merged.values()];
+}
+function settingOf(overrides, key) {
+  const override = overrides.findLast((candidate) => candidate.key === key);
+  if (override?.value === void 0 || override.prefix === "~" || /^null$/i.test(override.value)) return void 0;
+  return override.value.replace(/^(['"])(.*)\1$/s, "$2");
+}
+
+// src/train/ray/compose.ts
+var import_fastest_levenshtein = __toESM(require_mod(), 1);
+function nearKey(key, known) {
+  const nearest = known.length > 0 ? (0, import_fastest_levenshtein.closest)(key, known) : void 0;
+  return nearest !== void 0 && nearest !== key && (0, import_fastest_levenshtein.distance)(key, nearest) <= 2 ? nearest : void 0;
+}
+async function composeConfig({ job, python }, source, overrides) {
+  const { report, ...outcome } = await runPayload(job, python.executable, {
+    label: `The reading of the config ${source.name}`,
+    payload: "train/ray/compose.py",
+    args: [source.folder, source.name, ...overrides.map(formatOverride)],
+    timeoutMs: 5 * MINUTE,
+    quiet: true
+  });
+  if (report === void 0) {
+    throw childFailure(outcome, { fix: "Check that the config is valid YAML, and that setup-framework has run." });
+  }
+  const { known = [], problem = "", values } = report;
+  if (values === void 0) {
+    const meant = nearKey(/Could not override '([^']+)'/.exec(problem)?.[1] ?? "", known);
+    throw new BadInput(
+      `Hydra cannot compose ${source.name}: ${problem.split("\n").slice(0, 3).join(" ").trim()}`,
+      meant ? `Did you mean ${meant}?` : "Check the key against this release. A new key needs + or ++ in front."
+    );
+  }
+  for (const { key } of overrides.filter(({ prefix }) => prefix.startsWith("+"))) {
+    const meant = nearKey(key, known);
+    if (meant) job.warning(`The override of ${key} adds a new key. Did you mean ${meant}?`);
+  }
+  return values;
+}
+
+// src/train/ray/node.ts
+import { cpSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join } from "node:path";
+
+// src/train/ray/daemon.ts
+var Daemon = class {
+  constructor(job, spec, details) {
+    this.details = details;
+    this.child = startChild(job, { ...spec, quiet: true, timeoutMs: Number.POSITIVE_INFINITY });
+  }
+  details;
+  child;
+  /** Settles as `work` does, unless this child ends first. */
+  async guard(work) {
+    const ended = this.child.finished.then((outcome) => Promise.reject(childFailure(outcome, this.details)));
+    return Promise.race([work, ended]);
+  }
+  /** Waits for it to end by itself, which must be a success. */
+  async finish() {
+    const outcome = await this.child.finished;
+    if (!outcome.ok) throw childFailure(outcome, this.details);
+  }
+  async stop() {
+    await this.child.stop();
+  }
+};
+
+// src/train/ray/node.ts
+var LONGEST_SCRATCH = 107 - 66;
+var BOOTSTRAP_FILE = "ray_bootstrap_config.yaml";
+var RAY_VARIABLES = { RAY_USAGE_STATS_ENABLED: "0", RAY_DEDUP_LOGS: "0", RAY_COLOR_PREFIX: "0" };
+function reachVariables(nodes) {
+  return { RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: nodes === 1 ? "0" : "1" };
+}
+function visibleFromZero(env) {
+  return (env[VISIBLE_DEVICES]?.split(",") ?? []).every((id, index) => id === String(index));
+}
+function nodeAddress({ address, topology }) {
+  const isLoopback = address.startsWith("127.") || address === "::1";
+  return isLoopback && topology.nodes > 1 ? `127.0.0.${topology.rank + 2}` : address;
+}
+async function chooseMeeting(cluster) {
+  const name = `ascend-ray-${randomId()}`;
+  const preferred = join(process.env.RAY_TMPDIR || tmpdir(), name);
+  const isUsable = cluster.topology.nodes === 1 && Buffer.byteLength(preferred) <= LONGEST_SCRATCH;
+  const host = nodeAddress(cluster);
+  return {
+    address: `${host.includes(":") ? `[${host}]` : host}:${await freePort()}`,
+    scratch: isUsable ? preferred : join("/tmp", name)
+  };
+}
+function privateHome(folder) {
+  mkdirSync(folder, { recursive: true, mode: 448 });
+  for (const name of listFolder(homedir()).filter((entry) => entry !== BOOTSTRAP_FILE)) {
+    symlinkSync(join(homedir(), name), join(folder, name));
+  }
+  writeFileSync(join(folder, BOOTSTRAP_FILE), "provider:\n  type: local\n");
+  return { HOME: folder, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), ".cache") };
+}
+async function headFlags({ address, scratch }, python) {
+  return [
+    "--head",
+    `--port=${address.split(":").at(-1)}`,
+    `--temp-dir=${scratch}`,
+    // Where gRPC is installed, a server for remote clients would take port 10001. Elsewhere the flag is an error.
+    ...installedPackages(python).has("grpcio") ? [`--ray-client-server-port=${await freePort()}`] : [],
+    "--include-dashboard=false",
+    "--no-monitor"
+  ];
+}
+async function startNode(request, cluster, spec) {
+  const { meeting, devices } = spec;
+  const args = [
+    ...["-m", "ray.scripts.scripts", "start", "--block", "--disable-usage-stats"],
+    ...cluster.isHead ? await headFlags(meeting, request.python) : [`--address=${meeting.address}`],
+    `--node-ip-address=${nodeAddress(cluster)}`,
+    `--resources=${JSON.stringify({ NPU: devices })}`,
+    // Ray's CPUs are only tokens. Trainers reserve up to ten a device, and wait for ever if a small pod has fewer.
+    `--num-cpus=${32 + 12 * devices}`,
+    "--num-gpus=0",
+    // 0 lets the kernel choose, where Ray's defaults are fixed and would clash with a neighbour's.
+    ...["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
+  ];
+  const env = {
+    ...spec.env,
+    ...RAY_VARIABLES,
+    ...reachVariables(cluster.topology.nodes),
+    ...privateHome(join(request.folder, "ray-home")),
+    RAY_ADDRESS: void 0,
+    RAY_TMPDIR: meeting.scratch,
+    DASHBOARD_METRIC_PORT: String(await freePort()),
+    // Ray would start one idle Python for each CPU, and our job's variables make them all useless to it.
+    RAY_enable_worker_prestart: "0",
+    RAY_prestart_worker_first_driver: "0"
+  };
+  mkdirSync(meeting.scratch, { recursive: true, mode: 448 });
+  return new Daemon(
+    request.job,
+    { label: "Ray", program: request.python.executable, args, env },
+    { fix: "Its log names the part that ended. Nodes need the same Ray and Python, and open ports between them." }
+  );
+}
+function clearScratch({ scratch }, job) {
+  const logs = join(scratch, "session_latest/logs");
+  const hasText = (path) => !isFile(path) || statSync(path).size > 0;
+  try {
+    cpSync(logs, join(job.folder, "logs", `ray-${job.stepId}`), { recursive: true, filter: hasText });
+  } catch {
+  }
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+}
+
+// src/train/ray/step.ts
+import { cpSync as cpSync2 } from "node:fs";
+import { delimiter, join as join3 } from "node:path";
+
+// src/train/ray/courier.ts
+import { writeFileSync as writeFileSync2 } from "node:fs";
+import { join as join2 } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+var POLL_MS = 100;
+var Courier = class {
+  constructor({ job, python, folder }, session, errand, env) {
+    this.session = session;
+    this.errand = errand;
+    this.statusFile = join2(folder, "courier-status.json");
+    this.finishFile = join2(folder, "courier-finish");
+    const requestFile = join2(folder, "courier.json");
+    const { statusFile, finishFile } = this;
+    writeFileSync2(requestFile, JSON.stringify({ ...errand, source: folder, statusFile, finishFile }));
+    const args = [payloadPath("train/ray/courier.py"), requestFile];
+    this.daemon = new Daemon(
+      job,
+      { label: `The connection to Ray at ${errand.address}`, program: python.executable, args, env, cwd: folder },
+      {
+        fix: "Check that the cluster is up, that this machine is one of its nodes, and that both have the same Ray and Python."
+      }
+    );
+  }
+  session;
+  errand;
+  daemon;
+  statusFile;
+  finishFile;
+  isStopped = false;
+  /** Waits until the cluster has the nodes and NPUs asked for, and each has the files. Returns its address. */
+  async deliver() {
+    const supplied = this.until(({ nodes: nodes2 }) => nodes2 !== void 0).catch((error) => {
+      throw error instanceof Failure && error.details.cause === "timeout" ? this.incompleteCluster() : error;
+    });
+    const { address = this.errand.address, nodes = [] } = await this.daemon.guard(supplied);
+    const lacking = nodes.find(({ missing }) => missing.length > 0);
+    if (lacking === void 0) return address;
+    throw new Failure(`The Ray node ${lacking.host} (${lacking.address}) has no ${lacking.missing.join(" and no ")}.`, {
+      cause: "file-missing-on-node",
+      blame: "environment",
+      fix: "Ray may place any part of the job on any node, so each needs the model and your data under the same paths."
+    });
+  }
+  /** Passes proofs on to the witness's judge while `training` runs, and returns the marked lines. */
+  async follow(training) {
+    const isLost = (status) => this.passOnProofs(status).lost !== void 0;
+    try {
+      await this.daemon.guard(Promise.race([training, this.until(isLost)]));
+    } catch (error) {
+      if (!this.session.signal.aborted) await this.finish().catch(() => {
+      });
+      throw this.lossOfNode() ?? error;
+    }
+    await this.finish();
+    const loss = this.lossOfNode();
+    if (loss) throw loss;
+    return this.status().collected?.flatMap(({ lines }) => lines) ?? [];
+  }
+  async stop() {
+    this.isStopped = true;
+    await this.daemon.stop();
+  }
+  async finish() {
+    writeFileSync2(this.finishFile, "");
+    await Promise.race([this.daemon.finish(), this.until(() => false)]);
+    this.passOnProofs(this.status());
+  }
+  status() {
+    return readJsonIfPresent(this.statusFile) ?? {};
+  }
+  async until(condition) {
+    while (!this.isStopped && !condition(this.status())) {
+      this.session.signal.throwIfAborted();
+      await sleep(POLL_MS);
+    }
+    return this.status();
+  }
+  passOnProofs(status) {
+    for (const [node, { proofs }] of (status.collected ?? []).entries()) {
+      for (const proof of proofs) {
+        writeAtomically(
+          join2(this.session.proofFolder, `${node}-${proof.pid}.json`),
+          JSON.stringify({ ...proof, node })
+        );
+      }
+    }
+    return status;
+  }
+  lossOfNode() {
+    const { lost, nodes } = this.status();
+    const node = lost === void 0 ? void 0 : nodes?.[lost];
+    return node && lostNode(`The Ray node ${node.host} (${node.address})`, "Ray reports it dead");
+  }
+  incompleteCluster() {
+    const { address, nodes, devicesPerNode } = this.errand;
+    const { devices } = this.status();
+    const found = devices === void 0 ? "It never answered" : `The NPUs on its nodes are: ${devices.join(", ")}`;
+    return new Failure(
+      `Ray at ${address} did not have ${nodes} node(s) with ${devicesPerNode} NPU(s) each in time. ${found}.`,
+      {
+        cause: "node-missing",
+        blame: "runner",
+        retry: true,
+        fix: `Check nodes and device-count, that all ports are open between the nodes, and that a cluster of your own declares its cards: ray start --resources '{"NPU": ${devicesPerNode}}'.`
+      }
+    );
+  }
+};
+
+// src/train/ray/step.ts
+var DATA = "data";
+function sharedFolder({ inputs, topology, folder, job }) {
+  const isAlone = topology.nodes === 1 && inputs["ray-address"] === void 0;
+  return isAlone ? folder : `/tmp/ascend-step-${job.stepId}`;
+}
+function dataFolders(request) {
+  return { local: join3(request.folder, DATA), everywhere: join3(sharedFolder(request), DATA) };
+}
+function nodeLimit({ inputs, topology }) {
+  return inputs["ray-address"] === void 0 ? topology.nodes : inputs.nodes;
+}
+function mendsInferSchema({ python }) {
+  const torch = installedPackages(python).get("torch")?.version;
+  return torch !== void 0 && meets(baseVersion(torch), "<2.7");
+}
+function driverEnvironment(request, rayJob) {
+  const folder = sharedFolder(request);
+  const witness = witnessAt(folder, { device: request.device, steps: request.steps, stops: false });
+  const wanted = {
+    ...rayJob.variables,
+    HYDRA_FULL_ERROR: "1",
+    PYTHONUNBUFFERED: "1",
+    ...mendsInferSchema(request) && { ASCEND_CI_MEND_INFER_SCHEMA: "1" },
+    ...request.device === "cpu" && { TORCH_DEVICE_BACKEND_AUTOLOAD: "0" }
+  };
+  const variables = Object.fromEntries(
+    Object.entries(wanted).map(([name, value]) => [name, process.env[name] ?? value])
+  );
+  const pathList = (...folders) => folders.filter(Boolean).join(delimiter);
+  const workers = {
+    ...variables,
+    ASCEND_CI_WITNESS: witness.env.ASCEND_CI_WITNESS,
+    // Ray puts each node's own value in place of the last entry.
+    PYTHONPATH: pathList(witness.codeFolder, join3(folder, "hooks"), rayJob.sourceTree, "${PYTHONPATH}")
+  };
+  return {
+    ...variables,
+    PYTHONPATH: pathList(join3(request.folder, "hooks"), rayJob.sourceTree, ...splitPathList(process.env.PYTHONPATH)),
+    RAY_JOB_CONFIG_JSON_ENV_VAR: JSON.stringify({ runtime_env: { env_vars: workers } }),
+    // Where the trainer sets one of these too, its value wins, instead of being an error.
+    RAY_OVERRIDE_JOB_RUNTIME_ENV: "1"
+  };
+}
+function unwitnessed(session) {
+  return { ...session.env, PYTHONPATH: process.env.PYTHONPATH, ASCEND_CI_WITNESS: void 0 };
+}
+async function drive(request, session, step, rayJob, address) {
+  const { job, topology, inputs } = request;
+  const isOurs = inputs["ray-address"] === void 0;
+  const env = { ...unwitnessed(session), ...RAY_VARIABLES, ...isOurs && reachVariables(topology.nodes) };
+  cpSync2(payloadPath("train/ray/hooks"), join3(request.folder, "hooks"), { recursive: true });
+  const errand = {
+    address,
+    nodes: Math.max(step.nodes, topology.nodes),
+    devicesPerNode: step.devicesPerNode,
+    parts: ["witness", "hooks", DATA],
+    destination: sharedFolder(request),
+    needed: rayJob.needed,
+    marker: rayJob.marker
+  };
+  const courier = new Courier(request, session, errand, env);
+  try {
+    const RAY_ADDRESS = await job.phase("Wait for Ray", () => courier.deliver());
+    const printed = [];
+    const launch = {
+      ...rayJob.driver,
+      env: { ...env, ...driverEnvironment(request, rayJob), RAY_ADDRESS },
+      onLine: (line) => line.includes(rayJob.marker) && printed.push(line)
+    };
+    const logged = await job.phase("Train", () => courier.follow(session.launch(launch)));
+    return { metrics: step.judge([...logged, ...printed]) };
+  } finally {
+    await courier.stop();
+  }
+}
+async function trainOnRay(request, session, step) {
+  const { cluster } = session;
+  const existing = request.inputs["ray-address"];
+  if (existing !== void 0) return drive(request, session, step, await step.prepare(), existing);
+  if (request.device === "npu" && step.devicesPerNode > request.deviceCount) await requireNpu(step.devicesPerNode);
+  const rayJob = cluster.isHead ? await step.prepare() : void 0;
+  const meeting = await cluster.agree("ray", () => chooseMeeting(cluster));
+  const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env: unwitnessed(session) });
+  try {
+    const trained = cluster.agree("trained", () => drive(request, session, step, rayJob, meeting.address));
+    return await node.guard(trained);
+  } finally {
+    await node.stop();
+    clearScratch(meeting, request.job);
+  }
+}
+
+// src/train/ray/metrics.ts
+function pythonNumber(text) {
+  const bare = text.trim().replace(/^[\w.]+\((.*)\)$/, "$1");
+  return bare === "" ? Number.NaN : Number(bare.replace(/^([+-]?)inf$/, "$1Infinity"));
+}
+
+export {
+  parseRequirements,
+  readRequirements,
+  installRequirements,
+  parseOverrides,
+  formatOverride,
+  overridesOf,
+  mergeOverrides,
+  settingOf,
+  composeConfig,
+  visibleFromZero,
+  dataFolders,
+  nodeLimit,
+  trainOnRay,
+  pythonNumber
+};

@@ -1,0 +1,136 @@
+"""Carries a step's files to every node of a Ray cluster, and its proof back, so that no disk need be shared.
+
+Usage: courier.py REQUEST_FILE. It keeps the status file current until the finish file appears (see courier.ts).
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+POLL_SECONDS = 0.5
+CLEAN_UP_SECONDS = 5
+
+
+class Keeper:
+    """Lives on one node for the length of the step."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = Path(folder)
+        self._made_folder = False
+        self._read_up_to: dict[Path, int] = {}
+        self._lines: list[str] = []
+
+    def deliver(self, files: dict[str, bytes], needed: list[str]) -> dict[str, Any]:
+        # Another node on this machine, or the smoke test itself, may have the folder already.
+        try:
+            self._folder.mkdir(mode=0o700)
+            self._made_folder = True
+        except FileExistsError:
+            files = {}
+        for name in ("proofs", "processes"):
+            (self._folder / name).mkdir(exist_ok=True)
+        for name, content in files.items():
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(content)
+        return {"host": socket.gethostname(), "missing": [path for path in needed if not os.path.exists(path)]}
+
+    def collect(self, marker: str) -> dict[str, Any]:
+        signed_in = self._folder.glob(f"processes/{os.environ['RAY_RAYLET_PID']}-*")
+        pids = {path.name.partition("-")[2] for path in signed_in}
+        proofs = [json.loads(path.read_bytes()) for path in sorted(self._folder.glob("proofs/*.json"))]
+        self._read_logs(pids, marker.encode())
+        return {"proofs": [proof for proof in proofs if str(proof["pid"]) in pids], "lines": self._lines}
+
+    def _read_logs(self, pids: set[str], marker: bytes) -> None:
+        """Ray passes output on to the driver with a delay, and drops what is under way when the driver ends."""
+        logs = Path(ray._private.worker.global_worker.node.get_logs_dir_path())
+        for log in sorted(logs.glob("worker-*")):
+            if log.stem.rpartition("-")[2] not in pids:
+                continue
+            with log.open("rb") as file:
+                file.seek(self._read_up_to.get(log, 0))
+                whole_lines, newline, _ = file.read().rpartition(b"\n")
+            self._read_up_to[log] = self._read_up_to.get(log, 0) + len(whole_lines + newline)
+            self._lines += [line.decode(errors="replace") for line in whole_lines.splitlines() if marker in line]
+
+    def clean_up(self) -> None:
+        if self._made_folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class Courier:
+    def __init__(self, request: dict[str, Any]) -> None:
+        self._request = request
+        self._status: dict[str, Any] = {}
+        self._keepers: list[Any] = []
+
+    def _report(self, **status: Any) -> None:
+        self._status.update(status)
+        partial = Path(self._request["statusFile"] + ".part")
+        partial.write_text(json.dumps(self._status))
+        partial.replace(self._request["statusFile"])
+
+    def _wait_for_nodes(self) -> list[dict[str, Any]]:
+        while True:
+            alive = sorted((node for node in ray.nodes() if node["Alive"]), key=lambda node: node["NodeManagerAddress"])
+            devices = [int(node["Resources"].get("NPU", 0)) for node in alive]
+            self._report(devices=devices)
+            if sum(count >= self._request["devicesPerNode"] for count in devices) >= self._request["nodes"]:
+                # Nothing of the job can be placed on a node that offers neither.
+                return [node for node in alive if node["Resources"].keys() & {"CPU", "NPU"}]
+            time.sleep(POLL_SECONDS)
+
+    def _deliver(self, nodes: list[dict[str, Any]]) -> None:
+        source = Path(self._request["source"])
+        paths = [path for part in self._request["parts"] for path in (source / part).rglob("*") if path.is_file()]
+        files = {str(path.relative_to(source)): path.read_bytes() for path in paths}
+        for node in nodes:
+            here = NodeAffinitySchedulingStrategy(node["NodeID"], soft=False)
+            actor: Any = ray.remote(num_cpus=0)(Keeper)
+            self._keepers.append(actor.options(scheduling_strategy=here).remote(self._request["destination"]))
+        receipts = ray.get([keeper.deliver.remote(files, self._request["needed"]) for keeper in self._keepers])
+        self._report(
+            nodes=[{**receipt, "address": node["NodeManagerAddress"]} for node, receipt in zip(nodes, receipts)]
+        )
+
+    def _collect(self) -> bool:
+        """Whether every node answered."""
+        answers = [keeper.collect.remote(self._request["marker"]) for keeper in self._keepers]
+        collected = []
+        for index, answer in enumerate(answers):
+            try:
+                collected.append(ray.get(answer))
+            except ray.exceptions.RayActorError:
+                self._report(lost=index)
+                return False
+        self._report(collected=collected)
+        return True
+
+    def run(self) -> None:
+        context = ray.init(address=self._request["address"], log_to_driver=False)
+        self._report(address=context.address_info["gcs_address"])
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+        try:
+            self._deliver(self._wait_for_nodes())
+            while self._collect() and not os.path.exists(self._request["finishFile"]):
+                time.sleep(POLL_SECONDS)
+            self._collect()
+        finally:
+            cleaning = [keeper.clean_up.remote() for keeper in self._keepers]
+            if cleaning:
+                ray.wait(cleaning, num_returns=len(cleaning), timeout=CLEAN_UP_SECONDS)
+
+
+if __name__ == "__main__":
+    Courier(json.loads(Path(sys.argv[1]).read_text())).run()

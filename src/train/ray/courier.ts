@@ -1,0 +1,153 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { payloadPath } from '../../system/bundle.ts';
+import type { EnvironmentChanges } from '../../system/child-environment.ts';
+import { Failure } from '../../system/failure.ts';
+import { readJsonIfPresent, writeAtomically } from '../../system/files.ts';
+import { lostNode } from '../nodes/cluster.ts';
+import type { StepRequest, StepSession } from '../recipe.ts';
+import type { Proof } from '../witness/proof.ts';
+import { Daemon } from './daemon.ts';
+
+export interface Errand {
+  /** The cluster's `host:port`, or `auto`. */
+  readonly address: string;
+  readonly nodes: number;
+  readonly devicesPerNode: number;
+  /** These folders of the step's own go into `destination` on every node. */
+  readonly parts: readonly string[];
+  readonly destination: string;
+  /** Paths that every node must have already. */
+  readonly needed: readonly string[];
+  /** The lines of the job's output that hold this text are brought back. */
+  readonly marker: string;
+}
+
+/** As courier.py writes it. Each field appears when it is known. */
+interface Status {
+  readonly address?: string;
+  /** The NPUs of each live node. */
+  readonly devices?: readonly number[];
+  readonly nodes?: readonly { host: string; address: string; missing: readonly string[] }[];
+  readonly collected?: readonly { proofs: readonly Proof[]; lines: readonly string[] }[];
+  /** An index into `nodes`. */
+  readonly lost?: number;
+}
+
+const POLL_MS = 100;
+
+/** Our own small Ray job beside the trainer's: it waits for the nodes, supplies them, and watches them. */
+export class Courier {
+  private readonly daemon: Daemon;
+  private readonly statusFile: string;
+  private readonly finishFile: string;
+  private isStopped = false;
+
+  constructor(
+    { job, python, folder }: StepRequest,
+    private readonly session: StepSession,
+    private readonly errand: Errand,
+    env: EnvironmentChanges,
+  ) {
+    this.statusFile = join(folder, 'courier-status.json');
+    this.finishFile = join(folder, 'courier-finish');
+    const requestFile = join(folder, 'courier.json');
+    const { statusFile, finishFile } = this;
+    writeFileSync(requestFile, JSON.stringify({ ...errand, source: folder, statusFile, finishFile }));
+    const args = [payloadPath('train/ray/courier.py'), requestFile];
+    this.daemon = new Daemon(
+      job,
+      { label: `The connection to Ray at ${errand.address}`, program: python.executable, args, env, cwd: folder },
+      {
+        fix: 'Check that the cluster is up, that this machine is one of its nodes, and that both have the same Ray and Python.',
+      },
+    );
+  }
+
+  /** Waits until the cluster has the nodes and NPUs asked for, and each has the files. Returns its address. */
+  async deliver(): Promise<string> {
+    const supplied = this.until(({ nodes }) => nodes !== undefined).catch((error) => {
+      throw error instanceof Failure && error.details.cause === 'timeout' ? this.incompleteCluster() : error;
+    });
+    const { address = this.errand.address, nodes = [] } = await this.daemon.guard(supplied);
+    const lacking = nodes.find(({ missing }) => missing.length > 0);
+    if (lacking === undefined) return address;
+    throw new Failure(`The Ray node ${lacking.host} (${lacking.address}) has no ${lacking.missing.join(' and no ')}.`, {
+      cause: 'file-missing-on-node',
+      blame: 'environment',
+      fix: 'Ray may place any part of the job on any node, so each needs the model and your data under the same paths.',
+    });
+  }
+
+  /** Passes proofs on to the witness's judge while `training` runs, and returns the marked lines. */
+  async follow(training: Promise<void>): Promise<string[]> {
+    const isLost = (status: Status) => this.passOnProofs(status).lost !== undefined;
+    try {
+      await this.daemon.guard(Promise.race([training, this.until(isLost)]));
+    } catch (error) {
+      if (!this.session.signal.aborted) await this.finish().catch(() => {});
+      throw this.lossOfNode() ?? error;
+    }
+    await this.finish();
+    const loss = this.lossOfNode();
+    if (loss) throw loss;
+    return this.status().collected?.flatMap(({ lines }) => lines) ?? [];
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.daemon.stop();
+  }
+
+  private async finish(): Promise<void> {
+    writeFileSync(this.finishFile, '');
+    await Promise.race([this.daemon.finish(), this.until(() => false)]);
+    this.passOnProofs(this.status());
+  }
+
+  private status(): Status {
+    return readJsonIfPresent<Status>(this.statusFile) ?? {};
+  }
+
+  private async until(condition: (status: Status) => boolean): Promise<Status> {
+    while (!this.isStopped && !condition(this.status())) {
+      this.session.signal.throwIfAborted();
+      await sleep(POLL_MS);
+    }
+    return this.status();
+  }
+
+  private passOnProofs(status: Status): Status {
+    for (const [node, { proofs }] of (status.collected ?? []).entries()) {
+      for (const proof of proofs) {
+        writeAtomically(
+          join(this.session.proofFolder, `${node}-${proof.pid}.json`),
+          JSON.stringify({ ...proof, node }),
+        );
+      }
+    }
+    return status;
+  }
+
+  private lossOfNode(): Failure | undefined {
+    const { lost, nodes } = this.status();
+    const node = lost === undefined ? undefined : nodes?.[lost];
+    return node && lostNode(`The Ray node ${node.host} (${node.address})`, 'Ray reports it dead');
+  }
+
+  private incompleteCluster(): Failure {
+    const { address, nodes, devicesPerNode } = this.errand;
+    const { devices } = this.status();
+    const found = devices === undefined ? 'It never answered' : `The NPUs on its nodes are: ${devices.join(', ')}`;
+    return new Failure(
+      `Ray at ${address} did not have ${nodes} node(s) with ${devicesPerNode} NPU(s) each in time. ${found}.`,
+      {
+        cause: 'node-missing',
+        blame: 'runner',
+        retry: true,
+        fix: `Check nodes and device-count, that all ports are open between the nodes, and that a cluster of your own declares its cards: ray start --resources '{"NPU": ${devicesPerNode}}'.`,
+      },
+    );
+  }
+}

@@ -1,0 +1,32 @@
+import type { FailureDetails } from '../../system/failure.ts';
+import type { Job } from '../../system/job.ts';
+import { type Child, type ChildSpec, childFailure, startChild } from '../../system/supervisor.ts';
+
+/** A child that should outlast the training. It has no deadline of its own: the smoke test's stops it. */
+export class Daemon {
+  private readonly child: Child;
+
+  constructor(
+    job: Job,
+    spec: Omit<ChildSpec, 'timeoutMs'>,
+    private readonly details: FailureDetails,
+  ) {
+    this.child = startChild(job, { ...spec, quiet: true, timeoutMs: Number.POSITIVE_INFINITY });
+  }
+
+  /** Settles as `work` does, unless this child ends first. */
+  async guard<T>(work: Promise<T>): Promise<T> {
+    const ended = this.child.finished.then((outcome) => Promise.reject(childFailure(outcome, this.details)));
+    return Promise.race([work, ended]);
+  }
+
+  /** Waits for it to end by itself, which must be a success. */
+  async finish(): Promise<void> {
+    const outcome = await this.child.finished;
+    if (!outcome.ok) throw childFailure(outcome, this.details);
+  }
+
+  async stop(): Promise<void> {
+    await this.child.stop();
+  }
+}

@@ -1,0 +1,131 @@
+import { cpSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { VISIBLE_DEVICES } from '../../npu/visible-devices.ts';
+import type { Python } from '../../python/interpreter.ts';
+import { installedPackages } from '../../python/packages.ts';
+import type { EnvironmentChanges } from '../../system/child-environment.ts';
+import { isFile, listFolder, randomId } from '../../system/files.ts';
+import type { Job } from '../../system/job.ts';
+import { freePort } from '../../system/ports.ts';
+import type { Cluster } from '../nodes/cluster.ts';
+import type { StepRequest } from '../recipe.ts';
+import { Daemon } from './daemon.ts';
+
+/** How every node finds the head, and the folder that Ray uses, under the same name, on all of them. */
+export interface Meeting {
+  readonly address: string;
+  readonly scratch: string;
+}
+
+/** A socket's path may have 107 bytes, and Ray adds up to 66 to the name of its folder. */
+const LONGEST_SCRATCH = 107 - 66;
+const BOOTSTRAP_FILE = 'ray_bootstrap_config.yaml';
+
+/** For every process that imports Ray. */
+export const RAY_VARIABLES = { RAY_USAGE_STATS_ENABLED: '0', RAY_DEDUP_LOGS: '0', RAY_COLOR_PREFIX: '0' };
+
+/** Unless told that a cluster has one node, Ray swaps 127.0.0.1 for the address that leads to the internet. */
+export function reachVariables(nodes: number): EnvironmentChanges {
+  return { RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: nodes === 1 ? '0' : '1' };
+}
+
+/** Whether the ids that Ray hands out, which come from the variable, are also torch's, which count from 0. */
+export function visibleFromZero(env: NodeJS.ProcessEnv): boolean {
+  return (env[VISIBLE_DEVICES]?.split(',') ?? []).every((id, index) => id === String(index));
+}
+
+/** Nodes that share a machine get loopback addresses which Ray leaves alone. */
+function nodeAddress({ address, topology }: Cluster): string {
+  const isLoopback = address.startsWith('127.') || address === '::1';
+  return isLoopback && topology.nodes > 1 ? `127.0.0.${topology.rank + 2}` : address;
+}
+
+export async function chooseMeeting(cluster: Cluster): Promise<Meeting> {
+  const name = `ascend-ray-${randomId()}`;
+  const preferred = join(process.env.RAY_TMPDIR || tmpdir(), name);
+  const isUsable = cluster.topology.nodes === 1 && Buffer.byteLength(preferred) <= LONGEST_SCRATCH;
+  const host = nodeAddress(cluster);
+  return {
+    address: `${host.includes(':') ? `[${host}]` : host}:${await freePort()}`,
+    scratch: isUsable ? preferred : join('/tmp', name),
+  };
+}
+
+/**
+ * Even with usage reporting off, Ray asks three clouds' metadata services where it runs, unless HOME holds its
+ * autoscaler's file. So it gets a HOME with that file, and with links to all that the real one holds.
+ */
+function privateHome(folder: string): EnvironmentChanges {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const name of listFolder(homedir()).filter((entry) => entry !== BOOTSTRAP_FILE)) {
+    symlinkSync(join(homedir(), name), join(folder, name));
+  }
+  writeFileSync(join(folder, BOOTSTRAP_FILE), 'provider:\n  type: local\n');
+  // A cache that does not exist yet has no link.
+  return { HOME: folder, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), '.cache') };
+}
+
+async function headFlags({ address, scratch }: Meeting, python: Python): Promise<string[]> {
+  return [
+    '--head',
+    `--port=${address.split(':').at(-1)}`,
+    `--temp-dir=${scratch}`,
+    // Where gRPC is installed, a server for remote clients would take port 10001. Elsewhere the flag is an error.
+    ...(installedPackages(python).has('grpcio') ? [`--ray-client-server-port=${await freePort()}`] : []),
+    '--include-dashboard=false',
+    '--no-monitor',
+  ];
+}
+
+export interface NodeSpec {
+  readonly meeting: Meeting;
+  readonly devices: number;
+  readonly env: EnvironmentChanges;
+}
+
+/** Starts this machine's node of a private cluster. Stopping it ends its own processes and no others. */
+export async function startNode(request: StepRequest, cluster: Cluster, spec: NodeSpec): Promise<Daemon> {
+  const { meeting, devices } = spec;
+  const args = [
+    ...['-m', 'ray.scripts.scripts', 'start', '--block', '--disable-usage-stats'],
+    ...(cluster.isHead ? await headFlags(meeting, request.python) : [`--address=${meeting.address}`]),
+    `--node-ip-address=${nodeAddress(cluster)}`,
+    `--resources=${JSON.stringify({ NPU: devices })}`,
+    // Ray's CPUs are only tokens. Trainers reserve up to ten a device, and wait for ever if a small pod has fewer.
+    `--num-cpus=${32 + 12 * devices}`,
+    '--num-gpus=0',
+    // 0 lets the kernel choose, where Ray's defaults are fixed and would clash with a neighbour's.
+    ...['--min-worker-port=0', '--max-worker-port=0', '--dashboard-agent-listen-port=0'],
+  ];
+  const env = {
+    ...spec.env,
+    ...RAY_VARIABLES,
+    ...reachVariables(cluster.topology.nodes),
+    ...privateHome(join(request.folder, 'ray-home')),
+    RAY_ADDRESS: undefined,
+    RAY_TMPDIR: meeting.scratch,
+    DASHBOARD_METRIC_PORT: String(await freePort()),
+    // Ray would start one idle Python for each CPU, and our job's variables make them all useless to it.
+    RAY_enable_worker_prestart: '0',
+    RAY_prestart_worker_first_driver: '0',
+  };
+  mkdirSync(meeting.scratch, { recursive: true, mode: 0o700 });
+  return new Daemon(
+    request.job,
+    { label: 'Ray', program: request.python.executable, args, env },
+    { fix: 'Its log names the part that ended. Nodes need the same Ray and Python, and open ports between them.' },
+  );
+}
+
+/** Keeps Ray's logs with the job's, and removes the rest of its folder. */
+export function clearScratch({ scratch }: Meeting, job: Job): void {
+  const logs = join(scratch, 'session_latest/logs');
+  const hasText = (path: string) => !isFile(path) || statSync(path).size > 0;
+  try {
+    cpSync(logs, join(job.folder, 'logs', `ray-${job.stepId}`), { recursive: true, filter: hasText });
+  } catch {
+    // Ray never got as far, or another node on this machine has cleared the folder.
+  }
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,48 @@
+import type { Installer } from '../../python/installer.ts';
+import { parseRequirement, type Requirement, versionFits } from '../../python/requirement.ts';
+import type { Stack } from '../../stack/stack.ts';
+import { BadInput } from '../../system/failure.ts';
+import { readTextIfPresent } from '../../system/files.ts';
+
+/** setup-torch-npu and build-vllm-ascend choose these, and a trainer's pin of them would undo that. */
+const CHOSEN_ELSEWHERE = ['torch', 'torch-npu', 'torchaudio', 'triton', 'triton-ascend', 'vllm', 'vllm-ascend', 'apex'];
+
+/** Later ones refuse to be imported beside numpy 1, without saying so to an installer. */
+const OLD_PYARROW = 'pyarrow<26';
+
+export function parseRequirements(lines: readonly string[]): Requirement[] {
+  return lines.flatMap((line) => parseRequirement(line) ?? []);
+}
+
+/** The entries of a requirements file; none if there is no such file. */
+export function readRequirements(file: string): Requirement[] {
+  const lines = (readTextIfPresent(file) ?? '').split('\n').map((line) => line.replace(/(^|\s)#.*/, '').trim());
+  // Indexes are the runner's to choose.
+  const entries = lines.filter(
+    (line) => line !== '' && !/^(-[if]\b|--[\w-]*(index-url|find-links|trusted-host))/.test(line),
+  );
+  const unread = entries.find((line) => parseRequirement(line) === undefined);
+  if (unread === undefined) return parseRequirements(entries);
+  throw new BadInput(`${file} has a line that names no package: ${unread}`, 'Write it as name==version or name @ URL.');
+}
+
+/** Installs a trainer's requirements, except for those that would disturb the torch stack or the inference engine. */
+export async function installRequirements(
+  installer: Installer,
+  stack: Stack,
+  requirements: readonly Requirement[],
+): Promise<void> {
+  const hasTorchvision = installer.packages().has('torchvision');
+  const texts = requirements.flatMap(({ name, text }) => {
+    // Each torchvision needs one torch exactly, and upstream's pin is for the torch of its own day.
+    if (name === 'torchvision')
+      return hasTorchvision ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
+    return CHOSEN_ELSEWHERE.includes(name) ? [] : [text];
+  });
+  const numpy = requirements.find(({ name }) => name === 'numpy')?.specifier || stack.numpy;
+  const isNumpy1 = numpy !== undefined && !versionFits('2.0', numpy);
+  await installer.install(texts, { constraints: isNumpy1 ? [`numpy${numpy}`, OLD_PYARROW] : [] });
+  const packages = installer.packages();
+  if (packages.has('pyarrow') && versionFits(packages.get('numpy')?.version, '<2'))
+    await installer.install([OLD_PYARROW]);
+}

@@ -1,0 +1,164 @@
+import { cpSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { requireNpu } from '../../npu/granted.ts';
+import { installedPackages } from '../../python/packages.ts';
+import { baseVersion, meets } from '../../stack/wheel-version.ts';
+import { payloadPath } from '../../system/bundle.ts';
+import type { EnvironmentChanges } from '../../system/child-environment.ts';
+import { splitPathList } from '../../system/files.ts';
+import type { Launch, StepRequest, StepResult, StepSession } from '../recipe.ts';
+import { witnessAt } from '../witness/witness.ts';
+import { Courier } from './courier.ts';
+import type { Metrics } from './metrics.ts';
+import { chooseMeeting, clearScratch, type Meeting, RAY_VARIABLES, reachVariables, startNode } from './node.ts';
+
+/** Under the input names. */
+export interface RayInputs {
+  readonly 'ray-address'?: string;
+  readonly 'device-count'?: number;
+  readonly nodes?: number;
+  readonly overrides?: string;
+  readonly 'dry-run'?: boolean;
+}
+
+/** What the head has prepared. */
+export interface RayJob {
+  readonly driver: Omit<Launch, 'env' | 'cwd' | 'onLine'>;
+  /** For the driver and every worker. A variable that the user has set keeps its value. */
+  readonly variables: Readonly<Record<string, string>>;
+  /** Goes on the driver's and the workers' PYTHONPATH. */
+  readonly sourceTree?: string;
+  /** The paths that every node must have. */
+  readonly needed: readonly string[];
+  /** Text that the trainer's line of metrics holds. */
+  readonly marker: string;
+}
+
+export interface RayStep {
+  readonly nodes: number;
+  readonly devicesPerNode: number;
+  /** Runs on the head alone, before Ray starts. */
+  prepare(): Promise<RayJob>;
+  /** The metrics in the lines that hold the job's marker. Throws if they show no step. */
+  judge(lines: readonly string[]): Metrics;
+}
+
+const DATA = 'data';
+
+/** The step's folder on every node. That of the smoke test itself serves only when there is no other node. */
+function sharedFolder({ inputs, topology, folder, job }: StepRequest<RayInputs>): string {
+  const isAlone = topology.nodes === 1 && inputs['ray-address'] === undefined;
+  return isAlone ? folder : `/tmp/ascend-step-${job.stepId}`;
+}
+
+/** Files written into `local` before Ray starts are found in `everywhere` on each node. */
+export function dataFolders(request: StepRequest<RayInputs>): { local: string; everywhere: string } {
+  return { local: join(request.folder, DATA), everywhere: join(sharedFolder(request), DATA) };
+}
+
+/** The most nodes that the job may use; undefined where only the cluster itself can tell. */
+export function nodeLimit({ inputs, topology }: StepRequest<RayInputs>): number | undefined {
+  return inputs['ray-address'] === undefined ? topology.nodes : inputs.nodes;
+}
+
+/** vLLM 0.8.5 and later register operators that torch before 2.7 cannot describe. */
+function mendsInferSchema({ python }: StepRequest): boolean {
+  const torch = installedPackages(python).get('torch')?.version;
+  return torch !== undefined && meets(baseVersion(torch), '<2.7');
+}
+
+/**
+ * The variables travel in the Ray job's runtime environment, which reaches the workers of any cluster, ours or not.
+ * The driver trains nothing, so it runs without the witness.
+ */
+function driverEnvironment(request: StepRequest<RayInputs>, rayJob: RayJob): EnvironmentChanges {
+  const folder = sharedFolder(request);
+  const witness = witnessAt(folder, { device: request.device, steps: request.steps, stops: false });
+  const wanted = {
+    ...rayJob.variables,
+    HYDRA_FULL_ERROR: '1',
+    PYTHONUNBUFFERED: '1',
+    ...(mendsInferSchema(request) && { ASCEND_CI_MEND_INFER_SCHEMA: '1' }),
+    ...(request.device === 'cpu' && { TORCH_DEVICE_BACKEND_AUTOLOAD: '0' }),
+  };
+  const variables = Object.fromEntries(
+    Object.entries(wanted).map(([name, value]) => [name, process.env[name] ?? value]),
+  );
+  const pathList = (...folders: (string | undefined)[]) => folders.filter(Boolean).join(delimiter);
+  const workers = {
+    ...variables,
+    ASCEND_CI_WITNESS: witness.env.ASCEND_CI_WITNESS,
+    // Ray puts each node's own value in place of the last entry.
+    PYTHONPATH: pathList(witness.codeFolder, join(folder, 'hooks'), rayJob.sourceTree, '${PYTHONPATH}'),
+  };
+  return {
+    ...variables,
+    PYTHONPATH: pathList(join(request.folder, 'hooks'), rayJob.sourceTree, ...splitPathList(process.env.PYTHONPATH)),
+    RAY_JOB_CONFIG_JSON_ENV_VAR: JSON.stringify({ runtime_env: { env_vars: workers } }),
+    // Where the trainer sets one of these too, its value wins, instead of being an error.
+    RAY_OVERRIDE_JOB_RUNTIME_ENV: '1',
+  };
+}
+
+function unwitnessed(session: StepSession): EnvironmentChanges {
+  return { ...session.env, PYTHONPATH: process.env.PYTHONPATH, ASCEND_CI_WITNESS: undefined };
+}
+
+async function drive(
+  request: StepRequest<RayInputs>,
+  session: StepSession,
+  step: RayStep,
+  rayJob: RayJob,
+  address: string,
+) {
+  const { job, topology, inputs } = request;
+  const isOurs = inputs['ray-address'] === undefined;
+  const env = { ...unwitnessed(session), ...RAY_VARIABLES, ...(isOurs && reachVariables(topology.nodes)) };
+  cpSync(payloadPath('train/ray/hooks'), join(request.folder, 'hooks'), { recursive: true });
+  const errand = {
+    address,
+    nodes: Math.max(step.nodes, topology.nodes),
+    devicesPerNode: step.devicesPerNode,
+    parts: ['witness', 'hooks', DATA],
+    destination: sharedFolder(request),
+    needed: rayJob.needed,
+    marker: rayJob.marker,
+  };
+  const courier = new Courier(request, session, errand, env);
+  try {
+    const RAY_ADDRESS = await job.phase('Wait for Ray', () => courier.deliver());
+    const printed: string[] = [];
+    const launch: Launch = {
+      ...rayJob.driver,
+      env: { ...env, ...driverEnvironment(request, rayJob), RAY_ADDRESS },
+      onLine: (line) => line.includes(rayJob.marker) && printed.push(line),
+    };
+    const logged = await job.phase('Train', () => courier.follow(session.launch(launch)));
+    return { metrics: step.judge([...logged, ...printed]) };
+  } finally {
+    await courier.stop();
+  }
+}
+
+/** Runs a trainer on a private Ray cluster of all nodes, or on the one at `ray-address`, which is left running. */
+export async function trainOnRay(
+  request: StepRequest<RayInputs>,
+  session: StepSession,
+  step: RayStep,
+): Promise<StepResult> {
+  const { cluster } = session;
+  const existing = request.inputs['ray-address'];
+  if (existing !== undefined) return drive(request, session, step, await step.prepare(), existing);
+
+  if (request.device === 'npu' && step.devicesPerNode > request.deviceCount) await requireNpu(step.devicesPerNode);
+  const rayJob = cluster.isHead ? await step.prepare() : undefined;
+  const meeting: Meeting = await cluster.agree('ray', () => chooseMeeting(cluster));
+  const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env: unwitnessed(session) });
+  try {
+    const trained = cluster.agree('trained', () => drive(request, session, step, rayJob as RayJob, meeting.address));
+    return await node.guard(trained);
+  } finally {
+    await node.stop();
+    clearScratch(meeting, request.job);
+  }
+}
