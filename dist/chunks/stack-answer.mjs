@@ -402,9 +402,13 @@ function chipFindings({ chip, tables, framework, device }, { cann, plugin }) {
   if (framework === "verl" && chip === "310p") return [finding("unverified", "verl does not list the 310p.")];
   return [];
 }
-function layerFindings({ framework }, candidate) {
+function layerFindings({ framework, frameworkVersion }, candidate) {
   const { colossalai, rl, plugin, torch, build } = candidate;
   const findings = [...unlisted(`${framework}`, colossalai ?? rl), ...unlisted("vllm-ascend", plugin)];
+  if (framework === "torch" && frameworkVersion?.matches(torch) === false) {
+    const reason = `framework-version is ${frameworkVersion.text}, but for torch it is torch-version that chooses.`;
+    findings.push(finding("unverified", reason));
+  }
   if (colossalai?.row && !colossalai.row.torch.some((range) => meets(torch, range))) {
     const known = colossalai.row.torch.join(" or ");
     findings.push(

@@ -146,9 +146,13 @@ function chipFindings({ chip, tables, framework, device }: Question, { cann, plu
   return [];
 }
 
-function layerFindings({ framework }: Question, candidate: Candidate): Finding[] {
+function layerFindings({ framework, frameworkVersion }: Question, candidate: Candidate): Finding[] {
   const { colossalai, rl, plugin, torch, build } = candidate;
   const findings = [...unlisted(`${framework}`, colossalai ?? rl), ...unlisted('vllm-ascend', plugin)];
+  if (framework === 'torch' && frameworkVersion?.matches(torch) === false) {
+    const reason = `framework-version is ${frameworkVersion.text}, but for torch it is torch-version that chooses.`;
+    findings.push(finding('unverified', reason));
+  }
   if (colossalai?.row && !colossalai.row.torch.some((range) => meets(torch, range))) {
     const known = colossalai.row.torch.join(' or ');
     findings.push(

@@ -58,6 +58,7 @@ describe('grades', () => {
     ],
     [{ 'vllm-ascend-version': '0.23.0', 'cann-version': '8.5.0' }, /published for CANN 9\.1\.0/],
     [{ 'vllm-ascend-version': '0.13.0', 'python-version': '3.12' }, /published for Python/],
+    [{ framework: 'torch', 'framework-version': '2.6' }, /torch-version that chooses/],
     [pair('8.3.RC2', '2.5.1.RC1'), /2\.5\.1rc1 is paired with no CANN/],
   ])('%j is unverified', (request, reason) => {
     const stack = resolveStack(request);
