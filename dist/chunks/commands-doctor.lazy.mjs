@@ -430,7 +430,7 @@ async function checkPorts() {
     const taken = [];
     for (let port = first; port < first + count; port++) if (!await isPortFree(port)) taken.push(port);
     if (taken.length === 0) continue;
-    const detail = `Port ${taken.join(", ")} is in use, and ${written ? `${variable} is` : `${variable} defaults to`} ${first}.`;
+    const detail = `${variable} ${written ? "is" : "defaults to"} ${first}. Already in use: ${taken.join(", ")}.`;
     findings.push(failIf(Boolean(written), detail, { ...problem, blame: "runner", retry: true }));
   }
   return findings.find(({ status }) => status === "fail") ?? findings[0] ?? pass("torch's and HCCL's ports are free.");
@@ -511,7 +511,7 @@ function checkNnal(cann, packages, torchAbi) {
 }
 
 // src/doctor/packages.ts
-import { join as join2 } from "node:path";
+import { dirname as dirname2, join as join2 } from "node:path";
 import { pathToFileURL } from "node:url";
 var UNDECLARED = ["numpy", "pyyaml", "attrs", "decorator", "psutil", "scipy", "sympy"];
 var FIRST_CANN_NOT_SEEN_TO_FAIL_ON_NUMPY_2 = "8.3.RC1.alpha001";
@@ -529,7 +529,7 @@ function checkPair(job, python, packages) {
   const found = ["torch", "torch-npu"].flatMap(
     (name) => packages.has(name) ? `${name} ${packages.get(name)?.version}` : []
   );
-  return found.length > 0 ? pass(`${found.join(" and ")}; nothing has drifted.`) : skip("torch is not installed.");
+  return found.length > 0 ? pass(`No drift or mismatch in ${found.join(" and ")}.`) : skip("torch is not installed.");
 }
 function checkUndeclaredNeeds(packages, stack) {
   const missing = UNDECLARED.filter((name) => !packages.has(name));
@@ -556,7 +556,7 @@ function checkShadowing(packages) {
     const folder = join2(process.cwd(), name.replace("-", "_"));
     if (!installed || !isFolder(folder)) return [];
     const source = installedFrom(installed);
-    if (source === here) return [];
+    if (source === here || dirname2(installed.metadataFolder) === process.cwd()) return [];
     const isEditable = source?.startsWith("file:") && !source.endsWith(".whl");
     return isFile(join2(folder, "__init__.py")) || isEditable ? folder : [];
   });
@@ -590,8 +590,11 @@ var MODULES = {
   cpu: ["torch", "torchvision"]
 };
 var USUAL_CAUSES = {
-  tbe: "cann-python-deps-missing",
-  "triton.language": "triton-clash"
+  tbe: { cause: "cann-python-deps-missing", fix: "Run setup-torch-npu, which installs what CANN imports." },
+  "triton.language": {
+    cause: "triton-clash",
+    fix: "Uninstall triton-ascend, then triton, delete what is left of their folder, and install triton-ascend again."
+  }
 };
 var EXPECTED_SUM = [3, 30];
 var Probes = class {
@@ -616,10 +619,14 @@ var Probes = class {
     this.torchAbi = report?.torchAbi;
     if (outcome.ok && report) return pass(`${report.imported.join(", ")} can be imported.`);
     const failed = report?.failed ?? "the stack";
-    const fix = `Reinstall ${failed.split(".")[0]} at the version that \`ascend-ci resolve\` gives for this CANN.`;
-    const label = `The import of ${failed}`;
-    const finding = await findingOf(childFailure({ ...outcome, label }, { blame: "environment", fix }));
-    return finding.cause === "none" ? { ...finding, cause: USUAL_CAUSES[failed] ?? "none" } : finding;
+    const fix = `Reinstall ${failed.split(".")[0]} in a version that fits this torch and CANN.`;
+    const details = { blame: "environment", fix };
+    if (!report?.error) throw childFailure({ ...outcome, label: `The import of ${failed}` }, details);
+    const exception = report.error.trimEnd().split("\n").at(-1);
+    const finding = await findingOf(new Failure(`${failed} cannot be imported.`, { ...details, tail: report.error }));
+    const detail = `${failed} cannot be imported: ${exception}
+Log: ${outcome.logFile}`;
+    return { ...finding, detail, ...finding.cause === "none" && USUAL_CAUSES[failed] };
   }
   async operator(target) {
     const env = { [VISIBLE_DEVICES]: String(target.logicId) };

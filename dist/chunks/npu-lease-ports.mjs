@@ -10,7 +10,7 @@ import {
 
 // src/npu/lease/ports.ts
 var FIRST_PORT = 20480;
-var BLOCKS = 61;
+var BLOCKS = 31;
 async function choosePorts({ npuId, chipId }, leased) {
   for (let step = 0; step < BLOCKS; step++) {
     const first = FIRST_PORT + (2 * npuId + chipId + step) % BLOCKS * PORTS_PER_LEASE;

@@ -37,16 +37,16 @@ function visibleIds(written, present) {
 // src/npu/lease-environment.ts
 var LEASE_VARIABLE = "ASCEND_CI_LEASE";
 var HCCL_PORTS = 32;
-var PORTS_PER_LEASE = 4 * HCCL_PORTS;
+var OFFSETS = { hcclBase: 32, hcclHost: 32 + HCCL_PORTS, hcclDevice: 192 };
+var PORTS_PER_LEASE = 256;
 function leaseVariables({ deviceIds, masterPort, id }) {
-  const start = (part) => masterPort + part * HCCL_PORTS;
-  const range = (part) => `${start(part)}-${start(part + 1) - 1}`;
+  const range = (from, until) => `${masterPort + from}-${masterPort + until - 1}`;
   return {
     [VISIBLE_DEVICES]: deviceIds.join(","),
     MASTER_PORT: String(masterPort),
-    HCCL_IF_BASE_PORT: String(start(1)),
-    HCCL_HOST_SOCKET_PORT_RANGE: range(2),
-    HCCL_NPU_SOCKET_PORT_RANGE: range(3),
+    HCCL_IF_BASE_PORT: String(masterPort + OFFSETS.hcclBase),
+    HCCL_HOST_SOCKET_PORT_RANGE: range(OFFSETS.hcclHost, OFFSETS.hcclDevice),
+    HCCL_NPU_SOCKET_PORT_RANGE: range(OFFSETS.hcclDevice, PORTS_PER_LEASE),
     [LEASE_VARIABLE]: `${deviceIds.join(",")}:${masterPort}:${id}`
   };
 }

@@ -92,7 +92,7 @@ export async function checkPorts(): Promise<Finding> {
     const taken = [];
     for (let port = first; port < first + count; port++) if (!(await isPortFree(port))) taken.push(port);
     if (taken.length === 0) continue;
-    const detail = `Port ${taken.join(', ')} is in use, and ${written ? `${variable} is` : `${variable} defaults to`} ${first}.`;
+    const detail = `${variable} ${written ? 'is' : 'defaults to'} ${first}. Already in use: ${taken.join(', ')}.`;
     findings.push(failIf(Boolean(written), detail, { ...problem, blame: 'runner', retry: true }));
   }
   return findings.find(({ status }) => status === 'fail') ?? findings[0] ?? pass("torch's and HCCL's ports are free.");

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chipOfName } from '../npu/chip-names.ts';
 import { checkDrift } from '../python/guard.ts';
@@ -31,7 +31,7 @@ export function checkPair(job: Job, python: Python, packages: InstalledPackages)
   const found = ['torch', 'torch-npu'].flatMap((name) =>
     packages.has(name) ? `${name} ${packages.get(name)?.version}` : [],
   );
-  return found.length > 0 ? pass(`${found.join(' and ')}; nothing has drifted.`) : skip('torch is not installed.');
+  return found.length > 0 ? pass(`No drift or mismatch in ${found.join(' and ')}.`) : skip('torch is not installed.');
 }
 
 export function checkUndeclaredNeeds(packages: InstalledPackages, stack: Stack | undefined): Finding {
@@ -61,7 +61,7 @@ export function checkShadowing(packages: InstalledPackages): Finding {
     const folder = join(process.cwd(), name.replace('-', '_'));
     if (!installed || !isFolder(folder)) return [];
     const source = installedFrom(installed);
-    if (source === here) return [];
+    if (source === here || dirname(installed.metadataFolder) === process.cwd()) return [];
     // A folder that is no package loses to a regular install, but wins over an editable one.
     const isEditable = source?.startsWith('file:') && !source.endsWith('.whl');
     return isFile(join(folder, '__init__.py')) || isEditable ? folder : [];

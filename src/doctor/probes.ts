@@ -5,6 +5,7 @@ import type { Python } from '../python/interpreter.ts';
 import { runPayload } from '../python/payload.ts';
 import { verifyTorch } from '../python/verify.ts';
 import type { Device } from '../stack/hardware.ts';
+import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job.ts';
 import { childFailure } from '../system/supervisor.ts';
 import { type Finding, fail, findingOf, pass } from './check.ts';
@@ -15,9 +16,12 @@ const MODULES: Readonly<Record<Device, readonly string[]>> = {
 };
 
 /** The likeliest cause when a module's error matches no rule. */
-const USUAL_CAUSES: Readonly<Record<string, string>> = {
-  tbe: 'cann-python-deps-missing',
-  'triton.language': 'triton-clash',
+const USUAL_CAUSES: Readonly<Record<string, Pick<Finding, 'cause' | 'fix'>>> = {
+  tbe: { cause: 'cann-python-deps-missing', fix: 'Run setup-torch-npu, which installs what CANN imports.' },
+  'triton.language': {
+    cause: 'triton-clash',
+    fix: 'Uninstall triton-ascend, then triton, delete what is left of their folder, and install triton-ascend again.',
+  },
 };
 
 const EXPECTED_SUM = [3, 30];
@@ -25,6 +29,7 @@ const EXPECTED_SUM = [3, 30];
 interface ImportReport {
   readonly imported: readonly string[];
   readonly failed?: string;
+  readonly error?: string;
   readonly torchAbi?: number;
 }
 
@@ -52,10 +57,14 @@ export class Probes {
     this.torchAbi = report?.torchAbi;
     if (outcome.ok && report) return pass(`${report.imported.join(', ')} can be imported.`);
     const failed = report?.failed ?? 'the stack';
-    const fix = `Reinstall ${failed.split('.')[0]} at the version that \`ascend-ci resolve\` gives for this CANN.`;
-    const label = `The import of ${failed}`;
-    const finding = await findingOf(childFailure({ ...outcome, label }, { blame: 'environment', fix }));
-    return finding.cause === 'none' ? { ...finding, cause: USUAL_CAUSES[failed] ?? 'none' } : finding;
+    const fix = `Reinstall ${failed.split('.')[0]} in a version that fits this torch and CANN.`;
+    const details = { blame: 'environment', fix } as const;
+    if (!report?.error) throw childFailure({ ...outcome, label: `The import of ${failed}` }, details);
+    // The traceback alone is explained: what the earlier imports warned of is not the cause.
+    const exception = report.error.trimEnd().split('\n').at(-1);
+    const finding = await findingOf(new Failure(`${failed} cannot be imported.`, { ...details, tail: report.error }));
+    const detail = `${failed} cannot be imported: ${exception}\nLog: ${outcome.logFile}`;
+    return { ...finding, detail, ...(finding.cause === 'none' && USUAL_CAUSES[failed]) };
   }
 
   async operator(target: NumberedDevice): Promise<Finding> {

@@ -5,8 +5,9 @@ const LEASE_VARIABLE = 'ASCEND_CI_LEASE';
 /** HCCL adds a chip's physical id to its base port, and its manual sets 32 ports aside for that. */
 export const HCCL_PORTS = 32;
 
-/** A lease's ports: the master's, some spare ones beside it, then HCCL's base, host and device ranges. */
-export const PORTS_PER_LEASE = 4 * HCCL_PORTS;
+/** Where each part of a lease's block starts. An RL job has several processes on each chip, all with a host port. */
+const OFFSETS = { hcclBase: 32, hcclHost: 32 + HCCL_PORTS, hcclDevice: 192 };
+export const PORTS_PER_LEASE = 256;
 
 export interface JobLease {
   /** Logical ids, ascending. Torch numbers them from 0. */
@@ -19,14 +20,13 @@ export interface JobLease {
 
 /** What a process needs in its environment to stay within the lease. */
 export function leaseVariables({ deviceIds, masterPort, id }: JobLease): Record<string, string> {
-  const start = (part: number) => masterPort + part * HCCL_PORTS;
-  const range = (part: number) => `${start(part)}-${start(part + 1) - 1}`;
+  const range = (from: number, until: number) => `${masterPort + from}-${masterPort + until - 1}`;
   return {
     [VISIBLE_DEVICES]: deviceIds.join(','),
     MASTER_PORT: String(masterPort),
-    HCCL_IF_BASE_PORT: String(start(1)),
-    HCCL_HOST_SOCKET_PORT_RANGE: range(2),
-    HCCL_NPU_SOCKET_PORT_RANGE: range(3),
+    HCCL_IF_BASE_PORT: String(masterPort + OFFSETS.hcclBase),
+    HCCL_HOST_SOCKET_PORT_RANGE: range(OFFSETS.hcclHost, OFFSETS.hcclDevice),
+    HCCL_NPU_SOCKET_PORT_RANGE: range(OFFSETS.hcclDevice, PORTS_PER_LEASE),
     [LEASE_VARIABLE]: `${deviceIds.join(',')}:${masterPort}:${id}`,
   };
 }

@@ -15,7 +15,20 @@ describe('a ready host', () => {
   test.skipIf(!canMountPrivately)('passes, and is left as it was', async () => {
     const { box, doctor, withDev } = await readyHost();
     const files = () =>
-      mustRun('find', [box.root, '-type', 'f', '-not', '-path', '*/home/*', '-not', '-name', 'calls']);
+      mustRun('find', [
+        box.root,
+        '-type',
+        'f',
+        '-not',
+        '-path',
+        '*/home/*',
+        '-not',
+        '-name',
+        'calls',
+        '-not',
+        '-name',
+        '*.pyc',
+      ]);
     const before = await files();
     const { code, outputs, checks } = await doctor([], { wrapper: withDev(DEVICE_NODES) });
     expect(code).toBe(0);
@@ -232,4 +245,18 @@ test("ATB in the other C++ ABI than torch's is reported", async () => {
   const { box, doctor } = await readyHost();
   const { checks } = await doctor([], { env: { ATB_HOME_PATH: box.env.ATB_HOME_PATH.replace(/1$/, '0') } });
   expect(checks.nnal).toMatchObject({ cause: 'nnal-version-mismatch', fix: expect.stringContaining('--cxx_abi=1') });
+});
+
+test("a project's own checkout does not count as hiding its install", async () => {
+  const { box, doctor, install } = await readyHost();
+  const installFrom = (url: string) =>
+    install({ name: 'vllm', version: '1.0', files: { 'vllm-1.0.dist-info/direct_url.json': JSON.stringify({ url }) } });
+  const status = async () => (await doctor()).checks['working-directory'].status;
+  box.write('work/vllm/setup.py', '');
+  installFrom('file:///wheels/vllm-1.0-py3-none-any.whl');
+  expect(await status()).toBe('pass');
+  installFrom(`file://${box.work}/vllm`);
+  expect(await status()).toBe('fail');
+  installFrom(`file://${box.work}`);
+  expect(await status()).toBe('pass');
 });

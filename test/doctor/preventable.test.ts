@@ -17,7 +17,7 @@ interface Case {
   host?: HostOptions;
   arrange?(host: ReadyHost): RunOptions | undefined | Promise<RunOptions>;
   /** For a command that avoids the fault, or refuses it under another name. Otherwise it has to fail with `cause`. */
-  shownBy?(result: Result, host: ReadyHost): void;
+  shownBy?(result: Result): void;
   needsMounts?: true;
 }
 
@@ -180,7 +180,7 @@ for (const { cause, by = 'doctor', host: options, arrange, shownBy, needsMounts 
     const host = await readyHost(options);
     Object.assign(host.box.env, { PIP_NO_INDEX: '1', UV_OFFLINE: '1' });
     const result = await host.box.cli(by.split(' '), await arrange?.(host));
-    if (shownBy) return shownBy(result, host);
+    if (shownBy) return shownBy(result);
     expect(result.outputs.error, result.stderr).toMatchObject({ cause, fix: expect.stringMatching(/\w/) });
     expect(result.code).toBe(1);
   });

@@ -92,12 +92,12 @@ describe('the command', () => {
     onTestFinished(() => squatter.close());
     const env = await startJob('a', 1).started();
     const master = Number(env.MASTER_PORT);
-    expect(Math.abs(master - usual)).toBeGreaterThanOrEqual(128);
-    expect(master + 128).toBeLessThan(32768);
+    expect(Math.abs(master - usual)).toBeGreaterThanOrEqual(256);
+    expect(master + 256).toBeLessThan(32768);
     expect(env).toMatchObject({
       HCCL_IF_BASE_PORT: `${master + 32}`,
-      HCCL_HOST_SOCKET_PORT_RANGE: `${master + 64}-${master + 95}`,
-      HCCL_NPU_SOCKET_PORT_RANGE: `${master + 96}-${master + 127}`,
+      HCCL_HOST_SOCKET_PORT_RANGE: `${master + 64}-${master + 191}`,
+      HCCL_NPU_SOCKET_PORT_RANGE: `${master + 192}-${master + 255}`,
     });
   });
 

@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type RunOptions, sandbox, waitFor } from '../support/cli.ts';
 import { replayingSmi, type SimulatedHost, smiTable } from '../support/npu-smi.ts';
 
-/** Reports its lease in `$1.started`, then runs until `$1.stop` exists. */
+/** Reports its lease in `$1.started`, then runs until that file is deleted, at the latest with the sandbox. */
 const HOLD = `env > "$1.draft"; echo "PID=$$" >> "$1.draft"; mv "$1.draft" "$1.started"
-while [ ! -e "$1.stop" ]; do sleep 0.1; done`;
+while [ -e "$1.started" ]; do sleep 0.2; done`;
 
 /** A host whose jobs share a replaying npu-smi and a lock folder. */
 export function sharedHost(host: SimulatedHost) {
@@ -31,7 +31,7 @@ export function sharedHost(host: SimulatedHost) {
       },
       queued: () => waitFor(`${name} to queue`, () => running.output().includes('Waiting for')),
       stop() {
-        box.write(`work/${name}.stop`, '');
+        rmSync(`${file}.started`);
         return running.finished;
       },
     };

@@ -6,7 +6,7 @@ import type { NpuDevice } from '../smi-table.ts';
 // Above Ray's workers (up to 19999); below torchrun's default, Kubernetes' node ports and the kernel's ephemeral ones.
 const FIRST_PORT = 20480;
 // A prime, so that the 310P's card ids, which are multiples of 32, spread out.
-const BLOCKS = 61;
+const BLOCKS = 31;
 
 /**
  * The first port of a block that no lease has and nothing listens on. The search starts from the physical device,
