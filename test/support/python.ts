@@ -12,6 +12,12 @@ export const TEST_CACHE = process.env.ASCEND_CI_TEST_CACHE ?? join(homedir(), '.
 export const UV_CACHE = join(TEST_CACHE, 'uv');
 export const TORCH_VERSION = '2.9.0';
 
+/** Leaves byte code behind, which every copy then shares. Without it each import of torch takes seconds longer. */
+const WARM_UP = `import contextlib, importlib, torch._dynamo, torch.distributed.run, pip._internal.commands.install
+for name in ("transformers.models.qwen2.modeling_qwen2", "transformers.models.auto.modeling_auto", "ray.scripts.scripts"):
+    with contextlib.suppress(ImportError):
+        importlib.import_module(name)`;
+
 export interface Venv {
   folder: string;
   python: string;
@@ -30,7 +36,7 @@ async function buildOnce(name: string, script: string, args: string[]): Promise<
     mkdirSync(TEST_CACHE, { recursive: true });
     const once = `set -e; [ ! -e "$1/.complete" ] || exit 0; rm -rf "$1"; ${script}; touch "$1/.complete"`;
     await run('flock', [`${folder}.lock`, 'sh', '-c', once, 'sh', folder, ...args], {
-      env: { ...process.env, UV_CACHE_DIR: UV_CACHE, OMP_NUM_THREADS: '1' },
+      env: { ...process.env, UV_CACHE_DIR: UV_CACHE, OMP_NUM_THREADS: '1', PYTHONDONTWRITEBYTECODE: '' },
     });
   }
   return folder;
@@ -60,6 +66,7 @@ export async function pythonVariables({ offline = false } = {}): Promise<Record<
   return {
     PATH: [dirname(await testUv()), dirname(await basePython()), process.env.PATH].join(':'),
     UV_CACHE_DIR: UV_CACHE,
+    PYTHONDONTWRITEBYTECODE: '',
     ...(offline ? { UV_OFFLINE: '1' } : {}),
   };
 }
@@ -87,9 +94,8 @@ export async function realTorchVenv(...requirements: string[]): Promise<Venv> {
     .update([python, ...all].join('\n'))
     .digest('hex')
     .slice(0, 12);
-  // The import leaves byte code behind, which every copy then shares.
   const script = `(folder=$1 uv=$2 python=$3; shift 3; "$uv" venv -q --python "$python" "$folder";
-    "$uv" pip install -q --python "$folder" "$@"; "$folder/bin/python" -c "import torch._dynamo")`;
+    "$uv" pip install -q --python "$folder" "$@"; "$folder/bin/python" -c '${WARM_UP}')`;
   return venvAt(await buildOnce(`torch-${key}`, script, [await testUv(), python, ...all]));
 }
 

@@ -57,7 +57,8 @@ import os
 import torch
 
 __version__ = "VERSION"
-print("Warning : ASCEND_HOME_PATH environment variable is not set.")
+if "ASCEND_HOME_PATH" not in os.environ:
+    print("Warning : ASCEND_HOME_PATH environment variable is not set.")
 if os.environ.get("STAND_IN_IMPORT_ERROR"):
     raise ImportError(os.environ["STAND_IN_IMPORT_ERROR"])
 
