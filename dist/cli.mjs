@@ -3,6 +3,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   COMMANDS,
+  checkGiven,
   exitWhenFlushed,
   inertLine,
   reportEarlyFailure,
@@ -231,7 +232,7 @@ async function runCommandLine(argv) {
     );
   }
   const { given, rest, mistake } = readFlags(command, args);
-  const json = given.has("json") && given.get("json") !== "false";
+  const json = given.has("json") && given.get("json")?.toLowerCase() !== "false";
   const envPath = given.get("env-file");
   const isDryRun = given.get("dry-run")?.toLowerCase() === "true";
   const envFile = envPath && !isDryRun ? new EnvFile(absolutePath(envPath, process.cwd()), name) : void 0;
@@ -243,6 +244,7 @@ async function runCommandLine(argv) {
     rest,
     mistake,
     onStart(jobFolder) {
+      checkGiven(SHELL_FLAGS, given);
       envFile?.create();
       envFile?.exportVariable(JOB_FOLDER_VARIABLE, jobFolder);
       hasEnvFile = true;

@@ -5,6 +5,7 @@ import {
 } from "./system-suggest.mjs";
 
 // src/commands/inputs/kinds.ts
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 var Unacceptable = class extends Error {
@@ -16,7 +17,11 @@ function text(description) {
   return parsed(description, (value) => value);
 }
 function path(description) {
-  return parsed(description, absolutePath);
+  return parsed(description, (value, baseFolder) => {
+    const absolute = absolutePath(value, baseFolder);
+    if (absolute.startsWith("/proc/") && !existsSync(absolute)) throw new Unacceptable("Choose a path outside /proc.");
+    return absolute;
+  });
 }
 function absolutePath(value, baseFolder) {
   return value === "~" || value.startsWith("~/") ? join(homedir(), value.slice(1)) : resolve(baseFolder, value);

@@ -79,6 +79,90 @@ async function exitWhenFlushed(code) {
   process.exit(code);
 }
 
+// src/hosts/read-inputs.ts
+import { readFileSync, statSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
+var LARGEST_STACK_FILE = MIB;
+function readLeg(given) {
+  const text = given.get("leg")?.trim();
+  if (!text || text === "null") return void 0;
+  const fix = "Pass one row of the matrix output, such as leg: ${{ toJSON(matrix) }}.";
+  let leg;
+  try {
+    leg = JSON.parse(text);
+  } catch (error) {
+    throw new BadInput(`leg is not JSON: ${messageOf(error)}`, fix);
+  }
+  if (typeof leg !== "object" || leg === null || Array.isArray(leg))
+    throw new BadInput("leg is not a JSON object.", fix);
+  if ("include" in leg) throw new BadInput("leg holds the whole matrix.", fix);
+  return leg;
+}
+async function readInputs(command, given, leg) {
+  const cwd = process.cwd();
+  const stackPath = locateStackFile(given.get("stack-file")?.trim());
+  const stackFile = stackPath ? await loadStackFile(stackPath) : void 0;
+  const sources = [
+    { origin: "", baseFolder: cwd, text: (name) => given.get(name) },
+    { origin: " in the leg", baseFolder: cwd, text: (name) => legText(leg, name) },
+    {
+      origin: ` in ${relative(cwd, stackPath ?? cwd)}`,
+      baseFolder: dirname(stackPath ?? cwd),
+      text: (name) => stackFile?.values.get(name)
+    }
+  ];
+  const values = Object.entries(command.inputs).map(([name, input]) => {
+    const variable = variableName(name);
+    const runner = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
+    return [name, readValue(name, input, input.runnerMaySet ? [...sources, runner] : sources)];
+  });
+  return { inputs: Object.fromEntries(values), stackFile };
+}
+function checkGiven(inputs, given) {
+  const source = { origin: "", baseFolder: process.cwd(), text: (name) => given.get(name) };
+  for (const [name, input] of Object.entries(inputs)) readValue(name, input, [source]);
+}
+function readValue(name, input, sources) {
+  for (const source of sources) {
+    const text = source.text(name)?.trim();
+    if (!text) continue;
+    try {
+      return input.parse(text, source.baseFolder);
+    } catch (error) {
+      if (!(error instanceof Unacceptable)) throw error;
+      const shown = text.length > 200 ? `${text.slice(0, 200)}...` : text;
+      throw new BadInput(`${name} cannot be "${shown}"${source.origin}.`, error.message);
+    }
+  }
+  return input.absent;
+}
+function legText(leg, name) {
+  const value = name === "device" ? void 0 : leg?.[name];
+  if (value === void 0 || value === null) return void 0;
+  return Array.isArray(value) ? value.join("\n") : typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+function locateStackFile(named) {
+  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve(name)).find(isFile);
+  const path = absolutePath(named, process.cwd());
+  if (isFile(path)) return path;
+  throw new BadInput(
+    `There is no stack file at ${path}.`,
+    "Check the path, and that the repository is checked out first."
+  );
+}
+async function loadStackFile(path) {
+  const name = relative(process.cwd(), path);
+  if (statSync(path).size > LARGEST_STACK_FILE) {
+    throw new BadInput(
+      `${name} is larger than 1 MB, too large for a stack file.`,
+      "Check that stack-file names the right file."
+    );
+  }
+  const { parseStackFile } = await import("./stack-stack-file.lazy.mjs");
+  return parseStackFile(readFileSync(path), name);
+}
+
 // src/hosts/step.ts
 import { delimiter } from "node:path";
 var Step = class {
@@ -192,86 +276,6 @@ function asFailure(error) {
     fix: "This is a fault in ascend-ci. Please report it with the log above.",
     tail: error instanceof Error ? error.stack : void 0
   });
-}
-
-// src/hosts/read-inputs.ts
-import { readFileSync, statSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
-var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
-var LARGEST_STACK_FILE = MIB;
-function readLeg(given) {
-  const text = given.get("leg")?.trim();
-  if (!text || text === "null") return void 0;
-  const fix = "Pass one row of the matrix output, such as leg: ${{ toJSON(matrix) }}.";
-  let leg;
-  try {
-    leg = JSON.parse(text);
-  } catch (error) {
-    throw new BadInput(`leg is not JSON: ${messageOf(error)}`, fix);
-  }
-  if (typeof leg !== "object" || leg === null || Array.isArray(leg))
-    throw new BadInput("leg is not a JSON object.", fix);
-  if ("include" in leg) throw new BadInput("leg holds the whole matrix.", fix);
-  return leg;
-}
-async function readInputs(command, given, leg) {
-  const cwd = process.cwd();
-  const stackPath = locateStackFile(given.get("stack-file")?.trim());
-  const stackFile = stackPath ? await loadStackFile(stackPath) : void 0;
-  const sources = [
-    { origin: "", baseFolder: cwd, text: (name) => given.get(name) },
-    { origin: " in the leg", baseFolder: cwd, text: (name) => legText(leg, name) },
-    {
-      origin: ` in ${relative(cwd, stackPath ?? cwd)}`,
-      baseFolder: dirname(stackPath ?? cwd),
-      text: (name) => stackFile?.values.get(name)
-    }
-  ];
-  const values = Object.entries(command.inputs).map(([name, input]) => {
-    const variable = variableName(name);
-    const runner = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
-    return [name, readValue(name, input, input.runnerMaySet ? [...sources, runner] : sources)];
-  });
-  return { inputs: Object.fromEntries(values), stackFile };
-}
-function readValue(name, input, sources) {
-  for (const source of sources) {
-    const text = source.text(name)?.trim();
-    if (!text) continue;
-    try {
-      return input.parse(text, source.baseFolder);
-    } catch (error) {
-      if (!(error instanceof Unacceptable)) throw error;
-      const shown = text.length > 200 ? `${text.slice(0, 200)}...` : text;
-      throw new BadInput(`${name} cannot be "${shown}"${source.origin}.`, error.message);
-    }
-  }
-  return input.absent;
-}
-function legText(leg, name) {
-  const value = name === "device" ? void 0 : leg?.[name];
-  if (value === void 0 || value === null) return void 0;
-  return Array.isArray(value) ? value.join("\n") : typeof value === "object" ? JSON.stringify(value) : String(value);
-}
-function locateStackFile(named) {
-  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve(name)).find(isFile);
-  const path = absolutePath(named, process.cwd());
-  if (isFile(path)) return path;
-  throw new BadInput(
-    `There is no stack file at ${path}.`,
-    "Check the path, and that the repository is checked out first."
-  );
-}
-async function loadStackFile(path) {
-  const name = relative(process.cwd(), path);
-  if (statSync(path).size > LARGEST_STACK_FILE) {
-    throw new BadInput(
-      `${name} is larger than 1 MB, too large for a stack file.`,
-      "Check that stack-file names the right file."
-    );
-  }
-  const { parseStackFile } = await import("./stack-stack-file.lazy.mjs");
-  return parseStackFile(readFileSync(path), name);
 }
 
 // src/hosts/step-summary.ts
@@ -433,6 +437,7 @@ async function untilCancelled(work, signal) {
 
 export {
   COMMANDS,
+  checkGiven,
   Step,
   runCommand,
   reportEarlyFailure,

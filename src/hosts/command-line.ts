@@ -8,10 +8,11 @@ import { JOB_FOLDER_VARIABLE } from '../system/job-folder.ts';
 import { didYouMean } from '../system/suggest.ts';
 import { verdictLine } from '../system/verdict-line.ts';
 import { EnvFile } from './env-file.ts';
-import { readFlags } from './flags.ts';
+import { readFlags, SHELL_FLAGS } from './flags.ts';
 import { commandHelp, overview } from './help.ts';
 import type { Host } from './host.ts';
 import { inertLine } from './plain-text.ts';
+import { checkGiven } from './read-inputs.ts';
 import { type Result, reportEarlyFailure, runCommand } from './run-command.ts';
 
 /** The `ascend-ci` command. Returns the exit code. */
@@ -33,7 +34,7 @@ export async function runCommandLine(argv: readonly string[]): Promise<number> {
   }
 
   const { given, rest, mistake } = readFlags(command, args);
-  const json = given.has('json') && given.get('json') !== 'false';
+  const json = given.has('json') && given.get('json')?.toLowerCase() !== 'false';
   const envPath = given.get('env-file');
   const isDryRun = given.get('dry-run')?.toLowerCase() === 'true';
   const envFile = envPath && !isDryRun ? new EnvFile(absolutePath(envPath, process.cwd()), name) : undefined;
@@ -45,6 +46,7 @@ export async function runCommandLine(argv: readonly string[]): Promise<number> {
     rest,
     mistake,
     onStart(jobFolder) {
+      checkGiven(SHELL_FLAGS, given);
       envFile?.create();
       envFile?.exportVariable(JOB_FOLDER_VARIABLE, jobFolder);
       hasEnvFile = true;

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import type { Command } from '../commands/definition.ts';
-import { absolutePath, type Input, Unacceptable, variableName } from '../commands/inputs/kinds.ts';
+import { absolutePath, type Input, type Inputs, Unacceptable, variableName } from '../commands/inputs/kinds.ts';
 import type { StackFile } from '../stack/stack-file.ts';
 import { BadInput, messageOf } from '../system/failure.ts';
 import { isFile } from '../system/files.ts';
@@ -58,6 +58,12 @@ export async function readInputs(command: Command, given: GivenInputs, leg: LegV
     return [name, readValue(name, input, input.runnerMaySet ? [...sources, runner] : sources)];
   });
   return { inputs: Object.fromEntries(values) as Record<string, unknown>, stackFile };
+}
+
+/** Throws if what was given for one of these inputs is unacceptable. */
+export function checkGiven(inputs: Inputs, given: GivenInputs): void {
+  const source: Source = { origin: '', baseFolder: process.cwd(), text: (name) => given.get(name) };
+  for (const [name, input] of Object.entries(inputs)) readValue(name, input, [source]);
 }
 
 function readValue(name: string, input: Input<unknown>, sources: readonly Source[]): unknown {

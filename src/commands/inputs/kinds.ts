@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { didYouMean } from '../../system/suggest.ts';
@@ -34,7 +35,12 @@ export function text(description: string): Input<string | undefined> {
 
 /** A file or folder, made absolute. It need not exist. */
 export function path(description: string): Input<string | undefined> {
-  return parsed(description, absolutePath);
+  return parsed(description, (value, baseFolder) => {
+    const absolute = absolutePath(value, baseFolder);
+    // Node's recursive mkdir never returns there.
+    if (absolute.startsWith('/proc/') && !existsSync(absolute)) throw new Unacceptable('Choose a path outside /proc.');
+    return absolute;
+  });
 }
 
 export function absolutePath(value: string, baseFolder: string): string {

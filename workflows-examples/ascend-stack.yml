@@ -1,0 +1,8 @@
+# Goes in the repository's root, for nightly-matrix.yml. A CANN bump is one edit here.
+framework: colossalai
+matrix:
+  cann-version: [8.5.0, 9.0.0, 9.1.0]
+  chip: [910b, a3]
+runners:
+  910b: linux-aarch64-a2-1
+  a3: linux-aarch64-a3-2
