@@ -406,7 +406,7 @@ function layerFindings({ framework, frameworkVersion }, candidate) {
   const { colossalai, rl, plugin, torch, build } = candidate;
   const findings = [...unlisted(`${framework}`, colossalai ?? rl), ...unlisted("vllm-ascend", plugin)];
   if (framework === "torch" && frameworkVersion?.matches(torch) === false) {
-    const reason = `framework-version is ${frameworkVersion.text}, but for torch it is torch-version that chooses.`;
+    const reason = `framework-version asks for torch ${frameworkVersion.text}, not ${torch}.`;
     findings.push(finding("unverified", reason));
   }
   if (colossalai?.row && !colossalai.row.torch.some((range) => meets(torch, range))) {

@@ -58,7 +58,7 @@ describe('grades', () => {
     ],
     [{ 'vllm-ascend-version': '0.23.0', 'cann-version': '8.5.0' }, /published for CANN 9\.1\.0/],
     [{ 'vllm-ascend-version': '0.13.0', 'python-version': '3.12' }, /published for Python/],
-    [{ framework: 'torch', 'framework-version': '2.6' }, /torch-version that chooses/],
+    [{ framework: 'torch', 'framework-version': '2.6', 'torch-version': '2.8' }, /asks for torch 2\.6, not 2\.8/],
     [pair('8.3.RC2', '2.5.1.RC1'), /2\.5\.1rc1 is paired with no CANN/],
   ])('%j is unverified', (request, reason) => {
     const stack = resolveStack(request);
@@ -109,6 +109,7 @@ describe('choices', () => {
       { frameworkVersion: '0.7.1', vllmAscend: '0.13.0' },
     ],
     [{ 'vllm-ascend-version': '0.14.0rc1' }, { vllm: '0.14.1', python: '3.11' }],
+    [{ framework: 'torch', 'framework-version': '2.6' }, { torch: '2.6.0' }],
     [{ 'vllm-ascend-version': '0.13' }, { vllmAscend: '0.13.0' }],
     [{ 'vllm-ascend-version': '0.23.0', chip: '310p' }, { tritonAscend: undefined }],
     [{ 'vllm-ascend-version': '0.10.0rc1' }, { torchNpu: '2.7.1.dev20250724', needsAscendIndex: true }],
