@@ -21,12 +21,10 @@ import {
   planEnvironment
 } from "./python-index-client.mjs";
 import {
-  isEnvironment
-} from "./python-interpreter.mjs";
-import {
   runPayload
 } from "./python-payload.mjs";
 import {
+  installedFrom,
   installedPackages,
   isSatisfied,
   parseRequirement
@@ -44,6 +42,7 @@ import {
   payloadPath
 } from "./system-bundle.mjs";
 import {
+  compareWheels,
   minorVersion
 } from "./stack-wheel-version.mjs";
 import {
@@ -382,14 +381,13 @@ async function sha256OfFile(file) {
 
 // src/build/environment.ts
 import { symlinkSync } from "node:fs";
-import { delimiter as delimiter2, dirname as dirname2, join as join5 } from "node:path";
+import { delimiter as delimiter2, join as join5 } from "node:path";
 
 // src/build/limit/shims.ts
 import { realpathSync } from "node:fs";
 import { basename as basename2, delimiter, dirname, join as join4 } from "node:path";
 var BUILD_TOOLS = { make: "make", gmake: "make", ninja: "ninja", "ninja-build": "ninja" };
 var HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
-var ASCEND_COMPILERS = ["bisheng", "ccec"];
 var COMPILER_VARIABLES = ["CC", "CXX", "C_COMPILER", "CXX_COMPILER"];
 function shellQuoted(word) {
   return `'${word.replaceAll("'", "'\\''")}'`;
@@ -416,10 +414,6 @@ exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
     const real = findCompiler(name, path);
     if (real) writeCompiler(`bin/${name}`, real);
   }
-  for (const name of ASCEND_COMPILERS) {
-    const real = findProgram(name, [...path]);
-    if (real) write(`bin/${name}`, "compiler", real);
-  }
   const chosenCompilers = COMPILER_VARIABLES.flatMap((variable) => {
     const [program = "", ...options] = (process.env[variable] ?? "").trim().replace(/^\S*ccache\s+/, "").split(/\s+/);
     const real = program && findCompiler(program, path);
@@ -441,12 +435,11 @@ async function buildEnvironment(context, setting) {
   const path = splitPathList(process.env.PATH).map(
     (folder) => without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder
   );
-  const scripts = isEnvironment(installer.python) ? [] : [dirname2(installer.python.executable)];
   return {
     ...await installer.pipEnvironment(),
     ...await gitEnvironment(job, context.mirrors),
     ...await ccacheVariables(context, setting.folder),
-    PATH: [pythonLaunchers(context), ...path, ...scripts].join(delimiter2),
+    PATH: [pythonLaunchers(context), ...path].join(delimiter2),
     PYTHONPATH: [...tools ? [tools] : [], ...splitPathList(process.env.PYTHONPATH)].join(delimiter2) || void 0,
     // A build needs torch's headers and version, not a device.
     TORCH_DEVICE_BACKEND_AUTOLOAD: "0",
@@ -486,6 +479,7 @@ var OUT_OF_MEMORY = new RegExp(
     /^Killed\s*$|line \d+: +\d+ Killed|failed with exit (code|status) -9\b/
   ].map(({ source }) => source).join("|")
 );
+var COMPILE_ERROR = /:\d+: (fatal )?error: |CMake Error at /;
 var RETRY_NOTICE = "A compiler was killed, most likely for lack of memory. Going on with the job limit at";
 async function withJobLimit(context, path, work) {
   const folder = scratchFolder(context, "limiter");
@@ -507,8 +501,10 @@ async function runLimited(context, build, details) {
   for (; ; ) {
     await build.prepare?.();
     let starved = false;
+    let firstError;
     const onLine = (line) => {
       starved = !line.includes(RETRY_NOTICE) && (starved || OUT_OF_MEMORY.test(line));
+      if (COMPILE_ERROR.test(line)) firstError ??= line.replaceAll(`${build.cwd}/`, "").slice(0, 300);
     };
     const outcome = await withJobLimit(
       context,
@@ -517,7 +513,10 @@ async function runLimited(context, build, details) {
     );
     if (outcome.ok) break;
     if (outcome.endedBy) throw childFailure(outcome, { fix: "Raise timeout-minutes, or give the job more CPUs." });
-    if (!starved) throw childFailure(sinceLastRetry(outcome), details);
+    if (!starved) {
+      const failure = childFailure(sinceLastRetry(outcome), details);
+      throw firstError ? new Failure(`${failure.message} Its first error: ${firstError}`, failure.details) : failure;
+    }
     if (context.jobs === 1) throw outOfMemory(outcome);
     context.jobs = Math.floor(context.jobs / 2);
     job.info(`${RETRY_NOTICE} ${context.jobs}.`);
@@ -573,7 +572,7 @@ function parseBuildRequirements(pyproject) {
 // src/build/sources/tree.ts
 import { createHash as createHash2 } from "node:crypto";
 import { copyFileSync as copyFileSync2, existsSync, lstatSync, mkdirSync as mkdirSync3, readFileSync as readFileSync2, readlinkSync, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname3, join as join8 } from "node:path";
+import { dirname as dirname2, join as join8 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
   const files = [];
@@ -628,7 +627,7 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   return hash.digest("hex");
 }
 function copyTree({ root, files }, target) {
-  for (const folder of new Set(files.map(dirname3))) mkdirSync3(join8(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(dirname2))) mkdirSync3(join8(target, folder), { recursive: true });
   for (const path of files) {
     const file = join8(root, path);
     if (lstatSync(file).isSymbolicLink()) symlinkSync2(readlinkSync(file), join8(target, path));
@@ -769,7 +768,11 @@ import { join as join11 } from "node:path";
 var BUILD_FIX = "Read the build's log from its first error on.";
 async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
   const output = scratchFolder(context, "wheel");
-  const args = [payloadPath("build/wheels/build_wheel.py"), output, ...nativeOutputs ? [nativeOutputs] : []];
+  const args = [
+    payloadPath("build/wheels/build_wheel.py"),
+    output,
+    ...nativeOutputs ? [nativeOutputs.action, nativeOutputs.archive] : []
+  ];
   const label = `The build of ${subject}`;
   const program = context.installer.python.executable;
   await runLimited(context, { label, program, args, cwd: folder, env }, { fix: BUILD_FIX });
@@ -792,12 +795,10 @@ async function installWheel(context, wheel) {
   if (await workOnWheel(context, "is-installed", wheel)) return false;
   return context.installer.install([wheel], { dependencies: false, reinstall: true, timeoutMs: remainingMs(context) });
 }
-async function saveNativeOutputs(context, wheel, sources) {
-  const folder = scratchFolder(context, "native");
-  const [list, archive] = [join11(folder, "sources.json"), join11(folder, "native-outputs.zip")];
-  writeAtomically(list, JSON.stringify(sources));
-  await workOnWheel(context, "save-native-outputs", wheel, list, archive);
-  return archive;
+function isInstalledByOthers({ installer }, name, version) {
+  const installed = installer.packages().get(name);
+  if (!installed || compareWheels(installed.version, version) !== 0) return false;
+  return !/^file:.*\.whl$/.test(installedFrom(installed) ?? "");
 }
 function relabelWheel(context, wheel, version) {
   return workOnWheel(context, "relabel", wheel, version);
@@ -858,7 +859,7 @@ export {
   wheelIn,
   downloadWheel,
   installWheel,
-  saveNativeOutputs,
+  isInstalledByOthers,
   relabelWheel,
   inspectInstall,
   importProblem,

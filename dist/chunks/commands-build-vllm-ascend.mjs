@@ -16,6 +16,7 @@ import {
   inspectInstall,
   installCached,
   installWheel,
+  isInstalledByOthers,
   missingForExtensions,
   parseBuildRequirements,
   parseRequirements,
@@ -27,7 +28,6 @@ import {
   releaseSource,
   remainingMs,
   requireCann,
-  saveNativeOutputs,
   scratchFolder,
   withBuildContext,
   withJobLimit
@@ -49,7 +49,6 @@ import {
 } from "./python-index-client.mjs";
 import {
   declaredRequirements,
-  installedFrom,
   isSatisfied
 } from "./python-packages.mjs";
 import {
@@ -190,6 +189,7 @@ async function installVllm(context, request) {
   const { job, installer } = context;
   if ("release" in request && isInstalled(context, request.release)) {
     job.info(`vLLM ${installer.packages().get("vllm")?.version} is already installed.`);
+    if (isInstalledByOthers(context, VLLM.name, request.release)) return;
     const absent = requirementsOf(context, "vllm").filter(({ name }) => !installer.packages().has(name));
     return installRequirements(context, absent, false);
   }
@@ -271,6 +271,7 @@ function spellSoc({ name }, spelling) {
 }
 
 // src/build/vllm/plugin-build.ts
+var UNSET = { TEST: void 0, EXAMPLE: void 0 };
 var NUMA = { what: "numa.h", apt: "libnuma-dev", yum: "numactl-devel" };
 async function requireCompilers({ job, installer }) {
   const missing = [...await missingForExtensions(installer.python), ...missingPrograms(["make"])];
@@ -280,7 +281,7 @@ async function requireCompilers({ job, installer }) {
 }
 async function buildPlugin(context, plugin, target, nativeOutputs) {
   const { job, installer } = context;
-  const compiles = nativeOutputs === void 0;
+  const compiles = nativeOutputs?.action !== "reuse";
   const tree = await plugin.tree();
   if (compiles) {
     await requireCompilers(context);
@@ -299,7 +300,12 @@ async function buildPlugin(context, plugin, target, nativeOutputs) {
     if (compiles) await fetchSubmodules(job, tree, folder, context.mirrors);
     const SOC_VERSION = spellSoc(target.soc, plugin.socSpelling);
     job.info(`SOC_VERSION=${SOC_VERSION}`);
-    return buildWheel(context, { subject: plugin.subject, folder, env: { ...env, SOC_VERSION }, nativeOutputs });
+    return buildWheel(context, {
+      subject: plugin.subject,
+      folder,
+      env: { ...env, ...UNSET, SOC_VERSION },
+      nativeOutputs
+    });
   });
 }
 
@@ -395,7 +401,7 @@ async function pluginProblem(context, plugin, soc) {
   if (!facts.platformPlugins?.includes(ENTRY_POINT))
     return `vLLM would not find it: the entry point ${ENTRY_POINT} is missing.`;
   const builtFor = facts.deviceType ?? facts.socVersion;
-  const fitsChip = facts.deviceType === void 0 ? facts.socVersion === void 0 || chipOfName(facts.socVersion) === soc.chip : facts.deviceType === soc.deviceType;
+  const fitsChip = facts.deviceType === void 0 ? facts.socVersion === void 0 || chipOfName(facts.socVersion) === "310p" === (soc.chip === "310p") : facts.deviceType === soc.deviceType;
   if (!fitsChip) return `It was built for ${builtFor}, not for ${soc.name}.`;
   if (!compilesKernels(plugin)) return void 0;
   if (!facts.hasExtension) return "Its extension, vllm_ascend_C, is missing.";
@@ -461,7 +467,7 @@ async function installVllmAscend(context, plan, setUpTorch) {
   publish({ "vllm-version": "release" in vllm ? vllm.release : vllm.ref });
   const mayReuse = plugin.kind === "release" && !plan.fromSource;
   const mayDownload = mayReuse && target.soc.chip === "910b";
-  const isInImage = mayReuse && isInstalledByOthers(context, plugin);
+  const isInImage = mayReuse && isInstalledByOthers(context, PLUGIN.name, plugin.version);
   if (!mayDownload && !isInImage) await requireCompilers(context);
   requireMatchingTorch(context, plugin);
   if (!installer.packages().has("torch") || !installer.packages().has("torch-npu")) {
@@ -502,11 +508,6 @@ function requireMatchingTorch({ job, installer }, { subject, torch, torchNpu }) 
     job.notice(`${subject} names torch_npu ${torchNpu}. The installed ${installedNpu} is kept.`);
   }
 }
-function isInstalledByOthers({ installer }, plugin) {
-  const installed = installer.packages().get(PLUGIN.name);
-  if (!installed || compareWheels(installed.version, plugin.version) !== 0) return false;
-  return !/^file:.*\.whl$/.test(installedFrom(installed) ?? "");
-}
 async function adopt(context, { plugin, target }) {
   const problem = await pluginProblem(context, plugin, target.soc);
   context.job.info(
@@ -537,15 +538,16 @@ async function installCheckout(context, plan, key) {
   let compiled;
   let wheel = "";
   const compile = async () => {
-    compiled = await buildPlugin(context, plugin, target);
-    return saveNativeOutputs(context, compiled, (await plugin.tree()).files);
+    const archive = join8(scratchFolder(context, "native"), "native-outputs.zip");
+    compiled = await buildPlugin(context, plugin, target, { action: "save", archive });
+    return archive;
   };
   const { hit } = await installCached(context, {
     subject: plugin.subject,
     key,
     makers: [compile],
-    async install(nativeOutputs) {
-      const packaged = compiled ?? await buildPlugin(context, plugin, target, nativeOutputs);
+    async install(archive) {
+      const packaged = compiled ?? await buildPlugin(context, plugin, target, { action: "reuse", archive });
       wheel = join8(folder, basename(packaged));
       mkdirSync(folder, { recursive: true });
       copyFileSync(packaged, wheel);

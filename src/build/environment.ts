@@ -1,6 +1,5 @@
 import { symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { isEnvironment } from '../python/interpreter.ts';
+import { delimiter, join } from 'node:path';
 import { minorVersion } from '../stack/wheel-version.ts';
 import type { EnvironmentChanges } from '../system/child-environment.ts';
 import { findProgram, listFolder, splitPathList, writeAtomically } from '../system/files.ts';
@@ -25,13 +24,11 @@ export async function buildEnvironment(context: BuildContext, setting: BuildSett
   const path = splitPathList(process.env.PATH).map((folder) =>
     without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder,
   );
-  // pip puts its cmake and ninja beside the interpreter.
-  const scripts = isEnvironment(installer.python) ? [] : [dirname(installer.python.executable)];
   return {
     ...(await installer.pipEnvironment()),
     ...(await gitEnvironment(job, context.mirrors)),
     ...(await ccacheVariables(context, setting.folder)),
-    PATH: [pythonLaunchers(context), ...path, ...scripts].join(delimiter),
+    PATH: [pythonLaunchers(context), ...path].join(delimiter),
     PYTHONPATH: [...(tools ? [tools] : []), ...splitPathList(process.env.PYTHONPATH)].join(delimiter) || undefined,
     // A build needs torch's headers and version, not a device.
     TORCH_DEVICE_BACKEND_AUTOLOAD: '0',

@@ -18,6 +18,7 @@ const OUT_OF_MEMORY = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
+const COMPILE_ERROR = /:\d+: (fatal )?error: |CMake Error at /;
 const RETRY_NOTICE = 'A compiler was killed, most likely for lack of memory. Going on with the job limit at';
 
 export interface LimitedBuild extends Pick<ChildSpec, 'label' | 'program' | 'args' | 'cwd' | 'env'> {
@@ -55,15 +56,21 @@ export async function runLimited(context: BuildContext, build: LimitedBuild, det
   for (;;) {
     await build.prepare?.();
     let starved = false;
+    let firstError: string | undefined;
     const onLine = (line: string) => {
       starved = !line.includes(RETRY_NOTICE) && (starved || OUT_OF_MEMORY.test(line));
+      if (COMPILE_ERROR.test(line)) firstError ??= line.replaceAll(`${build.cwd}/`, '').slice(0, 300);
     };
     const outcome = await withJobLimit(context, build.env?.PATH ?? process.env.PATH, (limited) =>
       runChild(job, { ...build, env: { ...build.env, ...limited }, timeoutMs: remainingMs(context), onLine }),
     );
     if (outcome.ok) break;
     if (outcome.endedBy) throw childFailure(outcome, { fix: 'Raise timeout-minutes, or give the job more CPUs.' });
-    if (!starved) throw childFailure(sinceLastRetry(outcome), details);
+    if (!starved) {
+      const failure = childFailure(sinceLastRetry(outcome), details);
+      // With many jobs at work, it lies far above the log's tail.
+      throw firstError ? new Failure(`${failure.message} Its first error: ${firstError}`, failure.details) : failure;
+    }
     if (context.jobs === 1) throw outOfMemory(outcome);
     context.jobs = Math.floor(context.jobs / 2);
     job.info(`${RETRY_NOTICE} ${context.jobs}.`);

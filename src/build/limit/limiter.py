@@ -96,14 +96,14 @@ def exit_code(returncode: int) -> int:
     return returncode if returncode >= 0 else 128 - returncode
 
 
-def run_watching(program: str, command: list[str], signature: re.Pattern[bytes]) -> tuple[int, bool]:
-    """Runs the command with its output passed through. Returns its exit code, and whether a line matched."""
-    matched = threading.Event()
+def run_watching(program: str, command: list[str], signature: re.Pattern[bytes]) -> tuple[int, set[IO[bytes]]]:
+    """Runs the command with its output passed through. Returns its exit code, and the streams that matched."""
+    matched: set[IO[bytes]] = set()
 
     def relay(source: IO[bytes], target: IO[bytes]) -> None:
         for line in source:
             if signature.search(line):
-                matched.set()
+                matched.add(target)
             target.write(line)
             target.flush()
 
@@ -115,7 +115,7 @@ def run_watching(program: str, command: list[str], signature: re.Pattern[bytes])
             thread.start()
         for thread in relays:
             thread.join()
-    return exit_code(child.returncode), matched.is_set()
+    return exit_code(child.returncode), matched
 
 
 def run_build_tool(folder: str, tool: str, shim: str, program: str, arguments: list[str]) -> int:
@@ -134,7 +134,10 @@ def run_build_tool(folder: str, tool: str, shim: str, program: str, arguments: l
         if code == 0 or not starved or limit == 1:
             return code
         write_limit(folder, limit // 2)
-        print(f"{settings['retryNotice']} {limit // 2}.", file=sys.stderr, flush=True)
+        # On the stream that told of the kill, so that a script's buffering cannot put the two out of order.
+        for stream in starved:
+            stream.write(f"{settings['retryNotice']} {limit // 2}.\n".encode())
+            stream.flush()
 
 
 def take_slot(folder: str) -> None:

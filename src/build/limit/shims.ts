@@ -5,8 +5,8 @@ import type { EnvironmentChanges } from '../../system/child-environment.ts';
 import { findProgram, listFolder, writeAtomically } from '../../system/files.ts';
 
 const BUILD_TOOLS = { make: 'make', gmake: 'make', ninja: 'ninja', 'ninja-build': 'ninja' };
+/** Not Huawei's bisheng: the operator build finds CANN's headers from where that lies on PATH. */
 const HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
-const ASCEND_COMPILERS = ['bisheng', 'ccec'];
 const COMPILER_VARIABLES = ['CC', 'CXX', 'C_COMPILER', 'CXX_COMPILER'];
 
 export function shellQuoted(word: string): string {
@@ -14,7 +14,7 @@ export function shellQuoted(word: string): string {
 }
 
 /** Skips ccache's stand-ins for a compiler: each runs the next of its name on PATH, which would be our shim again. */
-export function findCompiler(name: string, path: readonly string[]): string | undefined {
+function findCompiler(name: string, path: readonly string[]): string | undefined {
   return (name.includes('/') ? [findProgram(basename(name), [dirname(name)])] : [])
     .concat(path.map((folder) => findProgram(basename(name), [folder])))
     .find((found) => found !== undefined && basename(realpathSync(found)) !== 'ccache');
@@ -41,11 +41,6 @@ export function writeShims(folder: string, python: string, path: readonly string
   for (const name of new Set(path.flatMap(listFolder).filter((name) => HOST_COMPILER.test(name)))) {
     const real = findCompiler(name, path);
     if (real) writeCompiler(`bin/${name}`, real);
-  }
-  // Upstream's operator build puts ccache in front of these itself, in the stages where that works.
-  for (const name of ASCEND_COMPILERS) {
-    const real = findProgram(name, [...path]);
-    if (real) write(`bin/${name}`, 'compiler', real);
   }
   const chosenCompilers = COMPILER_VARIABLES.flatMap((variable) => {
     const [program = '', ...options] = (process.env[variable] ?? '')

@@ -8,7 +8,7 @@ import type { BuildContext } from '../context.ts';
 import { gitEnvironment } from '../sources/git-environment.ts';
 import { scmVersion } from '../sources/scm-version.ts';
 import { type FixedSource, gitSource, type Project, releaseSource } from '../sources/source.ts';
-import { buildWheel, installWheel } from '../wheels/wheel.ts';
+import { buildWheel, installWheel, isInstalledByOthers } from '../wheels/wheel.ts';
 import { installRequirements, requirementsOf } from './dependencies.ts';
 import { copyProject } from './project-copy.ts';
 import { gitRefIn } from './request.ts';
@@ -33,6 +33,7 @@ export async function installVllm(context: BuildContext, request: VllmRequest): 
   const { job, installer } = context;
   if ('release' in request && isInstalled(context, request.release)) {
     job.info(`vLLM ${installer.packages().get('vllm')?.version} is already installed.`);
+    if (isInstalledByOthers(context, VLLM.name, request.release)) return;
     // An earlier run may have ended before them. Versions stay: the plugin's pins outrank vLLM's.
     const absent = requirementsOf(context, 'vllm').filter(({ name }) => !installer.packages().has(name));
     return installRequirements(context, absent, false);

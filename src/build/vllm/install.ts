@@ -1,12 +1,11 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { installedFrom } from '../../python/packages.ts';
 import { baseVersion, compareWheels, publicVersion } from '../../stack/wheel-version.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
 import { installCached, planCached } from '../cache/build-cache.ts';
 import { extensionParts } from '../cache/key.ts';
-import type { BuildContext } from '../context.ts';
-import { downloadWheel, installWheel, saveNativeOutputs } from '../wheels/wheel.ts';
+import { type BuildContext, scratchFolder } from '../context.ts';
+import { downloadWheel, installWheel, isInstalledByOthers } from '../wheels/wheel.ts';
 import { installRequirements, requirementsOf } from './dependencies.ts';
 import { installVllm, parseVllmRequest, type VllmRequest } from './engine.ts';
 import { buildPlugin, requireCompilers } from './plugin-build.ts';
@@ -39,7 +38,7 @@ export async function installVllmAscend(
   const mayReuse = plugin.kind === 'release' && !plan.fromSource;
   // PyPI's wheels are built for the A2.
   const mayDownload = mayReuse && target.soc.chip === '910b';
-  const isInImage = mayReuse && isInstalledByOthers(context, plugin);
+  const isInImage = mayReuse && isInstalledByOthers(context, PLUGIN.name, plugin.version);
   if (!mayDownload && !isInImage) await requireCompilers(context);
   requireMatchingTorch(context, plugin);
   if (!installer.packages().has('torch') || !installer.packages().has('torch-npu')) {
@@ -86,13 +85,6 @@ function requireMatchingTorch({ job, installer }: BuildContext, { subject, torch
   }
 }
 
-/** Ours always comes from a wheel file, and is judged by its cache key instead. */
-function isInstalledByOthers({ installer }: BuildContext, plugin: PluginSource): boolean {
-  const installed = installer.packages().get(PLUGIN.name);
-  if (!installed || compareWheels(installed.version, plugin.version) !== 0) return false;
-  return !/^file:.*\.whl$/.test(installedFrom(installed) ?? '');
-}
-
 async function adopt(context: BuildContext, { plugin, target }: PluginPlan): Promise<boolean> {
   const problem = await pluginProblem(context, plugin, target.soc);
   context.job.info(
@@ -127,15 +119,16 @@ async function installCheckout(context: BuildContext, plan: PluginPlan, key: str
   let compiled: string | undefined;
   let wheel = '';
   const compile = async () => {
-    compiled = await buildPlugin(context, plugin, target);
-    return saveNativeOutputs(context, compiled, (await plugin.tree()).files);
+    const archive = join(scratchFolder(context, 'native'), 'native-outputs.zip');
+    compiled = await buildPlugin(context, plugin, target, { action: 'save', archive });
+    return archive;
   };
   const { hit } = await installCached(context, {
     subject: plugin.subject,
     key,
     makers: [compile],
-    async install(nativeOutputs) {
-      const packaged = compiled ?? (await buildPlugin(context, plugin, target, nativeOutputs));
+    async install(archive) {
+      const packaged = compiled ?? (await buildPlugin(context, plugin, target, { action: 'reuse', archive }));
       wheel = join(folder, basename(packaged));
       mkdirSync(folder, { recursive: true });
       copyFileSync(packaged, wheel);

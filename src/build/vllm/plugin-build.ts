@@ -6,12 +6,15 @@ import type { BuildContext } from '../context.ts';
 import { failIfMissing, installLine, missingPrograms } from '../prerequisites.ts';
 import { readRequirementsFile } from '../sources/requirements.ts';
 import { fetchSubmodules } from '../sources/submodules.ts';
-import { buildWheel } from '../wheels/wheel.ts';
+import { buildWheel, type NativeOutputs } from '../wheels/wheel.ts';
 import { installRequirements } from './dependencies.ts';
 import type { PluginSource } from './plugin-source.ts';
 import { copyProject } from './project-copy.ts';
 import { spellSoc } from './soc.ts';
 import type { Target } from './target.ts';
+
+/** csrc/build.sh never initialises these, and builds its unit tests or examples if the job has set them. */
+const UNSET = { TEST: undefined, EXAMPLE: undefined };
 
 const NUMA = { what: 'numa.h', apt: 'libnuma-dev', yum: 'numactl-devel' };
 
@@ -24,10 +27,15 @@ export async function requireCompilers({ job, installer }: BuildContext): Promis
   if (numa.length > 0) job.info(`If the build misses libnuma: ${installLine(numa)}`);
 }
 
-/** Builds the plugin's wheel in a copy of its sources. With `nativeOutputs`, nothing is compiled. */
-export async function buildPlugin(context: BuildContext, plugin: PluginSource, target: Target, nativeOutputs?: string) {
+/** Builds the plugin's wheel in a copy of its sources. */
+export async function buildPlugin(
+  context: BuildContext,
+  plugin: PluginSource,
+  target: Target,
+  nativeOutputs?: NativeOutputs,
+) {
   const { job, installer } = context;
-  const compiles = nativeOutputs === undefined;
+  const compiles = nativeOutputs?.action !== 'reuse';
   const tree = await plugin.tree();
   if (compiles) {
     await requireCompilers(context);
@@ -48,6 +56,11 @@ export async function buildPlugin(context: BuildContext, plugin: PluginSource, t
     if (compiles) await fetchSubmodules(job, tree, folder, context.mirrors);
     const SOC_VERSION = spellSoc(target.soc, plugin.socSpelling);
     job.info(`SOC_VERSION=${SOC_VERSION}`);
-    return buildWheel(context, { subject: plugin.subject, folder, env: { ...env, SOC_VERSION }, nativeOutputs });
+    return buildWheel(context, {
+      subject: plugin.subject,
+      folder,
+      env: { ...env, ...UNSET, SOC_VERSION },
+      nativeOutputs,
+    });
   });
 }

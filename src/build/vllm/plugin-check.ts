@@ -40,9 +40,10 @@ export async function pluginProblem(
   if (!facts.platformPlugins?.includes(ENTRY_POINT))
     return `vLLM would not find it: the entry point ${ENTRY_POINT} is missing.`;
   const builtFor = facts.deviceType ?? facts.socVersion;
+  // Up to 0.11 one build serves every chip but the 310P, and upstream's A3 images hold the A2's.
   const fitsChip =
     facts.deviceType === undefined
-      ? facts.socVersion === undefined || chipOfName(facts.socVersion) === soc.chip
+      ? facts.socVersion === undefined || (chipOfName(facts.socVersion) === '310p') === (soc.chip === '310p')
       : facts.deviceType === soc.deviceType;
   if (!fitsChip) return `It was built for ${builtFor}, not for ${soc.name}.`;
   if (!compilesKernels(plugin)) return undefined;

@@ -1,22 +1,29 @@
 import { join } from 'node:path';
+import { installedFrom } from '../../python/packages.ts';
 import { runPayload } from '../../python/payload.ts';
+import { compareWheels } from '../../stack/wheel-version.ts';
 import { payloadPath } from '../../system/bundle.ts';
 import type { EnvironmentChanges } from '../../system/child-environment.ts';
 import { Failure } from '../../system/failure.ts';
-import { listFolder, writeAtomically } from '../../system/files.ts';
+import { listFolder } from '../../system/files.ts';
 import { childFailure, describeEnding } from '../../system/supervisor.ts';
 import { MINUTE } from '../../system/units.ts';
 import { type BuildContext, remainingMs, scratchFolder } from '../context.ts';
 import { runLimited } from '../limit/limited-build.ts';
 import { NOT_ON_INDEX, runPip } from './pip.ts';
 
-export interface WheelBuild {
+/** An archive of what compiling adds to a wheel: to write, or to use in place of compiling. */
+export interface NativeOutputs {
+  readonly action: 'save' | 'reuse';
+  readonly archive: string;
+}
+
+interface WheelBuild {
   readonly subject: string;
   /** A copy of the project. */
   readonly folder: string;
   readonly env: EnvironmentChanges;
-  /** The saved result of compiling, to use in place of it. */
-  readonly nativeOutputs?: string;
+  readonly nativeOutputs?: NativeOutputs;
 }
 
 export const BUILD_FIX = "Read the build's log from its first error on.";
@@ -24,7 +31,11 @@ export const BUILD_FIX = "Read the build's log from its first error on.";
 /** Runs the project's own setup.py, within the job limit. */
 export async function buildWheel(context: BuildContext, { subject, folder, env, nativeOutputs }: WheelBuild) {
   const output = scratchFolder(context, 'wheel');
-  const args = [payloadPath('build/wheels/build_wheel.py'), output, ...(nativeOutputs ? [nativeOutputs] : [])];
+  const args = [
+    payloadPath('build/wheels/build_wheel.py'),
+    output,
+    ...(nativeOutputs ? [nativeOutputs.action, nativeOutputs.archive] : []),
+  ];
   const label = `The build of ${subject}`;
   const program = context.installer.python.executable;
   await runLimited(context, { label, program, args, cwd: folder, env }, { fix: BUILD_FIX });
@@ -53,13 +64,11 @@ export async function installWheel(context: BuildContext, wheel: string): Promis
   return context.installer.install([wheel], { dependencies: false, reinstall: true, timeoutMs: remainingMs(context) });
 }
 
-/** Returns an archive of the wheel's files that are not among `sources`. */
-export async function saveNativeOutputs(context: BuildContext, wheel: string, sources: readonly string[]) {
-  const folder = scratchFolder(context, 'native');
-  const [list, archive] = [join(folder, 'sources.json'), join(folder, 'native-outputs.zip')];
-  writeAtomically(list, JSON.stringify(sources));
-  await workOnWheel(context, 'save-native-outputs', wheel, list, archive);
-  return archive;
+/** Whether this version came with the image or the environment. Ours always come from a wheel file. */
+export function isInstalledByOthers({ installer }: BuildContext, name: string, version: string): boolean {
+  const installed = installer.packages().get(name);
+  if (!installed || compareWheels(installed.version, version) !== 0) return false;
+  return !/^file:.*\.whl$/.test(installedFrom(installed) ?? '');
 }
 
 export function relabelWheel(context: BuildContext, wheel: string, version: string): Promise<string> {

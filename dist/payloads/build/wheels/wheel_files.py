@@ -41,17 +41,6 @@ def is_installed(wheel: str) -> bool:
         return False
 
 
-def save_native_outputs(wheel: str, source_list: str, target: str) -> list[str]:
-    """Saves what the build added to the sources, which `source_list` names in JSON."""
-    with open(source_list, encoding="utf-8") as file:
-        sources = set(json.load(file))
-    with zipfile.ZipFile(wheel) as archive, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as saved:
-        for member in archive.infolist():
-            if not (member.is_dir() or is_metadata(member.filename) or member.filename in sources):
-                saved.writestr(member, archive.read(member))
-        return saved.namelist()
-
-
 def relabel(wheel: str, version: str) -> str:
     """Writes the wheel again under another version, and returns the new file."""
     name, old_version, *tags = os.path.basename(wheel).split("-")
@@ -77,7 +66,6 @@ def relabel(wheel: str, version: str) -> str:
 
 ACTIONS: dict[str, Callable[..., Any]] = {
     "is-installed": is_installed,
-    "save-native-outputs": save_native_outputs,
     "relabel": relabel,
 }
 

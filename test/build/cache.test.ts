@@ -1,0 +1,166 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { canRunAct, runWorkflow } from '../support/act.ts';
+import { simulateCann } from '../support/cann.ts';
+import { canMountPrivately, withPrivateMounts } from '../support/namespaces.ts';
+import { replayingSmi, smiTable } from '../support/npu-smi.ts';
+import { uvInstall } from '../support/python.ts';
+import { buildWheel } from '../support/wheels.ts';
+import { standInTorch, standInTorchNpu } from '../support/wheels-torch.ts';
+import { copyStandIn, useRunners, writeFiles } from './world.ts';
+
+const newRunner = useRunners();
+const RELEASE = ['build-vllm-ascend', '--vllm-ascend-version', '0.18.0', '--from-source'];
+
+async function runnerWithRelease(files?: Record<string, string>) {
+  const runner = await newRunner();
+  await runner.publishSource(copyStandIn('vllm-ascend', runner.box.folder('plugin'), files), 'vllm-ascend', '0.18.0');
+  return runner;
+}
+
+describe('the cache key', () => {
+  it('changes with each thing that affects the binaries, and with nothing else', async () => {
+    const { box, pass, newVenv, storedBuilds } = await newRunner();
+    const checkout = copyStandIn('vllm-ascend', box.folder('checkout'));
+    const plan = async (args: string[] = [], options = {}) =>
+      (await pass(['build-vllm-ascend', '--source-dir', checkout, '--dry-run', ...args], options)).outputs;
+    await pass(['build-vllm-ascend', '--source-dir', checkout]);
+    const stored = await plan();
+    expect(stored['cache-hit']).toBe(true);
+    const keys = [stored['cache-key']];
+    const expectMiss = async (what: string, args?: string[], options?: object) => {
+      const outputs = await plan(args, options);
+      expect(outputs['cache-hit'], what).toBe(false);
+      expect(keys, what).not.toContain(outputs['cache-key']);
+      keys.push(outputs['cache-key']);
+    };
+    const venvWith = async (spec: Parameters<typeof buildWheel>[1]) => {
+      const other = await newVenv(`venv-${spec.name}`);
+      await uvInstall(other, buildWheel(box.folder('wheels'), spec));
+      return ['--venv', other.folder];
+    };
+
+    writeFiles(checkout, {
+      'docs/new.md': '',
+      'vllm_ascend/new.py': '',
+      'tests/new.cpp': '',
+      'vllm_ascend/stale.so': '',
+    });
+    expect(await plan(['--max-jobs', '7', '--venv', (await newVenv('elsewhere')).folder])).toMatchObject({
+      'cache-hit': true,
+    });
+
+    await expectMiss('SoC', ['--soc-version', 'ascend910b4']);
+    await expectMiss('CANN', [], {
+      env: { ASCEND_HOME_PATH: simulateCann(box.folder('cann'), { version: '9.0.0' }).home },
+    });
+    await expectMiss('torch', await venvWith(standInTorch('2.9.0')));
+    await expectMiss('torch_npu', await venvWith(standInTorchNpu('2.9.0.post2')));
+    const compiler = box.write('other-c++', '#!/bin/sh\n[ "$1" = --version ] && exec echo "c++ 99.1"\nexec g++ "$@"\n');
+    await expectMiss('compiler', [], { env: { CXX: compiler } });
+    await expectMiss('flags', [], { env: { CMAKE_BUILD_TYPE: 'Debug' } });
+    const olderPython = writeFiles(box.folder('older'), {
+      'sitecustomize.py': 'import sys\nsys.version_info = (3, 8, 0)\n',
+    });
+    await expectMiss('Python', [], { env: { PYTHONPATH: olderPython } });
+    const asOtherMachine =
+      'import os from "node:os"; import m from "node:module"; os.machine = () => "other"; m.syncBuiltinESMExports();';
+    await expectMiss('architecture', [], {
+      env: { NODE_OPTIONS: `--import=${box.write('machine.mjs', asOtherMachine)}` },
+    });
+    if (canMountPrivately) {
+      const release = box.write('os-release', 'ID=openEuler\nVERSION_ID=22.03\n');
+      await expectMiss('OS', [], { wrapper: withPrivateMounts(`mount --bind ${release} /etc/os-release`) });
+    }
+    for (const file of ['csrc/new_kernel.h', 'csrc/generate.py', 'CMakeLists.txt']) {
+      writeFiles(checkout, { [file]: '' });
+      await expectMiss(file);
+    }
+    expect(storedBuilds()).toEqual([stored['cache-key']]);
+  });
+});
+
+describe('the store', () => {
+  it('has two jobs that want the same wheel build it once', async () => {
+    const { box, pass, newVenv, builds } = await runnerWithRelease();
+    const other = ['--venv', (await newVenv('other')).folder];
+    const results = await Promise.all([pass(RELEASE), pass([...RELEASE, ...other], { cwd: box.folder('other-job') })]);
+    expect(results.map(({ outputs }) => outputs['cache-hit']).sort()).toEqual([false, true]);
+    expect(builds()).toBe(1);
+  });
+
+  it('drops a wheel that is damaged or fails its check, but not for a fault of torch', async () => {
+    const { box, pass, builds } = await runnerWithRelease();
+    const { wheel } = (await pass(RELEASE)).outputs;
+
+    const broken = await box.cli(RELEASE, {
+      env: { STAND_IN_IMPORT_ERROR: 'libhccl.so: cannot open shared object file' },
+    });
+    expect(broken.outputs.error.cause).toBe('cann-env-not-loaded');
+    expect(broken.stderr).not.toContain('Dropping');
+
+    truncateSync(wheel, 100);
+    expect((await pass(RELEASE)).stderr).toMatch(/Dropping .* Its file is damaged/);
+
+    const hollow = readFileSync(buildWheel(box.folder('hollow'), { name: 'vllm-ascend', version: '0.18.0' }));
+    const file = 'vllm_ascend-0.18.0-py3-none-any.whl';
+    const manifest = { format: 1, file, sha256: createHash('sha256').update(hollow).digest('hex') };
+    writeFileSync(join(dirname(wheel), file), hollow);
+    box.write(
+      `store/.ascend-ci/builds/${broken.outputs['cache-key']}.json`,
+      JSON.stringify({ format: 1, details: manifest }),
+    );
+    const rebuilt = await pass(RELEASE);
+    expect(rebuilt.stderr).toMatch(/Dropping .* entry point/);
+    expect(rebuilt.outputs['cache-hit']).toBe(false);
+    expect(builds()).toBe(3);
+  });
+});
+
+describe.skipIf(!canRunAct)('the cache service', () => {
+  it("lets a builder without a card fill it for a card's runner, and replaces an entry that fails its check", async () => {
+    // The stand-in's build bakes $FLAW into its operators, and a runner with $INTOLERANT cannot import such a build.
+    const { box, newVenv, builds } = await runnerWithRelease({
+      'csrc/stages.sh': 'if [ "$FLAW" ]; then touch ../vllm_ascend/_cann_ops_custom/flaw; fi\n',
+      'vllm_ascend/__init__.py':
+        'import os\nassert not (os.getenv("INTOLERANT") and os.path.exists(__path__[0] + "/_cann_ops_custom/flaw"))\n',
+    });
+    const card = replayingSmi(box.folder('card'), smiTable({ name: '910B4' }));
+    const job = async (name: string, needs: string, env: string) => `
+  ${name}:
+    runs-on: ascend
+    needs: [${needs}]
+    env: { ${env} }
+    steps:
+      - run: ${name === 'builder' ? '"true"' : `echo ${card.bin} >> $GITHUB_PATH`}
+      - id: build
+        uses: ascend/setup-cann/actions/build-vllm-ascend@v1
+        with:
+          vllm-ascend-version: 0.18.0
+          from-source: true
+          soc-version: ascend910b1
+          remote-cache: true
+          store: ${join(box.root, `store-of-${name}`)}
+          venv: ${(await newVenv(`venv-of-${name}`)).folder}`;
+    const jobs = [
+      await job('builder', '', 'FLAW: 1'),
+      await job('card', 'builder', ''),
+      await job('intolerant', 'card', 'INTOLERANT: 1'),
+      await job('later', 'intolerant', 'INTOLERANT: 1'),
+    ];
+    const { ASCEND_HOME_PATH, STAND_IN_JOURNAL } = box.env;
+    const run = await runWorkflow(box, `on: push\njobs:${jobs.join('')}\n`, {
+      env: { ASCEND_HOME_PATH, STAND_IN_JOURNAL },
+    });
+
+    const names = ['builder', 'card', 'intolerant', 'later'];
+    expect(names.flatMap(run.results), run.log).toEqual(names.map(() => 'success'));
+    expect(
+      names.map((name) => run.outputs(name, 'build')['cache-hit']),
+      run.log,
+    ).toEqual(['false', 'true', 'false', 'true']);
+    expect(builds()).toBe(2);
+  });
+});

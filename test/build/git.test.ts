@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { commitAll, copyStandIn, git, PLUGIN_URL, useRunners } from './world.ts';
+
+const newRunner = useRunners();
+// A dry run fetches a git ref, to read its pins, and builds nothing.
+const plan = (ref: string) => ['build-vllm-ascend', '--dry-run', '--vllm-ascend-version', ref];
+
+describe('git sources', () => {
+  it('are retried on a network fault but not on a refusal, with the password of a mirror kept out of sight', async () => {
+    const { box } = await newRunner();
+    const statuses = [503, 404];
+    const server = createServer((_, response) => response.writeHead(statuses.shift() ?? 500).end());
+    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => void server.close());
+    const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+    const { code, outputs, output } = await box.cli([
+      ...plan('main'),
+      '--git-mirror',
+      `http://ci:hunter22@${host}/git`,
+    ]);
+    expect(code).toBe(1);
+    expect(output.match(/Trying again/g)).toHaveLength(1);
+    expect(outputs.error.fix).toContain(`http://***@${host}/git/${PLUGIN_URL}`);
+    expect(output + readFileSync(outputs.record, 'utf8')).not.toContain('hunter22');
+  });
+
+  it("include a pull request's ref, after a clone that broke off, with a git too old for GIT_CONFIG_GLOBAL", async () => {
+    const { box, pass, repository } = await newRunner();
+    const upstream = copyStandIn('vllm-ascend', repository(PLUGIN_URL));
+    await commitAll(upstream, 'v0.18.0');
+    const proposed = await commitAll(upstream);
+    await git(upstream, 'update-ref', 'refs/pull/7/head', proposed);
+    await git(upstream, 'reset', '-q', '--hard', 'v0.18.0');
+    const real = (await box.run('sh', ['-c', 'command -v git'])).stdout.trim();
+    const breakOnce = `[ "$1" = clone ] && mkdir ${join(box.root, 'once')} && echo 'fatal: early EOF' >&2 && exit 128`;
+    box.write('bin/git', `#!/bin/sh\nunset GIT_CONFIG_GLOBAL\n${breakOnce}\nexec ${real} "$@"\n`);
+
+    const { outputs, stderr } = await pass(plan('refs/pull/7/head'));
+    expect(stderr).toContain('Trying again');
+    expect(outputs['vllm-ascend-version']).toBe(`0.18.1.dev1+g${proposed.slice(0, 9)}`);
+    expect((await box.cli(plan('abcdef1'))).outputs.error.message).toContain('has no commit abcdef1');
+  });
+});

@@ -1,0 +1,1 @@
+ARG VLLM_TAG=v0.18.0

@@ -1,0 +1,1 @@
+SOC_EXAMPLE = "ascend910b1"
