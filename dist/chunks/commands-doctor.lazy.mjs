@@ -9,7 +9,10 @@ import {
   sharedDeviceNodes
 } from "./stack-container-options.mjs";
 import {
+  HCCL_PORTS,
+  VISIBLE_DEVICES,
   brokenDevices,
+  currentLease,
   describeUse,
   fitnessOf,
   grantedAmong,
@@ -17,9 +20,6 @@ import {
   labelOf
 } from "./npu-granted.mjs";
 import {
-  HCCL_PORTS,
-  VISIBLE_DEVICES,
-  currentLease,
   isPortFree
 } from "./system-ports.mjs";
 import {

@@ -10,17 +10,16 @@ import {
 } from "./npu-lease-claims.mjs";
 import {
   brokenDevices,
+  currentLease,
   describeUse,
   fitnessOf,
   grantedDevices,
   isIdle,
   labelOf,
+  leaseVariables,
   logicalIds
 } from "./npu-granted.mjs";
-import {
-  currentLease,
-  leaseVariables
-} from "./system-ports.mjs";
+import "./system-ports.mjs";
 import {
   childFailure,
   runChild

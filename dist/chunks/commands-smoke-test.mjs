@@ -27,15 +27,13 @@ import {
   toSent
 } from "./train-nodes-cluster.mjs";
 import {
+  currentLease,
+  leaseVariables,
   requireNpu
 } from "./npu-granted.mjs";
 import {
   requirePackage
 } from "./train-required.mjs";
-import {
-  currentLease,
-  leaseVariables
-} from "./system-ports.mjs";
 import {
   checkDrift,
   findPython,
@@ -111,7 +109,7 @@ var userCommand = {
         const bash = findProgram("bash");
         const meeting = await meetingPlace(request, session);
         const place = {
-          ...request.topology.nodes > 1 ? meeting : { MASTER_PORT: process.env.MASTER_PORT || meeting.MASTER_PORT },
+          ...request.topology.nodes > 1 ? meeting : { MASTER_PORT: meeting.MASTER_PORT },
           ...(request.inputs["device-count"] || request.deviceCount > 1 && !process.env.NPROC_PER_NODE) && {
             NPROC_PER_NODE: String(request.deviceCount)
           }
@@ -244,8 +242,8 @@ async function listen(server, { masterAddress, masterPort }) {
   }
 }
 function disagreement(ours, theirs) {
-  const name = Object.keys({ ...ours, ...theirs }).find((key) => ours[key] !== theirs[key]);
-  return name && `its ${name} is ${theirs[name] ?? "not set"} and the head's is ${ours[name] ?? "not set"}`;
+  const name = Object.keys(theirs).find((key) => ours[key] !== void 0 && ours[key] !== theirs[key]);
+  return name && `its ${name} is ${theirs[name]} and the head's is ${ours[name]}`;
 }
 async function lead(topology, terms, watchdog, log) {
   const workers = /* @__PURE__ */ new Map();
@@ -551,6 +549,12 @@ function explain(fault, proof, device) {
         fault,
         `had non-finite weights (NaN or infinity) after step ${proof.seenSteps}, although its gradients were finite`,
         proof.step?.dtypes.includes("float16") ? "Keep the weights in float32 or bfloat16: Adam's epsilon is zero in float16." : "Check the learning rate, the optimizer and the initial weights."
+      );
+    case "non-finite-loss":
+      return failure(
+        fault,
+        `had a loss of NaN in step ${proof.seenSteps}, although its gradients were finite`,
+        "Check for a batch whose labels are all masked, and for code that replaces NaN gradients."
       );
     case "zero-gradients":
       return failure(

@@ -1,7 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  PORTS_PER_LEASE,
+  PORTS_PER_LEASE
+} from "./npu-granted.mjs";
+import {
   isPortFree
 } from "./system-ports.mjs";
 import {

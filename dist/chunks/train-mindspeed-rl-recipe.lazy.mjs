@@ -19,16 +19,16 @@ import {
   visibleFromZero
 } from "./train-ray-metrics.mjs";
 import "./train-nodes-cluster.mjs";
-import "./npu-granted.mjs";
+import {
+  VISIBLE_DEVICES
+} from "./npu-granted.mjs";
 import {
   requirePackage
 } from "./train-required.mjs";
 import {
   locateModel
 } from "./train-model.mjs";
-import {
-  VISIBLE_DEVICES
-} from "./system-ports.mjs";
+import "./system-ports.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";

@@ -59,7 +59,9 @@ function toSent({ message, details: { logFile: _, ...details } }) {
 var NodeFailure = class extends Failure {
 };
 function failureFrom(rank, { message, ...details }) {
-  return new NodeFailure(`${rank === 0 ? "The head" : `Node ${rank}`} failed: ${message}`, details);
+  const who = rank === 0 ? "The head" : `Node ${rank}`;
+  if (details.cause === "cancelled") return lostNode(who, "its job was cancelled");
+  return new NodeFailure(`${who} failed: ${message}`, details);
 }
 function lostNode(who, why) {
   return new NodeFailure(`${who} was lost before the step was proven: ${why}.`, {

@@ -5,10 +5,10 @@ import {
   witnessAt
 } from "./train-nodes-cluster.mjs";
 import {
+  VISIBLE_DEVICES,
   requireNpu
 } from "./npu-granted.mjs";
 import {
-  VISIBLE_DEVICES,
   freePort
 } from "./system-ports.mjs";
 import {

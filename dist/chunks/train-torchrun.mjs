@@ -1,15 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  currentLease,
   freePort,
   isPortFree
 } from "./system-ports.mjs";
 
 // src/train/torchrun.ts
 async function chooseMasterPort() {
-  const leased = currentLease()?.masterPort;
-  return leased !== void 0 && await isPortFree(leased) ? leased : freePort();
+  const given = Number(process.env.MASTER_PORT);
+  return given > 0 && await isPortFree(given) ? given : freePort();
 }
 async function meetingPlace({ topology }, { cluster }) {
   return {

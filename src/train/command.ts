@@ -27,7 +27,7 @@ export const userCommand: Trainer<{ readonly command?: string; readonly 'device-
         const meeting = await meetingPlace(request, session);
         // Some launchers take the mere presence of NNODES or NPROC_PER_NODE as an order, so only what matters is set.
         const place = {
-          ...(request.topology.nodes > 1 ? meeting : { MASTER_PORT: process.env.MASTER_PORT || meeting.MASTER_PORT }),
+          ...(request.topology.nodes > 1 ? meeting : { MASTER_PORT: meeting.MASTER_PORT }),
           ...((request.inputs['device-count'] || (request.deviceCount > 1 && !process.env.NPROC_PER_NODE)) && {
             NPROC_PER_NODE: String(request.deviceCount),
           }),

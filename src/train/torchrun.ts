@@ -1,10 +1,10 @@
-import { currentLease } from '../npu/lease-environment.ts';
 import { freePort, isPortFree } from '../system/ports.ts';
 import type { StepRequest, StepSession } from './recipe.ts';
 
+/** A lease sets MASTER_PORT, and so may a user whose firewall opens only some ports. */
 async function chooseMasterPort(): Promise<number> {
-  const leased = currentLease()?.masterPort;
-  return leased !== undefined && (await isPortFree(leased)) ? leased : freePort();
+  const given = Number(process.env.MASTER_PORT);
+  return given > 0 && (await isPortFree(given)) ? given : freePort();
 }
 
 /** Where this node stands and where the ranks meet, under the names that launch scripts use. */

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { freePort } from '../../src/system/ports.ts';
 import { isAlive, sandbox, waitFor } from '../support/cli.ts';
 import { replayingSmi } from '../support/npu-smi.ts';
 import { rankProcesses, rehearse, SCRIPTS, startRehearsal, trainingVenv } from './support.ts';
@@ -103,6 +104,7 @@ test('cancelling leaves no process, and nothing in the environment', async () =>
 test('a launcher gets a free port, and no order that the user did not give', async () => {
   const show = ['--command', 'echo "[$PET_MASTER_PORT|$NNODES|$NPROC_PER_NODE]"'];
   expect((await rehearse(sandbox(), show)).stderr).toMatch(/\[\d{4,5}\|\|\]/);
-  const given = await rehearse(sandbox(), [...show, '--device-count', '4'], { env: { MASTER_PORT: '12345' } });
-  expect(given.stderr).toContain('[12345||4]');
+  const port = await freePort();
+  const given = await rehearse(sandbox(), [...show, '--device-count', '4'], { env: { MASTER_PORT: `${port}` } });
+  expect(given.stderr).toContain(`[${port}||4]`);
 });

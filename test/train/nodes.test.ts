@@ -109,19 +109,21 @@ test('a worker that cannot begin says so, instead of leaving the head to wait', 
 
 test('strangers are sent away without harm: other inputs, a rank that is taken, a second head, a health check', async () => {
   const { start, port } = await cluster(3);
-  const head = await start(0, IDLE);
+  const head = await start(0, IDLE, { GITHUB_RUN_ID: '41' });
   await start(1, IDLE);
   await waitFor('the first worker', () => head.output().includes('has joined'));
   const errorOf = async (rank: number, ...args: string[]) =>
     (await (await start(rank, [...IDLE, ...args])).finished).outputs.error;
   expect((await errorOf(2, '--steps', '3')).message).toContain("its steps is 3 and the head's is 1");
+  const otherRun = await (await start(2, IDLE, { GITHUB_RUN_ID: '42' })).finished;
+  expect(otherRun.outputs.error.message).toContain('its workflow run is 42');
   expect((await errorOf(1)).message).toContain('that node-rank is taken');
   expect((await errorOf(0)).cause).toBe('port-in-use');
   await new Promise((resolve) =>
     connect(port, '127.0.0.1').on('close', resolve).end('GET / HTTP/1.0\r\n\r\n').resume(),
   );
-  await start(2, IDLE);
+  const last = await start(2, IDLE);
   await waitFor('the command on the head', () => rankProcesses(head.output()).length > 0);
-  head.child.kill('SIGTERM');
-  expect((await head.finished).outputs.error.cause).toBe('cancelled');
+  last.child.kill('SIGTERM');
+  expect((await head.finished).outputs.error.message).toMatch(/^Node 2 was lost .* cancelled/);
 });

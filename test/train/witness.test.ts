@@ -47,6 +47,8 @@ test.each([
   ['scaler_that_always_skips', 'skipped', 50],
   ['rate_of_zero', 'no-weight-change', 50],
   ['weight_decay_alone', 'zero-gradients', 50],
+  ['nan_loss_with_finite_gradients', 'non-finite-loss', 1],
+  ['another_device', 'wrong-device', 1],
   ['uninspectable', 'witness-error', 0],
 ])('%s is the fault %s, after %i steps', (scenario, fault, seenSteps) => {
   expect(proofOf(scenario)).toMatchObject({ fault, seenSteps, done: false });

@@ -38,7 +38,9 @@ export function toSent({ message, details: { logFile: _, ...details } }: Failure
 export class NodeFailure extends Failure {}
 
 export function failureFrom(rank: number, { message, ...details }: SentFailure): NodeFailure {
-  return new NodeFailure(`${rank === 0 ? 'The head' : `Node ${rank}`} failed: ${message}`, details);
+  const who = rank === 0 ? 'The head' : `Node ${rank}`;
+  if (details.cause === 'cancelled') return lostNode(who, 'its job was cancelled');
+  return new NodeFailure(`${who} failed: ${message}`, details);
 }
 
 export function lostNode(who: string, why: string): NodeFailure {

@@ -31,9 +31,10 @@ async function listen(server: Server, { masterAddress, masterPort }: Topology): 
   }
 }
 
+/** A term that only one side has is no disagreement: a head in a workflow may have workers in plain pods. */
 function disagreement(ours: Terms, theirs: Terms): string | undefined {
-  const name = Object.keys({ ...ours, ...theirs }).find((key) => ours[key] !== theirs[key]);
-  return name && `its ${name} is ${theirs[name] ?? 'not set'} and the head's is ${ours[name] ?? 'not set'}`;
+  const name = Object.keys(theirs).find((key) => ours[key] !== undefined && ours[key] !== theirs[key]);
+  return name && `its ${name} is ${theirs[name]} and the head's is ${ours[name]}`;
 }
 
 /** Opens the head's port and waits for every other node. */

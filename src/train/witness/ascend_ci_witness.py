@@ -41,7 +41,11 @@ def _is_inside_step(optimizer: Any) -> bool:
     return frame is not None
 
 
-def _family(base: type) -> list[type]:
+def _if_finite(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
+
+
+def _family(base: Any) -> list[Any]:
     return [base, *(member for child in base.__subclasses__() for member in _family(child))]
 
 
@@ -84,7 +88,7 @@ class Witness:
         self._optimizer_module.register_optimizer_step_pre_hook(self._guarded(self._before_step))
         self._optimizer_module.register_optimizer_step_post_hook(self._guarded(self._after_step))
         _wrap(torch.autograd, "backward", self._around_backward)
-        for scaler in _family(getattr(torch.amp, "GradScaler", torch.cuda.amp.GradScaler)):
+        for scaler in _family(getattr(torch.amp, "GradScaler", None) or torch.cuda.amp.GradScaler):
             if "step" in vars(scaler):
                 _wrap(scaler, "step", self._around_scaled_step)
         self._proof.begin()
@@ -148,16 +152,16 @@ class Witness:
         progress.snapshot = None
         seconds = time.monotonic() - progress.step_began
         has_closure = any(callable(argument) for argument in (*args[1:], *kwargs.values()))
-        outcome = self._judge(snapshot, has_closure)
-        has_loss = self._loss is not None and outcome != "wrong-device"
-        loss = float(self._loss) / self._loss_scale if has_loss else math.nan
+        has_loss = self._loss is not None and self._is_on_device(snapshot)
+        loss = float(self._loss) / self._loss_scale if has_loss else None
+        outcome = self._judge(snapshot, has_closure, loss)
         facts = {
             "optimizer": type(optimizer).__name__,
             "devices": snapshot.devices,
             "dtypes": snapshot.dtypes,
             "parameters": snapshot.parameter_count,
-            "gradientNorm": snapshot.gradient_norm if math.isfinite(snapshot.gradient_norm) else None,
-            "loss": loss if math.isfinite(loss) else None,
+            "gradientNorm": _if_finite(snapshot.gradient_norm),
+            "loss": _if_finite(loss),
             "seconds": seconds,
         }
         self._note(progress, outcome, facts)
@@ -169,7 +173,7 @@ class Witness:
             kinds.discard("cpu")
         return kinds <= {self._device}
 
-    def _judge(self, snapshot: Snapshot, has_closure: bool) -> str:
+    def _judge(self, snapshot: Snapshot, has_closure: bool, loss: float | None) -> str:
         if not self._is_on_device(snapshot):
             return "wrong-device"
         if has_closure:  # the backward pass ran inside the step
@@ -181,6 +185,8 @@ class Witness:
             return "skipped" if weights_are_finite and not changed else "non-finite-gradients"
         if not weights_are_finite:
             return "non-finite-weights"
+        if loss is not None and math.isnan(loss):  # infinity may only be a scaled loss that overflowed
+            return "non-finite-loss"
         if snapshot.gradient_norm == 0:
             return "zero-gradients"
         return "proven" if changed else "no-weight-change"

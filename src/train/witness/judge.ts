@@ -54,6 +54,12 @@ function explain(fault: Fault, proof: NodeProof, device: Device): Failure {
           ? "Keep the weights in float32 or bfloat16: Adam's epsilon is zero in float16."
           : 'Check the learning rate, the optimizer and the initial weights.',
       );
+    case 'non-finite-loss':
+      return failure(
+        fault,
+        `had a loss of NaN in step ${proof.seenSteps}, although its gradients were finite`,
+        'Check for a batch whose labels are all masked, and for code that replaces NaN gradients.',
+      );
     case 'zero-gradients':
       return failure(
         fault,

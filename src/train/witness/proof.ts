@@ -9,6 +9,7 @@ export type Outcome =
   | 'wrong-device'
   | 'non-finite-gradients'
   | 'non-finite-weights'
+  | 'non-finite-loss'
   | 'skipped'
   | 'zero-gradients'
   | 'no-weight-change';

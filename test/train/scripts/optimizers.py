@@ -97,9 +97,9 @@ def closure(model):
 
 
 def one_row_of_an_embedding(sparse):
-    table = nn.Embedding(50_000, 4, sparse=sparse)
+    table = nn.Embedding(4_300_000, 4, sparse=sparse)
     optimizer = sgd(table)
-    table(torch.tensor([31_337])).sum().backward()
+    table(torch.tensor([4_299_000])).sum().backward()
     optimizer.step()
 
 
@@ -196,6 +196,17 @@ def compiled_step(model):
     for _ in range(2):
         model(torch.ones(2, 8)).sum().backward()
         step()
+
+
+@scenario
+def nan_loss_with_finite_gradients(model):
+    train(model, sgd(model), loss_of=lambda output: output.sum() + float("nan"))
+
+
+@scenario
+def another_device(model):
+    model.to("meta")
+    train(model, sgd(model))
 
 
 @scenario

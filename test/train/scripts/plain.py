@@ -4,22 +4,19 @@ import argparse
 import itertools
 import os
 import sys
-import time
 
 import torch
 
 flags = argparse.ArgumentParser()
 flags.add_argument("--rate", type=float, default=0.1)
-flags.add_argument("--device", default="cpu")
 flags.add_argument("--batches", type=int)
 flags.add_argument("--nan-on-rank", type=int)
 flags.add_argument("--forget-step", action="store_true")
 flags.add_argument("--shard", action="store_true")
-flags.add_argument("--stall-on-rank", type=int)
 options = flags.parse_args()
 
 rank = int(os.environ.get("RANK", "0"))
-model = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.Linear(8, 1)).to(options.device)
+model = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.Linear(8, 1))
 if "RANK" in os.environ:
     torch.distributed.init_process_group("gloo")
     if options.shard:
@@ -30,13 +27,11 @@ if "RANK" in os.environ:
         model = torch.nn.parallel.DistributedDataParallel(model)
 optimizer = torch.optim.AdamW(model.parameters(), lr=options.rate)
 print(f"rank {rank} is process {os.getpid()}")
-if rank == options.stall_on_rank:
-    time.sleep(600)
 try:
     for batch in itertools.islice(itertools.count(1), options.batches):
         print(f"rank {rank} begins batch {batch}")
         optimizer.zero_grad()
-        model(torch.randn(4, 8, device=options.device)).pow(2).mean().backward()
+        model(torch.randn(4, 8)).pow(2).mean().backward()
         if rank == options.nan_on_rank:
             next(model.parameters()).grad.fill_(float("nan"))
         if not options.forget_step:

@@ -11,6 +11,8 @@ from typing import Any
 import torch
 
 VALUES_SAMPLED_PER_TENSOR = 256
+# A flat parameter can hold a whole model, and the card may have no room for a copy of it.
+VALUES_PER_PIECE = 2**24
 # Megatron keeps gradients beside `grad`, in a wider type.
 GRADIENT_ATTRIBUTES = ("grad", "decoupled_grad", "main_grad")
 
@@ -36,6 +38,10 @@ def _gradient(parameter: Any) -> Any:
     return next((gradient for gradient in candidates if gradient is not None), None)
 
 
+def _pieces(tensor: Any) -> list[Any]:
+    return [] if tensor is None else list(tensor.reshape(-1).split(VALUES_PER_PIECE))
+
+
 def _norms(tensors: list[Any]) -> list[float]:
     """Each tensor's norm, which is finite exactly when all its values are."""
     # All are queued before the first is read, so the device is waited for once.
@@ -59,7 +65,7 @@ class Snapshot:
         # A scaler leaves it to a fused optimizer to divide by this.
         scale = getattr(optimizer, "grad_scale", None)
         self._gradient_scale = (float(scale) if isinstance(scale, torch.Tensor) else 0.0) or 1.0
-        self._steepest: Any = None
+        self._steepest: tuple[Any, int] | None = None
         self._samples: list[tuple[Any, slice, Any]] = []
 
     def sample_weights(self) -> None:
@@ -72,28 +78,27 @@ class Snapshot:
         """Even samples miss the few rows that a step of an embedding moves, so add the likeliest mover."""
         if self._steepest is None:
             return
-        gradient = self._steepest.grad
-        if gradient is not None and gradient.is_sparse:
-            rows = gradient.coalesce().indices()[0]
-            row_length = self._steepest.numel() // self._steepest.shape[0]
-            start = int(rows[0]) * row_length
-            self._sample(self._steepest, slice(start, start + row_length))
+        parameter, piece = self._steepest
+        if parameter.grad is not None and parameter.grad.is_sparse:
+            row_length = parameter.numel() // parameter.shape[0]
+            start = int(parameter.grad.coalesce().indices()[0][0]) * row_length
+            self._sample(parameter, slice(start, start + row_length))
         else:
-            index = int(_gradient(self._steepest).reshape(-1).abs().argmax())
-            self._sample(self._steepest, slice(index, index + 1))
+            index = piece * VALUES_PER_PIECE + int(_pieces(_gradient(parameter))[piece].abs().argmax())
+            self._sample(parameter, slice(index, index + 1))
 
     def _sample(self, parameter: Any, where: slice) -> None:
         self._samples.append((parameter, where, _local(parameter).reshape(-1)[where].clone()))
 
     def measure_gradients(self) -> None:
-        holders = [parameter for parameter in self._parameters if _gradient(parameter) is not None]
-        norms = _norms([_gradient(parameter) for parameter in holders])
+        pieces = [(owner, *piece) for owner in self._parameters for piece in enumerate(_pieces(_gradient(owner)))]
+        norms = _norms([values for _, _, values in pieces])
         self.gradient_norm = math.hypot(*norms) / self._gradient_scale
-        self._steepest = holders[norms.index(max(norms))] if 0 < self.gradient_norm < math.inf else None
+        self._steepest = pieces[norms.index(max(norms))][:2] if 0 < self.gradient_norm < math.inf else None
 
     def weights_are_finite(self) -> bool:
-        weights = (_local(parameter) for parameter in self._parameters)
-        return all(math.isfinite(norm) for norm in _norms([weight for weight in weights if weight is not None]))
+        pieces = [piece for parameter in self._parameters for piece in _pieces(_local(parameter))]
+        return all(math.isfinite(norm) for norm in _norms(pieces))
 
     def any_weight_changed(self) -> bool:
         for parameter, where, before in self._samples:
