@@ -33,6 +33,7 @@ import "./stack-version-request.mjs";
 import {
   BadInput
 } from "./system-failure.mjs";
+import "./system-encoding.mjs";
 import "./runtime.mjs";
 
 // src/stack/matrix.ts

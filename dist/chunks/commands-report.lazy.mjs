@@ -538,8 +538,9 @@ var HEADINGS_AT = 108;
 var LONGEST_LABEL = 60;
 function drawReport({ legs, regressions, date }) {
   const { shared, rowHeadings, columnHeadings, rows } = layOut(legs);
-  const subtitle = shortened([...shared, date.slice(0, 10)].join(" \xB7 "), 2 * LONGEST_LABEL);
   const hasNpuPass = legs.some(({ status }) => status === "passed");
+  const lead = hasNpuPass || shared.length === 0 ? "" : "Planned for ";
+  const subtitle = shortened(lead + [...shared, date.slice(0, 10)].join(" \xB7 "), 2 * LONGEST_LABEL);
   const note = `${headline(legs)}${hasNpuPass ? "" : " \xB7 No leg has passed on an NPU"}`;
   const labelsOf = (labels) => labels.map((label) => shortened(label, LONGEST_LABEL));
   const labelWidths = rowHeadings.map(

@@ -786,6 +786,7 @@ function masked({ source, lineNumber, line, context }) {
 import { createReadStream, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
+import { setFlagsFromString } from "node:v8";
 import { createGunzip } from "node:zlib";
 
 // src/diagnose/misleading.ts
@@ -922,6 +923,7 @@ function scanText(text, source) {
 var LONGEST_ENDING = 512 * 1024;
 var MOST_LOGS = 64;
 async function readLog(path) {
+  setFlagsFromString("--semi-space-growth-factor=1");
   const file = createReadStream(path);
   const bytes = path.endsWith(".gz") ? pipeline(file, createGunzip(), () => {
   }) : file;
@@ -963,25 +965,24 @@ function isGeneric(cause) {
 async function explainFailure(error, tail = "") {
   const whole = error.log === void 0 ? void 0 : await readLog(error.log).catch(() => void 0);
   const scans = [...whole ? [whole] : [], scanText(tail, "the end of the log")];
+  if (isGeneric(error.cause)) scans.push({ ...scanText(error.message, "the message"), exception: void 0 });
   const found = diagnoseScans(scans);
   const explainsOwn = RULES.some(({ cause, explains }) => cause === found.cause && explains?.includes(error.cause));
   if (found.sighting && isConclusive(found) && (isGeneric(error.cause) || explainsOwn)) {
-    const { cause, blame: blame2, retry, fix, message: message2, sighting: sighting2 } = found;
-    return {
-      ...error,
-      cause,
-      blame: blame2,
-      retry,
-      fix,
-      message: `${error.message} ${message2}
-The log shows: ${sighting2.line}`
-    };
+    const { cause, blame: blame2, retry, fix, message, sighting: sighting2 } = found;
+    return { ...error, cause, blame: blame2, retry, fix, message: quoting(`${error.message} ${message}`, sighting2) };
   }
   const { blame, sighting } = diagnoseScans(scans.map(({ exception }) => ({ exception, matches: [] })));
-  if (error.cause !== NO_CAUSE || !sighting || error.message.includes(sighting.line)) return error;
-  const message = `${error.message}
-The log shows: ${sighting.line}`;
-  return { ...error, blame: error.blame === "unknown" ? blame : error.blame, message };
+  if (error.cause !== NO_CAUSE || !sighting) return error;
+  return {
+    ...error,
+    blame: error.blame === "unknown" ? blame : error.blame,
+    message: quoting(error.message, sighting)
+  };
+}
+function quoting(message, { line }) {
+  return message.includes(line) ? message : `${message}
+The log shows: ${line}`;
 }
 
 export {

@@ -243,7 +243,7 @@ async function describeFailure(error) {
   const { message, details } = asFailure(error);
   const { cause = "none", blame = "unknown", fix, retry = false, logFile, tail } = details;
   const described = { cause, blame, message, fix, retry, log: logFile };
-  if (!logFile && !tail) return described;
+  if (error instanceof BadInput) return described;
   const { explainFailure } = await import("./diagnose-explain.lazy.mjs");
   return explainFailure(described, tail);
 }

@@ -30,6 +30,9 @@ import {
   BadInput
 } from "./system-failure.mjs";
 import {
+  encodingOf
+} from "./system-encoding.mjs";
+import {
   __commonJS,
   __require,
   __toESM
@@ -7423,7 +7426,7 @@ function readTree(bytes, file) {
   return convert(document.contents, { file, line: 1 });
 }
 function decode(bytes) {
-  const encoding = bytes[0] === 255 ? "utf-16le" : bytes[0] === 254 ? "utf-16be" : "utf-8";
+  const encoding = encodingOf(bytes);
   return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n").replace(/[\u00a0\u3000]/g, " ");
 }
 function syntaxMistake(error, place, text) {

@@ -45,6 +45,7 @@ import {
 import {
   BadInput
 } from "./system-failure.mjs";
+import "./system-encoding.mjs";
 import "./runtime.mjs";
 
 // src/stack/file/matrix-section.ts

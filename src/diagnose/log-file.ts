@@ -1,6 +1,7 @@
 import { createReadStream, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { createGunzip } from 'node:zlib';
 import { encodingOf } from '../system/encoding.ts';
 import { listFolder } from '../system/files.ts';
@@ -17,6 +18,8 @@ const MOST_LOGS = 64;
 
 /** Reads a log of any size once, in constant memory. */
 export async function readLog(path: string): Promise<ReadLog> {
+  // Left to grow its young generation, Node 24 holds some 150 MB of chunks that are long done with.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const file = createReadStream(path);
   // A failure of either stream surfaces in the loop below.
   const bytes = path.endsWith('.gz') ? pipeline(file, createGunzip(), () => {}) : file;

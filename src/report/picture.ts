@@ -30,8 +30,10 @@ const LONGEST_LABEL = 60;
 /** The grid as an SVG card. It has its own background, so it reads on any page, and follows the viewer's colour scheme. */
 export function drawReport({ legs, regressions, date }: Report): string {
   const { shared, rowHeadings, columnHeadings, rows } = layOut(legs);
-  const subtitle = shortened([...shared, date.slice(0, 10)].join(' · '), 2 * LONGEST_LABEL);
   const hasNpuPass = legs.some(({ status }) => status === 'passed');
+  // Without a pass on a card, a bare "CANN 9.1.0 · 910B" would claim too much.
+  const lead = hasNpuPass || shared.length === 0 ? '' : 'Planned for ';
+  const subtitle = shortened(lead + [...shared, date.slice(0, 10)].join(' · '), 2 * LONGEST_LABEL);
   const note = `${headline(legs)}${hasNpuPass ? '' : ' · No leg has passed on an NPU'}`;
 
   const labelsOf = (labels: readonly string[]) => labels.map((label) => shortened(label, LONGEST_LABEL));

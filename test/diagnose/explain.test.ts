@@ -43,3 +43,10 @@ test('a mere warning is not made the cause, and does not hide the exception', as
     message: expect.stringContaining('TypeError: bad argument'),
   });
 });
+
+test('an error that is only quoted in the message is recognised, and not quoted twice', async () => {
+  const failure = new Failure(`Its check failed. ${PORT_TAKEN}`, { cause: 'build-check-failed', fix: 'Look.' });
+  const { cause, message } = await describeFailure(failure);
+  expect(cause).toBe('port-in-use');
+  expect(message).not.toContain('The log shows');
+});

@@ -1,4 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument, type YAMLError } from 'yaml';
+import { encodingOf } from '../../system/encoding.ts';
 import { BadInput } from '../../system/failure.ts';
 import { didYouMean } from '../../system/suggest.ts';
 import { MIB } from '../../system/units.ts';
@@ -94,7 +95,7 @@ export function readTree(bytes: Uint8Array, file: string): Tree {
 
 /** Windows PowerShell saves UTF-16, and pasted indentation often holds other spaces than YAML's. */
 function decode(bytes: Uint8Array): string {
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
+  const encoding = encodingOf(bytes);
   return new TextDecoder(encoding)
     .decode(bytes)
     .replace(/\r\n?/g, '\n')
