@@ -281,7 +281,7 @@ async function reserveForJob(job, reservation) {
   }
   const lease = await takeLease(job, reservation);
   holdForJob(job, [lease.claim.lock]);
-  for (const [name, value] of Object.entries(variablesOf(lease))) job.exportVariable(name, value);
+  for (const [name, value] of Object.entries(variablesOf(lease, reservation))) job.exportVariable(name, value);
 }
 async function reserveForCommand(job, reservation, command) {
   const [program = "", ...args] = command;
@@ -291,7 +291,7 @@ async function reserveForCommand(job, reservation, command) {
       label: "The command",
       program,
       args,
-      env: variablesOf(lease),
+      env: variablesOf(lease, reservation),
       timeoutMs: LONGEST_COMMAND,
       printsResult: true,
       holding: [lease.claim.lock]
@@ -345,8 +345,9 @@ async function leaseInForce(board) {
   const claim = lease && (await board.read()).find(({ id }) => id === lease.id);
   return claim && { ...lease, within: claim.within };
 }
-function variablesOf({ devices, masterPort, claim }) {
-  return leaseVariables({ deviceIds: logicalIds(devices), masterPort, id: claim.id });
+function variablesOf({ devices, masterPort, claim }, { lockFolder }) {
+  const variables = leaseVariables({ deviceIds: logicalIds(devices), masterPort, id: claim.id });
+  return { ...variables, ASCEND_CI_LOCK_DIR: lockFolder };
 }
 
 // src/commands/reserve-npu.ts

@@ -23,7 +23,7 @@ export function isIdle(device: NpuDevice): boolean {
   return !device.processes && !holdsMemory(device);
 }
 
-export function holdsMemory(device: NpuDevice): boolean {
+function holdsMemory(device: NpuDevice): boolean {
   const chip = chipOfName(device.name);
   const share = chip === '310b' ? IDLE_SHARE_OF_310B : IDLE_SHARE_OF_UNKNOWN_CHIP;
   return device.memoryUsedMb > ((chip && IDLE_MEMORY_MB[chip]) ?? device.memoryTotalMb * share);

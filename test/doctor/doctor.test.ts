@@ -2,9 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { WorkflowJob } from '../support/action.ts';
+import { canPlayUser, privateHost } from '../support/cann-host.ts';
 import { CLI, hasSharedData, isAlive, mustRun, readJson, SHARED_DATA, sandbox } from '../support/cli.ts';
 import { canMountPrivately, HIDE_CONTAINER, withPrivateMounts } from '../support/namespaces.ts';
-import { replayingSmi } from '../support/npu-smi.ts';
+import { replayingSmi, smiTable } from '../support/npu-smi.ts';
 import { realTorchVenv } from '../support/python.ts';
 import { standInTorch } from '../support/wheels-torch.ts';
 import { DEVICE_NODES, readyHost, WITHOUT_OVERRIDE } from './ready-host.ts';
@@ -259,4 +260,15 @@ test("a project's own checkout does not count as hiding its install", async () =
   expect(await status()).toBe('fail');
   installFrom(`file://${box.work}`);
   expect(await status()).toBe('pass');
+});
+
+test.skipIf(!canPlayUser)('a user without a passwd entry fails a job that needs HCCL, and only that', async () => {
+  const box = sandbox();
+  box.write('bin/npu-smi', `#!/bin/sh\ncat ${box.write('table', smiTable({ cards: 2 }))}`);
+  const userCheck = async (count: string) => {
+    const { outputs } = await box.cli(['doctor', '--device-count', count], privateHost(box, { asUser: true }));
+    return outputs.checks.find(({ name }) => name === 'user');
+  };
+  expect(await userCheck('2')).toMatchObject({ status: 'fail', cause: 'runner-user-permissions' });
+  expect(await userCheck('1')).toMatchObject({ status: 'warn' });
 });

@@ -227,7 +227,7 @@ describe('the lock folder', () => {
       const mount = `mount --bind ${locks} ${mounted}; "$@"`;
       const wrapper = ['unshare', '--pid', '--fork', '--kill-child', '--mount-proc', 'sh', '-ec', mount, 'sh'];
       const contained = startJob('a', 1, { wrapper, flags: ['--lock-dir', mounted] });
-      await contained.started();
+      expect((await contained.started()).ASCEND_CI_LOCK_DIR).toBe(mounted);
       const outside = startJob('b', 1);
       await outside.queued();
       contained.child.kill('SIGKILL');

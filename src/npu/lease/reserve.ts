@@ -35,7 +35,7 @@ export async function reserveForJob(job: Job, reservation: Reservation): Promise
   }
   const lease = await takeLease(job, reservation);
   holdForJob(job, [lease.claim.lock]);
-  for (const [name, value] of Object.entries(variablesOf(lease))) job.exportVariable(name, value);
+  for (const [name, value] of Object.entries(variablesOf(lease, reservation))) job.exportVariable(name, value);
 }
 
 /** Leases devices for as long as a command, and anything that it started, runs. */
@@ -47,7 +47,7 @@ export async function reserveForCommand(job: Job, reservation: Reservation, comm
       label: 'The command',
       program,
       args,
-      env: variablesOf(lease),
+      env: variablesOf(lease, reservation),
       timeoutMs: LONGEST_COMMAND,
       printsResult: true,
       holding: [lease.claim.lock],
@@ -109,6 +109,8 @@ async function leaseInForce(board: ClaimBoard) {
   return claim && { ...lease, within: claim.within };
 }
 
-function variablesOf({ devices, masterPort, claim }: Lease): Record<string, string> {
-  return leaseVariables({ deviceIds: logicalIds(devices), masterPort, id: claim.id });
+function variablesOf({ devices, masterPort, claim }: Lease, { lockFolder }: Reservation): Record<string, string> {
+  const variables = leaseVariables({ deviceIds: logicalIds(devices), masterPort, id: claim.id });
+  // So that a later doctor or reserve-npu finds the lease without being told where.
+  return { ...variables, ASCEND_CI_LOCK_DIR: lockFolder };
 }
