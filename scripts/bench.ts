@@ -7,8 +7,9 @@ import { formattedTable } from '../src/system/markdown.ts';
 import { removeTree } from '../src/system/store.ts';
 import { CANN_CASES } from './bench/cann.ts';
 import type { Case, Measurement } from './bench/harness.ts';
+import { PYTHON_CASES } from './bench/python.ts';
 
-const CASES: readonly Case[] = [...CANN_CASES];
+const CASES: readonly Case[] = [...CANN_CASES, ...PYTHON_CASES];
 
 const asked = process.argv.slice(2);
 const names = CASES.map(({ name }) => name);

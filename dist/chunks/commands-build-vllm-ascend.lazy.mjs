@@ -7,6 +7,7 @@ import "./build-wheels-wheel.mjs";
 import "./build-sources-git.mjs";
 import "./commands-inputs-git.mjs";
 import "./system-limits.mjs";
+import "./python-triton.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-verify.mjs";
 import "./python-index-client.mjs";

@@ -39,6 +39,9 @@ import {
   missingPrograms
 } from "./build-sources-git.mjs";
 import {
+  settleTriton
+} from "./python-triton.mjs";
+import {
   openInstaller
 } from "./commands-inputs-packages.mjs";
 import {
@@ -233,7 +236,7 @@ async function build(context, source) {
 
 // src/build/vllm/install.ts
 import { copyFileSync, mkdirSync } from "node:fs";
-import { basename, join as join8 } from "node:path";
+import { basename, join as join7 } from "node:path";
 
 // src/build/vllm/plugin-build.ts
 import { join as join5 } from "node:path";
@@ -425,8 +428,6 @@ async function requireVllmImports(context) {
 }
 
 // src/build/vllm/triton.ts
-import { statSync } from "node:fs";
-import { dirname as dirname2, join as join7 } from "node:path";
 async function mendTriton(context, { chip, pin, keepsNewer }) {
   const { job, installer } = context;
   const options = { timeoutMs: remainingMs(context) };
@@ -440,22 +441,7 @@ async function mendTriton(context, { chip, pin, keepsNewer }) {
     await installer.uninstall(["triton", "triton-ascend"]);
     await installer.install([pin.text], options);
   }
-  const ascend = installer.packages().get("triton-ascend");
-  const buildsOnTriton = requirementsOf(context, "triton-ascend").some(({ name }) => name === "triton");
-  const isIntruder = installer.packages().has("triton") && !buildsOnTriton;
-  if (isIntruder) {
-    await installer.uninstall(["triton"]);
-    job.info("Removed triton, which is made for GPUs.");
-  }
-  if (ascend && !isIntact(ascend)) {
-    await installer.install([`triton-ascend==${ascend.version}`], { ...options, dependencies: false, reinstall: true });
-  }
-}
-function isIntact({ metadataFolder }) {
-  const rows = (readTextIfPresent(join7(metadataFolder, "RECORD")) ?? "").matchAll(/^(triton\/[^,]+),[^,]+,(\d+)\s*$/gm);
-  return [...rows].every(
-    ([, path = "", size]) => statSync(join7(dirname2(metadataFolder), path), { throwIfNoEntry: false })?.size === Number(size)
-  );
+  await settleTriton(job, installer, options);
 }
 
 // src/build/vllm/install.ts
@@ -534,11 +520,11 @@ async function installWhole(context, plan, key, mayDownload) {
 }
 async function installCheckout(context, plan, key) {
   const { plugin, target } = plan;
-  const folder = join8(context.job.folder, "wheels");
+  const folder = join7(context.job.folder, "wheels");
   let compiled;
   let wheel = "";
   const compile = async () => {
-    const archive = join8(scratchFolder(context, "native"), "native-outputs.zip");
+    const archive = join7(scratchFolder(context, "native"), "native-outputs.zip");
     compiled = await buildPlugin(context, plugin, target, { action: "save", archive });
     return archive;
   };
@@ -548,7 +534,7 @@ async function installCheckout(context, plan, key) {
     makers: [compile],
     async install(archive) {
       const packaged = compiled ?? await buildPlugin(context, plugin, target, { action: "reuse", archive });
-      wheel = join8(folder, basename(packaged));
+      wheel = join7(folder, basename(packaged));
       mkdirSync(folder, { recursive: true });
       copyFileSync(packaged, wheel);
       return installAndCheck(context, plan, wheel);

@@ -92,7 +92,7 @@ var TORCH_PROJECTS = ["torch", "torchvision", "torchaudio"];
 var PATIENCE_SECONDS = { required: 45, preferred: 6 };
 function plannedIndexes(choice2, needs) {
   const used = (location, isNeeded) => isNeeded && location !== NONE ? location : void 0;
-  const isOffline = choice2["index-url"] !== void 0 && !isUrl(choice2["index-url"]);
+  const isOffline = choice2["index-url"] !== void 0 && !/^https?:/.test(choice2["index-url"]);
   return {
     default: choice2["index-url"],
     torch: used(choice2["torch-index-url"] ?? (isOffline ? NONE : DEFAULT_TORCH_INDEX), needs.torch !== "unused"),
@@ -115,6 +115,12 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
     const pages = projects.map((project) => projectPage(index2, project));
     const answers = await visitPages(job, python, pip, { pages, seconds });
     const [{ problem, status } = {}] = answers;
+    if (status === 404) {
+      const flat = index2.replace(/\/*$/, "/");
+      const [page] = await visitPages(job, python, pip, { pages: [flat], seconds, withFiles: true });
+      if (page?.files?.some((url) => parseWheelName(url)?.name === projects[0]))
+        return { links: [flat], answers: false };
+    }
     return {
       links: pages.filter((_, position) => answers[position]?.problem === void 0),
       answers: problem === void 0 || status === 404,
@@ -135,7 +141,9 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
   const plain = plainSources(choice2, folders);
   const torchLinks = cpu.problem === void 0 ? cpu.links : [];
   const extraIndexes = ascend !== void 0 && huawei.answers ? [ascend] : [];
-  const links = [.../* @__PURE__ */ new Set([...plain.links, ...torchLinks, ...plain.index === NONE ? huawei.links : []])];
+  const links = [
+    .../* @__PURE__ */ new Set([...plain.links, ...torchLinks, ...plain.index === NONE || !huawei.answers ? huawei.links : []])
+  ];
   return { index: plain.index, extraIndexes, links, torchLinks, ascendLinks: huawei.links, problems };
 }
 
@@ -520,7 +528,8 @@ var Installer = class {
     this.owesPip = false;
     const tool = await this.#chosenTool(sources);
     for (const target of ["pip", bundledPipWheel(this.python)].filter((item) => item !== void 0)) {
-      const calls = tool.install({ targets: [target], sources, again: [target], dependencies: false });
+      const again = tool.name === "pip" ? [target] : [];
+      const calls = tool.install({ targets: [target], sources, again, dependencies: false });
       if ((await this.#run(calls, "The install of pip", { quiet: true, timeoutMs: 2 * MINUTE })).ok) return;
     }
     this.job.warning(`pip could not be installed into ${this.python.prefix}. Later steps can use uv pip.`);
@@ -574,6 +583,8 @@ function adviceOn({ tail }, guard) {
 }
 
 // src/commands/inputs/packages.ts
+import { join as join7 } from "node:path";
+import { fileURLToPath, pathToFileURL as pathToFileURL3 } from "node:url";
 var INDEX_INPUTS = {
   "index-url": index(
     "Package index. A folder of wheels, or `none`, makes the install offline. Defaults to the runner's pip or uv setting."
@@ -601,12 +612,15 @@ function index(description) {
   return runnerMaySet(
     parsed(description, (value, baseFolder) => {
       if (value.toLowerCase() === NONE) return NONE;
-      if (/^(https?|file):\/\/\S+$/.test(value) && URL.canParse(value)) return value;
-      const folder = absolutePath(value, baseFolder);
-      if (!isUrl(value) && isFolder(folder)) return folder;
+      if (/^https?:\/\/\S+$/.test(value) && URL.canParse(value)) return value;
+      const folder = value.startsWith("file:///") ? fileURLToPath(value) : absolutePath(value, baseFolder);
+      if (isFolder(folder)) return isIndexTree(folder) ? pathToFileURL3(folder).href : folder;
       throw new Unacceptable("Use one http(s) URL, an existing folder of wheels, or none.");
     })
   );
+}
+function isIndexTree(folder) {
+  return listFolder(folder).some((project) => isFile(join7(folder, project, "index.html")));
 }
 
 export {

@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  settleTriton
+} from "./python-triton.mjs";
+import {
   INSTALLER_INPUTS,
   openInstaller,
   passIndexesOn,
@@ -485,7 +488,7 @@ async function installForRehearsal(reached, links, work) {
   await installFrom(plain, work);
   return plain.links;
 }
-async function installFrom(sources, { installer, chosen, plan, timeoutMs }, quiet = false) {
+async function installFrom(sources, { job, installer, chosen, plan, timeoutMs }, quiet = false) {
   const before = installer.packages();
   const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === "npu";
   const pins = chosen.wheels.map(({ name, version }) => `${name}==${version}`);
@@ -501,11 +504,7 @@ async function installFrom(sources, { installer, chosen, plan, timeoutMs }, quie
     });
   }
   const triton = plan.requirements.find((text) => parseRequirement(text)?.name === "triton-ascend");
-  const isNew = (name) => after.has(name) && before.get(name)?.version !== after.get(name)?.version;
-  if (triton !== void 0 && after.has("triton") && (isNew("triton") || isNew("triton-ascend"))) {
-    await installer.uninstall(["triton-ascend", "triton"]);
-    await installer.install([triton], { ...options, dependencies: false });
-  }
+  if (triton !== void 0) await settleTriton(job, installer, options, triton);
 }
 async function succeeds(job, attempt) {
   try {

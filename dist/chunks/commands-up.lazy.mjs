@@ -37,6 +37,7 @@ import {
   chooseStack,
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
+import "./python-triton.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-verify.mjs";
 import "./python-index-client.mjs";

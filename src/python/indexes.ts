@@ -2,6 +2,7 @@ import type { Job } from '../system/job.ts';
 import { projectPage, visitPages } from './index-client.ts';
 import type { Python } from './interpreter.ts';
 import type { PipSettings } from './pip-settings.ts';
+import { parseWheelName } from './requirement.ts';
 import { isUrl, NONE, type Sources } from './sources.ts';
 
 export const DEFAULT_TORCH_INDEX = 'https://download.pytorch.org/whl/cpu';
@@ -38,7 +39,7 @@ export function plannedIndexes(choice: IndexChoice, needs: IndexNeeds) {
   const used = (location: string | undefined, isNeeded: boolean) =>
     isNeeded && location !== NONE ? location : undefined;
   // A host that is given only folders is offline.
-  const isOffline = choice['index-url'] !== undefined && !isUrl(choice['index-url']);
+  const isOffline = choice['index-url'] !== undefined && !/^https?:/.test(choice['index-url']);
   return {
     default: choice['index-url'],
     torch: used(choice['torch-index-url'] ?? (isOffline ? NONE : DEFAULT_TORCH_INDEX), needs.torch !== 'unused'),
@@ -75,6 +76,13 @@ export async function reachIndexes(
     const pages = projects.map((project) => projectPage(index, project));
     const answers = await visitPages(job, python, pip, { pages, seconds });
     const [{ problem, status } = {}] = answers;
+    if (status === 404) {
+      // Several mirrors in China serve one flat page of wheels.
+      const flat = index.replace(/\/*$/, '/');
+      const [page] = await visitPages(job, python, pip, { pages: [flat], seconds, withFiles: true });
+      if (page?.files?.some((url) => parseWheelName(url)?.name === projects[0]))
+        return { links: [flat], answers: false };
+    }
     return {
       links: pages.filter((_, position) => answers[position]?.problem === undefined),
       answers: problem === undefined || status === 404,
@@ -95,6 +103,8 @@ export async function reachIndexes(
   const plain = plainSources(choice, folders);
   const torchLinks = cpu.problem === undefined ? cpu.links : [];
   const extraIndexes = ascend !== undefined && huawei.answers ? [ascend] : [];
-  const links = [...new Set([...plain.links, ...torchLinks, ...(plain.index === NONE ? huawei.links : [])])];
+  const links = [
+    ...new Set([...plain.links, ...torchLinks, ...(plain.index === NONE || !huawei.answers ? huawei.links : [])]),
+  ];
   return { index: plain.index, extraIndexes, links, torchLinks, ascendLinks: huawei.links, problems };
 }

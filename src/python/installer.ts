@@ -198,7 +198,9 @@ export class Installer {
     this.owesPip = false;
     const tool = await this.#chosenTool(sources);
     for (const target of ['pip', bundledPipWheel(this.python)].filter((item) => item !== undefined)) {
-      const calls = tool.install({ targets: [target], sources, again: [target], dependencies: false });
+      // A borrowed pip would find itself and call that satisfied.
+      const again = tool.name === 'pip' ? [target] : [];
+      const calls = tool.install({ targets: [target], sources, again, dependencies: false });
       if ((await this.#run(calls, 'The install of pip', { quiet: true, timeoutMs: 2 * MINUTE })).ok) return;
     }
     this.job.warning(`pip could not be installed into ${this.python.prefix}. Later steps can use uv pip.`);

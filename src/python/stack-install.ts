@@ -8,6 +8,7 @@ import { parseRequirement } from './requirement.ts';
 import { allExtraIndexes, allLinks, isUrl, namedIndex, type Sources, withoutIndexes } from './sources.ts';
 import type { ChosenStack } from './stack-choice.ts';
 import type { InstallPlan } from './stack-plan.ts';
+import { settleTriton } from './triton.ts';
 
 export interface StackInstall {
   readonly job: Job;
@@ -61,7 +62,7 @@ async function installForRehearsal(reached: Reached, links: readonly string[], w
   return plain.links;
 }
 
-async function installFrom(sources: Sources, { installer, chosen, plan, timeoutMs }: StackInstall, quiet = false) {
+async function installFrom(sources: Sources, { job, installer, chosen, plan, timeoutMs }: StackInstall, quiet = false) {
   const before = installer.packages();
   const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === 'npu';
   // A wheel that is already installed is not asked for again, so only this holds its version.
@@ -79,12 +80,7 @@ async function installFrom(sources: Sources, { installer, chosen, plan, timeoutM
     });
   }
   const triton = plan.requirements.find((text) => parseRequirement(text)?.name === 'triton-ascend');
-  const isNew = (name: string) => after.has(name) && before.get(name)?.version !== after.get(name)?.version;
-  if (triton !== undefined && after.has('triton') && (isNew('triton') || isNew('triton-ascend'))) {
-    // Both write the folder `triton`, so removing one alone would take the other's files along.
-    await installer.uninstall(['triton-ascend', 'triton']);
-    await installer.install([triton], { ...options, dependencies: false });
-  }
+  if (triton !== undefined) await settleTriton(job, installer, options, triton);
 }
 
 /** False only for an installer that ran and failed by itself. */

@@ -37,6 +37,17 @@ describe('in a container', () => {
     expect((await setup(unnamed, { env: POD })).outputs).toMatchObject({ python: own.python, origin: 'found' });
   });
 
+  test.skipIf(!canMountPrivately)("a read-only Python lends its stack to the job's venv", async () => {
+    const { box, setup, own } = await machine();
+    await setup(unnamed, { env: POD });
+    const wrapper = withPrivateMounts(`mount --bind -o ro ${own.sitePackages} ${own.sitePackages}`);
+    const { outputs, stderr } = await setup({ ...unnamed, extras: 'torchvision' }, { env: POD, wrapper });
+    expect(outputs.origin, stderr).toBe('installed');
+    const { stdout } = await box.run(outputs.python, ['-c', 'import torch, torchvision; print(torch.__file__)']);
+    expect(stdout).toContain(own.sitePackages);
+    expect(await versionsIn(own.python)).not.toHaveProperty('torchvision');
+  });
+
   test('a Python that is not first on PATH becomes the python of later steps', async () => {
     const { box, workflow } = await machine();
     const other = await privatePython(box, 'other');

@@ -80,6 +80,16 @@ describe('indexes', () => {
     expect(await installed()).toEqual({});
   });
 
+  test.each(['one flat page', 'a copy on disk'])('the CPU index may be %s', async (kind) => {
+    const { box, setup, installed, cpu } = await world();
+    const wheel = basename(buildWheel(box.folder('copy/torch'), standInTorch('2.12.0+cpu')));
+    box.write('copy/torch/index.html', `<a href="${encodeURIComponent(wheel)}">${wheel}</a>`);
+    const url = kind === 'one flat page' ? cpu.url.replace('simple', 'flat') : join(box.root, 'copy');
+    const { code, stderr } = await setup({ 'torch-index-url': url });
+    expect(code, stderr).toBe(0);
+    expect((await installed()).torch).toBe('2.12.0+cpu');
+  });
+
   test('a default index that holds the CPU build is enough', async () => {
     const { setup, installed, pypi } = await world();
     buildWheel(pypi.folder, standInTorch('2.12.0+cpu'));
@@ -157,19 +167,18 @@ describe('what is already there', () => {
     expect(await installed()).toMatchObject({ torch: '2.12.0+cpu', torchvision: expect.stringMatching(/^0\.27\.0/) });
   });
 
-  test('triton-ascend ends up alone in the folder that it shares with triton', async () => {
-    const { box, setup, installed, pypi, ascend, python } = await world();
+  test.each([
+    ['replaces', []],
+    ['is laid over', ['triton']],
+  ])('triton-ascend that %s triton ends up with its own files in their shared folder', async (_, requires) => {
+    const { box, setup, installed, pypi, ascend, venv, python } = await world();
     const files = (name: string) => ({ 'triton/__init__.py': `print("${name}")` });
-    buildWheel(pypi.folder, { name: 'triton', version: '3.5.0', files: files('upstream') });
-    buildWheel(ascend.folder, {
-      name: 'triton-ascend',
-      version: '3.2.2',
-      requires: ['triton'],
-      files: files('ascend'),
-    });
+    const upstream = buildWheel(pypi.folder, { name: 'triton', version: '3.5.0', files: files('upstream') });
+    buildWheel(ascend.folder, { name: 'triton-ascend', version: '3.2.2', requires, files: files('ascend') });
+    if (requires.length === 0) await uvInstall(await emptyVenv(venv), upstream);
     const inputs = { extras: 'triton-ascend', chip: '910b' };
     expect((await setup(inputs)).code).toBe(0);
-    expect(await installed()).not.toHaveProperty('triton');
+    expect('triton' in (await installed())).toBe(requires.length > 0);
     expect((await box.run(python, ['-c', 'import triton'])).stdout).toBe('ascend\n');
     expect((await setup(inputs)).outputs.origin).toBe('found');
   });

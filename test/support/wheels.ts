@@ -69,10 +69,10 @@ export async function serveIndex(folder: string, { refuse }: IndexOptions = {}):
     requests.push({ path, client: request.headers['user-agent'] ?? '' });
     const refusal = refuse?.(request);
     const [, area, name = ''] = path.split('/');
-    const body = area === 'simple' ? projectPage(folder, name) : fileIn(folder, name);
+    const body = area === 'files' ? fileIn(folder, name) : page(folder, area, name);
     if (refusal !== undefined || body === undefined) return void response.writeHead(refusal ?? 404).end();
     response.writeHead(200, {
-      'content-type': area === 'simple' ? 'text/html' : 'application/octet-stream',
+      'content-type': area === 'files' ? 'application/octet-stream' : 'text/html',
       'content-length': Buffer.byteLength(body),
       // A port is reused by later tests with other wheels of the same name.
       'cache-control': 'no-store',
@@ -89,9 +89,11 @@ export async function serveIndex(folder: string, { refuse }: IndexOptions = {}):
   };
 }
 
-function projectPage(folder: string, project: string): string | undefined {
+/** `/simple/PROJECT/` lists one project's files, and `/flat/` all of them. */
+function page(folder: string, area: string, project: string): string | undefined {
+  const projectOf = (file: string) => file.split(/-\d/)[0].toLowerCase().replace(/[_.]/g, '-');
   const links = (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((file) => file.split(/-\d/)[0]?.toLowerCase().replace(/[_.]/g, '-') === project)
+    .filter((file) => (area === 'flat' ? project === '' : projectOf(file) === project))
     .map((file) => `<a href="/files/${encodeURIComponent(file)}">${file}</a>`);
   return links.length > 0 ? `<!DOCTYPE html><html><body>${links.join('<br>')}</body></html>` : undefined;
 }

@@ -43,7 +43,7 @@ def credentials(url: parse.SplitResult) -> str | None:
 
 
 def open_url(address: str, settings: dict[str, Any]) -> Any:
-    url = parse.urlsplit(address)
+    url = parse.urlsplit(address + "index.html" if address.startswith("file:") and address.endswith("/") else address)
     host = url.netloc.rpartition("@")[2]
     handlers: list[request.BaseHandler] = []
     if url.scheme == "https":

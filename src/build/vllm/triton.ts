@@ -1,12 +1,9 @@
-import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { type InstalledPackage, isSatisfied } from '../../python/packages.ts';
+import { isSatisfied } from '../../python/packages.ts';
 import type { Requirement } from '../../python/requirement.ts';
+import { settleTriton } from '../../python/triton.ts';
 import type { Chip } from '../../stack/hardware.ts';
 import { compareWheels } from '../../stack/wheel-version.ts';
-import { readTextIfPresent } from '../../system/files.ts';
 import { type BuildContext, remainingMs } from '../context.ts';
-import { requirementsOf } from './dependencies.ts';
 
 export interface TritonNeeds {
   readonly chip: Chip;
@@ -30,25 +27,5 @@ export async function mendTriton(context: BuildContext, { chip, pin, keepsNewer 
     await installer.uninstall(['triton', 'triton-ascend']);
     await installer.install([pin.text], options);
   }
-
-  const ascend = installer.packages().get('triton-ascend');
-  // Some releases depend on triton and lay their files over it.
-  const buildsOnTriton = requirementsOf(context, 'triton-ascend').some(({ name }) => name === 'triton');
-  const isIntruder = installer.packages().has('triton') && !buildsOnTriton;
-  if (isIntruder) {
-    await installer.uninstall(['triton']);
-    job.info('Removed triton, which is made for GPUs.');
-  }
-  if (ascend && !isIntact(ascend)) {
-    await installer.install([`triton-ascend==${ascend.version}`], { ...options, dependencies: false, reinstall: true });
-  }
-}
-
-/** Whether its files still have the sizes that it recorded. */
-function isIntact({ metadataFolder }: InstalledPackage): boolean {
-  const rows = (readTextIfPresent(join(metadataFolder, 'RECORD')) ?? '').matchAll(/^(triton\/[^,]+),[^,]+,(\d+)\s*$/gm);
-  return [...rows].every(
-    ([, path = '', size]) =>
-      statSync(join(dirname(metadataFolder), path), { throwIfNoEntry: false })?.size === Number(size),
-  );
+  await settleTriton(job, installer, options);
 }

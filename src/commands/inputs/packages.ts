@@ -1,7 +1,9 @@
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DEFAULT_ASCEND_INDEX, DEFAULT_TORCH_INDEX } from '../../python/indexes.ts';
-import { isUrl, NONE } from '../../python/sources.ts';
+import { NONE } from '../../python/sources.ts';
 import { INSTALLERS } from '../../python/tools.ts';
-import { isFolder } from '../../system/files.ts';
+import { isFile, isFolder, listFolder } from '../../system/files.ts';
 import type { Job } from '../../system/job.ts';
 import {
   absolutePath,
@@ -47,10 +49,15 @@ function index(description: string) {
   return runnerMaySet(
     parsed(description, (value, baseFolder) => {
       if (value.toLowerCase() === NONE) return NONE;
-      if (/^(https?|file):\/\/\S+$/.test(value) && URL.canParse(value)) return value;
-      const folder = absolutePath(value, baseFolder);
-      if (!isUrl(value) && isFolder(folder)) return folder;
+      if (/^https?:\/\/\S+$/.test(value) && URL.canParse(value)) return value;
+      const folder = value.startsWith('file:///') ? fileURLToPath(value) : absolutePath(value, baseFolder);
+      if (isFolder(folder)) return isIndexTree(folder) ? pathToFileURL(folder).href : folder;
       throw new Unacceptable('Use one http(s) URL, an existing folder of wheels, or none.');
     }),
   );
+}
+
+/** A copy of an index, with a page for each project, and not a plain folder of wheels. */
+function isIndexTree(folder: string): boolean {
+  return listFolder(folder).some((project) => isFile(join(folder, project, 'index.html')));
 }

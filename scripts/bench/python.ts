@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { removeTree } from '../../src/system/store.ts';
+import {
+  basePython,
+  copyOfVenv,
+  pythonVariables,
+  realTorchVenv,
+  TORCH_VERSION,
+  uvInstall,
+} from '../../test/support/python.ts';
+import { ASCEND_CI, type Case, formatSeconds, medians, timed } from './harness.ts';
+
+const TORCH = `torch==${TORCH_VERSION}`;
+/** Both sides take the default index's torch, so that neither depends on reaching PyTorch's own. */
+const SETUP = [...ASCEND_CI, 'setup-torch-npu', '--torch-index-url=none', '--ascend-index-url=none', '--verify=none'];
+const PIP_AT_ITS_BEST = { PIP_DISABLE_PIP_VERSION_CHECK: '1', PYTHONDONTWRITEBYTECODE: '' };
+
+function timesFaster(title: string, ours: number, pip: number, least: number) {
+  return {
+    title,
+    ours: formatSeconds(ours),
+    baseline: `${formatSeconds(pip)} (pip)`,
+    result: `${(pip / ours).toFixed(1)} times faster`,
+    target: `at least ${least} times`,
+    isMet: pip / ours >= least,
+  };
+}
+
+const newVenv: Case = {
+  name: 'torch-install',
+  async measure(scratch) {
+    const python = await basePython();
+    const variables = await pythonVariables();
+    let jobs = 0;
+    const ours = () => {
+      const env = {
+        ...variables,
+        RUNNER_TEMP: join(scratch, `job-${jobs++}`),
+        ASCEND_CI_STORE: join(scratch, 'store'),
+      };
+      return timed([...SETUP, '--device=cpu', `--torch-version=${TORCH_VERSION}`, `--python=${python}`], {
+        cwd: scratch,
+        env,
+      });
+    };
+    // Fills uv's cache. pip gets its wheels in a folder, which is faster for it than its own cache.
+    await ours();
+    const wheels = join(scratch, 'wheels');
+    await timed([(await realTorchVenv()).python, '-m', 'pip', 'download', '--no-cache-dir', '--dest', wheels, TORCH]);
+
+    const time = await medians(5, { ours });
+    const venv = join(scratch, 'pip-venv');
+    const creation = await timed([python, '-m', 'venv', venv]);
+    const install = await timed([join(venv, 'bin/pip'), 'install', '--no-index', '--find-links', wheels, TORCH], {
+      env: PIP_AT_ITS_BEST,
+    });
+    const pip = creation.seconds + install.seconds;
+    await removeTree(wheels);
+
+    // pip compiles byte code while it installs; uv leaves that to the first import.
+    const firstImport = async (folder: string) =>
+      (await timed([join(folder, 'bin/python'), '-c', 'import torch'])).seconds;
+    const { stdout } = await timed(['sh', '-c', 'echo "$0"/job-1/ascend-ci/venv/*', scratch]);
+    const imports = { ours: await firstImport(stdout.trim()), pip: await firstImport(venv) };
+    const row = timesFaster('Real torch into a new venv, wheels cached', time.ours, pip, 10);
+    const then = (seconds: number) => `; first import ${formatSeconds(seconds)}`;
+    return [{ ...row, ours: row.ours + then(imports.ours), baseline: row.baseline + then(imports.pip) }];
+  },
+};
+
+const satisfied: Case = {
+  name: 'torch-found',
+  async measure(scratch) {
+    const venv = await copyOfVenv(await realTorchVenv(), join(scratch, 'venv'));
+    await uvInstall(venv, '--no-deps', `torch-npu==${TORCH_VERSION}.post6`);
+    const active = { VIRTUAL_ENV: venv.folder, PATH: `${venv.folder}/bin:${process.env.PATH}` };
+    let jobs = 0;
+    const time = await medians(21, {
+      ours: () =>
+        timed([...SETUP, '--cann-version=9.1.0', `--torch-version=${TORCH_VERSION}`], {
+          cwd: scratch,
+          env: { ...active, RUNNER_TEMP: join(scratch, `job-${jobs++}`) },
+        }),
+      // Without torch_npu, which on x86_64 would send pip looking for a `+cpu` torch.
+      pip: () => timed([venv.python, '-m', 'pip', 'install', TORCH, 'numpy', 'pyyaml'], { env: PIP_AT_ITS_BEST }),
+    });
+    return [timesFaster('Stack already satisfied, `verify: none`', time.ours, time.pip, 3)];
+  },
+};
+
+export const PYTHON_CASES: readonly Case[] = [newVenv, satisfied];
