@@ -31,11 +31,7 @@ var RECIPES = {
   "mindspeed-rl": async () => (await import("./train-mindspeed-rl-recipe.lazy.mjs")).mindspeedRl
 };
 function loadRecipe(framework) {
-  const recipes = RECIPES;
-  const load = recipes[framework];
-  if (!load)
-    throw new BadInput(`There is no recipe for ${framework}.`, `Use one of: ${Object.keys(RECIPES).join(", ")}.`);
-  return load();
+  return RECIPES[framework]();
 }
 
 // src/commands/inputs/ray.ts

@@ -944,7 +944,7 @@ var smokeTest = defineCommand({
   },
   async run({ inputs, job, publish }) {
     const { device } = inputs;
-    publish({ device, verdict: inputs["dry-run"] ? void 0 : "failed" });
+    publish(inputs["dry-run"] ? { device } : { device, verdict: "failed" });
     const setUp = FRAMEWORKS.find((name) => name === job.record.read().stack.framework);
     const trainer = inputs.command ? userCommand : await loadRecipe(inputs.framework ?? setUp ?? "torch");
     refuseUnreadInputs(trainer, inputs);

@@ -143,7 +143,7 @@ var up = defineCommand({
     const chip = device === "npu" && !isDry ? (await requireCards(deviceCount, inputs.chip)).chip : inputs.chip;
     const [found] = device === "npu" && inputs.install !== "always" ? searchMachine({ root: inputs["cann-root"] }) : [];
     const wanted = { framework, chip, "framework-version": sourceDir ? void 0 : inputs["framework-version"] };
-    const { stack } = await chooseStack(
+    const { stack, environment } = await chooseStack(
       job,
       { ...inputs, ...wanted },
       { cann: found?.version, chip },
@@ -153,6 +153,10 @@ var up = defineCommand({
     enforceGrade(stack, inputs.strict, { notice() {
     }, warning() {
     } });
+    if (isDry || !(sourceDir || inputs["framework-version"])) {
+      const planned = { python: environment?.python.executable, venv: void 0, "python-version": void 0 };
+      await chain(smokeTest, { ...planned, framework, "framework-version": stack.frameworkVersion, "dry-run": true });
+    }
     job.info(
       device === "cpu" ? `A CPU rehearsal of ${recipe.title}: no card or CANN is needed.` : `Planned: ${describeStack(stack)}.`
     );

@@ -27,7 +27,7 @@ export const smokeTest = defineCommand({
   },
   async run({ inputs, job, publish }) {
     const { device } = inputs;
-    publish({ device, verdict: inputs['dry-run'] ? undefined : 'failed' });
+    publish(inputs['dry-run'] ? { device } : { device, verdict: 'failed' });
     const setUp = FRAMEWORKS.find((name) => name === job.record.read().stack.framework);
     const trainer = inputs.command ? userCommand : await loadRecipe(inputs.framework ?? setUp ?? 'torch');
     refuseUnreadInputs(trainer, inputs);

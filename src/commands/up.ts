@@ -73,7 +73,7 @@ export const up = defineCommand({
     const chip = device === 'npu' && !isDry ? (await requireCards(deviceCount, inputs.chip)).chip : inputs.chip;
     const [found] = device === 'npu' && inputs.install !== 'always' ? searchMachine({ root: inputs['cann-root'] }) : [];
     const wanted = { framework, chip, 'framework-version': sourceDir ? undefined : inputs['framework-version'] };
-    const { stack } = await chooseStack(
+    const { stack, environment } = await chooseStack(
       job,
       { ...inputs, ...wanted },
       { cann: found?.version, chip },
@@ -81,6 +81,11 @@ export const up = defineCommand({
     );
     publish({ grade: stack.grade, reasons: stack.reasons });
     enforceGrade(stack, inputs.strict, { notice() {}, warning() {} }); // setup-torch-npu gives those
+    // A framework that is about to be replaced is no judge of the step's inputs.
+    if (isDry || !(sourceDir || inputs['framework-version'])) {
+      const planned = { python: environment?.python.executable, venv: undefined, 'python-version': undefined };
+      await chain(smokeTest, { ...planned, framework, 'framework-version': stack.frameworkVersion, 'dry-run': true });
+    }
     job.info(
       device === 'cpu'
         ? `A CPU rehearsal of ${recipe.title}: no card or CANN is needed.`

@@ -12,7 +12,7 @@ async function npuHost(box: Sandbox) {
   replayingSmi(box.bin);
   writeInstallers(box.folder('mirror'));
   buildStandInStack(box.folder('wheels'));
-  const env = { ...(await pythonVariables()), STAND_IN_NPU_COUNT: '1' };
+  const env = { ...(await pythonVariables()), STAND_IN_NPU_COUNT: '1', GIT_ALLOW_PROTOCOL: 'file' };
   const args = [
     '--cann-mirror',
     box.folder('mirror'),
@@ -65,6 +65,7 @@ describe('before any download, up refuses', () => {
   test.each([
     [['--torch-version', '2.8.0', '--torch-npu-version', '2.7.1'], 'impossible-stack'],
     [['--nodes', '2'], 'bad-input'],
+    [['--framework', 'verl', '--overrides', 'not an override'], 'bad-input'],
     [['--command', 'true', '--model', 'org/name'], 'bad-input'],
   ])('%j', async (args, cause) => {
     const box = sandbox();
@@ -98,4 +99,27 @@ test('on a simulated host the chain installs the CANN that fits the torch asked 
     error: { cause: 'no-step' },
   });
   expect(stderr).toContain(`<${outputs['cann-home']}>`);
+});
+
+test("for verl the chain follows verl's own row, and turns to vllm-ascend before verl", async () => {
+  const box = sandbox();
+  const up = await npuHost(box);
+  buildStandInStack(box.folder('wheels'), '2.10.0', '2.10.0.post4');
+  // The mirrors hold no vLLM, so the chain ends there.
+  const { outputs, stderr } = await up(
+    '--framework',
+    'verl',
+    '--framework-version',
+    '0.9.0',
+    '--git-mirror',
+    box.folder('git'),
+  );
+  expect(outputs, stderr).toMatchObject({
+    'cann-version': '9.1.0',
+    'torch-version': '2.10.0',
+    grade: 'attested',
+    verdict: 'failed',
+  });
+  expect(outputs.error.message).toMatch(/vllm/);
+  expect(outputs['vllm-ascend-version']).toBe('0.23.0');
 });
