@@ -102,15 +102,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 var PAUSES = [2 * SECOND, 5 * SECOND, 10 * SECOND];
 var COMMIT = /^[0-9a-f]{7,40}$/;
 var NETWORK_FAULT = /RPC failed|early EOF|hung up unexpectedly|unexpected disconnect|index-pack failed|promisor remote|unable to access '.*': (?!The requested URL returned error: 40[1-7]|.*certificate)|Connection (reset|refused|timed out|closed)|unable to connect|read error|timed out/i;
-function isNetworkFault(gitOutput) {
-  return NETWORK_FAULT.test(gitOutput);
-}
 async function retryingGit(job, attempt) {
   for (const pause of PAUSES) {
     try {
       return await attempt();
     } catch (error) {
-      if (!(error instanceof Failure && isNetworkFault(error.details.tail ?? ""))) throw error;
+      if (!(error instanceof Failure && NETWORK_FAULT.test(error.details.tail ?? ""))) throw error;
       job.info(`git failed on the network. Trying again in ${pause / SECOND} s.`);
       await sleep(pause, void 0, { signal: job.signal });
     }

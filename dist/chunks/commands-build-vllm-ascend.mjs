@@ -399,6 +399,13 @@ async function pluginProblem(context, plugin, soc) {
   const facts = await inspectInstall(context, "build/vllm/inspect_plugin.py");
   if (facts.error !== void 0) {
     await verifyTorch(job, installer.python, "import");
+    if (plugin.kind === "checkout" && facts.platformPlugins && facts.hasExtension === void 0) {
+      throw new Failure(`The checkout's vllm_ascend cannot be imported: ${facts.error}`, {
+        cause: "build-check-failed",
+        blame: "code",
+        fix: "Correct its Python. The compiled files stay cached."
+      });
+    }
     return `It does not load: ${facts.error}`;
   }
   if (!facts.platformPlugins?.includes(ENTRY_POINT))

@@ -29,7 +29,7 @@ const SCRIPT = 'scripts/build.sh';
 const CAPPED_TOOLS = ['setuptools<=65.7.0', 'wheel<0.46'];
 const FIRST_PYTHON_THAT_BREAKS_THE_CAP = '3.12';
 
-export interface ApexRequest {
+interface ApexRequest {
   readonly ref: string;
   readonly checkout: string | undefined;
   readonly cann: ActiveCann;

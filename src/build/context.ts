@@ -11,7 +11,7 @@ import { chooseJobs } from './limit/jobs.ts';
 import type { GitMirror } from './sources/git-environment.ts';
 
 /** Under the input names, so a command can pass its inputs as they are. */
-export interface BuildChoice extends InstallerChoice {
+interface BuildChoice extends InstallerChoice {
   readonly 'max-jobs': number | 'auto';
   readonly 'memory-per-job': number;
   readonly 'git-mirror': readonly GitMirror[];
@@ -21,7 +21,7 @@ export interface BuildChoice extends InstallerChoice {
 }
 
 /** Under the output names. */
-export interface BuildOutputs {
+interface BuildOutputs {
   readonly wheel?: string;
   readonly 'cache-hit'?: boolean;
   readonly 'cache-key'?: string;

@@ -8,7 +8,7 @@ import { type BuildContext, scratchFolder } from './context.ts';
 import { shellQuoted } from './limit/shims.ts';
 import { gitEnvironment } from './sources/git-environment.ts';
 
-export interface BuildSetting {
+interface BuildSetting {
   /** The copy of the sources that is built. */
   readonly folder: string;
   /** A folder of build tools that come before the environment's own. */

@@ -3,7 +3,7 @@ import { availableParallelism, freemem } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 
 /** An amount that this process may use, and the setting that bounds it. */
-export interface Bound {
+interface Bound {
   readonly amount: number;
   readonly source: string;
 }

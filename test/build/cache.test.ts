@@ -62,7 +62,7 @@ describe('the cache key', () => {
     await expectMiss('compiler', [], { env: { CXX: compiler } });
     await expectMiss('flags', [], { env: { CMAKE_BUILD_TYPE: 'Debug' } });
     const olderPython = writeFiles(box.folder('older'), {
-      'sitecustomize.py': 'import sys\nsys.version_info = (3, 8, 0)\n',
+      'sitecustomize.py': 'import sys\nif "describe_interpreter" in sys.argv[0]: sys.version_info = (3, 8, 0)\n',
     });
     await expectMiss('Python', [], { env: { PYTHONPATH: olderPython } });
     const asOtherMachine =

@@ -35,7 +35,7 @@ describe('soc-version', () => {
 
   it('refuses any other text as bad input', () =>
     fc.assert(
-      fc.property(fc.string(), (text) => expect(() => parseSoc(text)).toThrow(BadInput)),
+      fc.property(fc.string(), (text) => void expect(() => parseSoc(text)).toThrow(BadInput)),
       SEEDED,
     ));
 });

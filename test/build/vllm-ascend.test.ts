@@ -167,6 +167,11 @@ describe('a checkout', () => {
     );
     expect(existsSync(join(venv.sitePackages, 'vllm_ascend/retired.py'))).toBe(false);
 
+    writeFiles(checkout, { 'vllm_ascend/__init__.py': 'def register(:\n' });
+    expect((await box.cli(args)).outputs.error.message).toContain('cannot be imported: SyntaxError');
+    expect(builds()).toBe(1);
+    await git(checkout, 'checkout', 'vllm_ascend/__init__.py');
+
     const binding = join(checkout, 'csrc/binding.cpp');
     writeFileSync(binding, readFileSync(binding, 'utf8').replace('ANSWER 1', 'ANSWER 2'));
     expect((await pass(args)).outputs['cache-hit']).toBe(false);

@@ -8,7 +8,7 @@ import { type BuildContext, remainingMs } from '../context.ts';
 import { cacheKey, describeKey, type KeyParts } from './key.ts';
 import { ARCHIVED_FOLDER, restoreRemote, saveRemote } from './remote.ts';
 
-export interface CachedBuild {
+interface CachedBuild {
   /** For messages: "vllm-ascend 0.23.0". */
   readonly subject: string;
   readonly key: string;

@@ -1,7 +1,7 @@
 import type { Limits } from '../../system/limits.ts';
 import { formatBytes } from '../../system/units.ts';
 
-export interface JobsRequest {
+interface JobsRequest {
   readonly maxJobs: number | 'auto';
   readonly memoryPerJob: number;
   /** The runner's own `MAX_JOBS`, which `auto` does not exceed. */

@@ -21,7 +21,7 @@ const OUT_OF_MEMORY = new RegExp(
 const COMPILE_ERROR = /:\d+: (fatal )?error: |CMake Error at /;
 const RETRY_NOTICE = 'A compiler was killed, most likely for lack of memory. Going on with the job limit at';
 
-export interface LimitedBuild extends Pick<ChildSpec, 'label' | 'program' | 'args' | 'cwd' | 'env'> {
+interface LimitedBuild extends Pick<ChildSpec, 'label' | 'program' | 'args' | 'cwd' | 'env'> {
   /** Runs before each attempt. */
   readonly prepare?: () => Promise<void>;
 }

@@ -8,7 +8,7 @@ import { MINUTE, SECOND } from '../../system/units.ts';
 import { requirePrograms } from '../prerequisites.ts';
 import { type GitMirror, gitEnvironment } from './git-environment.ts';
 
-export interface GitSource {
+interface GitSource {
   readonly url: string;
   /** A branch, a tag, another ref such as `refs/pull/1/head`, or a commit, which may be abbreviated. */
   readonly ref: string;
@@ -16,20 +16,16 @@ export interface GitSource {
 }
 
 /** A source whose ref has been tied to a commit, so that a branch cannot move between two uses. */
-export interface PinnedGitSource extends GitSource {
+interface PinnedGitSource extends GitSource {
   readonly commit: string;
   readonly tag?: string;
 }
 
 const PAUSES = [2 * SECOND, 5 * SECOND, 10 * SECOND];
 const COMMIT = /^[0-9a-f]{7,40}$/;
+/** Faults that may pass, unlike a wrong address or a refused login. */
 const NETWORK_FAULT =
   /RPC failed|early EOF|hung up unexpectedly|unexpected disconnect|index-pack failed|promisor remote|unable to access '.*': (?!The requested URL returned error: 40[1-7]|.*certificate)|Connection (reset|refused|timed out|closed)|unable to connect|read error|timed out/i;
-
-/** Whether git's output tells of a fault that may pass, unlike a wrong address or a refused login. */
-export function isNetworkFault(gitOutput: string): boolean {
-  return NETWORK_FAULT.test(gitOutput);
-}
 
 /** Repeats `attempt`, with growing pauses, for as long as its git fails on the network. */
 export async function retryingGit<T>(job: Job, attempt: () => Promise<T>): Promise<T> {
@@ -37,7 +33,7 @@ export async function retryingGit<T>(job: Job, attempt: () => Promise<T>): Promi
     try {
       return await attempt();
     } catch (error) {
-      if (!(error instanceof Failure && isNetworkFault(error.details.tail ?? ''))) throw error;
+      if (!(error instanceof Failure && NETWORK_FAULT.test(error.details.tail ?? ''))) throw error;
       job.info(`git failed on the network. Trying again in ${pause / SECOND} s.`);
       await sleep(pause, undefined, { signal: job.signal });
     }

@@ -17,7 +17,7 @@ import { mendTriton } from './triton.ts';
 /** The plugin's own build switches. */
 const SWITCHES = ['COMPILE_CUSTOM_KERNELS', 'VLLM_ASCEND_ENABLE_BATCH_MEMCPY', 'VLLM_BATCH_INVARIANT'];
 
-export interface PluginPlan {
+interface PluginPlan {
   readonly plugin: PluginSource;
   readonly target: Target;
   readonly vllm: VllmRequest | undefined;

@@ -35,6 +35,14 @@ export async function pluginProblem(
   if (facts.error !== undefined) {
     // This throws if the fault is torch's, which no rebuild would mend.
     await verifyTorch(job, installer.python, 'import');
+    // Nor would one mend a checkout's Python, which fails before the extension is looked for.
+    if (plugin.kind === 'checkout' && facts.platformPlugins && facts.hasExtension === undefined) {
+      throw new Failure(`The checkout's vllm_ascend cannot be imported: ${facts.error}`, {
+        cause: 'build-check-failed',
+        blame: 'code',
+        fix: 'Correct its Python. The compiled files stay cached.',
+      });
+    }
     return `It does not load: ${facts.error}`;
   }
   if (!facts.platformPlugins?.includes(ENTRY_POINT))

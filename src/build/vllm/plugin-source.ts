@@ -33,7 +33,7 @@ export interface PluginSource extends FixedSource {
   readonly socSpelling: VllmAscendEra['socSpelling'];
 }
 
-export interface PluginChoice {
+interface PluginChoice {
   readonly 'vllm-ascend-version'?: string;
   readonly 'source-dir'?: string;
   readonly strict: boolean;
@@ -80,7 +80,7 @@ function chooseRelease({ job, installer }: BuildContext, choice: PluginChoice, {
 }
 
 /** Files that the compilers or the scripts around them read. Python outside csrc/ is packaged as it is. */
-export function isNativeInput(path: string): boolean {
+function isNativeInput(path: string): boolean {
   if (/^(docs|tests|examples|benchmarks|\.github)\/|\.(md|rst)$/.test(path)) return false;
   return (
     /^(csrc|cmake)\/|^(setup\.py|pyproject\.toml|\.gitmodules)$|(^|\/)CMakeLists\.txt$/.test(path) ||

@@ -11,7 +11,7 @@ import { provideBuildTools } from '../wheels/build-tools.ts';
 /** Older ones give setup.py a relative `__file__`, from which upstream takes its root folder. */
 const SETUPTOOLS = 'setuptools>=70.1';
 
-export interface CopyOptions {
+interface CopyOptions {
   readonly version: string;
   /** Whether the build can do without one of the build requirements in pyproject.toml. */
   readonly skips: (requirement: Requirement) => boolean;

@@ -5,7 +5,7 @@ import type { Chip } from '../../stack/hardware.ts';
 import { compareWheels } from '../../stack/wheel-version.ts';
 import { type BuildContext, remainingMs } from '../context.ts';
 
-export interface TritonNeeds {
+interface TritonNeeds {
   readonly chip: Chip;
   /** The plugin's requirement of triton-ascend, which it has from 0.13. */
   readonly pin: Requirement | undefined;

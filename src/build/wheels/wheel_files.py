@@ -12,6 +12,7 @@ import re
 import sys
 import zipfile
 from importlib import metadata
+from pathlib import Path
 from typing import Any, Callable
 
 
@@ -30,13 +31,9 @@ def is_installed(wheel: str) -> bool:
             kept = {path for path in recorded if not is_metadata(path) and not re.search(r"^\.\./|\.pyc$", path)}
             # The metadata counts too: an edit may have changed nothing but a requirement or an entry point.
             described = [path for path in archive.namelist() if path.endswith(("-info/METADATA", "/entry_points.txt"))]
-            return (
-                installed.version == version
-                and kept == packed
-                and all(
-                    installed.locate_file(path).read_bytes() == archive.read(path) for path in [*packed, *described]
-                )  # type: ignore[attr-defined,unused-ignore]
-            )
+            site = Path(str(installed.locate_file("")))
+            same = ((site / path).read_bytes() == archive.read(path) for path in [*packed, *described])
+            return installed.version == version and kept == packed and all(same)
     except (metadata.PackageNotFoundError, OSError, zipfile.BadZipFile):
         return False
 
