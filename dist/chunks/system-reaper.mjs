@@ -230,7 +230,7 @@ function keepNoteCurrent(note, tree) {
 function relayOutput(job, spec, subprocess, tag) {
   const startedAt = performance.now();
   const heartbeat = setInterval(
-    () => job.info(`${spec.label} is still running (${formatDuration(performance.now() - startedAt)}).`),
+    () => spec.isService || job.info(`${spec.label} is still running (${formatDuration(performance.now() - startedAt)}).`),
     MINUTE / 2
   );
   const name = spec.label.toLowerCase().replace(/^the /, "").replace(/[^a-z0-9]+/g, "-").slice(0, 60);

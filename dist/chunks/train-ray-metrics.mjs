@@ -256,22 +256,47 @@ async function composeConfig({ job, python }, source, overrides) {
 }
 
 // src/train/ray/node.ts
+import { randomBytes } from "node:crypto";
 import { cpSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 
 // src/train/ray/daemon.ts
+import { setTimeout as sleep } from "node:timers/promises";
+var LAST_OUTPUT = 64 * 1024;
+var POLL_MS = 100;
 var Daemon = class {
   constructor(job, spec, details) {
     this.details = details;
-    this.child = startChild(job, { ...spec, quiet: true, timeoutMs: Number.POSITIVE_INFINITY });
+    const onLine = (line) => {
+      this.output = `${this.output}${line}
+`.slice(-LAST_OUTPUT);
+    };
+    this.child = startChild(job, {
+      ...spec,
+      quiet: true,
+      isService: true,
+      timeoutMs: Number.POSITIVE_INFINITY,
+      onLine
+    });
   }
   details;
   child;
+  output = "";
   /** Settles as `work` does, unless this child ends first. */
   async guard(work) {
     const ended = this.child.finished.then((outcome) => Promise.reject(childFailure(outcome, this.details)));
     return Promise.race([work, ended]);
+  }
+  /** Waits until it has printed this text. */
+  waitFor(text, signal) {
+    const printed = async () => {
+      while (!this.output.includes(text)) {
+        signal.throwIfAborted();
+        await sleep(POLL_MS);
+      }
+    };
+    return this.guard(printed());
   }
   /** Waits for it to end by itself, which must be a success. */
   async finish() {
@@ -286,9 +311,14 @@ var Daemon = class {
 // src/train/ray/node.ts
 var LONGEST_SCRATCH = 107 - 66;
 var BOOTSTRAP_FILE = "ray_bootstrap_config.yaml";
+var PATIENCE = {
+  RAY_raylet_start_wait_time_s: "600",
+  RAY_agent_register_timeout_ms: "600000",
+  RAY_worker_register_timeout_seconds: "600"
+};
 var RAY_VARIABLES = { RAY_USAGE_STATS_ENABLED: "0", RAY_DEDUP_LOGS: "0", RAY_COLOR_PREFIX: "0" };
-function reachVariables(nodes) {
-  return { RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: nodes === 1 ? "0" : "1" };
+function memberVariables({ token }, { topology }) {
+  return { RAY_AUTH_TOKEN: token, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: topology.nodes === 1 ? "0" : "1" };
 }
 function visibleFromZero(env) {
   return (env[VISIBLE_DEVICES]?.split(",") ?? []).every((id, index) => id === String(index));
@@ -304,7 +334,8 @@ async function chooseMeeting(cluster) {
   const host = nodeAddress(cluster);
   return {
     address: `${host.includes(":") ? `[${host}]` : host}:${await freePort()}`,
-    scratch: isUsable ? preferred : join("/tmp", name)
+    scratch: isUsable ? preferred : join("/tmp", name),
+    token: randomBytes(32).toString("hex")
   };
 }
 function privateHome(folder) {
@@ -315,38 +346,44 @@ function privateHome(folder) {
   writeFileSync(join(folder, BOOTSTRAP_FILE), "provider:\n  type: local\n");
   return { HOME: folder, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), ".cache") };
 }
-async function headFlags({ address, scratch }, python) {
+async function portFlags(listeners, taken) {
+  const ports = /* @__PURE__ */ new Set([taken]);
+  while (ports.size <= listeners.length) ports.add(await freePort());
+  return listeners.map((listener, index) => `--${listener}-port=${[...ports][index + 1]}`);
+}
+async function roleFlags({ address, scratch }, isHead, python) {
+  const port = Number(address.split(":").at(-1));
+  const agents = ["dashboard-agent-listen", "dashboard-agent-grpc", "runtime-env-agent", "metrics-export"];
+  if (!isHead) return [`--address=${address}`, ...await portFlags(agents, port)];
+  const servers = installedPackages(python).has("grpcio") ? ["dashboard", "ray-client-server"] : ["dashboard"];
   return [
-    "--head",
-    `--port=${address.split(":").at(-1)}`,
-    `--temp-dir=${scratch}`,
-    // Where gRPC is installed, a server for remote clients would take port 10001. Elsewhere the flag is an error.
-    ...installedPackages(python).has("grpcio") ? [`--ray-client-server-port=${await freePort()}`] : [],
-    "--include-dashboard=false",
-    "--no-monitor"
+    ...["--head", `--port=${port}`, `--temp-dir=${scratch}`, "--include-dashboard=false", "--no-monitor"],
+    ...await portFlags([...agents, ...servers], port)
   ];
 }
 async function startNode(request, cluster, spec) {
   const { meeting, devices } = spec;
   const args = [
     ...["-m", "ray.scripts.scripts", "start", "--block", "--disable-usage-stats"],
-    ...cluster.isHead ? await headFlags(meeting, request.python) : [`--address=${meeting.address}`],
+    ...await roleFlags(meeting, cluster.isHead, request.python),
     `--node-ip-address=${nodeAddress(cluster)}`,
     `--resources=${JSON.stringify({ NPU: devices })}`,
     // Ray's CPUs are only tokens. Trainers reserve up to ten a device, and wait for ever if a small pod has fewer.
     `--num-cpus=${32 + 12 * devices}`,
     "--num-gpus=0",
-    // 0 lets the kernel choose, where Ray's defaults are fixed and would clash with a neighbour's.
-    ...["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
+    // 0 lets the kernel choose.
+    ...["--min-worker-port=0", "--max-worker-port=0"]
   ];
   const env = {
     ...spec.env,
     ...RAY_VARIABLES,
-    ...reachVariables(cluster.topology.nodes),
+    ...memberVariables(meeting, cluster),
     ...privateHome(join(request.folder, "ray-home")),
     RAY_ADDRESS: void 0,
     RAY_TMPDIR: meeting.scratch,
     DASHBOARD_METRIC_PORT: String(await freePort()),
+    // On a busy machine Ray's own limits, a minute or less, end a start that would succeed. Ours still holds.
+    ...PATIENCE,
     // Ray would start one idle Python for each CPU, and our job's variables make them all useless to it.
     RAY_enable_worker_prestart: "0",
     RAY_prestart_worker_first_driver: "0"
@@ -369,14 +406,14 @@ function clearScratch({ scratch }, job) {
 }
 
 // src/train/ray/step.ts
-import { cpSync as cpSync2 } from "node:fs";
+import { cpSync as cpSync2, rmSync as rmSync2 } from "node:fs";
 import { delimiter, join as join3 } from "node:path";
 
 // src/train/ray/courier.ts
 import { writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join2 } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-var POLL_MS = 100;
+import { dirname, join as join2 } from "node:path";
+import { setTimeout as sleep2 } from "node:timers/promises";
+var POLL_MS2 = 100;
 var Courier = class {
   constructor({ job, python, folder }, session, errand, env) {
     this.session = session;
@@ -445,11 +482,12 @@ var Courier = class {
   async until(condition) {
     while (!this.isStopped && !condition(this.status())) {
       this.session.signal.throwIfAborted();
-      await sleep(POLL_MS);
+      await sleep2(POLL_MS2);
     }
     return this.status();
   }
   passOnProofs(status) {
+    if (dirname(this.session.proofFolder) === this.errand.destination) return status;
     for (const [node, { proofs }] of (status.collected ?? []).entries()) {
       for (const proof of proofs) {
         writeAtomically(
@@ -528,10 +566,9 @@ function driverEnvironment(request, rayJob) {
 function unwitnessed(session) {
   return { ...session.env, PYTHONPATH: process.env.PYTHONPATH, ASCEND_CI_WITNESS: void 0 };
 }
-async function drive(request, session, step, rayJob, address) {
-  const { job, topology, inputs } = request;
-  const isOurs = inputs["ray-address"] === void 0;
-  const env = { ...unwitnessed(session), ...RAY_VARIABLES, ...isOurs && reachVariables(topology.nodes) };
+async function drive(request, session, step, rayJob, address, membership = {}) {
+  const { job, topology } = request;
+  const env = { ...unwitnessed(session), ...RAY_VARIABLES, ...membership };
   cpSync2(payloadPath("train/ray/hooks"), join3(request.folder, "hooks"), { recursive: true });
   const errand = {
     address,
@@ -544,7 +581,7 @@ async function drive(request, session, step, rayJob, address) {
   };
   const courier = new Courier(request, session, errand, env);
   try {
-    const RAY_ADDRESS = await job.phase("Wait for Ray", () => courier.deliver());
+    const RAY_ADDRESS = await job.phase("Wait for the nodes", () => courier.deliver());
     const printed = [];
     const launch = {
       ...rayJob.driver,
@@ -563,14 +600,24 @@ async function trainOnRay(request, session, step) {
   if (existing !== void 0) return drive(request, session, step, await step.prepare(), existing);
   if (request.device === "npu" && step.devicesPerNode > request.deviceCount) await requireNpu(step.devicesPerNode);
   const rayJob = cluster.isHead ? await step.prepare() : void 0;
-  const meeting = await cluster.agree("ray", () => chooseMeeting(cluster));
+  const meeting = await cluster.agree("ray", async () => ({
+    ...await chooseMeeting(cluster),
+    stepFolder: sharedFolder(request)
+  }));
+  if (!cluster.isHead) await cluster.agree("ray-head", () => true);
   const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env: unwitnessed(session) });
   try {
-    const trained = cluster.agree("trained", () => drive(request, session, step, rayJob, meeting.address));
+    await request.job.phase("Start Ray", () => node.waitFor("Ray runtime started", session.signal));
+    await cluster.agree("ray-head", () => true);
+    const trained = cluster.agree(
+      "trained",
+      () => drive(request, session, step, rayJob, meeting.address, memberVariables(meeting, cluster))
+    );
     return await node.guard(trained);
   } finally {
     await node.stop();
     clearScratch(meeting, request.job);
+    if (cluster.topology.nodes > 1) rmSync2(meeting.stepFolder, { recursive: true, force: true });
   }
 }
 

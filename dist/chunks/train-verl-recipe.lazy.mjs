@@ -190,7 +190,8 @@ async function installItself({ installer, sourceDir }, version) {
   if (sourceDir === void 0) {
     await installer.install([`verl==${version}`], { dependencies: false, reinstall: installer.packages().has("verl") });
   } else {
-    await installer.installCheckout("verl", sourceDir, { dependencies: false, editable: true });
+    const buildIsolation = !versionFits(installer.packages().get("setuptools")?.version, ">=70.1");
+    await installer.installCheckout("verl", sourceDir, { dependencies: false, editable: true, buildIsolation });
   }
 }
 async function installVerl(request) {
@@ -279,7 +280,7 @@ function requireLearning(metrics) {
     );
   }
   const [lowest = 0, highest = 0] = [metrics["critic/advantages/min"], metrics["critic/advantages/max"]];
-  if (!(Math.abs(lowest) > 0 || Math.abs(highest) > 0)) {
+  if (!(lowest < 0 && highest > 0)) {
     throw unproven(
       "zero-advantages",
       `All advantages of step 1 are zero: the samples of each prompt got the same reward (mean ${metrics["critic/score/mean"]}), so nothing was learnt from it.`,

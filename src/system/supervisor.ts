@@ -22,6 +22,8 @@ export interface ChildSpec {
   readonly env?: EnvironmentChanges;
   /** Keeps its output out of the job's log; the log file and the tail still get it. */
   readonly quiet?: boolean;
+  /** It serves other work, so its still running is no news. */
+  readonly isService?: boolean;
   /** Sends its stdout to `job.print` instead of the log, for a user's own command. */
   readonly printsResult?: boolean;
   readonly onLine?: (line: string) => void;
@@ -177,7 +179,8 @@ function keepNoteCurrent(note: string, tree: ProcessTree): NodeJS.Timeout {
 function relayOutput(job: Job, spec: ChildSpec, subprocess: ChildProcess, tag: string) {
   const startedAt = performance.now();
   const heartbeat = setInterval(
-    () => job.info(`${spec.label} is still running (${formatDuration(performance.now() - startedAt)}).`),
+    () =>
+      spec.isService || job.info(`${spec.label} is still running (${formatDuration(performance.now() - startedAt)}).`),
     MINUTE / 2,
   );
   const name = spec.label

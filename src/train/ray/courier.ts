@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { payloadPath } from '../../system/bundle.ts';
 import type { EnvironmentChanges } from '../../system/child-environment.ts';
@@ -119,6 +119,8 @@ export class Courier {
   }
 
   private passOnProofs(status: Status): Status {
+    // On our only node, the witness has written them there itself.
+    if (dirname(this.session.proofFolder) === this.errand.destination) return status;
     for (const [node, { proofs }] of (status.collected ?? []).entries()) {
       for (const proof of proofs) {
         writeAtomically(

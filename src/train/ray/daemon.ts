@@ -1,23 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { FailureDetails } from '../../system/failure.ts';
 import type { Job } from '../../system/job.ts';
 import { type Child, type ChildSpec, childFailure, startChild } from '../../system/supervisor.ts';
 
+const LAST_OUTPUT = 64 * 1024;
+const POLL_MS = 100;
+
 /** A child that should outlast the training. It has no deadline of its own: the smoke test's stops it. */
 export class Daemon {
   private readonly child: Child;
+  private output = '';
 
   constructor(
     job: Job,
     spec: Omit<ChildSpec, 'timeoutMs'>,
     private readonly details: FailureDetails,
   ) {
-    this.child = startChild(job, { ...spec, quiet: true, timeoutMs: Number.POSITIVE_INFINITY });
+    const onLine = (line: string) => {
+      this.output = `${this.output}${line}\n`.slice(-LAST_OUTPUT);
+    };
+    this.child = startChild(job, {
+      ...spec,
+      quiet: true,
+      isService: true,
+      timeoutMs: Number.POSITIVE_INFINITY,
+      onLine,
+    });
   }
 
   /** Settles as `work` does, unless this child ends first. */
   async guard<T>(work: Promise<T>): Promise<T> {
     const ended = this.child.finished.then((outcome) => Promise.reject(childFailure(outcome, this.details)));
     return Promise.race([work, ended]);
+  }
+
+  /** Waits until it has printed this text. */
+  waitFor(text: string, signal: AbortSignal): Promise<void> {
+    const printed = async () => {
+      while (!this.output.includes(text)) {
+        signal.throwIfAborted();
+        await sleep(POLL_MS);
+      }
+    };
+    return this.guard(printed());
   }
 
   /** Waits for it to end by itself, which must be a success. */

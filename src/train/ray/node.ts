@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { cpSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,18 +17,27 @@ import { Daemon } from './daemon.ts';
 export interface Meeting {
   readonly address: string;
   readonly scratch: string;
+  /** Recent Rays refuse to start without one. Older ones ignore it. */
+  readonly token: string;
 }
 
 /** A socket's path may have 107 bytes, and Ray adds up to 66 to the name of its folder. */
 const LONGEST_SCRATCH = 107 - 66;
 const BOOTSTRAP_FILE = 'ray_bootstrap_config.yaml';
 
+const PATIENCE = {
+  RAY_raylet_start_wait_time_s: '600',
+  RAY_agent_register_timeout_ms: '600000',
+  RAY_worker_register_timeout_seconds: '600',
+};
+
 /** For every process that imports Ray. */
 export const RAY_VARIABLES = { RAY_USAGE_STATS_ENABLED: '0', RAY_DEDUP_LOGS: '0', RAY_COLOR_PREFIX: '0' };
 
-/** Unless told that a cluster has one node, Ray swaps 127.0.0.1 for the address that leads to the internet. */
-export function reachVariables(nodes: number): EnvironmentChanges {
-  return { RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: nodes === 1 ? '0' : '1' };
+/** For every process that joins our own cluster. */
+export function memberVariables({ token }: Meeting, { topology }: Cluster): EnvironmentChanges {
+  // Unless told that a cluster has one node, Ray swaps 127.0.0.1 for the address that leads to the internet.
+  return { RAY_AUTH_TOKEN: token, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: topology.nodes === 1 ? '0' : '1' };
 }
 
 /** Whether the ids that Ray hands out, which come from the variable, are also torch's, which count from 0. */
@@ -49,6 +59,7 @@ export async function chooseMeeting(cluster: Cluster): Promise<Meeting> {
   return {
     address: `${host.includes(':') ? `[${host}]` : host}:${await freePort()}`,
     scratch: isUsable ? preferred : join('/tmp', name),
+    token: randomBytes(32).toString('hex'),
   };
 }
 
@@ -66,15 +77,23 @@ function privateHome(folder: string): EnvironmentChanges {
   return { HOME: folder, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), '.cache') };
 }
 
-async function headFlags({ address, scratch }: Meeting, python: Python): Promise<string[]> {
+/** Ray's default ports are fixed and would clash with a neighbour's, so each listener gets a free one. */
+async function portFlags(listeners: readonly string[], taken: number): Promise<string[]> {
+  const ports = new Set([taken]);
+  while (ports.size <= listeners.length) ports.add(await freePort());
+  return listeners.map((listener, index) => `--${listener}-port=${[...ports][index + 1]}`);
+}
+
+async function roleFlags({ address, scratch }: Meeting, isHead: boolean, python: Python): Promise<string[]> {
+  const port = Number(address.split(':').at(-1));
+  // Told their ports, recent Rays need not wait for these agents, which on a busy machine outlasts their patience.
+  const agents = ['dashboard-agent-listen', 'dashboard-agent-grpc', 'runtime-env-agent', 'metrics-export'];
+  if (!isHead) return [`--address=${address}`, ...(await portFlags(agents, port))];
+  // The server for remote clients starts only where gRPC is installed. Elsewhere its flag is an error.
+  const servers = installedPackages(python).has('grpcio') ? ['dashboard', 'ray-client-server'] : ['dashboard'];
   return [
-    '--head',
-    `--port=${address.split(':').at(-1)}`,
-    `--temp-dir=${scratch}`,
-    // Where gRPC is installed, a server for remote clients would take port 10001. Elsewhere the flag is an error.
-    ...(installedPackages(python).has('grpcio') ? [`--ray-client-server-port=${await freePort()}`] : []),
-    '--include-dashboard=false',
-    '--no-monitor',
+    ...['--head', `--port=${port}`, `--temp-dir=${scratch}`, '--include-dashboard=false', '--no-monitor'],
+    ...(await portFlags([...agents, ...servers], port)),
   ];
 }
 
@@ -89,23 +108,25 @@ export async function startNode(request: StepRequest, cluster: Cluster, spec: No
   const { meeting, devices } = spec;
   const args = [
     ...['-m', 'ray.scripts.scripts', 'start', '--block', '--disable-usage-stats'],
-    ...(cluster.isHead ? await headFlags(meeting, request.python) : [`--address=${meeting.address}`]),
+    ...(await roleFlags(meeting, cluster.isHead, request.python)),
     `--node-ip-address=${nodeAddress(cluster)}`,
     `--resources=${JSON.stringify({ NPU: devices })}`,
     // Ray's CPUs are only tokens. Trainers reserve up to ten a device, and wait for ever if a small pod has fewer.
     `--num-cpus=${32 + 12 * devices}`,
     '--num-gpus=0',
-    // 0 lets the kernel choose, where Ray's defaults are fixed and would clash with a neighbour's.
-    ...['--min-worker-port=0', '--max-worker-port=0', '--dashboard-agent-listen-port=0'],
+    // 0 lets the kernel choose.
+    ...['--min-worker-port=0', '--max-worker-port=0'],
   ];
   const env = {
     ...spec.env,
     ...RAY_VARIABLES,
-    ...reachVariables(cluster.topology.nodes),
+    ...memberVariables(meeting, cluster),
     ...privateHome(join(request.folder, 'ray-home')),
     RAY_ADDRESS: undefined,
     RAY_TMPDIR: meeting.scratch,
     DASHBOARD_METRIC_PORT: String(await freePort()),
+    // On a busy machine Ray's own limits, a minute or less, end a start that would succeed. Ours still holds.
+    ...PATIENCE,
     // Ray would start one idle Python for each CPU, and our job's variables make them all useless to it.
     RAY_enable_worker_prestart: '0',
     RAY_prestart_worker_first_driver: '0',

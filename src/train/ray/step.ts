@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { requireNpu } from '../../npu/granted.ts';
 import { installedPackages } from '../../python/packages.ts';
@@ -10,7 +10,7 @@ import type { Launch, StepRequest, StepResult, StepSession } from '../recipe.ts'
 import { witnessAt } from '../witness/witness.ts';
 import { Courier } from './courier.ts';
 import type { Metrics } from './metrics.ts';
-import { chooseMeeting, clearScratch, type Meeting, RAY_VARIABLES, reachVariables, startNode } from './node.ts';
+import { chooseMeeting, clearScratch, memberVariables, RAY_VARIABLES, startNode } from './node.ts';
 
 /** Under the input names. */
 export interface RayInputs {
@@ -110,10 +110,10 @@ async function drive(
   step: RayStep,
   rayJob: RayJob,
   address: string,
+  membership: EnvironmentChanges = {},
 ) {
-  const { job, topology, inputs } = request;
-  const isOurs = inputs['ray-address'] === undefined;
-  const env = { ...unwitnessed(session), ...RAY_VARIABLES, ...(isOurs && reachVariables(topology.nodes)) };
+  const { job, topology } = request;
+  const env = { ...unwitnessed(session), ...RAY_VARIABLES, ...membership };
   cpSync(payloadPath('train/ray/hooks'), join(request.folder, 'hooks'), { recursive: true });
   const errand = {
     address,
@@ -126,7 +126,7 @@ async function drive(
   };
   const courier = new Courier(request, session, errand, env);
   try {
-    const RAY_ADDRESS = await job.phase('Wait for Ray', () => courier.deliver());
+    const RAY_ADDRESS = await job.phase('Wait for the nodes', () => courier.deliver());
     const printed: string[] = [];
     const launch: Launch = {
       ...rayJob.driver,
@@ -152,13 +152,24 @@ export async function trainOnRay(
 
   if (request.device === 'npu' && step.devicesPerNode > request.deviceCount) await requireNpu(step.devicesPerNode);
   const rayJob = cluster.isHead ? await step.prepare() : undefined;
-  const meeting: Meeting = await cluster.agree('ray', () => chooseMeeting(cluster));
+  const meeting = await cluster.agree('ray', async () => ({
+    ...(await chooseMeeting(cluster)),
+    stepFolder: sharedFolder(request),
+  }));
+  // Ray gives up on a head that is slow to answer, so the others start after it.
+  if (!cluster.isHead) await cluster.agree('ray-head', () => true);
   const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env: unwitnessed(session) });
   try {
-    const trained = cluster.agree('trained', () => drive(request, session, step, rayJob as RayJob, meeting.address));
+    await request.job.phase('Start Ray', () => node.waitFor('Ray runtime started', session.signal));
+    await cluster.agree('ray-head', () => true);
+    const trained = cluster.agree('trained', () =>
+      drive(request, session, step, rayJob as RayJob, meeting.address, memberVariables(meeting, cluster)),
+    );
     return await node.guard(trained);
   } finally {
     await node.stop();
     clearScratch(meeting, request.job);
+    // After a failure, the nodes may have gone before the courier could do this.
+    if (cluster.topology.nodes > 1) rmSync(meeting.stepFolder, { recursive: true, force: true });
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { declaredRequirements, installedFrom } from '../../python/packages.ts';
-import type { Requirement } from '../../python/requirement.ts';
+import { type Requirement, versionFits } from '../../python/requirement.ts';
 import { nearestRow } from '../../stack/tables.ts';
 import { parseWheelVersion } from '../../stack/wheel-version.ts';
 import { BadInput } from '../../system/failure.ts';
@@ -48,7 +48,9 @@ async function installItself({ installer, sourceDir }: SetupRequest, version: st
   if (sourceDir === undefined) {
     await installer.install([`verl==${version}`], { dependencies: false, reinstall: installer.packages().has('verl') });
   } else {
-    await installer.installCheckout('verl', sourceDir, { dependencies: false, editable: true });
+    // An isolated build would download a setuptools that an image has already.
+    const buildIsolation = !versionFits(installer.packages().get('setuptools')?.version, '>=70.1');
+    await installer.installCheckout('verl', sourceDir, { dependencies: false, editable: true, buildIsolation });
   }
 }
 

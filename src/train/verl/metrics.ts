@@ -41,7 +41,8 @@ export function requireLearning(metrics: Metrics | undefined): Metrics {
     );
   }
   const [lowest = 0, highest = 0] = [metrics['critic/advantages/min'], metrics['critic/advantages/max']];
-  if (!(Math.abs(lowest) > 0 || Math.abs(highest) > 0)) {
+  // Equal rewards can leave a rounding error for an advantage, but only unequal ones give both signs.
+  if (!(lowest < 0 && highest > 0)) {
     throw unproven(
       'zero-advantages',
       `All advantages of step 1 are zero: the samples of each prompt got the same reward (mean ${metrics['critic/score/mean']}), so nothing was learnt from it.`,

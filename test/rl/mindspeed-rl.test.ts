@@ -1,0 +1,195 @@
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { tablesWith } from '../../src/stack/tables.ts';
+import { findProgram } from '../../src/system/files.ts';
+import { mustRun, type Sandbox, sandbox } from '../support/cli.ts';
+import { canIsolateNetwork } from '../support/namespaces.ts';
+import { copyOfVenv, pythonVariables, realTorchVenv, TORCH_VERSION, versionsIn } from '../support/python.ts';
+import { assembleByHand, rankFacts, STAND_IN, supplyTraining } from './stand-in.ts';
+import { expectNothingLeft, isolatedNetwork, LONG } from './support.ts';
+
+const RELEASE = tablesWith().mindspeedRl.find(({ version }) => version === '2.3.0');
+const PARTS = {
+  mindspeed: ['gitcode.com/Ascend/MindSpeed.git', 'mindspeed'],
+  'megatron-lm': ['github.com/NVIDIA/Megatron-LM.git', 'megatron/core'],
+  'mindspeed-llm': ['gitcode.com/Ascend/MindSpeed-LLM.git', 'mindspeed_llm'],
+};
+
+/**
+ * Stand-ins for the four repositories, each with a later commit after the pinned one. A commit's hash cannot be
+ * chosen, so a `git` in front of the real one swaps upstream's hashes for theirs.
+ */
+async function mirror(box: Sandbox) {
+  const git = (repository: string, ...args: string[]) =>
+    mustRun('git', ['-C', join(box.root, 'mirror', repository), '-c', 'user.name=t', '-c', 'user.email=t@t', ...args]);
+  const swaps: string[] = [];
+  const commit = async (repository: string, name: string, file: string) => {
+    await git(repository, 'init', '-q');
+    for (const state of ['pinned', 'later']) {
+      box.write(`mirror/${repository}/${file}`, `STATE = "${state}"\n`);
+      await git(repository, 'add', '.');
+      await git(repository, 'commit', '-qm', state);
+    }
+    await git(repository, 'tag', 'later');
+    const ref = RELEASE.commits[name];
+    if (/^[\da-f]+$/.test(ref)) swaps.push(`s/${ref}/${(await git(repository, 'rev-parse', 'HEAD~')).trim()}/`);
+    else await git(repository, 'tag', ref, 'HEAD~');
+  };
+  cpSync(STAND_IN, box.folder('mirror/gitcode.com/Ascend/MindSpeed-RL.git'), { recursive: true });
+  await commit('gitcode.com/Ascend/MindSpeed-RL.git', 'mindspeed-rl', 'mindspeed_rl/__init__.py');
+  // As upstream's, this list clashes with MindSpeed-RL's own.
+  box.write(`mirror/${PARTS.mindspeed[0]}/requirements.txt`, 'decorator\nomegaconf<2\n');
+  for (const [name, [repository, inside]] of Object.entries(PARTS)) {
+    box.write(`mirror/${repository}/tools/__init__.py`, '');
+    await commit(repository, name, `${inside}/__init__.py`);
+  }
+  const swap = `for word; do shift; set -- "$@" "$(printf %s "$word" | sed '${swaps.join(';')}')"; done`;
+  box.write('bin/git', `#!/bin/sh\n${swap}\nexec '${findProgram('git')}' "$@"\n`);
+  return join(box.root, 'mirror');
+}
+
+async function setUp(box: Sandbox, venv: string, ...args: string[]) {
+  const env = await pythonVariables();
+  const result = await box.cli(
+    [
+      'setup-framework',
+      '--framework',
+      'mindspeed-rl',
+      '--device',
+      'cpu',
+      '--venv',
+      venv,
+      '--git-mirror',
+      join(box.root, 'mirror'),
+      ...args,
+    ],
+    { env: { ...env, PATH: `${box.bin}:${env.PATH}` } },
+  );
+  expect(result.code, result.stderr).toBe(0);
+  return result;
+}
+
+async function statesIn(box: Sandbox, python: string) {
+  const modules = 'mindspeed_rl, mindspeed, megatron.core, mindspeed_llm';
+  const code = `import ${modules}; print(*(getattr(m, "STATE", "checkout") for m in (${modules})))`;
+  return (await box.run(python, ['-B', '-c', code], { cwd: '/' })).output.trim();
+}
+
+describe('MindSpeed-RL', LONG, () => {
+  it.skipIf(!canIsolateNetwork)(
+    'is assembled at the pinned commits, once, and takes one iteration with a config of the user',
+    async () => {
+      const box = sandbox();
+      const venv = await copyOfVenv(await realTorchVenv(), join(box.root, 'venv'));
+      const repositories = await mirror(box);
+      const first = await setUp(box, venv.folder, '--framework-version', '2.3.0');
+      expect(first.outputs['framework-version']).toBe('2.3.0');
+      expect(await statesIn(box, venv.python)).toBe('pinned pinned pinned pinned');
+      const versions = await versionsIn(venv.python);
+      expect(versions).toMatchObject({ torch: TORCH_VERSION, ray: '2.42.1', 'antlr4-python3-runtime': '4.9.3' });
+      expect(versions).toHaveProperty('decorator');
+      expect((await box.run(venv.python, ['-c', 'import tools'])).stderr).toContain("No module named 'tools'");
+
+      rmSync(repositories, { recursive: true });
+      expect((await setUp(box, venv.folder, '--framework-version', '2.3.0')).stderr).not.toMatch(/Installing|Fetch/);
+
+      supplyTraining(box);
+      // An edited copy under upstream's own name, which still takes its model from upstream's folder.
+      const edited = readFileSync(join(STAND_IN, 'configs/grpo_tiny.yaml'), 'utf8').replace(
+        'num_npus: 1',
+        'num_npus: 2',
+      );
+      box.write('work/ci/grpo_tiny.yaml', edited);
+      box.write('work/raw.json', 'raw prompts');
+      const network = await isolatedNetwork(box);
+      const step = await box.cli(
+        [
+          'smoke-test',
+          '--framework',
+          'mindspeed-rl',
+          '--device',
+          'cpu',
+          '--venv',
+          venv.folder,
+          '--config',
+          'ci/grpo_tiny.yaml',
+          '--preprocess',
+          'sums',
+          '--train-files',
+          'raw.json',
+        ],
+        // Too long for Ray's sockets.
+        { ...network, env: { ...network.env, TMPDIR: box.folder('t'.repeat(60)) } },
+      );
+      expect(step.outputs, step.stderr).toMatchObject({
+        verdict: 'rehearsed',
+        metrics: { ranks: 2, steps: 1, 'grpo/score/mean': 0.25 },
+      });
+      expect(rankFacts(box, 0)).toMatchObject({ prompts: 'raw prompts', env: { VLLM_USE_V1: '1' } });
+      expect(readFileSync(join(box.work, 'ckpt/latest_checkpointed_iteration.txt'), 'utf8')).toBe('1');
+      const saved = step.outputs.overrides.find((override) => override.includes('.save=')).split('=')[1];
+      for (const left of [saved, join(box.home, 'launcher-was-called'), join(box.work, 'outputs')]) {
+        expect(existsSync(left), left).toBe(false);
+      }
+      await expectNothingLeft(network);
+    },
+  );
+
+  it("is assembled around a checkout, at its own guide's commits, without writing into it", async () => {
+    const box = sandbox();
+    const venv = await copyOfVenv(await realTorchVenv(), join(box.root, 'venv'));
+    await mirror(box);
+    cpSync(STAND_IN, box.work, { recursive: true });
+    box.write('work/requirements.txt', 'omegaconf\n');
+    box.write('work/docs/install_guide.md', 'cd MindSpeed-LLM\ngit checkout later  # bumped\ncp -r mindspeed_llm ..\n');
+    const listing = () => mustRun('find', [box.work]);
+    const before = await listing();
+    await setUp(box, venv.folder, '--source-dir', '.', '--framework-version', '2.3.0');
+    expect(await listing()).toBe(before);
+    expect(await statesIn(box, venv.python)).toBe('checkout pinned pinned later');
+  });
+
+  it.each([
+    ['setup-framework', '--chip', '310p', '--dry-run'],
+    ['smoke-test', '--chip', '310p', '--dry-run', '--config', 'grpo_tiny'],
+  ])('is refused on the 310P by %s, with the reason', async (command, ...args) => {
+    const { code, outputs } = await sandbox().cli([command, '--framework', 'mindspeed-rl', ...args]);
+    expect(code).toBe(1);
+    expect(outputs.error.message).toMatch(/310p.*inference chip/);
+  });
+
+  it.skipIf(!canIsolateNetwork).each([
+    ['no config', [], 2, /needs config/],
+    ['an unknown config', ['--config', 'grpo_tinny'], 2, /Did you mean grpo_tiny/],
+    ['a misspelt key', ['--overrides', 'actor_config.lod=x'], 2, /Did you mean actor_config.load/],
+    [
+      'more NPUs than the job has',
+      ['--overrides', 'rl_config.actor_resource.num_npus=8', '--device-count', '4'],
+      2,
+      /asks for 8 NPUs/,
+    ],
+    ['missing weights', ['--overrides', 'actor_config.load=nowhere'], 1, /nowhere, which does not exist/],
+    ['unconverted weights', ['--overrides', 'actor_config.load=tokenizer'], 1, /holds Hugging Face weights/],
+    [
+      'a missing tokenizer',
+      ['--overrides', 'megatron_training.tokenizer_name_or_path=ckpt'],
+      1,
+      /no Hugging Face model/,
+    ],
+    ['data that is not preprocessed', ['--overrides', 'megatron_training.data_path=raw'], 1, /no preprocessed data/],
+    ['missing raw data', ['--preprocess', 'sums'], 2, /no raw data/],
+  ])('fails on %s before Ray starts', async (name, args, exitCode, message) => {
+    const box = sandbox();
+    assembleByHand(box);
+    const { folder } = await realTorchVenv('ray[default]', 'hydra-core');
+    const config = name.endsWith(' config') ? [] : ['--config', 'grpo_tiny'];
+    const { code, stderr, outputs } = await box.cli(
+      ['smoke-test', '--framework', 'mindspeed-rl', '--device', 'cpu', '--venv', folder, ...config, ...args],
+      await isolatedNetwork(box),
+    );
+    expect(`${outputs.error.message} ${outputs.error.fix}`).toMatch(message);
+    expect(code).toBe(exitCode);
+    expect(stderr).not.toContain('Start Ray');
+  });
+});

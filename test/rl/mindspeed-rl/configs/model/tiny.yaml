@@ -1,0 +1,2 @@
+tiny:
+  num_layers: 2

@@ -1,0 +1,167 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { REPOSITORY, type RunOptions, type Sandbox, sandbox, waitFor } from '../support/cli.ts';
+import { canIsolateNetwork, canMountPrivately, withPrivateMounts } from '../support/namespaces.ts';
+import { realTorchVenv, TEST_CACHE } from '../support/python.ts';
+import { assembleByHand, rankFacts } from './stand-in.ts';
+import { expectNothingLeft, isolatedNetwork, LONG, type Network } from './support.ts';
+
+const TWO_NPUS = 'rl_config.actor_resource.num_npus=2';
+const TWO_NODES = ['--nodes', '2', '--master-address', '127.0.0.1'];
+
+/** The newest Ray, under a small trainer that starts in seconds. */
+async function scene() {
+  const box = sandbox();
+  const venv = await realTorchVenv('ray[default]', 'hydra-core');
+  assembleByHand(box);
+  const network = await isolatedNetwork(box);
+  const smokeTest = (args: string[], on: Sandbox = box, options: RunOptions = {}) =>
+    on.startCli(
+      [
+        'smoke-test',
+        '--framework',
+        'mindspeed-rl',
+        '--config',
+        'grpo_tiny',
+        '--device',
+        'cpu',
+        '--venv',
+        venv.folder,
+        ...args,
+      ],
+      {
+        cwd: box.work,
+        wrapper: [...network.wrapper, ...(options.wrapper ?? [])],
+        env: { ...network.env, ...options.env },
+      },
+    );
+  return { box, venv, network, smokeTest };
+}
+
+/** Somebody else's cluster, on Ray's default ports. */
+async function foreignCluster(box: Sandbox, network: Network, python: string, npus: number) {
+  const options = {
+    wrapper: network.wrapper,
+    env: {
+      ...network.env,
+      RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: '0',
+      PYTHONUNBUFFERED: '1',
+      RAY_AUTH_TOKEN: 'theirs',
+      RAY_raylet_start_wait_time_s: '600',
+    },
+  };
+  const flags = [
+    '--head',
+    '--block',
+    '--disable-usage-stats',
+    '--include-dashboard=false',
+    '--node-ip-address=127.0.0.1',
+  ];
+  const own = [`--resources={"NPU":${npus}}`, '--num-cpus=1', `--temp-dir=${box.folder('r')}`, '--no-monitor'];
+  // Without these a busy machine can outlast Ray's wait for its agents.
+  own.push('--dashboard-agent-grpc-port=7001', '--runtime-env-agent-port=7002', '--metrics-export-port=7003');
+  const ray = box.start(python, ['-m', 'ray.scripts.scripts', 'start', ...flags, ...own], options);
+  await waitFor(
+    'the foreign cluster',
+    () => ray.output().includes('Ray runtime started') || ray.child.exitCode !== null,
+    300_000,
+  );
+  expect(ray.child.exitCode, ray.output()).toBeNull();
+  const task = 'import ray; ray.init("127.0.0.1:6379"); print("answer", ray.get(ray.remote(lambda: 42).remote()))';
+  return {
+    env: options.env,
+    answers: async () => (await box.run(python, ['-c', task], options)).stdout.includes('answer 42'),
+    async stop() {
+      ray.child.kill('SIGTERM');
+      await ray.finished;
+    },
+  };
+}
+
+/** A /tmp of its own, holding only these folders of the real one. */
+function withOwnTmp(...kept: string[]) {
+  const binds = kept
+    .filter((path) => path.startsWith('/tmp/'))
+    .map((path) => `mkdir -p '${path}'; mount --bind '/mnt${path.slice(4)}' '${path}'`);
+  return withPrivateMounts('mount --rbind /tmp /mnt', 'mount -t tmpfs none /tmp', ...binds);
+}
+
+describe.skipIf(!canIsolateNetwork)('Ray', LONG, () => {
+  it.skipIf(!canMountPrivately)(
+    'proves a step on two nodes that share no disk, beside a cluster that it leaves alone',
+    async () => {
+      const { box, venv, network, smokeTest } = await scene();
+      const neighbour = await foreignCluster(box, network, venv.python, 0);
+      const neighbours = network.processes().map(({ pid }) => pid);
+      const other = sandbox();
+      other.write('home/ray_bootstrap_config.yaml', 'provider:\n  type: local\n');
+      box.write('home/.cache/huggingface/token', '');
+      box.write('work/dataset/sums.json', 'raw prompts');
+      const args = [...TWO_NODES, '--overrides', TWO_NPUS, '--preprocess', 'sums'];
+      const worker = smokeTest([...args, '--node-rank', '1'], other, {
+        wrapper: withOwnTmp(other.root, box.work, REPOSITORY, TEST_CACHE),
+      });
+      // A cluster that the environment points at is still not ours to use.
+      const head = await smokeTest([...args, '--node-rank', '0'], box, { env: { RAY_ADDRESS: '127.0.0.1:6379' } })
+        .finished;
+
+      expect(head.outputs.verdict, head.stderr).toBe('rehearsed');
+      expect(head.stderr).toContain('on 2 ranks across 2 nodes');
+      expect((await worker.finished).outputs).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2 } });
+      const ranks = [rankFacts(box, 0), rankFacts(box, 1)];
+      expect(ranks.map(({ prompts }) => prompts)).toEqual(['raw prompts', 'raw prompts']);
+      for (const { home, env } of ranks) {
+        expect(home['ray_bootstrap_config.yaml'], 'a file of its own, not a link').toBe(false);
+        expect(env.RAY_USAGE_STATS_ENABLED).toBe('0');
+        expect(existsSync(env.RAY_TMPDIR)).toBe(false);
+        expect(existsSync(join(JSON.parse(env.ASCEND_CI_WITNESS).folder, '..'))).toBe(false);
+      }
+      const onHead = ranks.find(({ env }) => env.HOME.startsWith(box.root));
+      expect(readdirSync(join(onHead.env.HOME, '.cache/huggingface'))).toEqual(['token']);
+      await expectNothingLeft(network, neighbours);
+      expect(await neighbour.answers()).toBe(true);
+      await neighbour.stop();
+    },
+  );
+
+  it('fails the head in time when a worker never comes, without starting Ray', async () => {
+    const { network, smokeTest } = await scene();
+    const head = await smokeTest([
+      ...TWO_NODES,
+      '--node-rank',
+      '0',
+      '--overrides',
+      TWO_NPUS,
+      '--timeout-minutes',
+      '0.03',
+    ]).finished;
+    expect(head.outputs).toMatchObject({ verdict: 'failed', error: { cause: 'node-missing' } });
+    await expectNothingLeft(network);
+  });
+
+  it('fails the head when a worker is killed in mid-step, and leaves no process on either', async () => {
+    const { box, network, smokeTest } = await scene();
+    const args = [...TWO_NODES, '--overrides', `${TWO_NPUS} fault=hang`];
+    const [head, worker] = ['0', '1'].map((rank) => smokeTest([...args, '--node-rank', rank]));
+    await waitFor('both ranks', () => [0, 1].every((rank) => existsSync(join(box.work, `rank-${rank}.json`))), 480_000);
+    worker.child.kill('SIGKILL');
+    const { outputs } = await head.finished;
+    expect(outputs).toMatchObject({ verdict: 'failed', error: { cause: 'node-lost', blame: 'runner' } });
+    await expectNothingLeft(network);
+  });
+
+  it('trains on the cluster at ray-address, judges every rank there, and leaves it running', async () => {
+    const { box, venv, network, smokeTest } = await scene();
+    const cluster = await foreignCluster(box, network, venv.python, 2);
+    const join = (overrides: string, ...more: string[]) =>
+      smokeTest(['--ray-address', '127.0.0.1:6379', '--overrides', overrides, ...more], box, cluster).finished;
+
+    const passed = await join(TWO_NPUS);
+    expect(passed.outputs, passed.stderr).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2 } });
+    const idle = await join(`${TWO_NPUS} fault=idle-rank`);
+    expect(idle.outputs.error.message).toContain('No step was proven by rank 1 of 2');
+    expect(await cluster.answers()).toBe(true);
+    await cluster.stop();
+  });
+});

@@ -1,0 +1,86 @@
+import { describe, expect, it } from 'vitest';
+import { sandbox } from '../support/cli.ts';
+
+async function plan(args: string[], env = {}) {
+  const result = await sandbox().cli(['smoke-test', '--framework', 'verl', '--dry-run', ...args], { env });
+  const pairs = (result.outputs.overrides ?? []).map((override) => override.split(/=(.*)/s, 2));
+  return { ...result, settings: Object.fromEntries(pairs) };
+}
+
+describe('a dry run of verl', () => {
+  it('plans one GRPO step with vLLM that saves, resumes and reports nothing', async () => {
+    const { code, outputs, settings } = await plan([]);
+    expect(code).toBe(0);
+    expect(outputs.verdict).toBeUndefined();
+    expect(settings).toMatchObject({
+      'algorithm.adv_estimator': 'grpo',
+      'actor_rollout_ref.model.path': 'Qwen/Qwen2.5-0.5B-Instruct',
+      'actor_rollout_ref.rollout.name': 'vllm',
+      'trainer.total_training_steps': '1',
+      'trainer.save_freq': '-1',
+      'trainer.resume_mode': 'disable',
+      'trainer.logger': 'console',
+    });
+  });
+
+  it.each([
+    ['0.7.0', 'custom_reward_function', 'reward.custom_reward_function'],
+    ['0.9', 'reward.custom_reward_function', 'custom_reward_function'],
+  ])('puts the reward under the key that %s honours, however the user spelt it', async (version, honoured, other) => {
+    const { settings } = await plan(['--framework-version', version, '--overrides', `${other}.name=mine`]);
+    expect(settings[`${honoured}.path`]).toMatch(/reward\.py$/);
+    expect(settings[`${honoured}.name`]).toBe('mine');
+    expect(Object.keys(settings).filter((key) => key.startsWith(other))).toEqual([]);
+  });
+
+  it('lets a pasted script win, each key once, and warns of what it undoes', async () => {
+    const pasted = `data.train_files="\${DATA}/train.parquet" \\
+      data.train_batch_size=128 actor_rollout_ref.rollout.n=5 \\
+      actor_rollout_ref.actor.ppo_mini_batch_size=64 actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu=20 \\
+      actor_rollout_ref.rollout.tensor_model_parallel_size=2 trainer.n_gpus_per_node=8 \\
+      ++actor_rollout_ref.ref.entropy_from_logits_with_chunking=True trainer.save_freq=50 trainer.logger=['wandb'] $@`;
+    const { outputs, settings, stderr } = await plan(
+      ['--overrides', pasted, '--val-files', '/a b.parquet,/c.parquet'],
+      { DATA: '/data' },
+    );
+    expect(outputs.overrides).toHaveLength(Object.keys(settings).length);
+    expect(settings).toMatchObject({
+      'data.train_files': '/data/train.parquet',
+      'data.val_files': "['/a b.parquet',/c.parquet]",
+      'trainer.n_gpus_per_node': '8',
+      'actor_rollout_ref.rollout.agent.num_workers': '8',
+      '++actor_rollout_ref.ref.entropy_from_logits_with_chunking': 'True',
+      'trainer.logger': '[console,wandb]',
+    });
+    expect(stderr).toMatch(/save_freq=50 writes a checkpoint[\s\S]*reports to wandb/);
+  });
+
+  it('takes its nodes and devices from ModelArts, or from the inputs beside ray-address', async () => {
+    const modelArts = { VC_WORKER_NUM: '2', VC_TASK_INDEX: '0', VC_WORKER_HOSTS: 'a,b', MA_NUM_GPUS: '8' };
+    const layout = { 'trainer.nnodes': '2', 'trainer.n_gpus_per_node': '8' };
+    expect((await plan([], modelArts)).settings).toMatchObject(layout);
+    expect((await plan(['--ray-address', 'auto', '--nodes', '2', '--device-count', '8'])).settings).toMatchObject(
+      layout,
+    );
+  });
+
+  it.each([
+    [['--overrides', 'actor_rollout_ref.rollout.tensor_model_parallel_size=2'], /size=2 does not divide the 1 device/],
+    [
+      ['--overrides', 'data.train_batch_size=8 actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu=7'],
+      /=7 does not divide the 16 samples/,
+    ],
+    [['--overrides', 'actor_rollout_ref.rollout.name=vlm'], /names no rollout engine.*Did you mean vllm/],
+    [['--overrides', 'actor_rollout_ref.rollout.name=hf', '--framework-version', '0.6.1'], /names no rollout engine/],
+    [['--overrides', 'trainer.n_gpus_per_node=8', '--device-count', '2'], /more than device-count/],
+    [['--overrides', 'trainer.nnodes=2'], /more than nodes/],
+    [['--overrides', 'actor_rollout_ref.model.path=/no/model'], /no model folder/],
+    [['--framework-version', '0.3.0'], /starts at 0.4.1/],
+    [['--ray-address', 'ray://head:10001'], /host:port/],
+    [['--config', 'grpo'], /verl does not use it/],
+  ])('refuses %j', async (args, message) => {
+    const { code, outputs } = await plan(args);
+    expect(`${outputs.error.message} ${outputs.error.fix}`).toMatch(message);
+    expect(code).toBe(2);
+  });
+});

@@ -1,0 +1,52 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import {
+  CPU_OVERRIDES,
+  expectNothingLeft,
+  isolatedNetwork,
+  type Network,
+  setUpVerl,
+  startGrpo,
+  tinyModel,
+} from '../rl/support.ts';
+import { Sandbox } from '../support/cli.ts';
+import { canIsolateNetwork } from '../support/namespaces.ts';
+import type { Venv } from '../support/python.ts';
+
+describe.skipIf(!canIsolateNetwork).concurrent('real GRPO steps', () => {
+  let box: Sandbox;
+  let venv: Venv;
+  let model: string;
+  beforeAll(async () => {
+    box = new Sandbox();
+    ({ venv } = await setUpVerl(box, '0.5.0'));
+    model = await tinyModel(box, venv);
+  });
+  afterAll(() => box.remove());
+  const grpo = (network: Network, overrides: string, args: string[] = [], env = {}) =>
+    startGrpo(box, network, venv, ['--model', model, '--overrides', `${CPU_OVERRIDES} ${overrides}`, ...args], env)
+      .finished;
+
+  it('fail when all rewards are equal, although verl exits with 0', async () => {
+    // verl's own GSM8K scorer gives a random model 0 every time.
+    const { outputs, stderr } = await grpo(await isolatedNetwork(box), 'custom_reward_function.path=null');
+    expect(outputs, stderr).toMatchObject({ verdict: 'failed', error: { cause: 'zero-advantages' } });
+    expect(stderr).toContain('Final validation metrics');
+  });
+
+  it('fail on NaN gradients, although verl exits with 0', async () => {
+    const { outputs, stderr } = await grpo(await isolatedNetwork(box), '', [], { SHIM_NAN_GRADIENTS: '1' });
+    expect(outputs, stderr).toMatchObject({ verdict: 'failed', error: { cause: 'non-finite-gradients' } });
+  });
+
+  it('pass on two nodes', async () => {
+    const network = await isolatedNetwork(box);
+    const nodes = ['0', '1'].map((rank) =>
+      grpo(network, '', ['--nodes', '2', '--node-rank', rank, '--master-address', '127.0.0.1']),
+    );
+    for (const { outputs, stderr } of await Promise.all(nodes)) {
+      expect(outputs, stderr).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2 } });
+      expect(stderr).toContain('across 2 nodes');
+    }
+    await expectNothingLeft(network);
+  });
+});
