@@ -12,56 +12,28 @@ import {
   setSecret,
   startGroup,
   warning
-} from "./chunks/actions-exec-lib-exec.mjs";
-import {
-  COMMANDS,
-  Step,
-  exitWhenFlushed,
-  inertLine,
-  runCommand
-} from "./chunks/hosts-step-summary.mjs";
-import {
-  verdictLine
-} from "./chunks/system-verdict-line.mjs";
-import "./chunks/system-record.mjs";
-import "./chunks/system-limits.mjs";
-import "./chunks/system-markdown.mjs";
-import "./chunks/actions-http-client-lib-proxy.mjs";
-import "./chunks/system-job-folder.mjs";
-import {
-  childNotesFolder
-} from "./chunks/system-reaper.mjs";
-import "./chunks/system-bundle.mjs";
-import {
-  allInputs
-} from "./chunks/commands-definition.mjs";
-import {
-  require_mod
-} from "./chunks/system-suggest.mjs";
-import {
-  releaseHeldLocks
-} from "./chunks/system-holder.mjs";
-import "./chunks/system-machine.mjs";
-import "./chunks/system-child-environment.mjs";
-import {
-  endNotedTrees
-} from "./chunks/system-process-tree.mjs";
-import {
-  SECOND
-} from "./chunks/system-units.mjs";
+} from "./chunks/actions-core-lib-summary.mjs";
 import {
   BadInput,
-  messageOf
-} from "./chunks/system-failure.mjs";
-import {
-  secretsIn
-} from "./chunks/system-mask.mjs";
-import {
-  randomId
-} from "./chunks/system-files.mjs";
+  COMMANDS,
+  SECOND,
+  Step,
+  allInputs,
+  childNotesFolder,
+  endNotedTrees,
+  exitWhenFlushed,
+  inertLine,
+  messageOf,
+  randomId,
+  releaseHeldLocks,
+  require_mod,
+  runCommand,
+  secretsIn,
+  verdictLine
+} from "./chunks/commands-index.mjs";
 import {
   __toESM
-} from "./chunks/runtime.mjs";
+} from "./chunks/semver-classes-range.mjs";
 
 // src/hosts/action.ts
 import { appendFileSync } from "node:fs";

@@ -2,50 +2,28 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  BadInput,
   COMMANDS,
-  checkGiven,
-  exitWhenFlushed,
-  inertLine,
-  reportEarlyFailure,
-  runCommand
-} from "./chunks/hosts-step-summary.mjs";
-import {
-  verdictLine
-} from "./chunks/system-verdict-line.mjs";
-import "./chunks/system-record.mjs";
-import "./chunks/system-limits.mjs";
-import "./chunks/system-markdown.mjs";
-import {
-  JOB_FOLDER_VARIABLE
-} from "./chunks/system-job-folder.mjs";
-import "./chunks/system-reaper.mjs";
-import "./chunks/system-bundle.mjs";
-import {
+  JOB_FOLDER_VARIABLE,
   absolutePath,
   allInputs,
   allOutputs,
-  path,
-  toggle,
-  variableName
-} from "./chunks/commands-definition.mjs";
-import {
-  didYouMean
-} from "./chunks/system-suggest.mjs";
-import "./chunks/system-machine.mjs";
-import "./chunks/system-child-environment.mjs";
-import "./chunks/system-process-tree.mjs";
-import "./chunks/system-units.mjs";
-import {
-  BadInput,
-  messageOf
-} from "./chunks/system-failure.mjs";
-import "./chunks/system-mask.mjs";
-import {
+  checkGiven,
+  didYouMean,
+  exitWhenFlushed,
+  inertLine,
   isFile,
+  messageOf,
+  path,
   randomId,
-  readTextIfPresent
-} from "./chunks/system-files.mjs";
-import "./chunks/runtime.mjs";
+  readTextIfPresent,
+  reportEarlyFailure,
+  runCommand,
+  toggle,
+  variableName,
+  verdictLine
+} from "./chunks/commands-index.mjs";
+import "./chunks/semver-classes-range.mjs";
 
 // src/hosts/command-line.ts
 import { appendFileSync as appendFileSync2 } from "node:fs";

@@ -1,13 +1,10 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  SECOND,
   endNotedTrees
-} from "./chunks/system-process-tree.mjs";
-import {
-  SECOND
-} from "./chunks/system-units.mjs";
-import "./chunks/system-files.mjs";
-import "./chunks/runtime.mjs";
+} from "./chunks/commands-index.mjs";
+import "./chunks/semver-classes-range.mjs";
 
 // src/hosts/entries/reap.ts
 var [folder] = process.argv.slice(2);

@@ -1,28 +1,18 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  runOrFail
-} from "./system-reaper.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import {
-  isRoot,
-  operatingSystem
-} from "./system-machine.mjs";
-import {
-  MINUTE,
-  SECOND
-} from "./system-units.mjs";
-import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
+  Failure,
+  MINUTE,
+  SECOND,
   findProgram,
+  isRoot,
+  operatingSystem,
+  probe,
   randomId,
+  runOrFail,
   writeAtomically
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/build/prerequisites.ts
 function missingPrograms(names) {

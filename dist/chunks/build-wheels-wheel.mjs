@@ -9,8 +9,8 @@ import {
   GIT_INPUTS
 } from "./commands-inputs-git.mjs";
 import {
-  readLimits
-} from "./system-limits.mjs";
+  hashOfFile
+} from "./system-download-transfer.mjs";
 import {
   INSTALLER_INPUTS,
   Installer,
@@ -30,67 +30,45 @@ import {
   parseRequirement
 } from "./python-packages.mjs";
 import {
-  hashOfFile
-} from "./system-download-transfer.mjs";
-import {
-  childFailure,
-  describeEnding,
-  runChild,
-  runOrFail
-} from "./system-reaper.mjs";
-import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
   compareWheels,
   minorVersion
 } from "./stack-wheel-version.mjs";
 import {
-  activateCann
-} from "./cann-activate.mjs";
-import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
-import {
-  Unacceptable,
-  parsed,
-  size,
-  toggle,
-  withDefault
-} from "./commands-definition.mjs";
-import {
-  StoreEntry,
-  cacheFolder,
-  removeTree,
-  storeFolder
-} from "./system-store.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import {
-  glibcVersion,
-  operatingSystem
-} from "./system-machine.mjs";
-import {
-  MINUTE,
-  formatBytes
-} from "./system-units.mjs";
-import {
   BadInput,
   Failure,
-  messageOf
-} from "./system-failure.mjs";
-import {
+  MINUTE,
+  StoreEntry,
+  Unacceptable,
+  activateCann,
+  cacheFolder,
+  childFailure,
+  describeEnding,
   findProgram,
+  formatBytes,
+  glibcVersion,
   isFile,
   listFolder,
+  messageOf,
+  operatingSystem,
+  parsed,
+  payloadPath,
+  probe,
   randomId,
   readJsonIfPresent,
+  readLimits,
   readTextIfPresent,
+  removeTree,
+  runChild,
+  runOrFail,
+  shared,
+  size,
   splitPathList,
+  storeFolder,
+  timeoutMinutes,
+  toggle,
+  withDefault,
   writeAtomically
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/build/context.ts
 import { mkdirSync } from "node:fs";

@@ -8,12 +8,11 @@ import {
   publicAddress,
   transfer
 } from "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import {
   pruneStore,
   removeUnlessUsed
 } from "./system-store-prune.mjs";
-import "./actions-http-client-lib-proxy.mjs";
-import "./system-job-folder.mjs";
 import {
   enforceGrade,
   resolveStack
@@ -23,83 +22,50 @@ import {
   vendorImage
 } from "./stack-answer.mjs";
 import {
-  childFailure,
-  describeEnding,
-  runChild
-} from "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import {
   cannByPattern,
   cannRequest,
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import {
+  BadInput,
+  Failure,
+  GRADES,
+  HostRecordGuard,
   PARTS,
   PART_TITLES,
-  digestsFor,
-  requireRelevant,
-  requireSameFiles
-} from "./cann-checksums.mjs";
-import {
-  runVendorScripts,
-  withoutAnyCann
-} from "./cann-vendor-scripts.mjs";
-import "./cann-search-paths.mjs";
-import {
-  HostRecordGuard,
-  cannEntry,
-  installationsIn,
-  storedCann,
-  storedVersions
-} from "./cann-installation.mjs";
-import {
-  StoreEntry,
-  removeTree
-} from "./system-store.mjs";
-import "./system-lock.mjs";
-import {
-  GRADES
-} from "./stack-stack.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import "./system-holder.mjs";
-import {
-  isRoot,
-  userName
-} from "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
   SECOND,
-  formatBytes,
-  formatDuration
-} from "./system-units.mjs";
-import {
+  StoreEntry,
+  cannEntry,
   cannSeries,
+  childFailure,
   compareCann,
-  isCannPreview,
-  parseCannVersion
-} from "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
-import "./system-mask.mjs";
-import {
+  describeEnding,
+  digestsFor,
   findProgram,
+  formatBytes,
+  formatDuration,
+  hostArch,
+  installationsIn,
+  isCannPreview,
   isFile,
+  isRoot,
   listFolder,
   mayAccess,
-  readTextIfPresent
-} from "./system-files.mjs";
-import "./runtime.mjs";
+  parseCannVersion,
+  probe,
+  readTextIfPresent,
+  removeTree,
+  requireRelevant,
+  requireSameFiles,
+  runChild,
+  runVendorScripts,
+  storedCann,
+  storedVersions,
+  userName,
+  withoutAnyCann
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/cann/from-store.ts
 import { join as join5 } from "node:path";

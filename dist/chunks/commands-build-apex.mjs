@@ -40,28 +40,18 @@ import {
   minorVersion
 } from "./stack-wheel-version.mjs";
 import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
-  readInventory
-} from "./npu-inventory.mjs";
-import {
+  BadInput,
+  Failure,
   Unacceptable,
   defineCommand,
-  parsed,
-  withDefault
-} from "./commands-definition.mjs";
-import {
-  removeTree
-} from "./system-store.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
   isFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
+  parsed,
+  readInventory,
+  readTextIfPresent,
+  removeTree,
+  shared,
+  withDefault
+} from "./commands-index.mjs";
 
 // src/build/apex.ts
 import { join } from "node:path";

@@ -70,34 +70,22 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
+  BadInput,
+  Failure,
   chipOfName,
-  detectSoc,
-  readInventory
-} from "./npu-inventory.mjs";
-import {
   defaultValues,
   defineCommand,
-  text,
-  toggle
-} from "./commands-definition.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
+  detectSoc,
+  glibcVersion,
   isFile,
   isFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
+  probe,
+  readInventory,
+  readTextIfPresent,
+  shared,
+  text,
+  toggle
+} from "./commands-index.mjs";
 
 // src/build/vllm/engine.ts
 import { appendFileSync } from "node:fs";

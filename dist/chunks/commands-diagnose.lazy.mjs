@@ -1,53 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  verdictLine
-} from "./system-verdict-line.mjs";
-import {
-  oomKills
-} from "./system-limits.mjs";
-import {
-  checkDrift,
-  findPython
-} from "./python-index-client.mjs";
-import "./python-interpreter.mjs";
-import "./python-payload.mjs";
-import {
-  installedPackages,
-  versionsOf
-} from "./python-packages.mjs";
-import {
-  codeBlock,
-  collapsed,
-  escapeMarkdown
-} from "./system-markdown.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import "./stack-wheel-version.mjs";
-import {
-  askSmi
-} from "./npu-smi.mjs";
-import {
-  defineCommand,
-  path
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import "./system-probe.mjs";
-import "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  MINUTE,
-  SECOND
-} from "./system-units.mjs";
-import "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
-import {
-  BadInput,
-  Failure,
-  messageOf
-} from "./system-failure.mjs";
-import {
   NO_CAUSE,
   diagnoseScans,
   diagnosisFor,
@@ -58,12 +11,35 @@ import {
   readLog
 } from "./diagnose-explain.mjs";
 import "./system-encoding.mjs";
-import "./system-mask.mjs";
 import {
+  checkDrift,
+  findPython
+} from "./python-index-client.mjs";
+import "./python-interpreter.mjs";
+import "./python-payload.mjs";
+import {
+  installedPackages,
+  versionsOf
+} from "./python-packages.mjs";
+import "./stack-wheel-version.mjs";
+import {
+  BadInput,
+  Failure,
+  MINUTE,
+  SECOND,
+  askSmi,
+  codeBlock,
+  collapsed,
+  defineCommand,
+  escapeMarkdown,
   isFolder,
+  messageOf,
+  oomKills,
+  path,
+  verdictLine,
   writeAtomically
-} from "./system-files.mjs";
-import "./runtime.mjs";
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/commands/diagnose.ts
 import { existsSync } from "node:fs";

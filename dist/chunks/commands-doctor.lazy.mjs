@@ -6,9 +6,6 @@ import {
   dieKey
 } from "./npu-lease-claims.mjs";
 import {
-  sharedDeviceNodes
-} from "./stack-container-options.mjs";
-import {
   HCCL_PORTS,
   VISIBLE_DEVICES,
   brokenDevices,
@@ -20,8 +17,15 @@ import {
   labelOf
 } from "./npu-granted.mjs";
 import {
+  sharedDeviceNodes
+} from "./stack-container-options.mjs";
+import {
   isPortFree
 } from "./system-ports.mjs";
+import {
+  explainFailure
+} from "./diagnose-explain.mjs";
+import "./system-encoding.mjs";
 import {
   verifyTorch
 } from "./python-verify.mjs";
@@ -40,105 +44,61 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  codeBlock,
-  markdownTable
-} from "./system-markdown.mjs";
-import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
 import "./stack-answer.mjs";
-import {
-  childFailure
-} from "./system-reaper.mjs";
-import "./system-bundle.mjs";
 import {
   cannRequest,
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
-import {
-  chipOfName,
-  parseSmiList,
-  readInventory
-} from "./npu-inventory.mjs";
-import {
-  askSmi,
-  driverHome,
-  driverLibraryFolders,
-  driverVersionOnDisk,
-  findSmi
-} from "./npu-smi.mjs";
-import {
-  defineCommand,
-  integer
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import {
-  belongsToAnotherCann,
-  isStubFolder
-} from "./cann-search-paths.mjs";
-import {
-  readInstallation,
-  searchMachine
-} from "./cann-installation.mjs";
-import {
-  storeFolder
-} from "./system-store.mjs";
-import "./system-lock.mjs";
-import {
-  describeStack
-} from "./stack-stack.mjs";
-import "./system-probe.mjs";
-import "./system-holder.mjs";
-import {
-  glibcVersion,
-  inContainer,
-  userName
-} from "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
+  BadInput,
+  CHIPS,
+  CHIP_ALIASES,
+  Failure,
   GIB,
   MIB,
   MINUTE,
-  formatBytes
-} from "./system-units.mjs";
-import {
+  askSmi,
+  belongsToAnotherCann,
+  childFailure,
+  chipOfName,
+  codeBlock,
   compareCann,
+  defineCommand,
+  describeStack,
+  driverHome,
+  driverLibraryFolders,
+  driverVersionOnDisk,
+  findSmi,
+  formatBytes,
+  glibcVersion,
+  inContainer,
+  integer,
   isCannPreview,
-  parseCannVersion
-} from "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import {
-  CHIPS,
-  CHIP_ALIASES
-} from "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
-  explainFailure
-} from "./diagnose-explain.mjs";
-import "./system-encoding.mjs";
-import "./system-mask.mjs";
-import {
   isFile,
   isFolder,
+  isStubFolder,
   isWithin,
   listFolder,
+  markdownTable,
   mayAccess,
+  parseCannVersion,
+  parseSmiList,
+  readInstallation,
+  readInventory,
   readTextIfPresent,
   realPathIfPresent,
-  splitPathList
-} from "./system-files.mjs";
-import "./runtime.mjs";
+  searchMachine,
+  shared,
+  splitPathList,
+  storeFolder,
+  timeoutMinutes,
+  userName
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/doctor/check.ts
 var pass = (detail) => ({ status: "pass", detail });

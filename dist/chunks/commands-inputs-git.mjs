@@ -5,7 +5,7 @@ import {
   absolutePath,
   list,
   runnerMaySet
-} from "./commands-definition.mjs";
+} from "./commands-index.mjs";
 
 // src/commands/inputs/git.ts
 var GIT_INPUTS = {

@@ -38,52 +38,36 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  childFailure,
-  runChild
-} from "./system-reaper.mjs";
-import {
   compareWheels,
   meets
 } from "./stack-wheel-version.mjs";
 import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
+  Failure,
+  MINUTE,
+  StoreEntry,
   Unacceptable,
   absolutePath,
-  choice,
-  parsed,
-  runnerMaySet,
-  variableName,
-  withDefault
-} from "./commands-definition.mjs";
-import {
-  StoreEntry,
   cacheFolder,
-  storeFolder
-} from "./system-store.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
-import {
+  childFailure,
+  choice,
   findProgram,
+  hostArch,
   isFile,
   isFolder,
   listFolder,
+  parsed,
+  probe,
   randomId,
   readTextIfPresent,
+  runChild,
+  runnerMaySet,
+  shared,
   splitPathList,
+  storeFolder,
+  variableName,
+  withDefault,
   writeAtomically
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/python/indexes.ts
 var DEFAULT_TORCH_INDEX = "https://download.pytorch.org/whl/cpu";

@@ -7,21 +7,17 @@ import {
   parseModel
 } from "./train-model.mjs";
 import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
+  BadInput,
   Unacceptable,
   absolutePath,
   integer,
   list,
   parsed,
   positiveNumber,
+  shared,
   text,
   withDefault
-} from "./commands-definition.mjs";
-import {
-  BadInput
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 
 // src/train/frameworks.ts
 var RECIPES = {

@@ -1,15 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  PLACEHOLDER,
-  SETTINGS
-} from "./stack-file-runners-section.mjs";
-import {
   containerOptions
 } from "./stack-container-options.mjs";
 import {
-  markdownTable
-} from "./system-markdown.mjs";
+  PLACEHOLDER,
+  SETTINGS
+} from "./stack-file-runners-section.mjs";
+import "./system-encoding.mjs";
 import {
   USUAL_CHIP,
   answer,
@@ -21,20 +19,11 @@ import {
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import {
-  defineCommand
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import "./stack-stack.mjs";
-import "./system-units.mjs";
-import "./stack-cann-version.mjs";
+  BadInput,
+  defineCommand,
+  markdownTable
+} from "./commands-index.mjs";
 import "./semver-classes-range.mjs";
-import "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
-import {
-  BadInput
-} from "./system-failure.mjs";
-import "./system-encoding.mjs";
-import "./runtime.mjs";
 
 // src/stack/matrix.ts
 import { createHash } from "node:crypto";

@@ -4,33 +4,15 @@ import {
   pruneJobFolders,
   pruneStore
 } from "./system-store-prune.mjs";
-import "./system-job-folder.mjs";
 import {
+  Failure,
+  defineCommand,
+  formatBytes,
   shared,
+  storeFolder,
   storeLimit
-} from "./commands-inputs-shared.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import {
-  storeFolder
-} from "./system-store.mjs";
-import "./system-lock.mjs";
-import "./system-probe.mjs";
-import "./system-holder.mjs";
-import "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  formatBytes
-} from "./system-units.mjs";
-import "./stack-hardware.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
-import "./system-files.mjs";
-import "./runtime.mjs";
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/commands/prune.ts
 var prune = defineCommand({

@@ -1,45 +1,30 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  RECORD_FORMAT
-} from "./system-record.mjs";
-import "./system-limits.mjs";
-import {
-  collapsed,
-  escapeMarkdown,
-  formattedTable,
-  markdownTable
-} from "./system-markdown.mjs";
-import {
-  choice,
-  defineCommand,
-  path,
-  text,
-  withDefault
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import "./system-machine.mjs";
-import {
-  MIB,
-  SECOND
-} from "./system-units.mjs";
+  encodingOf
+} from "./system-encoding.mjs";
 import {
   BLAMES,
   BadInput,
   Failure,
-  messageOf
-} from "./system-failure.mjs";
-import {
-  encodingOf
-} from "./system-encoding.mjs";
-import {
-  maskCredentials
-} from "./system-mask.mjs";
-import {
+  MIB,
+  RECORD_FORMAT,
+  SECOND,
+  choice,
+  collapsed,
+  defineCommand,
+  escapeMarkdown,
+  formattedTable,
   isFolder,
+  markdownTable,
+  maskCredentials,
+  messageOf,
+  path,
+  text,
+  withDefault,
   writeAtomically
-} from "./system-files.mjs";
-import "./runtime.mjs";
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/commands/report.ts
 import { join as join3 } from "node:path";

@@ -21,52 +21,26 @@ import {
 } from "./npu-granted.mjs";
 import "./system-ports.mjs";
 import {
-  childFailure,
-  runChild
-} from "./system-reaper.mjs";
-import "./system-bundle.mjs";
-import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
-import {
-  chipOfDevices,
-  isSameDie,
-  readInventory
-} from "./npu-inventory.mjs";
-import "./npu-smi.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import {
-  describeThisJob,
-  withLock
-} from "./system-lock.mjs";
-import "./system-probe.mjs";
-import {
-  holdForJob
-} from "./system-holder.mjs";
-import {
-  userName
-} from "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
+  BadInput,
+  Failure,
   MINUTE,
   SECOND,
-  formatDuration
-} from "./system-units.mjs";
-import "./stack-hardware.mjs";
-import {
-  BadInput,
-  Failure
-} from "./system-failure.mjs";
-import "./system-mask.mjs";
-import {
-  randomId
-} from "./system-files.mjs";
-import "./runtime.mjs";
+  childFailure,
+  chipOfDevices,
+  defineCommand,
+  describeThisJob,
+  formatDuration,
+  holdForJob,
+  isSameDie,
+  randomId,
+  readInventory,
+  runChild,
+  shared,
+  timeoutMinutes,
+  userName,
+  withLock
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/npu/lease/reserve.ts
 import { constants } from "node:os";

@@ -10,19 +10,10 @@ import {
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import {
+  defineCommand,
   shared
-} from "./commands-inputs-shared.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import "./stack-stack.mjs";
-import "./stack-cann-version.mjs";
+} from "./commands-index.mjs";
 import "./semver-classes-range.mjs";
-import "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
-import "./system-failure.mjs";
-import "./runtime.mjs";
 
 // src/commands/resolve.ts
 var resolve = defineCommand({

@@ -26,26 +26,14 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import {
+  FRAMEWORKS,
+  Failure,
+  defineCommand,
+  findCanns,
+  glibcVersion,
+  isFile,
   shared
-} from "./commands-inputs-shared.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
-import {
-  findCanns
-} from "./cann-installation.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import {
-  glibcVersion
-} from "./system-machine.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
-import {
-  isFile
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/train/setup.ts
 import { join } from "node:path";

@@ -43,9 +43,6 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  escapeMarkdown
-} from "./system-markdown.mjs";
-import {
   enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
@@ -59,65 +56,40 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import {
-  abiOfTorchOnPath,
-  activateCann,
-  correctAtbAbi
-} from "./cann-activate.mjs";
-import {
-  shared,
-  timeoutMinutes
-} from "./commands-inputs-shared.mjs";
-import {
-  detectChip
-} from "./npu-inventory.mjs";
-import {
-  driverLibraryFolders
-} from "./npu-smi.mjs";
-import {
-  Unacceptable,
-  absolutePath,
-  choice,
-  defineCommand,
-  list,
-  path,
-  runnerMaySet,
-  toggle,
-  withDefault
-} from "./commands-definition.mjs";
-import {
-  didYouMean
-} from "./system-suggest.mjs";
-import {
-  findCanns
-} from "./cann-installation.mjs";
-import {
-  GRADES,
-  isSound
-} from "./stack-stack.mjs";
-import {
-  glibcVersion,
-  inContainer
-} from "./system-machine.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import {
-  parseCannRequest
-} from "./stack-cann-version.mjs";
-import {
-  CHIPS,
-  hostArch
-} from "./stack-hardware.mjs";
-import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
+  CHIPS,
+  Failure,
+  GRADES,
+  MINUTE,
+  Unacceptable,
+  abiOfTorchOnPath,
+  absolutePath,
+  activateCann,
+  choice,
+  correctAtbAbi,
+  defineCommand,
+  detectChip,
+  didYouMean,
+  driverLibraryFolders,
+  escapeMarkdown,
+  findCanns,
+  glibcVersion,
+  hostArch,
+  inContainer,
   isFile,
   isFolder,
+  isSound,
+  list,
   listFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
+  parseCannRequest,
+  path,
+  readTextIfPresent,
+  runnerMaySet,
+  shared,
+  timeoutMinutes,
+  toggle,
+  withDefault
+} from "./commands-index.mjs";
 
 // src/python/stack-plan.ts
 var CANN_NEEDS = [

@@ -1,6 +1,16 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  NodeFailure,
+  anchorWitness,
+  failureFrom,
+  installWitness,
+  lostNode,
+  orderStop,
+  plainAddress,
+  toSent
+} from "./train-nodes-cluster.mjs";
+import {
   RAY_PLAN_INPUTS,
   RAY_TRAINER_OUTPUTS,
   STEP_INPUTS,
@@ -13,24 +23,14 @@ import {
   choosePorts
 } from "./npu-lease-ports.mjs";
 import {
-  alsoForTorchrun,
-  meetingPlace
-} from "./train-torchrun.mjs";
-import {
-  NodeFailure,
-  anchorWitness,
-  failureFrom,
-  installWitness,
-  lostNode,
-  orderStop,
-  plainAddress,
-  toSent
-} from "./train-nodes-cluster.mjs";
-import {
   currentLease,
   leaseVariables,
   requireNpu
 } from "./npu-granted.mjs";
+import {
+  alsoForTorchrun,
+  meetingPlace
+} from "./train-torchrun.mjs";
 import {
   requirePackage
 } from "./train-required.mjs";
@@ -47,46 +47,28 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
-  escapeMarkdown,
-  markdownTable
-} from "./system-markdown.mjs";
-import {
-  childFailure,
-  startChild
-} from "./system-reaper.mjs";
-import {
-  activateCann
-} from "./cann-activate.mjs";
-import {
-  shared
-} from "./commands-inputs-shared.mjs";
-import {
-  defineCommand
-} from "./commands-definition.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import {
-  readProcess
-} from "./system-process-tree.mjs";
-import {
+  BadInput,
+  FRAMEWORKS,
+  Failure,
   MINUTE,
   SECOND,
-  formatBytes
-} from "./system-units.mjs";
-import {
-  BadInput,
-  Failure,
+  activateCann,
+  childFailure,
+  defineCommand,
   errorCode,
-  messageOf
-} from "./system-failure.mjs";
-import {
+  escapeMarkdown,
   findProgram,
+  formatBytes,
   listFolder,
+  markdownTable,
+  messageOf,
   readJsonIfPresent,
+  readProcess,
   readTextIfPresent,
-  splitPathList
-} from "./system-files.mjs";
+  shared,
+  splitPathList,
+  startChild
+} from "./commands-index.mjs";
 
 // src/train/command.ts
 import { dirname } from "node:path";

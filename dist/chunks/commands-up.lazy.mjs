@@ -19,20 +19,24 @@ import {
   smokeTest,
   userCommand
 } from "./commands-smoke-test.mjs";
+import "./train-nodes-cluster.mjs";
 import {
   frameworkInput,
   loadRecipe,
   refuseUnreadInputs
 } from "./commands-inputs-training.mjs";
+import {
+  setupCann
+} from "./commands-setup-cann.mjs";
 import "./npu-lease-ports.mjs";
-import "./train-torchrun.mjs";
-import "./train-built-in-expected-loss.mjs";
-import "./train-nodes-cluster.mjs";
 import "./npu-granted.mjs";
+import "./train-torchrun.mjs";
 import "./train-required.mjs";
+import "./train-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
-import "./system-limits.mjs";
+import "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import {
   chooseStack,
   setupTorchNpu
@@ -44,56 +48,21 @@ import "./python-index-client.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
-import "./system-markdown.mjs";
-import "./system-download-transfer.mjs";
-import "./actions-http-client-lib-proxy.mjs";
 import {
   enforceGrade
 } from "./stack-resolver.mjs";
 import "./stack-answer.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import {
-  setupCann
-} from "./cann-provide.mjs";
-import "./cann-activate.mjs";
-import "./commands-inputs-shared.mjs";
-import "./npu-inventory.mjs";
-import "./npu-smi.mjs";
-import {
   defaultValues,
-  defineCommand
-} from "./commands-definition.mjs";
-import "./system-suggest.mjs";
-import "./cann-checksums.mjs";
-import "./cann-vendor-scripts.mjs";
-import "./cann-search-paths.mjs";
-import {
+  defineCommand,
+  describeStack,
   searchMachine
-} from "./cann-installation.mjs";
-import "./system-store.mjs";
-import "./system-lock.mjs";
-import {
-  describeStack
-} from "./stack-stack.mjs";
-import "./system-probe.mjs";
-import "./system-holder.mjs";
-import "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import "./system-units.mjs";
-import "./stack-cann-version.mjs";
+} from "./commands-index.mjs";
 import "./semver-classes-range.mjs";
-import "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
-import "./system-failure.mjs";
-import "./system-mask.mjs";
-import "./system-files.mjs";
-import "./runtime.mjs";
 
 // src/commands/up.ts
 var { stubs: _, ...cannInputs } = setupCann.inputs;

@@ -5,9 +5,8 @@ import {
   isGeneric
 } from "./diagnose-explain.mjs";
 import "./system-encoding.mjs";
-import "./system-mask.mjs";
-import "./system-files.mjs";
-import "./runtime.mjs";
+import "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 export {
   explainFailure,
   isGeneric

@@ -4,12 +4,10 @@ import {
   encodingOf
 } from "./system-encoding.mjs";
 import {
+  listFolder,
   maskCredentials,
   secretsIn
-} from "./system-mask.mjs";
-import {
-  listFolder
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/diagnose/exceptions.ts
 var EXCEPTION_MARK = "Error: ";

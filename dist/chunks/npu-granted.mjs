@@ -1,17 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  Failure,
+  askSmi,
   chipOfName,
   isSameDie,
   parseSmiMap,
   readInventory
-} from "./npu-inventory.mjs";
-import {
-  askSmi
-} from "./npu-smi.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 
 // src/npu/condition.ts
 var IDLE_MEMORY_MB = { "310p": 2560, "910": 512, "910b": 4352, a3: 4352, "950": 7680 };

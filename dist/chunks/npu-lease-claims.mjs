@@ -1,30 +1,20 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  chipOfName
-} from "./npu-inventory.mjs";
-import {
-  path,
-  runnerMaySet,
-  withDefault
-} from "./commands-definition.mjs";
-import {
-  lockNote,
-  tryLock
-} from "./system-lock.mjs";
-import {
-  SECOND
-} from "./system-units.mjs";
-import {
   Failure,
-  messageOf
-} from "./system-failure.mjs";
-import {
+  SECOND,
+  chipOfName,
   isFolder,
   listFolder,
+  lockNote,
+  messageOf,
+  path,
   randomId,
-  readJsonIfPresent
-} from "./system-files.mjs";
+  readJsonIfPresent,
+  runnerMaySet,
+  tryLock,
+  withDefault
+} from "./commands-index.mjs";
 
 // src/commands/inputs/lock-dir.ts
 var LOCK_DIR = {

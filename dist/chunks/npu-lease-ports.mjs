@@ -8,7 +8,7 @@ import {
 } from "./system-ports.mjs";
 import {
   Failure
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 
 // src/npu/lease/ports.ts
 var FIRST_PORT = 20480;

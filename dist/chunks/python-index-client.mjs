@@ -23,19 +23,11 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import {
-  inContainer
-} from "./system-machine.mjs";
-import {
-  SECOND
-} from "./system-units.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
-import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
+  Failure,
+  SECOND,
+  hostArch,
+  inContainer,
   isFile,
   isFolder,
   listFolder,
@@ -43,7 +35,7 @@ import {
   readJsonIfPresent,
   readTextIfPresent,
   writeAtomically
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/python/environment.ts
 import { constants } from "node:fs";

@@ -12,7 +12,7 @@ import {
   isFolder,
   listFolder,
   splitPathList
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/python/interpreter.ts
 import { homedir } from "node:os";

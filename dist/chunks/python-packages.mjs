@@ -8,10 +8,10 @@ import {
   listFolder,
   readJsonIfPresent,
   readTextIfPresent
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 import {
   __toESM
-} from "./runtime.mjs";
+} from "./semver-classes-range.mjs";
 
 // src/python/requirement.ts
 var import_pep440 = __toESM(require_pep440(), 1);

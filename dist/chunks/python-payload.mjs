@@ -1,18 +1,12 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  runChild
-} from "./system-reaper.mjs";
-import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import {
+  payloadPath,
+  probe,
   randomId,
-  readJsonIfPresent
-} from "./system-files.mjs";
+  readJsonIfPresent,
+  runChild
+} from "./commands-index.mjs";
 
 // src/python/payload.ts
 import { rmSync } from "node:fs";

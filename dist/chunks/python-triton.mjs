@@ -6,7 +6,7 @@ import {
 } from "./python-packages.mjs";
 import {
   readTextIfPresent
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/python/triton.ts
 import { statSync } from "node:fs";

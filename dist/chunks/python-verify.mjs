@@ -4,14 +4,10 @@ import {
   runPayload
 } from "./python-payload.mjs";
 import {
+  Failure,
+  MINUTE,
   describeEnding
-} from "./system-reaper.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 
 // src/python/verify.ts
 var STAGES = {

@@ -18,24 +18,16 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import {
+  BadInput,
   GRADES,
-  isSound
-} from "./stack-stack.mjs";
-import {
   cannSeries,
   compareCann,
+  hostArch,
   isCannPreview,
+  isSound,
+  narrowLatest,
   parseCannVersion
-} from "./stack-cann-version.mjs";
-import {
-  hostArch
-} from "./stack-hardware.mjs";
-import {
-  narrowLatest
-} from "./stack-version-request.mjs";
-import {
-  BadInput
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 
 // src/stack/image.ts
 var REPOSITORY = "quay.io/ascend/cann";

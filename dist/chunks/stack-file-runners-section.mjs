@@ -1,42 +1,30 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  encodingOf
+} from "./system-encoding.mjs";
+import {
   parsePythonRequest,
   parseSourceRequest,
   parseWheelRequest
 } from "./stack-wheel-version.mjs";
 import {
-  didYouMean
-} from "./system-suggest.mjs";
-import {
-  FRAMEWORKS
-} from "./stack-stack.mjs";
-import {
-  MIB
-} from "./system-units.mjs";
-import {
-  parseCannRequest
-} from "./stack-cann-version.mjs";
-import {
   ARCHES,
   ARCH_ALIASES,
+  BadInput,
   CHIPS,
-  CHIP_ALIASES
-} from "./stack-hardware.mjs";
-import {
+  CHIP_ALIASES,
+  FRAMEWORKS,
+  MIB,
+  didYouMean,
+  parseCannRequest,
   tidy
-} from "./stack-version-request.mjs";
-import {
-  BadInput
-} from "./system-failure.mjs";
-import {
-  encodingOf
-} from "./system-encoding.mjs";
+} from "./commands-index.mjs";
 import {
   __commonJS,
   __require,
   __toESM
-} from "./runtime.mjs";
+} from "./semver-classes-range.mjs";
 
 // node_modules/yaml/dist/nodes/identity.js
 var require_identity = __commonJS({

@@ -12,16 +12,12 @@ import {
   parseWheelRequest
 } from "./stack-wheel-version.mjs";
 import {
-  describeStack,
-  isSound
-} from "./stack-stack.mjs";
-import {
+  Failure,
   cannSeries,
+  describeStack,
+  isSound,
   parseCannRequest
-} from "./stack-cann-version.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 
 // src/stack/advice.ts
 var ANY_VERSION = { text: "any", matches: () => true };

@@ -17,6 +17,7 @@ import {
   textOf,
   unknownKey
 } from "./stack-file-runners-section.mjs";
+import "./system-encoding.mjs";
 import {
   cannByPattern,
   tablesWith
@@ -28,25 +29,14 @@ import {
   parseWheelVersion
 } from "./stack-wheel-version.mjs";
 import {
-  didYouMean
-} from "./system-suggest.mjs";
-import "./stack-stack.mjs";
-import "./system-units.mjs";
-import {
+  BadInput,
+  didYouMean,
   isCannPreview,
   parseCannEntry,
-  parseCannVersion
-} from "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-hardware.mjs";
-import {
+  parseCannVersion,
   tidy
-} from "./stack-version-request.mjs";
-import {
-  BadInput
-} from "./system-failure.mjs";
-import "./system-encoding.mjs";
-import "./runtime.mjs";
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/stack/file/matrix-section.ts
 var KEYS = [...SETTINGS.keys()];

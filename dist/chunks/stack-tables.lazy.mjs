@@ -9,12 +9,8 @@ import {
   vllmAscendEra
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import "./stack-cann-version.mjs";
+import "./commands-index.mjs";
 import "./semver-classes-range.mjs";
-import "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
-import "./system-failure.mjs";
-import "./runtime.mjs";
 export {
   cannByPattern,
   cannRequest,

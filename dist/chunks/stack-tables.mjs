@@ -5,14 +5,12 @@ import {
   compareWheels
 } from "./stack-wheel-version.mjs";
 import {
+  CHIPS,
   cannSeries,
   compareCann,
   isCannPreview,
   parseCannRequest
-} from "./stack-cann-version.mjs";
-import {
-  CHIPS
-} from "./stack-hardware.mjs";
+} from "./commands-index.mjs";
 
 // src/stack/tables/cann.json
 var cann_default = {

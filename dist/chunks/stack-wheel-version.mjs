@@ -1,16 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  BadInput,
   latestRequest,
   tidy
-} from "./stack-version-request.mjs";
-import {
-  BadInput
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 import {
   __commonJS,
   __toESM
-} from "./runtime.mjs";
+} from "./semver-classes-range.mjs";
 
 // node_modules/@renovatebot/pep440/lib/version.js
 var require_version = __commonJS({

@@ -6,7 +6,7 @@ import {
 import {
   errorCode,
   messageOf
-} from "./system-failure.mjs";
+} from "./commands-index.mjs";
 
 // src/system/download-request.ts
 import { existsSync, readFileSync } from "node:fs";

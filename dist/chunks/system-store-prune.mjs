@@ -1,29 +1,17 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  shellJobRoots
-} from "./system-job-folder.mjs";
-import {
-  removeTree,
-  storeEntries
-} from "./system-store.mjs";
-import {
-  tryLock
-} from "./system-lock.mjs";
-import {
-  probe
-} from "./system-probe.mjs";
-import {
   MINUTE,
-  formatBytes
-} from "./system-units.mjs";
-import {
-  messageOf
-} from "./system-failure.mjs";
-import {
+  formatBytes,
   listFolder,
-  readTextIfPresent
-} from "./system-files.mjs";
+  messageOf,
+  probe,
+  readTextIfPresent,
+  removeTree,
+  shellJobRoots,
+  storeEntries,
+  tryLock
+} from "./commands-index.mjs";
 
 // src/system/store-prune.ts
 import { statSync } from "node:fs";

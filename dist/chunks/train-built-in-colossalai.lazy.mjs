@@ -5,8 +5,8 @@ import {
   planBuiltIn
 } from "./train-built-in-step.mjs";
 import "./train-torchrun.mjs";
-import "./train-built-in-expected-loss.mjs";
 import "./train-required.mjs";
+import "./train-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
 import {
@@ -17,28 +17,16 @@ import {
   parseRequirement,
   versionFits
 } from "./python-packages.mjs";
-import {
-  childFailure
-} from "./system-reaper.mjs";
-import "./system-bundle.mjs";
 import "./stack-wheel-version.mjs";
-import "./system-probe.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import "./stack-version-request.mjs";
 import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import "./system-mask.mjs";
-import {
+  Failure,
+  MINUTE,
+  childFailure,
   isFile,
   readTextIfPresent
-} from "./system-files.mjs";
-import "./runtime.mjs";
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/train/built-in/colossalai.ts
 import { join } from "node:path";

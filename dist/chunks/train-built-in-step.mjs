@@ -5,23 +5,19 @@ import {
   meetingPlace
 } from "./train-torchrun.mjs";
 import {
-  checkLoss
-} from "./train-built-in-expected-loss.mjs";
-import {
   requirePackage
 } from "./train-required.mjs";
+import {
+  checkLoss
+} from "./train-built-in-expected-loss.mjs";
 import {
   locateModel
 } from "./train-model.mjs";
 import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
-import {
+  Failure,
+  payloadPath,
   readJsonIfPresent
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/train/built-in/step.ts
 import { cpSync } from "node:fs";

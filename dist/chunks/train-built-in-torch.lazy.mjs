@@ -5,17 +5,14 @@ import {
   planBuiltIn
 } from "./train-built-in-step.mjs";
 import "./train-torchrun.mjs";
-import "./train-built-in-expected-loss.mjs";
 import "./train-required.mjs";
+import "./train-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
 import "./python-packages.mjs";
-import "./system-bundle.mjs";
 import "./stack-wheel-version.mjs";
-import "./stack-version-request.mjs";
-import "./system-failure.mjs";
-import "./system-files.mjs";
-import "./runtime.mjs";
+import "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/train/built-in/torch.ts
 var torch = {

@@ -1,10 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  checkOut,
-  pinSource
-} from "./build-sources-git.mjs";
-import {
   composeConfig,
   dataFolders,
   formatOverride,
@@ -18,6 +14,10 @@ import {
   trainOnRay,
   visibleFromZero
 } from "./train-ray-metrics.mjs";
+import {
+  checkOut,
+  pinSource
+} from "./build-sources-git.mjs";
 import "./train-nodes-cluster.mjs";
 import {
   VISIBLE_DEVICES
@@ -32,32 +32,14 @@ import "./system-ports.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
-import "./system-reaper.mjs";
-import "./system-bundle.mjs";
 import {
   nearestRow
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import "./npu-inventory.mjs";
-import "./npu-smi.mjs";
-import {
-  didYouMean
-} from "./system-suggest.mjs";
-import "./system-probe.mjs";
-import "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import "./system-units.mjs";
-import "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
 import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import "./system-mask.mjs";
-import {
+  Failure,
+  didYouMean,
   isFile,
   isFolder,
   listFolder,
@@ -65,8 +47,8 @@ import {
   readTextIfPresent,
   splitPathList,
   writeAtomically
-} from "./system-files.mjs";
-import "./runtime.mjs";
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/train/mindspeed-rl/assemble.ts
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";

@@ -1,17 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
+  Failure,
   isFile,
   isFolder,
+  payloadPath,
   readJsonIfPresent
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/train/model.ts
 import { join } from "node:path";

@@ -4,18 +4,12 @@ import {
   isEnvironment
 } from "./python-interpreter.mjs";
 import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
-  inContainer
-} from "./system-machine.mjs";
-import {
-  Failure
-} from "./system-failure.mjs";
-import {
+  Failure,
+  inContainer,
+  payloadPath,
   randomId,
   splitPathList
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/train/witness/witness.ts
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";

@@ -20,38 +20,28 @@ import {
   versionFits
 } from "./python-packages.mjs";
 import {
-  childFailure,
-  startChild
-} from "./system-reaper.mjs";
-import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
   baseVersion,
   meets
 } from "./stack-wheel-version.mjs";
 import {
-  require_mod
-} from "./system-suggest.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import {
+  Failure,
+  MINUTE,
+  childFailure,
   isFile,
   listFolder,
+  payloadPath,
   randomId,
   readJsonIfPresent,
   readTextIfPresent,
+  require_mod,
   splitPathList,
+  startChild,
   writeAtomically
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 import {
   __toESM
-} from "./runtime.mjs";
+} from "./semver-classes-range.mjs";
 
 // src/train/ray/requirements.ts
 var CHOSEN_ELSEWHERE = ["torch", "torch-npu", "torchaudio", "triton", "triton-ascend", "vllm", "vllm-ascend", "apex"];

@@ -4,11 +4,9 @@ import {
   installedPackages
 } from "./python-packages.mjs";
 import {
-  Failure
-} from "./system-failure.mjs";
-import {
+  Failure,
   isFile
-} from "./system-files.mjs";
+} from "./commands-index.mjs";
 
 // src/train/required.ts
 import { join } from "node:path";

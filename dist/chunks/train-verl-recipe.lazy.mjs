@@ -35,12 +35,6 @@ import {
   versionFits
 } from "./python-packages.mjs";
 import {
-  runOrFail
-} from "./system-reaper.mjs";
-import {
-  payloadPath
-} from "./system-bundle.mjs";
-import {
   nearestRow,
   tablesWith
 } from "./stack-tables.mjs";
@@ -48,33 +42,18 @@ import {
   parseSourceRequest,
   parseWheelVersion
 } from "./stack-wheel-version.mjs";
-import "./npu-inventory.mjs";
-import "./npu-smi.mjs";
-import {
-  didYouMean
-} from "./system-suggest.mjs";
-import "./system-probe.mjs";
-import "./system-machine.mjs";
-import "./system-child-environment.mjs";
-import "./system-process-tree.mjs";
-import {
-  MINUTE
-} from "./system-units.mjs";
-import "./stack-cann-version.mjs";
-import "./semver-classes-range.mjs";
-import "./stack-hardware.mjs";
-import "./stack-version-request.mjs";
 import {
   BadInput,
-  Failure
-} from "./system-failure.mjs";
-import "./system-mask.mjs";
-import {
+  Failure,
+  MINUTE,
+  didYouMean,
   isFile,
+  payloadPath,
   readJsonIfPresent,
-  readTextIfPresent
-} from "./system-files.mjs";
-import "./runtime.mjs";
+  readTextIfPresent,
+  runOrFail
+} from "./commands-index.mjs";
+import "./semver-classes-range.mjs";
 
 // src/train/verl/install.ts
 import { join as join2 } from "node:path";

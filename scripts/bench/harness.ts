@@ -29,7 +29,8 @@ export interface RunOptions {
   readonly env?: NodeJS.ProcessEnv;
 }
 
-const AMBIENT = /^(GITHUB_|RUNNER_|ACTIONS_|ASCEND_|ATB_|VIRTUAL_ENV$|CONDA_PREFIX$)/;
+// Node reads extra certificates as it starts, which would triple the bare start that we are compared with.
+const AMBIENT = /^(NODE_|GITHUB_|RUNNER_|ACTIONS_|ASCEND_|ATB_|VIRTUAL_ENV$|CONDA_PREFIX$)/;
 
 /** Runs a command that has to succeed, and times it from its start to its exit. */
 export function timed([program = '', ...args]: readonly string[], { cwd, env }: RunOptions = {}) {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 import { listFolder } from '../../src/system/files.ts';
+import { coreChunk } from './core-chunk.ts';
 import { filesUnder, type GeneratedFiles } from './files.ts';
 
 // The toolkit's CommonJS dependencies call `require`, which an ES module lacks.
@@ -21,8 +22,18 @@ const withoutUndici: Plugin = {
   },
 };
 
-export async function bundleFiles(): Promise<GeneratedFiles> {
-  const { outputFiles, metafile } = await build({
+/** Nothing calls these two parts of @actions/core, and with them every step would load HTTP, TLS and @actions/exec. */
+const leanCore: Plugin = {
+  name: 'lean-core',
+  setup(bundler) {
+    bundler.onLoad({ filter: /@actions\/core\/lib\/(oidc-utils|platform)\.js$/ }, () => ({
+      contents: 'export const OidcClient = undefined;',
+    }));
+  },
+};
+
+function bundle(...plugins: Plugin[]) {
+  return build({
     entryPoints: filesUnder('src/hosts/entries'),
     outdir: 'dist',
     outExtension: { '.js': '.mjs' },
@@ -34,10 +45,14 @@ export async function bundleFiles(): Promise<GeneratedFiles> {
     target: 'node20',
     banner: { js: REQUIRE_BANNER },
     legalComments: 'none',
-    plugins: [withoutUndici],
+    plugins: [withoutUndici, leanCore, ...plugins],
     metafile: true,
     write: false,
   });
+}
+
+export async function bundleFiles(): Promise<GeneratedFiles> {
+  const { outputFiles, metafile } = await bundle(coreChunk((await bundle()).metafile));
   const names = stableChunkNames(metafile);
   const rename = (text: string) => text.replace(/\b[A-Z0-9]{8}\.mjs/g, (hashed) => names.get(hashed) ?? hashed);
   const payloads = filesUnder('src').filter((path) => /\.(py|sh)$/.test(path));

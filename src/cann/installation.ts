@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { compareCann } from '../stack/cann-version.ts';
 import { type Chip, hostArch } from '../stack/hardware.ts';
 import { listFolder, readTextIfPresent, realPathIfPresent } from '../system/files.ts';
 
@@ -96,7 +97,7 @@ export function installationsIn(folder: string): Installation[] {
   const versionsIn = (parent: string, pattern: RegExp) =>
     listFolder(parent)
       .filter((name) => pattern.test(name))
-      .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
+      .sort((a, b) => compareCann(b, a))
       .map((name) => join(parent, name));
   const homes = [
     folder,
@@ -106,7 +107,8 @@ export function installationsIn(folder: string): Installation[] {
     ...versionsIn(folder, /^(cann-)?\d/),
     ...versionsIn(older, /^\d/),
   ];
-  return distinct(homes.flatMap((home) => readInstallation(home) ?? []));
+  const real = new Set(homes.flatMap((home) => realPathIfPresent(home) ?? []));
+  return distinct([...real].flatMap((home) => readInstallation(home) ?? []));
 }
 
 export function distinct(installations: readonly Installation[]): Installation[] {

@@ -34,8 +34,8 @@ async function choose(job: Job, request: CannRequest, wanted: Wanted, inventory:
   const { root, install, store } = request;
   if (root !== undefined && installationsIn(root).length === 0)
     job.warning(`cann-root ${root} holds no CANN for this architecture.`);
-  const isOurs = ({ prefix, version, chips }: FoundCann) =>
-    chips.some((chip) => cannEntry(store, version, chip).folder === prefix);
+  const isOurs = ({ entry, prefix, version, chips }: FoundCann) =>
+    entry !== undefined && chips.some((chip) => cannEntry(store, version, chip).folder === prefix);
   const found = searchMachine({ root }).filter((cann) => install !== 'always' || isOurs(cann));
   const lacksOnlyNnal = (cann: FoundCann) => isOurs(cann) && misfit(cann, { ...wanted, nnal: false }) === undefined;
   const fitting = found.find((cann) => misfit(cann, wanted) === undefined || lacksOnlyNnal(cann));

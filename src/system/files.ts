@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import {
   accessSync,
   constants,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -12,10 +13,12 @@ import {
 } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 
+// Searches miss far more often than they hit, and an exception costs many times the `existsSync` that avoids it.
+
 /** The text of a file, or undefined when it cannot be read. */
 export function readTextIfPresent(path: string): string | undefined {
   try {
-    return readFileSync(path, 'utf8');
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }
@@ -33,7 +36,7 @@ export function readJsonIfPresent<T>(path: string): T | undefined {
 /** The names in a folder, or none when it cannot be read. */
 export function listFolder(path: string): string[] {
   try {
-    return readdirSync(path).sort();
+    return existsSync(path) ? readdirSync(path).sort() : [];
   } catch {
     return [];
   }
@@ -42,7 +45,7 @@ export function listFolder(path: string): string[] {
 /** The path with links resolved, or undefined when it leads nowhere. */
 export function realPathIfPresent(path: string): string | undefined {
   try {
-    return realpathSync.native(path);
+    return existsSync(path) ? realpathSync.native(path) : undefined;
   } catch {
     return undefined;
   }
@@ -63,7 +66,7 @@ export function isFolder(path: string): boolean {
 
 function statIfPresent(path: string) {
   try {
-    return statSync(path);
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

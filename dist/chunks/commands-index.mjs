@@ -1,0 +1,2740 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  __commonJS,
+  __toESM,
+  require_range,
+  require_semver
+} from "./semver-classes-range.mjs";
+
+// node_modules/fastest-levenshtein/mod.js
+var require_mod = __commonJS({
+  "node_modules/fastest-levenshtein/mod.js"(exports) {
+    "use strict";
+    exports.__esModule = true;
+    exports.distance = exports.closest = void 0;
+    var peq = new Uint32Array(65536);
+    var myers_32 = function(a, b) {
+      var n = a.length;
+      var m = b.length;
+      var lst = 1 << n - 1;
+      var pv = -1;
+      var mv = 0;
+      var sc = n;
+      var i = n;
+      while (i--) {
+        peq[a.charCodeAt(i)] |= 1 << i;
+      }
+      for (i = 0; i < m; i++) {
+        var eq = peq[b.charCodeAt(i)];
+        var xv = eq | mv;
+        eq |= (eq & pv) + pv ^ pv;
+        mv |= ~(eq | pv);
+        pv &= eq;
+        if (mv & lst) {
+          sc++;
+        }
+        if (pv & lst) {
+          sc--;
+        }
+        mv = mv << 1 | 1;
+        pv = pv << 1 | ~(xv | mv);
+        mv &= xv;
+      }
+      i = n;
+      while (i--) {
+        peq[a.charCodeAt(i)] = 0;
+      }
+      return sc;
+    };
+    var myers_x = function(b, a) {
+      var n = a.length;
+      var m = b.length;
+      var mhc = [];
+      var phc = [];
+      var hsize = Math.ceil(n / 32);
+      var vsize = Math.ceil(m / 32);
+      for (var i = 0; i < hsize; i++) {
+        phc[i] = -1;
+        mhc[i] = 0;
+      }
+      var j = 0;
+      for (; j < vsize - 1; j++) {
+        var mv_1 = 0;
+        var pv_1 = -1;
+        var start_1 = j * 32;
+        var vlen_1 = Math.min(32, m) + start_1;
+        for (var k = start_1; k < vlen_1; k++) {
+          peq[b.charCodeAt(k)] |= 1 << k;
+        }
+        for (var i = 0; i < n; i++) {
+          var eq = peq[a.charCodeAt(i)];
+          var pb = phc[i / 32 | 0] >>> i & 1;
+          var mb = mhc[i / 32 | 0] >>> i & 1;
+          var xv = eq | mv_1;
+          var xh = ((eq | mb) & pv_1) + pv_1 ^ pv_1 | eq | mb;
+          var ph = mv_1 | ~(xh | pv_1);
+          var mh = pv_1 & xh;
+          if (ph >>> 31 ^ pb) {
+            phc[i / 32 | 0] ^= 1 << i;
+          }
+          if (mh >>> 31 ^ mb) {
+            mhc[i / 32 | 0] ^= 1 << i;
+          }
+          ph = ph << 1 | pb;
+          mh = mh << 1 | mb;
+          pv_1 = mh | ~(xv | ph);
+          mv_1 = ph & xv;
+        }
+        for (var k = start_1; k < vlen_1; k++) {
+          peq[b.charCodeAt(k)] = 0;
+        }
+      }
+      var mv = 0;
+      var pv = -1;
+      var start = j * 32;
+      var vlen = Math.min(32, m - start) + start;
+      for (var k = start; k < vlen; k++) {
+        peq[b.charCodeAt(k)] |= 1 << k;
+      }
+      var score = m;
+      for (var i = 0; i < n; i++) {
+        var eq = peq[a.charCodeAt(i)];
+        var pb = phc[i / 32 | 0] >>> i & 1;
+        var mb = mhc[i / 32 | 0] >>> i & 1;
+        var xv = eq | mv;
+        var xh = ((eq | mb) & pv) + pv ^ pv | eq | mb;
+        var ph = mv | ~(xh | pv);
+        var mh = pv & xh;
+        score += ph >>> m - 1 & 1;
+        score -= mh >>> m - 1 & 1;
+        if (ph >>> 31 ^ pb) {
+          phc[i / 32 | 0] ^= 1 << i;
+        }
+        if (mh >>> 31 ^ mb) {
+          mhc[i / 32 | 0] ^= 1 << i;
+        }
+        ph = ph << 1 | pb;
+        mh = mh << 1 | mb;
+        pv = mh | ~(xv | ph);
+        mv = ph & xv;
+      }
+      for (var k = start; k < vlen; k++) {
+        peq[b.charCodeAt(k)] = 0;
+      }
+      return score;
+    };
+    var distance2 = function(a, b) {
+      if (a.length < b.length) {
+        var tmp = b;
+        b = a;
+        a = tmp;
+      }
+      if (b.length === 0) {
+        return a.length;
+      }
+      if (a.length <= 32) {
+        return myers_32(a, b);
+      }
+      return myers_x(a, b);
+    };
+    exports.distance = distance2;
+    var closest2 = function(str, arr) {
+      var min_distance = Infinity;
+      var min_index = 0;
+      for (var i = 0; i < arr.length; i++) {
+        var dist = distance2(str, arr[i]);
+        if (dist < min_distance) {
+          min_distance = dist;
+          min_index = i;
+        }
+      }
+      return arr[min_index];
+    };
+    exports.closest = closest2;
+  }
+});
+
+// src/system/units.ts
+var SECOND = 1e3;
+var MINUTE = 60 * SECOND;
+var MIB = 1024 ** 2;
+var GIB = 1024 ** 3;
+function formatDuration(milliseconds) {
+  const seconds = milliseconds / SECOND;
+  if (seconds < 10) return `${seconds.toFixed(1)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 120) return `${whole} s`;
+  return whole % 60 === 0 ? `${whole / 60} min` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+function formatBytes(bytes) {
+  if (bytes >= GIB) return `${(bytes / GIB).toFixed(1)} GiB`;
+  return bytes >= MIB ? `${(bytes / MIB).toFixed(1)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
+}
+
+// src/system/bundle.ts
+import { fileURLToPath } from "node:url";
+function bundlePath(path2) {
+  return fileURLToPath(new URL(`../${path2}`, import.meta.url));
+}
+function payloadPath(path2) {
+  return bundlePath(`payloads/${path2}`);
+}
+
+// src/system/files.ts
+import { randomBytes } from "node:crypto";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+function readTextIfPresent(path2) {
+  try {
+    return existsSync(path2) ? readFileSync(path2, "utf8") : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function readJsonIfPresent(path2) {
+  try {
+    return JSON.parse(readFileSync(path2, "utf8"));
+  } catch {
+    return void 0;
+  }
+}
+function listFolder(path2) {
+  try {
+    return existsSync(path2) ? readdirSync(path2).sort() : [];
+  } catch {
+    return [];
+  }
+}
+function realPathIfPresent(path2) {
+  try {
+    return existsSync(path2) ? realpathSync.native(path2) : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function isWithin(path2, folder) {
+  return `${path2}/`.startsWith(`${folder}/`);
+}
+function isFile(path2) {
+  return statIfPresent(path2)?.isFile() ?? false;
+}
+function isFolder(path2) {
+  return statIfPresent(path2)?.isDirectory() ?? false;
+}
+function statIfPresent(path2) {
+  try {
+    return statSync(path2, { throwIfNoEntry: false });
+  } catch {
+    return void 0;
+  }
+}
+function writeAtomically(path2, content, mode) {
+  mkdirSync(dirname(path2), { recursive: true });
+  const draft = `${path2}.${randomId()}.tmp`;
+  writeFileSync(draft, content, { mode });
+  renameSync(draft, path2);
+}
+function randomId() {
+  return randomBytes(6).toString("hex");
+}
+function splitPathList(list2) {
+  return (list2 ?? "").split(delimiter).filter((entry) => entry !== "");
+}
+function findProgram(name, folders = splitPathList(process.env.PATH)) {
+  return folders.map((folder) => join(folder, name)).find((path2) => isFile(path2) && mayAccess(path2, constants.X_OK));
+}
+function mayAccess(path2, permissions) {
+  try {
+    accessSync(path2, permissions);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+// src/system/child-environment.ts
+var RUNNER_CHANNELS = /^(GITHUB_(ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)$|ACTIONS_)/;
+function childEnvironment(changes = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !RUNNER_CHANNELS.test(name));
+  const merged = Object.entries({ ...Object.fromEntries(inherited), ...changes });
+  return Object.fromEntries(merged.filter(([, value]) => value !== void 0));
+}
+
+// src/system/probe.ts
+import { spawn } from "node:child_process";
+var MOST_OUTPUT = 64 * MIB;
+var groups = /* @__PURE__ */ new Set();
+process.once("exit", () => groups.forEach(killGroup));
+function probe(program, args, options = {}) {
+  const { timeoutMs = 30 * SECOND, cwd, env } = options;
+  const child = spawn(program, args, {
+    cwd,
+    env: childEnvironment(env),
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe"]
+  });
+  if (child.pid) groups.add(child.pid);
+  const text2 = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (chunk) => {
+      if (text2[name].length < MOST_OUTPUT) text2[name] += chunk;
+    });
+  }
+  return new Promise((resolve4) => {
+    const settle = (exitCode, timedOut) => {
+      clearTimeout(deadline);
+      if (child.pid) killGroup(child.pid);
+      resolve4({ ok: exitCode === 0, exitCode, timedOut, ...text2 });
+    };
+    const deadline = setTimeout(() => settle(null, true), timeoutMs);
+    child.once("exit", () => child.pid && killGroup(child.pid));
+    child.once("close", (exitCode) => settle(exitCode, false));
+    child.on("error", (error) => {
+      text2.stderr += error.message;
+      settle(null, false);
+    });
+  });
+}
+function killGroup(leader) {
+  if (!groups.delete(leader)) return;
+  try {
+    process.kill(-leader, "SIGKILL");
+  } catch {
+  }
+}
+
+// src/system/mask.ts
+var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
+var SECRET_PARAMETER = /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
+function maskCredentials(text2) {
+  if (!text2.includes("://")) return text2;
+  return text2.replace(USER_INFO, "$1***@").replace(SECRET_PARAMETER, "$1***");
+}
+function maskedJson(value, indent) {
+  return JSON.stringify(value, (_key, item) => typeof item === "string" ? maskCredentials(item) : item, indent);
+}
+function secretsIn(text2) {
+  return [...text2.matchAll(USER_INFO)].map(([match]) => match.slice("://".length, -1)).map((userInfo2) => userInfo2.slice(userInfo2.indexOf(":") + 1)).filter((secret) => secret.length >= 4);
+}
+
+// src/system/child-log.ts
+import { closeSync, mkdirSync as mkdirSync2, openSync, writeSync } from "node:fs";
+import { dirname as dirname2 } from "node:path";
+var LONGEST_LINE = 64 * 1024;
+var TAIL_LINES = 30;
+var TAIL_LINE_LENGTH = 500;
+var ChildLog = class {
+  constructor(path2, onLines) {
+    this.path = path2;
+    this.onLines = onLines;
+    mkdirSync2(dirname2(path2), { recursive: true });
+    this.descriptor = openSync(path2, "a");
+  }
+  path;
+  onLines;
+  descriptor;
+  lastLines = [];
+  flushes = [];
+  follow(stream) {
+    let unfinished = "";
+    const flush = () => {
+      this.add([unfinished], stream);
+      unfinished = "";
+    };
+    stream.setEncoding("utf8").on("data", (chunk) => {
+      const lines = (unfinished + chunk).split(/[\r\n]+/);
+      unfinished = lines.pop() ?? "";
+      this.add(lines, stream);
+      if (unfinished.length > LONGEST_LINE) flush();
+    });
+    this.flushes.push(flush);
+  }
+  /** Takes in any unterminated lines, and returns the tail. */
+  close() {
+    for (const flush of this.flushes) flush();
+    this.closeFile();
+    return this.lastLines.join("\n");
+  }
+  add(written, stream) {
+    const lines = written.filter((line) => line !== "").map(maskCredentials);
+    if (lines.length === 0) return;
+    const shortened = lines.slice(-TAIL_LINES).map((line) => line.slice(0, TAIL_LINE_LENGTH));
+    this.lastLines = [...this.lastLines, ...shortened].slice(-TAIL_LINES);
+    try {
+      if (this.descriptor !== void 0) writeSync(this.descriptor, `${lines.join("\n")}
+`);
+    } catch {
+      this.closeFile();
+    }
+    this.onLines(lines, stream);
+  }
+  closeFile() {
+    if (this.descriptor !== void 0) closeSync(this.descriptor);
+    this.descriptor = void 0;
+  }
+};
+
+// src/system/failure.ts
+var BLAMES = ["runner", "environment", "code", "unknown"];
+var Failure = class extends Error {
+  constructor(message, details) {
+    super(message);
+    this.details = details;
+  }
+  details;
+};
+var BadInput = class extends Failure {
+  constructor(message, fix) {
+    super(message, { cause: "bad-input", blame: "code", fix });
+  }
+};
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+function errorCode(error) {
+  return error instanceof Error ? error.code : void 0;
+}
+
+// src/system/process-tree.ts
+import { rmSync } from "node:fs";
+import { join as join2 } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+var TAGS_VARIABLE = "ASCEND_CI_PROCESS_TAGS";
+function readProcess(pid) {
+  const stat = readTextIfPresent(`/proc/${pid}/stat`);
+  if (!stat) return void 0;
+  const nameEnd = stat.lastIndexOf(")");
+  const fields = stat.slice(nameEnd + 2).split(" ");
+  if (fields[0] === "Z" || fields[0] === "X") return void 0;
+  const name = stat.slice(stat.indexOf("(") + 1, nameEnd);
+  return { pid, name, parent: Number(fields[1]), session: Number(fields[3]), started: Number(fields[19]) };
+}
+function surveyTree(tree) {
+  const candidates2 = listFolder("/proc").filter((name) => /^\d+$/.test(name)).flatMap((name) => readProcess(Number(name)) ?? []).filter(({ pid, started }) => started >= tree.since && pid !== process.pid);
+  for (const { pid, started } of candidates2) {
+    if (pid in tree.sessions && tree.sessions[pid] !== started) delete tree.sessions[pid];
+  }
+  const members = /* @__PURE__ */ new Map();
+  const isRelated = ({ parent, session }) => session in tree.sessions || members.has(parent);
+  let found = candidates2.filter((info) => isRelated(info) || carriesTag(info.pid, tree.tag));
+  while (found.length > 0) {
+    for (const info of found) {
+      members.set(info.pid, info);
+      if (info.pid === info.session) tree.sessions[info.pid] = info.started;
+    }
+    found = candidates2.filter((info) => !members.has(info.pid) && isRelated(info));
+  }
+  return [...members.values()];
+}
+function carriesTag(pid, tag) {
+  const variables = readTextIfPresent(`/proc/${pid}/environ`)?.split("\0") ?? [];
+  return variables.some((variable) => variable.startsWith(`${TAGS_VARIABLE}=`) && variable.includes(tag));
+}
+var KILL_PATIENCE = 2 * SECOND;
+async function endTree(tree, graceMs) {
+  const killAt = performance.now() + graceMs;
+  let members = surveyTree(tree);
+  signalAll(members, "SIGTERM");
+  while (members.length > 0 && performance.now() < killAt + KILL_PATIENCE) {
+    if (performance.now() >= killAt) signalAll(members, "SIGKILL");
+    await sleep(40);
+    members = surveyTree(tree);
+  }
+  signalAll(members, "SIGKILL");
+  return members;
+}
+function signalAll(members, signal) {
+  for (const { pid } of members) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+    }
+  }
+}
+async function endNotedTrees(folder, graceMs) {
+  const notes = listFolder(folder).filter((name) => name.endsWith(".json"));
+  const trees = notes.flatMap((name) => readJsonIfPresent(join2(folder, name)) ?? []);
+  const alive = trees.filter((tree) => surveyTree(tree).length > 0);
+  await Promise.all(alive.map((tree) => endTree(tree, graceMs)));
+  rmSync(folder, { recursive: true, force: true });
+  return alive.length;
+}
+
+// src/system/reaper.ts
+import { spawn as spawn2 } from "node:child_process";
+import { join as join3 } from "node:path";
+function childNotesFolder(job) {
+  return join3(job.folder, "children", job.stepId);
+}
+var WAIT_THEN_REAP = 'read -r _; rmdir "$1" 2>/dev/null || [ ! -d "$1" ] || exec "$2" "$3" "$1"';
+var isWatching = false;
+function startReaper(job) {
+  if (isWatching) return;
+  isWatching = true;
+  const args = [
+    "-c",
+    WAIT_THEN_REAP,
+    "ascend-ci-reaper",
+    childNotesFolder(job),
+    process.execPath,
+    bundlePath("reap.mjs")
+  ];
+  const reaper = spawn2("/bin/sh", args, {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    cwd: "/",
+    env: childEnvironment()
+  });
+  reaper.on("error", (error) => job.warning(`Children may outlive this step if it is killed: ${error.message}`));
+  reaper.unref();
+  reaper.stdin.unref();
+}
+
+// src/system/supervisor.ts
+import { spawn as spawn3 } from "node:child_process";
+import { rmSync as rmSync2 } from "node:fs";
+import { join as join4 } from "node:path";
+import { setTimeout as sleep2 } from "node:timers/promises";
+var GRACE = 3 * SECOND;
+var SURVEY_INTERVAL = 3 * SECOND;
+var LONGEST_TIMER = 2 ** 31 - 1;
+var running = /* @__PURE__ */ new Set();
+function startChild(job, spec) {
+  job.signal.throwIfAborted();
+  const startedAt = performance.now();
+  const tree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
+  const note = join4(childNotesFolder(job), `${tree.tag}.json`);
+  writeAtomically(note, JSON.stringify(tree));
+  startReaper(job);
+  const subprocess = spawn3(spec.program, spec.args, {
+    cwd: spec.cwd,
+    env: childEnvironment({ ...spec.env, [TAGS_VARIABLE]: `${process.env[TAGS_VARIABLE] ?? ""} ${tree.tag}`.trim() }),
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe", ...(spec.holding ?? []).map((lock) => lock.descriptor)]
+  });
+  if (subprocess.pid) tree.sessions[subprocess.pid] = readProcess(subprocess.pid)?.started ?? 0;
+  const output = relayOutput(job, spec, subprocess, tree.tag);
+  const survey = keepNoteCurrent(note, tree);
+  let endedBy;
+  let ending;
+  let finish = () => {
+  };
+  const isOver = new Promise((resolve4) => {
+    finish = resolve4;
+  });
+  const end = (reason) => {
+    if (!ending) endedBy ??= reason;
+    finish();
+  };
+  subprocess.once("exit", (exitCode, signal) => {
+    ending = { exitCode, signal };
+    finish();
+  });
+  subprocess.on("error", (error) => {
+    ending ??= { exitCode: null, signal: null, startError: error.message };
+    finish();
+  });
+  const deadline = setTimeout(() => end("deadline"), Math.min(spec.timeoutMs, LONGEST_TIMER));
+  const finished = isOver.then(async () => {
+    clearTimeout(deadline);
+    clearInterval(survey);
+    const survivors = await endTree(tree, GRACE);
+    if (survivors.length === 0) rmSync2(note, { force: true });
+    else
+      job.warning(`${spec.label} left processes that ignore SIGKILL: ${survivors.map(({ pid }) => pid).join(", ")}.`);
+    const tail = await output.drain();
+    running.delete(child);
+    const { exitCode = null, signal = null, startError } = ending ?? {};
+    const durationMs = performance.now() - startedAt;
+    const ok = exitCode === 0 && endedBy === void 0;
+    return { label: spec.label, ok, exitCode, signal, endedBy, startError, durationMs, tail, logFile: output.path };
+  });
+  const child = {
+    logFile: output.path,
+    finished,
+    stop() {
+      end("stop");
+      return finished;
+    }
+  };
+  running.add(child);
+  return child;
+}
+async function runChild(job, spec) {
+  const outcome = await startChild(job, spec).finished;
+  job.signal.throwIfAborted();
+  return outcome;
+}
+async function runOrFail(job, spec, details) {
+  const outcome = await runChild(job, spec);
+  if (!outcome.ok) throw childFailure(outcome, details);
+  return outcome;
+}
+function childFailure(outcome, details) {
+  const { tail, logFile } = outcome;
+  const timeout = outcome.endedBy === "deadline" ? { cause: "timeout" } : {};
+  return new Failure(`${outcome.label} ${describeEnding(outcome)}.`, { tail, logFile, ...details, ...timeout });
+}
+function describeEnding({ startError, endedBy, signal, exitCode, durationMs }) {
+  if (startError) return `could not be started (${startError})`;
+  if (endedBy === "deadline") return `timed out, and was stopped after ${formatDuration(durationMs)}`;
+  if (endedBy === "stop") return "was stopped";
+  return signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
+}
+async function stopAllChildren() {
+  await Promise.all([...running].map((child) => child.stop()));
+}
+function keepNoteCurrent(note, tree) {
+  let noted = "";
+  const save = () => {
+    if (noted === JSON.stringify(tree)) return;
+    noted = JSON.stringify(tree);
+    try {
+      writeAtomically(note, noted);
+    } catch {
+    }
+  };
+  save();
+  return setInterval(() => {
+    surveyTree(tree);
+    save();
+  }, SURVEY_INTERVAL);
+}
+function relayOutput(job, spec, subprocess, tag) {
+  const startedAt = performance.now();
+  const heartbeat = setInterval(
+    () => spec.isService || job.info(`${spec.label} is still running (${formatDuration(performance.now() - startedAt)}).`),
+    MINUTE / 2
+  );
+  const name = spec.label.toLowerCase().replace(/^the /, "").replace(/[^a-z0-9]+/g, "-").slice(0, 60);
+  const log = new ChildLog(join4(job.folder, "logs", `${name}-${tag}.log`), (lines, stream) => {
+    if (spec.printsResult && stream === subprocess.stdout) job.print(lines.join("\n"));
+    else if (!spec.quiet) job.info(lines.join("\n"));
+    if (!spec.quiet) heartbeat.refresh();
+    for (const line of lines) spec.onLine?.(line);
+  });
+  const streams = [subprocess.stdout, subprocess.stderr].flatMap((stream) => stream ?? []);
+  for (const stream of streams) log.follow(stream);
+  const closed = new Promise((resolve4) => subprocess.once("close", resolve4));
+  return {
+    path: log.path,
+    async drain() {
+      clearInterval(heartbeat);
+      await Promise.race([closed, sleep2(2 * SECOND, void 0, { ref: false })]);
+      for (const stream of streams) stream.destroy();
+      return log.close();
+    }
+  };
+}
+
+// src/stack/version-request.ts
+function tidy(text2) {
+  return text2.normalize("NFKC").replaceAll("\u3002", ".").replaceAll("\u2265", ">=").replaceAll("\u2264", "<=").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/[\u200b-\u200d\ufeff]/g, "").trim().replace(/^["'“‘](.*)["'”’]$/, "$1").trim().toLowerCase();
+}
+function latestRequest(text2) {
+  return { text: text2, isLatest: true, matches: () => true };
+}
+function narrowLatest(request, newest) {
+  if (!request.isLatest || newest === void 0) return request;
+  return { text: request.text, exact: newest, matches: (version) => version === newest };
+}
+
+// src/system/holder.ts
+import { spawn as spawn4 } from "node:child_process";
+import { join as join5 } from "node:path";
+var LONGEST_JOB_SECONDS = 5 * 24 * 60 * 60;
+var HOLD = 'n=$3; while [ -e "$1" ] && [ -e "$2" ] && [ $((n -= 1)) -gt 0 ]; do sleep 1; done';
+function holdForJob(job, locks) {
+  if (job.host !== "action") return;
+  const tree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
+  const note = join5(holderNotesFolder(job), `${tree.tag}.json`);
+  writeAtomically(note, JSON.stringify(tree));
+  const runner = runnerPid();
+  const args = ["-c", HOLD, "ascend-ci-holder", note, runner ? `/proc/${runner}` : note, String(LONGEST_JOB_SECONDS)];
+  spawn4("/bin/sh", args, {
+    cwd: "/",
+    env: childEnvironment({ [TAGS_VARIABLE]: tree.tag }),
+    detached: true,
+    stdio: ["ignore", "ignore", "ignore", ...locks.map((lock) => lock.descriptor)]
+  }).unref();
+}
+async function releaseHeldLocks(job) {
+  await endNotedTrees(holderNotesFolder(job), 0);
+}
+function holderNotesFolder(job) {
+  return join5(job.folder, "holders", job.stepId);
+}
+function runnerPid() {
+  let ancestor = readProcess(process.ppid);
+  while (ancestor && !["Runner.Worker", "act", "act_runner"].includes(ancestor.name))
+    ancestor = readProcess(ancestor.parent);
+  return ancestor?.pid;
+}
+
+// src/system/lock.ts
+import { spawn as spawn5 } from "node:child_process";
+import {
+  closeSync as closeSync2,
+  constants as constants2,
+  fchmodSync,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync as mkdirSync3,
+  openSync as openSync2,
+  statSync as statSync2,
+  writeSync as writeSync2
+} from "node:fs";
+import { hostname } from "node:os";
+import { dirname as dirname3 } from "node:path";
+function tryLock(path2, options = {}) {
+  return attempt(path2, options, 0);
+}
+async function acquireLock(job, path2, options) {
+  const startedAt = performance.now();
+  let announcedAt = Number.NEGATIVE_INFINITY;
+  for (let patienceMs = 0; ; patienceMs = SECOND) {
+    const lock = await attempt(path2, options, patienceMs);
+    if (lock) return lock;
+    job.signal.throwIfAborted();
+    const waitedMs = performance.now() - startedAt;
+    const holder = lockNote(path2) ?? "another job";
+    if (waitedMs >= options.timeoutMs) {
+      throw new Failure(`Waited ${formatDuration(waitedMs)} for ${options.subject}, still held by ${holder}.`, {
+        cause: "lock-timeout",
+        blame: "runner",
+        retry: true,
+        fix: "Run the job again when that one has ended. The lock frees itself: do not delete its file."
+      });
+    }
+    if (waitedMs - announcedAt >= MINUTE) {
+      job.info(`Waiting for ${options.subject}, held by ${holder}.`);
+      announcedAt = waitedMs;
+    }
+  }
+}
+async function withLock(job, path2, options, work) {
+  const lock = await acquireLock(job, path2, options);
+  try {
+    return await work(lock);
+  } finally {
+    lock.release();
+  }
+}
+function lockNote(path2) {
+  return readTextIfPresent(path2)?.trim() || void 0;
+}
+function describeThisJob() {
+  const { GITHUB_REPOSITORY, GITHUB_JOB, GITHUB_RUN_ID } = process.env;
+  const where = `pid ${process.pid} on ${hostname()}`;
+  return GITHUB_RUN_ID ? `job ${GITHUB_JOB} of ${GITHUB_REPOSITORY} run ${GITHUB_RUN_ID} (${where})` : where;
+}
+async function attempt(path2, options, patienceMs) {
+  const descriptor = openLockFile(path2);
+  let isOpen = true;
+  const release = () => {
+    if (isOpen) closeSync2(descriptor);
+    isOpen = false;
+  };
+  const isTaken = await flock(path2, descriptor, options.shared ?? false, patienceMs).catch((error) => {
+    release();
+    throw error;
+  });
+  const isCurrent = statSync2(path2, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino;
+  if (!isTaken || !isCurrent) {
+    release();
+    return isTaken ? attempt(path2, options, patienceMs) : void 0;
+  }
+  if (!options.shared) leaveNote(descriptor, options.note ?? describeThisJob());
+  return { path: path2, descriptor, release };
+}
+var HELD_BY_ANOTHER = 1;
+function flock(path2, descriptor, shared2, patienceMs) {
+  const args = [shared2 ? "-s" : "-x", ...patienceMs > 0 ? ["-w", String(patienceMs / SECOND)] : ["-n"], "3"];
+  return new Promise((resolve4, reject) => {
+    const refuse = (reason, fix) => reject(new Failure(`Cannot lock ${path2}: ${reason}`, { cause: "lock-unavailable", blame: "runner", fix }));
+    spawn5("flock", args, { detached: true, stdio: ["ignore", "ignore", "ignore", descriptor] }).on(
+      "error",
+      (error) => refuse(`flock did not start (${error.message}).`, "Install util-linux, which provides flock.")
+    ).on("exit", (code) => {
+      if (code === 0 || code === HELD_BY_ANOTHER) resolve4(code === 0);
+      else
+        refuse(`flock exited with code ${code}.`, "Use a folder on a local file system, which supports file locks.");
+    });
+  });
+}
+function openLockFile(path2) {
+  const { O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR } = constants2;
+  try {
+    mkdirSync3(dirname3(path2), { recursive: true });
+    try {
+      const descriptor = openSync2(path2, O_CREAT | O_EXCL | O_RDWR);
+      fchmodSync(descriptor, 438);
+      return descriptor;
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+    }
+    try {
+      return openSync2(path2, O_RDWR | O_NOFOLLOW);
+    } catch (error) {
+      return errorCode(error) === "ENOENT" ? openLockFile(path2) : openSync2(path2, O_RDONLY | O_NOFOLLOW);
+    }
+  } catch (error) {
+    if (error instanceof Failure || errorCode(error) === "ENOSPC") throw error;
+    throw new Failure(`Cannot open the lock file ${path2}: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: `Let this user write to ${dirname3(path2)}, or choose another folder.`
+    });
+  }
+}
+function leaveNote(descriptor, note) {
+  try {
+    ftruncateSync(descriptor);
+    writeSync2(descriptor, note, 0);
+  } catch {
+  }
+}
+
+// src/system/machine.ts
+import { spawnSync } from "node:child_process";
+import { userInfo } from "node:os";
+function inContainer() {
+  return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
+}
+function isRoot() {
+  return process.getuid?.() === 0;
+}
+function userName() {
+  try {
+    return userInfo().username;
+  } catch {
+    return void 0;
+  }
+}
+function operatingSystem() {
+  const release = readTextIfPresent("/etc/os-release") ?? "";
+  const field2 = (key) => new RegExp(`^${key}="?([^"\\n]*)`, "m").exec(release)?.[1]?.toLowerCase();
+  return {
+    id: field2("ID") ?? process.platform,
+    version: field2("VERSION_ID") ?? "",
+    like: field2("ID_LIKE")?.split(" ") ?? []
+  };
+}
+function glibcVersion() {
+  const answer = spawnSync("getconf", ["GNU_LIBC_VERSION"], { encoding: "utf8", timeout: 10 * SECOND });
+  return /glibc (\d+\.\d+)/.exec(answer.stdout ?? "")?.[1];
+}
+
+// src/system/store.ts
+import { chmodSync, existsSync as existsSync2, mkdirSync as mkdirSync4, readdirSync as readdirSync2, rmSync as rmSync3, statSync as statSync3 } from "node:fs";
+import { rm } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, dirname as dirname4, join as join6 } from "node:path";
+var LEDGER = ".ascend-ci";
+function storeFolder(given) {
+  const { RUNNER_TOOL_CACHE: toolCache, XDG_CACHE_HOME: cacheHome } = process.env;
+  const forUser = toolCache ? join6(toolCache, "ascend-ci") : join6(cacheHome || join6(homedir(), ".cache"), "ascend-ci/store");
+  return withLinksResolved(given ?? (isRoot() ? "/opt/ascend-ci" : forUser));
+}
+function withLinksResolved(path2) {
+  return realPathIfPresent(path2) ?? join6(withLinksResolved(dirname4(path2)), basename(path2));
+}
+var StoreEntry = class {
+  constructor(store, kind, name) {
+    this.store = store;
+    this.kind = kind;
+    const safeName = name.replace(/^\.|[^\w.+-]/g, "_");
+    this.folder = join6(store, kind, safeName);
+    this.#ledgerPath = join6(store, LEDGER, kind, safeName);
+    this.useLockFile = `${this.#ledgerPath}.use`;
+  }
+  store;
+  kind;
+  folder;
+  /** Shared by the jobs that use the entry, and taken alone to remove it. */
+  useLockFile;
+  #ledgerPath;
+  /** What the marker says; undefined for an entry that is absent or was never finished. */
+  details() {
+    const marker = readJsonIfPresent(`${this.#ledgerPath}.json`);
+    return marker?.format === 1 && isFolder(this.folder) ? marker.details : void 0;
+  }
+  lastUsed() {
+    return statSync3(`${this.#ledgerPath}.used`, { throwIfNoEntry: false })?.mtime ?? /* @__PURE__ */ new Date(0);
+  }
+  /** Keeps `prune` away until the lock is released. */
+  async borrow(job) {
+    for (const folder of [dirname4(this.folder), dirname4(this.#ledgerPath)]) createFolder(this.store, folder);
+    const waiting = { subject: `the removal of ${this.folder}`, timeoutMs: 30 * MINUTE, shared: true };
+    const lock = await acquireLock(job, this.useLockFile, waiting);
+    try {
+      writeAtomically(`${this.#ledgerPath}.used`, "");
+    } catch {
+    }
+    return lock;
+  }
+  /** Keeps `prune` away for the rest of the job, and returns the folder. */
+  async use(job) {
+    if (!inUse.has(this.folder)) {
+      inUse.set(
+        this.folder,
+        this.borrow(job).then((lock) => holdForJob(job, [lock]))
+      );
+    }
+    await inUse.get(this.folder);
+    return this.folder;
+  }
+  /** Runs `work` as the entry's only writer. Pass `locks` as `holding` to each child that writes there. */
+  async write(job, waiting, work) {
+    const borrowed = await this.borrow(job);
+    try {
+      return await withLock(job, `${this.#ledgerPath}.lock`, waiting, (lock) => {
+        createFolder(this.store, this.folder);
+        return work([borrowed, lock]);
+      });
+    } finally {
+      borrowed.release();
+    }
+  }
+  /**
+   * Uses the entry for the rest of the job, and first has `fill` write its empty folder unless some job already has.
+   * What `fill` returns goes into the marker.
+   */
+  async ensure(job, waiting, fill) {
+    const folder = await this.use(job);
+    const stored = () => {
+      const details = this.details();
+      return details === void 0 ? void 0 : { folder, details, isNew: false };
+    };
+    const fillOnce = async (locks) => {
+      await this.empty();
+      const details = await fill(folder, locks);
+      this.markComplete(details);
+      return { folder, details, isNew: true };
+    };
+    return stored() ?? this.write(job, waiting, async (locks) => stored() ?? fillOnce(locks));
+  }
+  /** For the writer, as its last act. */
+  markComplete(details) {
+    writeAtomically(
+      `${this.#ledgerPath}.json`,
+      `${JSON.stringify({ format: 1, details: details ?? null }, void 0, 2)}
+`
+    );
+  }
+  /** For the writer: starts again from an empty folder. */
+  async empty() {
+    await this.#removeContent();
+    createFolder(this.store, this.folder);
+  }
+  /** For whoever holds `useLockFile` alone. That file goes last, since it is what lists the entry. */
+  async remove() {
+    await this.#removeContent();
+    for (const suffix of ["used", "lock", "use"]) rmSync3(`${this.#ledgerPath}.${suffix}`, { force: true });
+  }
+  async #removeContent() {
+    rmSync3(`${this.#ledgerPath}.json`, { force: true });
+    await removeTree(this.folder);
+  }
+};
+var inUse = /* @__PURE__ */ new Map();
+async function cacheFolder(job, store, name) {
+  const folder = await new StoreEntry(store, "cache", `${name}-${process.getuid?.()}`).use(job);
+  createFolder(store, folder);
+  return folder;
+}
+function storeEntries(store, onlyKind) {
+  return (onlyKind ? [onlyKind] : listFolder(join6(store, LEDGER))).flatMap(
+    (kind) => listFolder(join6(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename(file, ".use")))
+  );
+}
+function entryAt(folder) {
+  const entry = new StoreEntry(dirname4(dirname4(folder)), basename(dirname4(folder)), basename(folder));
+  return existsSync2(entry.useLockFile) ? entry : void 0;
+}
+async function removeTree(folder) {
+  const open = (path2) => {
+    if ((statSync3(path2).mode & 448) !== 448) chmodSync(path2, 448);
+    for (const child of readdirSync2(path2, { withFileTypes: true }))
+      if (child.isDirectory()) open(join6(path2, child.name));
+  };
+  if (!isRoot() && realPathIfPresent(folder) === folder && isFolder(folder)) open(folder);
+  await rm(folder, { recursive: true, force: true });
+}
+function createFolder(store, folder) {
+  if (isFolder(folder)) return;
+  createFolder(store, dirname4(folder));
+  try {
+    mkdirSync4(folder);
+    const listsEntries = [store, join6(store, LEDGER)].includes(dirname4(folder));
+    chmodSync(folder, 493 | (listsEntries ? statSync3(store).mode & 4095 : 0));
+  } catch (error) {
+    if (isFolder(folder)) return;
+    if (errorCode(error) === "ENOSPC") throw error;
+    throw new Failure(`The store ${store} cannot be written: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: "Set `store`, or ASCEND_CI_STORE on the runner, to a folder that this user can write."
+    });
+  }
+}
+
+// src/stack/hardware.ts
+var CHIPS = ["310p", "310b", "910", "910b", "a3", "950"];
+var CHIP_ALIASES = { a2: "910b", "910a": "910", "910c": "a3", a5: "950" };
+var ARCHES = ["aarch64", "x86_64"];
+var ARCH_ALIASES = { arm64: "aarch64", amd64: "x86_64", x64: "x86_64" };
+function hostArch() {
+  return process.arch === "arm64" ? "aarch64" : "x86_64";
+}
+var DEVICES = ["npu", "cpu"];
+
+// src/stack/cann-version.ts
+var import_range = __toESM(require_range(), 1);
+var import_semver = __toESM(require_semver(), 1);
+var NAME = /^(?:ascend[- ]?)?cann[\s:_-]*/;
+var VERSION = /v?(\d{1,3})\.(\d{1,3})(?:(?:\.0)?[.\-_]?rc\.?(\d{1,2})|\.(\d{1,3}))(?:\.(\d{1,2}))?(?:[.\-_]?(alpha|beta|a|b)[.\-_]?(\d{1,4}))?(?:~weekly[\d.]*|_\d{8,})?/;
+var WHOLE_VERSION = new RegExp(`^${VERSION.source}$`);
+var EVERY_VERSION = new RegExp(VERSION.source, "g");
+function parse(text2) {
+  const match = WHOLE_VERSION.exec(tidy(text2).replace(NAME, ""));
+  if (!match) return void 0;
+  const [major, minor, rc, patch, hotfix = 0, , build] = match.slice(1).map((part) => part ? Number(part) : void 0);
+  const stage = match[6] && (match[6].startsWith("a") ? "alpha" : "beta");
+  const release = `${major}.${minor}.${rc === void 0 ? patch : `RC${rc}`}${hotfix ? `.${hotfix}` : ""}`;
+  const position = (rc ?? 100 + Number(patch)) * 100 + hotfix;
+  const key = new import_semver.default(`${major}.${minor}.${position}${stage ? `-${stage}.${build}` : ""}`);
+  if (stage === "alpha") return { name: `${release}.alpha${String(build).padStart(3, "0")}`, key };
+  if (stage) return { name: key.compare("8.5.0") < 0 ? `${release}.beta${build}` : `${release}-beta.${build}`, key };
+  return { name: release, key };
+}
+var keys = /* @__PURE__ */ new Map();
+function keyOf(version) {
+  const key = keys.get(version) ?? parse(version)?.key ?? new import_semver.default("0.0.0");
+  keys.set(version, key);
+  return key;
+}
+function parseCannVersion(text2) {
+  return parse(text2)?.name;
+}
+function parseCannEntry(text2) {
+  return parseCannVersion(text2) ?? /^(\d+\.\d+)(\.[x*])?$/.exec(tidy(text2).replace(NAME, ""))?.[1]?.concat(".x");
+}
+function compareCann(a, b) {
+  return keyOf(a).compare(keyOf(b));
+}
+function isCannPreview(version) {
+  return keyOf(version).prerelease.length > 0;
+}
+function cannSeries(version) {
+  return version.split(".", 2).join(".");
+}
+function parseCannRequest(text2) {
+  const written = tidy(text2).replace(NAME, "");
+  if (written === "latest") return latestRequest(text2);
+  const exact = parseCannVersion(written.replace(/^==?\s*/, ""));
+  if (exact) return { text: text2, exact, matches: (version) => compareCann(version, exact) === 0 };
+  const range = rangeOf(written);
+  if (range) return { text: text2, matches: (version) => range.test(keyOf(version)) };
+  throw new BadInput(
+    `cann-version "${text2}" is not a CANN version.`,
+    "Write a version (9.1.0, 8.3.RC2, 9.0.0-beta.2), a series (8.5.x), a range (>=8.5) or latest."
+  );
+}
+function rangeOf(written) {
+  if (!/[\d*]/.test(written)) return void 0;
+  const semantic = written.replace(EVERY_VERSION, (version) => keyOf(version).version).replace(/~=\s*(\d+\.\d+)(?![.\d])/g, "^$1").replace(/([~=])=/g, "$1").replace(/,(?=\s*[<>=~^])/g, " ");
+  try {
+    return new import_range.default(semantic, { includePrerelease: true });
+  } catch {
+    return void 0;
+  }
+}
+
+// src/cann/installation.ts
+import { existsSync as existsSync3 } from "node:fs";
+import { basename as basename2, dirname as dirname5, join as join7 } from "node:path";
+var CHIP_NAMES = [
+  [/^(a3|910_93)$/, "a3"],
+  [/^(950|910_95)/, "950"],
+  [/^910b$/, "910b"],
+  [/^910$/, "910"],
+  [/^310p$/, "310p"],
+  [/^310b$/, "310b"]
+];
+var archFolder = (home) => join7(home, `${hostArch()}-linux`);
+function infoValue(text2, key) {
+  return new RegExp(`^[ \\t]*${key}[ \\t]*[=:][ \\t]*(\\S.*)$`, "im").exec(text2 ?? "")?.[1]?.trim();
+}
+function readInstallation(home) {
+  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join7(archFolder(home), name))).find((file) => file !== void 0);
+  const version = info && infoValue(readTextIfPresent(info), "version");
+  if (!info || !version) return void 0;
+  const tree = dirname5(dirname5(info));
+  const parent = dirname5(tree);
+  const isOlderLayout = basename2(parent) === "ascend-toolkit";
+  const prefix = isOlderLayout ? dirname5(parent) : parent;
+  const latest = join7(parent, "latest");
+  const isLatest = isOlderLayout && realPathIfPresent(join7(archFolder(latest), basename2(info))) === info;
+  const script = [
+    ...isLatest ? [join7(parent, "set_env.sh")] : [],
+    join7(tree, "set_env.sh"),
+    join7(archFolder(tree), "script/set_env.sh"),
+    join7(prefix, "ascend-toolkit/set_env.sh")
+  ].find((file) => existsSync3(file));
+  if (script === void 0) return void 0;
+  const operators = readOperators(isLatest ? [tree, latest] : [tree]);
+  return { version, tree, prefix, script, ...operators, nnal: readNnal(prefix, version) };
+}
+function readOperators(homes) {
+  const packages = homes.flatMap(
+    (home) => infoValue(readTextIfPresent(join7(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
+  );
+  const kernels = homes.flatMap((home) => listFolder(join7(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
+  const names = (packages.length > 0 ? packages : kernels).map(
+    (name) => name.toLowerCase().replace(/^ascend(-cann-)?|-ops$/g, "")
+  );
+  const proofs = homes.flatMap((home) => [
+    join7(home, "opp_kernel/version.info"),
+    join7(archFolder(home), "ascend_ops_install.info")
+  ]);
+  return {
+    hasOperators: kernels.length > 0 || proofs.some((file) => existsSync3(file)),
+    chips: CHIP_NAMES.filter(([pattern]) => names.some((name) => pattern.test(name))).map(([, chip]) => chip)
+  };
+}
+function readNnal(prefix, toolkitVersion) {
+  const atb = join7(prefix, "nnal/atb");
+  const version = infoValue(readTextIfPresent(join7(atb, "latest/version.info")), "Ascend-cann-atb");
+  const matching = join7(atb, toolkitVersion, "atb/set_env.sh");
+  if (version !== toolkitVersion && existsSync3(matching)) return { script: matching, version: toolkitVersion };
+  const script = join7(atb, "set_env.sh");
+  return existsSync3(script) ? { script, version } : void 0;
+}
+function installationsIn(folder) {
+  const older = join7(folder, "ascend-toolkit");
+  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => compareCann(b, a)).map((name) => join7(parent, name));
+  const homes = [
+    folder,
+    join7(folder, "cann"),
+    join7(older, "latest"),
+    join7(folder, "latest"),
+    ...versionsIn(folder, /^(cann-)?\d/),
+    ...versionsIn(older, /^\d/)
+  ];
+  const real = new Set(homes.flatMap((home) => realPathIfPresent(home) ?? []));
+  return distinct([...real].flatMap((home) => readInstallation(home) ?? []));
+}
+function distinct(installations) {
+  return installations.filter(({ tree }, index) => installations.findIndex((other) => other.tree === tree) === index);
+}
+
+// src/cann/search-paths.ts
+import { dirname as dirname6 } from "node:path";
+var HOME_NAME = /^(.*?\/(?:ascend-toolkit\/[^/]+|cann-\d[^/]*))(?:\/|$)/;
+var ALIAS_NAME = /^(.*\/cann)(?:\/|$)/;
+var NNAL_NAME = /^(.*)\/nnal\/(?:atb|asdsip)\//;
+function belongsToAnotherCann(entry, own) {
+  const nnalPrefix = NNAL_NAME.exec(entry)?.[1];
+  if (nnalPrefix !== void 0) return own === void 0 || realPathIfPresent(nnalPrefix) !== own.prefix;
+  const loaded = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME];
+  const homes = [HOME_NAME.exec(entry)?.[1], ALIAS_NAME.exec(entry)?.[1], ...loaded];
+  return homes.some((home) => {
+    if (!home || !isWithin(entry, home)) return false;
+    const tree = readInstallation(home)?.tree;
+    const isGone = !isFolder(home) && (loaded.includes(home) || HOME_NAME.test(home) || dirname6(home).endsWith("/Ascend"));
+    return tree === void 0 ? isGone : tree !== own?.tree;
+  });
+}
+function isStubFolder(entry, { prefix }) {
+  return /\/(devlib|stub)(\/|$)/.test(entry) && isWithin(realPathIfPresent(entry) ?? entry, prefix);
+}
+function mergeSearchPath(existing, front, back) {
+  const missing = (entries) => entries.filter((entry) => !existing.includes(entry));
+  return [.../* @__PURE__ */ new Set([...missing(front), ...existing, ...missing(back)])];
+}
+
+// src/cann/torch-abi.ts
+import { join as join8 } from "node:path";
+function abiOfTorchOnPath() {
+  const python = findProgram("python3");
+  if (python === void 0) return void 0;
+  const abis = /* @__PURE__ */ new Set();
+  for (const lib of ["lib", "lib64"].map((name) => join8(python, "../..", name))) {
+    for (const version of listFolder(lib).filter((name) => name.startsWith("python3"))) {
+      const config = readTextIfPresent(join8(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
+      if (config !== void 0) abis.add(config.includes("_GLIBCXX_USE_CXX11_ABI=0") ? 0 : 1);
+    }
+  }
+  return abis.size === 1 ? [...abis][0] : void 0;
+}
+
+// src/cann/vendor-scripts.ts
+import { join as join9 } from "node:path";
+var SEARCH_PATHS = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CMAKE_PREFIX_PATH", "LIBRARY_PATH"];
+var HOME_VARIABLES = [
+  "ASCEND_HOME_PATH",
+  "ASCEND_TOOLKIT_HOME",
+  "ASCEND_AICPU_PATH",
+  "ASCEND_OPP_PATH",
+  "TOOLCHAIN_HOME",
+  "ATB_HOME_PATH",
+  "ASDSIP_HOME_PATH"
+];
+var SOURCE_ALL = `
+set +eu +o pipefail
+exec 9>&1 1>&2
+_env=$(command -v env) _arguments=("$@")
+"$_env" -0 >&9; printf '\\0' >&9
+set --
+for _script in "\${_arguments[@]:2}"; do source "$_script"; set +eu; done
+[ -z "\${_arguments[0]}" ] || source "\${_arguments[0]}" "--cxx_abi=\${_arguments[1]}"
+"$_env" -0 >&9
+`;
+var SHELL_OWN = /^(_|PWD|OLDPWD|SHLVL|BASH_FUNC_.*)$/;
+function withoutAnyCann() {
+  const cleaned = (name) => splitPathList(process.env[name]).filter((entry) => !belongsToAnotherCann(entry, void 0));
+  return Object.fromEntries([
+    ...HOME_VARIABLES.map((name) => [name, void 0]),
+    ...SEARCH_PATHS.map((name) => [name, cleaned(name).join(":") || void 0])
+  ]);
+}
+async function runVendorScripts(cann, atbAbi) {
+  const scripts = [cann.script, join9(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
+  const atb = atbAbi !== void 0 && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ["", ""];
+  const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
+  const { stdout, stderr, timedOut } = await probe("bash", ["--norc", "-c", SOURCE_ALL, "bash", ...atb, ...scripts], {
+    env: {
+      ...withoutAnyCann(),
+      ...Object.fromEntries(tuning.map((name) => [name, void 0])),
+      BASH_ENV: void 0,
+      SHELLOPTS: void 0
+    },
+    timeoutMs: MINUTE
+  });
+  const [before = /* @__PURE__ */ new Map(), after = /* @__PURE__ */ new Map()] = stdout.split("\0\0").map(parseEnvironment);
+  const home = after.get("ASCEND_HOME_PATH") ?? after.get("ASCEND_TOOLKIT_HOME");
+  const refuse = (why, fix) => new Failure(`${cann.script} ${why}.`, {
+    cause: "cann-env-not-loaded",
+    blame: "environment",
+    fix,
+    tail: stderr.trim().slice(-2e3)
+  });
+  if (home === void 0) {
+    const why = timedOut ? "did not finish within a minute" : "did not set ASCEND_HOME_PATH when bash sourced it";
+    throw refuse(
+      why,
+      "Check that bash is installed, and source the script by hand to see why. If it is damaged, install CANN again."
+    );
+  }
+  if (readInstallation(home)?.tree !== cann.tree) {
+    const fix = "CANN works only at the path it was installed to. Mount or move it back, or install it again here.";
+    throw refuse(`points to ${home}, which is not this CANN ${cann.version}`, fix);
+  }
+  const isSearchPath = (name) => SEARCH_PATHS.includes(name);
+  const changed = [...after].filter(([name, value]) => before.get(name) !== value && !SHELL_OWN.test(name));
+  return {
+    home,
+    variables: new Map(changed.filter(([name]) => !isSearchPath(name))),
+    paths: new Map(SEARCH_PATHS.map((name) => [name, additions(before.get(name), after.get(name))]))
+  };
+}
+function parseEnvironment(listing) {
+  const settings = listing.split("\0").filter((setting) => setting.includes("="));
+  return new Map(
+    settings.map((setting) => [setting.slice(0, setting.indexOf("=")), setting.slice(setting.indexOf("=") + 1)])
+  );
+}
+function additions(before, after) {
+  const [old, all] = [splitPathList(before), splitPathList(after)];
+  const lastOld = all.findLastIndex((entry) => old.includes(entry));
+  const end = lastOld === -1 ? all.length : lastOld;
+  return { front: all.slice(0, end).filter((entry) => !old.includes(entry)), back: all.slice(end + 1) };
+}
+
+// src/cann/environment.ts
+import { delimiter as delimiter2, join as join10 } from "node:path";
+var ABI_FOLDER = /\/cxx_abi_([01])(?=\/|$)/;
+async function loadEnvironment(to, cann, options) {
+  const abi = options.abi ?? loadedAbi(cann) ?? abiOfTorchOnPath() ?? 1;
+  const { home, variables, paths } = await runVendorScripts(cann, abi);
+  const isUnwanted = (entry) => belongsToAnotherCann(entry, cann) || options.stubs === false && isStubFolder(entry, cann) || variables.has("ATB_HOME_PATH") && entry.includes("/nnal/atb/") && abiOf(entry) === 1 - abi;
+  const stubs = options.stubs ? [join10(home, `${hostArch()}-linux/devlib`), join10(home, "devlib")].filter(isFolder).slice(0, 1) : [];
+  for (const name of SEARCH_PATHS) {
+    const existing = splitPathList(process.env[name]);
+    const added = name === "PYTHONPATH" && options.pythonpath === false ? void 0 : paths.get(name);
+    const [front = [], back = []] = [added?.front, added?.back].map(
+      (entries) => entries?.filter((entry) => !isStubFolder(entry, cann))
+    );
+    if (name === "PATH") {
+      to.removeFromPath(existing.filter(isUnwanted));
+      prependBehindVenv(to, front);
+      continue;
+    }
+    const kept = existing.filter((entry) => !isUnwanted(entry));
+    const last = name.endsWith("LIBRARY_PATH") ? [...back, ...stubs] : back;
+    const merged = mergeSearchPath(kept, front, last);
+    if (front.length + last.length > 0 || merged.join() !== existing.join())
+      to.exportVariable(name, merged.join(delimiter2));
+  }
+  const stale = HOME_VARIABLES.filter(
+    (name) => !variables.has(name) && belongsToAnotherCann(`${process.env[name]}/`, cann)
+  );
+  for (const name of stale) to.exportVariable(name, "");
+  for (const [name, value] of variables)
+    to.exportVariable(name, value.startsWith("/") ? value : process.env[name] ?? value);
+  return home;
+}
+function switchAtbAbi(to, abi) {
+  const loaded = process.env.ATB_HOME_PATH ?? "";
+  const wanted = loaded.replace(ABI_FOLDER, `/cxx_abi_${abi}`);
+  if (wanted === loaded || !isFolder(wanted)) return false;
+  const moved = (entry) => isWithin(entry, loaded) ? wanted + entry.slice(loaded.length) : entry;
+  const programs = splitPathList(process.env.PATH).filter((entry) => isWithin(entry, loaded));
+  to.removeFromPath(programs);
+  prependBehindVenv(to, programs.map(moved));
+  to.exportVariable(
+    "LD_LIBRARY_PATH",
+    [...new Set(splitPathList(process.env.LD_LIBRARY_PATH).map(moved))].join(delimiter2)
+  );
+  to.exportVariable("ATB_HOME_PATH", wanted);
+  return true;
+}
+function abiOf(path2) {
+  const digit = ABI_FOLDER.exec(path2)?.[1];
+  return digit === void 0 ? void 0 : digit === "0" ? 0 : 1;
+}
+function loadedAbi({ prefix }) {
+  const loaded = realPathIfPresent(process.env.ATB_HOME_PATH ?? "");
+  return loaded !== void 0 && isWithin(loaded, prefix) ? abiOf(loaded) : void 0;
+}
+function prependBehindVenv(to, folders) {
+  const { VIRTUAL_ENV, CONDA_PREFIX, PATH } = process.env;
+  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join10(folder, "bin")] : []);
+  if (folders.length > 0)
+    to.prependPath([...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders]);
+}
+
+// src/cann/host-record.ts
+import { constants as constants3, existsSync as existsSync4, mkdirSync as mkdirSync5, renameSync as renameSync2, rmSync as rmSync4, writeFileSync as writeFileSync2 } from "node:fs";
+import { join as join11 } from "node:path";
+var FOLDER = "/etc/Ascend";
+var RECORD_NAME = "ascend_cann_install.info";
+var HOST_RECORD = join11(FOLDER, RECORD_NAME);
+var SAVED_HOST_RECORD = `${HOST_RECORD}.saved-by-ascend-ci`;
+var LOCK_FILE = join11(FOLDER, "ascend-ci.lock");
+var NAMES_A_STORE = /\/cann\/[^/\s]+-[0-9a-f]{8}(\/|\s|$)/;
+var HostRecordGuard = class {
+  #ownRecord;
+  async around(job, timeoutMs, install) {
+    if (!isRoot() || !mayAccess(existsSync4(FOLDER) ? FOLDER : "/etc", constants3.W_OK)) return install([]);
+    mkdirSync5(FOLDER, { recursive: true });
+    const lock = await acquireLock(job, LOCK_FILE, { subject: `CANN's install record in ${FOLDER}`, timeoutMs });
+    try {
+      restore();
+      if (existsSync4(HOST_RECORD)) renameSync2(HOST_RECORD, SAVED_HOST_RECORD);
+      if (this.#ownRecord) writeFileSync2(HOST_RECORD, this.#ownRecord);
+      try {
+        return await install([lock]);
+      } finally {
+        this.#ownRecord = readTextIfPresent(HOST_RECORD);
+        rmSync4(HOST_RECORD, { force: true });
+        restore();
+      }
+    } finally {
+      unlock(lock);
+    }
+  }
+};
+async function repairHostRecord() {
+  if (!isRoot() || !mayAccess(LOCK_FILE, constants3.W_OK)) return;
+  const lock = await tryLock(LOCK_FILE);
+  if (lock === void 0) return;
+  try {
+    restore();
+  } finally {
+    unlock(lock);
+  }
+}
+function restore() {
+  const current = readTextIfPresent(HOST_RECORD);
+  if (current === "" || NAMES_A_STORE.test(current ?? "")) rmSync4(HOST_RECORD);
+  if (existsSync4(HOST_RECORD)) rmSync4(SAVED_HOST_RECORD, { force: true });
+  else if (existsSync4(SAVED_HOST_RECORD)) renameSync2(SAVED_HOST_RECORD, HOST_RECORD);
+  for (const name of listFolder(FOLDER).filter((folder) => /^\d{8}_\d{6}$/.test(folder))) {
+    const backup = readTextIfPresent(join11(FOLDER, name, RECORD_NAME)) ?? "";
+    if (NAMES_A_STORE.test(backup)) rmSync4(join11(FOLDER, name), { recursive: true });
+  }
+}
+function unlock(lock) {
+  rmSync4(lock.path, { force: true });
+  lock.release();
+}
+
+// src/cann/find.ts
+import { createHash } from "node:crypto";
+import { homedir as homedir2 } from "node:os";
+import { join as join12 } from "node:path";
+function findCanns(job) {
+  return searchMachine({ home: job.record.read().stack["cann-home"] });
+}
+function searchMachine({ root, home }) {
+  const homes = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME, home];
+  const current = homes.flatMap((folder) => folder && readInstallation(folder) || []);
+  const userPrefix = join12(homedir2(), "Ascend");
+  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join12(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
+  const prefixes = [...current.map(({ prefix }) => prefix), "/usr/local/Ascend", userPrefix, ...recorded];
+  const all = [...root ? installationsIn(root) : [], ...current, ...[...new Set(prefixes)].flatMap(installationsIn)];
+  return distinct(all).flatMap((cann) => trusted(cann) ?? []);
+}
+function cannEntry(store, version, chip) {
+  const { id, version: release } = operatingSystem();
+  const identity = JSON.stringify([store, process.getuid?.(), hostArch(), id, release]);
+  const digest = createHash("sha256").update(identity).digest("hex").slice(0, 8);
+  return new StoreEntry(store, "cann", `${version}-${chip}-${digest}`);
+}
+function storedVersions(store, chip) {
+  return storeEntries(store, "cann").flatMap((entry) => {
+    const version = entry.details()?.version;
+    return version !== void 0 && entry.folder === cannEntry(store, version, chip).folder ? [version] : [];
+  });
+}
+function storedCann({ folder }) {
+  const [cann] = installationsIn(folder);
+  return cann?.hasOperators ? trusted(cann) : void 0;
+}
+function trusted(cann) {
+  const entry = entryAt(cann.prefix);
+  if (entry === void 0) return cann;
+  const marker = entry.details();
+  return marker && { ...cann, entry, version: marker.version, chips: [marker.chip], nnal: marker.parts.nnal && cann.nnal };
+}
+
+// src/cann/activate.ts
+import { constants as constants4 } from "node:fs";
+import { delimiter as delimiter3, dirname as dirname7 } from "node:path";
+var thisProcess = {
+  exportVariable(name, value) {
+    process.env[name] = value;
+  },
+  prependPath(folders) {
+    process.env.PATH = [.../* @__PURE__ */ new Set([...folders, ...splitPathList(process.env.PATH)])].join(delimiter3);
+  },
+  removeFromPath(folders) {
+    process.env.PATH = splitPathList(process.env.PATH).filter((entry) => !folders.includes(entry)).join(delimiter3);
+  }
+};
+async function activateCann(job, options = {}) {
+  const [cann] = findCanns(job);
+  if (cann === void 0) return void 0;
+  await keepInStore(job, cann);
+  const home = await loadEnvironment(thisProcess, cann, options);
+  const { version, hasOperators, chips, nnal } = cann;
+  const chip = chips.length === 1 ? chips[0] : void 0;
+  return { version, home, hasOperators, chip, hasNnal: nnal !== void 0, nnalVersion: nnal?.version };
+}
+async function keepInStore(job, { entry }) {
+  if (entry && mayAccess(dirname7(entry.useLockFile), constants4.W_OK)) await entry.use(job);
+}
+function correctAtbAbi(job, usesCxx11Abi) {
+  const abi = usesCxx11Abi ? 1 : 0;
+  if (switchAtbAbi(job, abi)) job.info(`ATB now uses its cxx_abi_${abi} libraries, to match torch.`);
+}
+
+// src/npu/driver.ts
+import { join as join13 } from "node:path";
+var INSTALL_INFO = "/etc/ascend_install.info";
+function driverHome() {
+  return join13(readSetting(INSTALL_INFO, "Driver_Install_Path_Param") ?? "/usr/local/Ascend", "driver");
+}
+function driverLibraryFolders() {
+  const lib64 = join13(driverHome(), "lib64");
+  return [lib64, join13(lib64, "common"), join13(lib64, "driver")].filter(isFolder);
+}
+function driverVersionOnDisk() {
+  return readSetting(join13(driverHome(), "version.info"), "Version");
+}
+function readSetting(file, key) {
+  return new RegExp(`^${key}=(.+)$`, "m").exec(readTextIfPresent(file) ?? "")?.[1]?.trim();
+}
+
+// src/npu/chip-names.ts
+var FAMILIES = [
+  [/^310p/, "310p"],
+  [/^310b/, "310b"],
+  [/^910b\d|a2g3/, "910b"],
+  [/^910(pro|premium)?[ab]/, "910"],
+  [/^910(_93\d*)?$/, "a3"],
+  [/^950|^910_95/, "950"]
+];
+function bareName(name) {
+  return name.toLowerCase().replace(/^ascend\s*/, "");
+}
+function chipOfName(name) {
+  if (name === "910") return "910";
+  return FAMILIES.find(([pattern]) => pattern.test(bareName(name)))?.[1];
+}
+function chipOfDevices(devices) {
+  return devices.map((device) => chipOfName(device.name)).find((chip) => chip !== void 0);
+}
+function socOfName(chipName, npuName) {
+  const name = bareName(chipName);
+  switch (chipOfName(chipName)) {
+    case "910b":
+      return name.includes("a2g3") ? "ascend910b1" : `ascend${name}`;
+    case "310p":
+      return `ascend${name}`;
+    case "a3":
+    case "950":
+      return npuName ? `ascend${name}_${npuName.toLowerCase()}` : void 0;
+    default:
+      return void 0;
+  }
+}
+
+// src/npu/smi.ts
+import { join as join14 } from "node:path";
+var SMI_DEADLINE_SECONDS = 20;
+function findSmi() {
+  const usualFolders = ["/usr/local/bin", "/usr/local/sbin", join14(driverHome(), "tools")];
+  return findProgram("npu-smi") ?? findProgram("npu-smi", usualFolders);
+}
+async function askSmi(args) {
+  const program = findSmi();
+  if (program === void 0) return void 0;
+  const libraries = [...driverLibraryFolders(), ...splitPathList(process.env.LD_LIBRARY_PATH)];
+  const { ok, stdout, stderr, timedOut } = await probe(program, ["info", ...args], {
+    timeoutMs: SMI_DEADLINE_SECONDS * SECOND,
+    env: { LD_LIBRARY_PATH: libraries.join(":") || void 0 }
+  });
+  return { text: `${stdout}
+${stderr}`, succeeded: ok, timedOut };
+}
+
+// src/npu/smi-queries.ts
+var MAP_COLUMN = /NPU ID|Slot ID|Chip Logic ID|Chip Phy-ID|Chip ID|Chip Name/g;
+function parseSmiMap(text2) {
+  const lines = text2.split("\n").map((line) => line.trim());
+  const header = lines.find((line) => line.startsWith("NPU ID") && line.endsWith("Chip Name"));
+  const columns = header?.match(MAP_COLUMN) ?? [];
+  return lines.flatMap((line) => {
+    const words = line.split(/\s+/);
+    const numberUnder = (column) => {
+      const word = words[columns.indexOf(column)] ?? "";
+      return /^\d+$/.test(word) ? Number(word) : void 0;
+    };
+    const [npuId, chipId, logicId, phyId] = ["NPU ID", "Chip ID", "Chip Logic ID", "Chip Phy-ID"].map(numberUnder);
+    const name = words.slice(columns.length - 1).join(" ");
+    if (npuId === void 0 || chipId === void 0 || name === "" || name === "Mcu") return [];
+    return [
+      { npuId, chipId, ...logicId === void 0 ? {} : { logicId }, ...phyId === void 0 ? {} : { phyId }, name }
+    ];
+  });
+}
+function parseSmiBoard(text2) {
+  const fields = new Map(fieldsOf(text2));
+  return { chipName: fields.get("Chip Name"), npuName: fields.get("NPU Name") };
+}
+function parseSmiList(text2) {
+  const cards = [];
+  let npuId;
+  for (const [key, value] of fieldsOf(text2)) {
+    if (!/^\d+$/.test(value)) continue;
+    if (key === "NPU ID") npuId = Number(value);
+    if (key === "Chip Count" && npuId !== void 0) cards.push({ npuId, chipCount: Number(value) });
+  }
+  return cards;
+}
+function fieldsOf(text2) {
+  return text2.split("\n").flatMap((line) => {
+    const colon = line.indexOf(":");
+    return colon < 0 ? [] : [[line.slice(0, colon).trim(), line.slice(colon + 1).trim()]];
+  });
+}
+
+// src/npu/smi-table.ts
+function parseSmiTable(text2) {
+  const rows = text2.split("\n").flatMap((line) => line.trimStart().startsWith("|") ? [cellsOf(line)] : []);
+  const processStart = rows.findIndex((row) => row.some((cell) => /^(Process id|No running processes)/i.test(cell)));
+  const hasProcessTable = processStart >= 0;
+  const processes = hasProcessTable ? rows.slice(processStart).flatMap(readProcess2) : [];
+  const devices = readDevices(hasProcessTable ? rows.slice(0, processStart) : rows).map((device) => ({
+    ...device,
+    processes: hasProcessTable ? processes.filter((process2) => isSameDie(process2, device)).length : null
+  }));
+  const errorCode2 = /\bret is (-\d+)/.exec(text2)?.[1];
+  return {
+    // The banner's first version is the tool's own.
+    driverVersion: /\bVersion: *([^\s|]+)/.exec(text2)?.[1],
+    devices,
+    processes,
+    errorCode: errorCode2 === void 0 ? void 0 : Number(errorCode2),
+    driverIncomplete: text2.includes("may not be completely installed")
+  };
+}
+function isSameDie(a, b) {
+  return a.npuId === b.npuId && a.chipId === b.chipId;
+}
+function cellsOf(line) {
+  const cells = line.trim().split("|").slice(1);
+  if (cells.at(-1) === "") cells.pop();
+  return cells.map((cell) => cell.trim().replace(/\s+/g, " "));
+}
+function readDevices(rows) {
+  const secondId = rows.some((row) => /^Chip Phy-?ID/i.test(row[0] ?? "")) ? "phyId" : "logicId";
+  const devices = [];
+  for (const [index, row] of rows.entries()) {
+    const device = readDevice(row, rows[index + 1] ?? [], secondId);
+    if (device && !devices.some((seen) => isSameDie(seen, device))) devices.push(device);
+  }
+  return devices;
+}
+function readDevice(first, second, secondId) {
+  const [, npuId, name] = /^(\d+) (\S*[A-Za-z].*)$/.exec(first.slice(0, -2).join(" ")) ?? [];
+  const ids = /^(?:(\d+)(?: (\d+))?)?$/.exec(second.slice(0, -2).join(" ").trim());
+  if (npuId === void 0 || name === void 0 || !ids || second.length !== first.length) return void 0;
+  const memory = [...(second.at(-1) ?? "").matchAll(/(\d+|NA) ?\/ ?(\d+|NA)/g)].at(-1);
+  return {
+    npuId: Number(npuId),
+    chipId: Number(ids[1] ?? 0),
+    name,
+    health: first.at(-2) ?? "",
+    memoryUsedMb: Number(memory?.[1]) || 0,
+    memoryTotalMb: Number(memory?.[2]) || 0,
+    ...ids[2] === void 0 ? {} : { [secondId]: Number(ids[2]) }
+  };
+}
+function readProcess2([device = "", pid = "", name = "", memory = ""]) {
+  const ids = /^(\d+)(?: (\d+))?$/.exec(device);
+  if (!ids || !/^\d+$/.test(pid)) return [];
+  return [
+    { npuId: Number(ids[1]), chipId: Number(ids[2] ?? 0), pid: Number(pid), name, memoryMb: Number(memory) || 0 }
+  ];
+}
+
+// src/npu/inventory.ts
+async function readInventory() {
+  const answer = await askSmi([]);
+  const table = parseSmiTable(answer === void 0 || answer.timedOut ? "" : answer.text);
+  const problem = table.devices.length > 0 ? void 0 : whyNoDevices(answer, table.errorCode);
+  return { ...table, chip: chipOfDevices(table.devices), problem };
+}
+async function detectChip() {
+  return (await readInventory()).chip;
+}
+async function detectSoc() {
+  const [device] = (await readInventory()).devices;
+  if (device === void 0) return void 0;
+  const chip = chipOfName(device.name);
+  if (chip !== "a3" && chip !== "950") return socOfName(device.name);
+  const die = chip === "a3" ? ["-c", String(device.chipId)] : [];
+  const answer = await askSmi(["-t", "board", "-i", String(device.npuId), ...die]);
+  const board = parseSmiBoard(answer?.text ?? "");
+  return socOfName(board.chipName ?? device.name, board.npuName);
+}
+var OCCUPIED_FIX = "A card serves one unprivileged container at a time. Stop the other container that has it, give each container its own cards, or start those that share cards with the capabilities that DCMI needs (--privileged, or --cap-add).";
+function whyNoDevices(answer, errorCode2) {
+  const fault = (message, cause, fix, retry = false) => new Failure(message, { cause, blame: "runner", fix, retry, tail: answer?.text.trim().slice(-1e3) || void 0 });
+  if (answer === void 0) {
+    return fault(
+      "No Ascend NPU was found: npu-smi, which comes with the driver, is not installed here.",
+      "driver-libs-missing",
+      "Use a runner with an Ascend card and its driver. In a container, mount them: `ascend-ci doctor` prints the options."
+    );
+  }
+  if (answer.timedOut) {
+    return fault(
+      `npu-smi gave no answer in ${SMI_DEADLINE_SECONDS} seconds, which points to a hung card or driver.`,
+      "driver-device-error",
+      "Use another runner, and have this one's cards and driver inspected (dmesg, then a reboot).",
+      true
+    );
+  }
+  if (errorCode2 === -8020 || errorCode2 === -8005) {
+    return fault(
+      `npu-smi cannot open the cards (dcmi error ${errorCode2}): another container holds them, and this one lacks the capabilities to share.`,
+      "npu-busy-or-not-mapped",
+      OCCUPIED_FIX,
+      true
+    );
+  }
+  const library = /(lib[\w.+-]+): cannot open shared object file/.exec(answer.text)?.[1];
+  if (library !== void 0) {
+    return fault(
+      `npu-smi cannot start: the driver's ${library} is missing.`,
+      "driver-libs-missing",
+      "Install the driver. In a container, mount /usr/local/Ascend/driver and /usr/local/dcmi from the host."
+    );
+  }
+  if (/permission denied|operation not permitted/i.test(answer.text)) {
+    return fault(
+      "npu-smi was refused access to the cards.",
+      "runner-user-permissions",
+      "Add the runner's user to the group that owns /dev/davinci_manager (usually HwHiAiUser) and restart the runner."
+    );
+  }
+  if (!answer.succeeded) {
+    return fault(
+      `npu-smi failed${errorCode2 === void 0 ? "" : ` with dcmi error ${errorCode2}`} and lists no NPU.`,
+      "driver-device-error",
+      "Run `npu-smi info` on the host. If it works there, correct the container's devices; if not, repair the driver."
+    );
+  }
+  return fault(
+    "npu-smi lists no NPU.",
+    "npu-busy-or-not-mapped",
+    "Use a runner that is granted a card. In a container, pass the devices: `ascend-ci doctor` prints the options."
+  );
+}
+
+// src/system/suggest.ts
+var import_fastest_levenshtein = __toESM(require_mod(), 1);
+function didYouMean(written, known) {
+  if (known.length === 0) return "";
+  const nearest = (0, import_fastest_levenshtein.closest)(written.toLowerCase(), known);
+  const isNear = (0, import_fastest_levenshtein.distance)(written.toLowerCase(), nearest) <= Math.max(1, Math.floor(nearest.length / 3));
+  const completion = written.length >= 3 ? known.find((name) => name.startsWith(written.toLowerCase())) : void 0;
+  const suggestion = isNear ? nearest : completion;
+  return suggestion === void 0 ? "" : `Did you mean ${suggestion}? `;
+}
+
+// src/commands/inputs/kinds.ts
+import { existsSync as existsSync5 } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { join as join15, resolve } from "node:path";
+var Unacceptable = class extends Error {
+};
+function parsed(description, parse2) {
+  return { description, shape: "value", absent: void 0, parse: parse2 };
+}
+function text(description) {
+  return parsed(description, (value) => value);
+}
+function path(description) {
+  return parsed(description, (value, baseFolder) => {
+    const absolute = absolutePath(value, baseFolder);
+    if (absolute.startsWith("/proc/") && !existsSync5(absolute)) throw new Unacceptable("Choose a path outside /proc.");
+    return absolute;
+  });
+}
+function absolutePath(value, baseFolder) {
+  return value === "~" || value.startsWith("~/") ? join15(homedir3(), value.slice(1)) : resolve(baseFolder, value);
+}
+function choice(description, choices, aliases = {}) {
+  const known = new Map([...choices.map((name) => [name, name]), ...Object.entries(aliases)]);
+  const parse2 = (value) => {
+    const chosen = known.get(value.toLowerCase());
+    if (chosen === void 0) throw new Unacceptable(`${didYouMean(value, choices)}Use one of: ${choices.join(", ")}.`);
+    return chosen;
+  };
+  return { ...parsed(description, parse2), choices };
+}
+function toggle(description, byDefault = false) {
+  const parse2 = (value) => {
+    if (!/^(true|false)$/i.test(value)) throw new Unacceptable("Use true or false.");
+    return value.toLowerCase() === "true";
+  };
+  return { description, shape: "switch", defaultText: String(byDefault), absent: byDefault, parse: parse2 };
+}
+function integer(description, least = 1, most = Number.MAX_SAFE_INTEGER) {
+  return parsed(description, (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+    throw new Unacceptable(`Use a whole number ${range}.`);
+  });
+}
+function positiveNumber(description) {
+  return parsed(description, (value) => {
+    if (Number.isFinite(Number(value)) && Number(value) > 0) return Number(value);
+    throw new Unacceptable("Use a number above 0, such as 5 or 0.5.");
+  });
+}
+function size(description) {
+  return parsed(description, (value) => {
+    const [, amount, unit = "g"] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])i?b?|(?=$))$/i.exec(value) ?? /^(\d+) ?(b)$/i.exec(value) ?? [];
+    if (amount === void 0) throw new Unacceptable("Use a size such as 512MiB or 50GiB.");
+    return Math.round(Number(amount) * 1024 ** "bkmgt".indexOf(unit.toLowerCase()));
+  });
+}
+function list(description, parseItem, separator = /[\n,]/) {
+  const parse2 = (value, baseFolder) => value.split(separator).map((item) => item.trim()).filter((item) => item !== "").map((item) => parseItem(item, baseFolder));
+  return { description, shape: "list", absent: [], parse: parse2 };
+}
+function withDefault(input, defaultText) {
+  return { ...input, defaultText, absent: input.parse(defaultText, ".") };
+}
+function runnerMaySet(input) {
+  return { ...input, runnerMaySet: true };
+}
+function variableName(inputName) {
+  return `ASCEND_CI_${inputName.toUpperCase().replaceAll("-", "_")}`;
+}
+function defaultValues(inputs) {
+  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.absent]));
+}
+
+// src/system/job-folder.ts
+import { createHash as createHash2 } from "node:crypto";
+import { mkdirSync as mkdirSync6 } from "node:fs";
+import { homedir as homedir4, tmpdir } from "node:os";
+import { join as join16, resolve as resolve2 } from "node:path";
+var JOB_FOLDER_VARIABLE = "ASCEND_CI_JOB_FOLDER";
+function shellJobRoots() {
+  return [
+    join16(process.env.XDG_CACHE_HOME || join16(homedir4(), ".cache"), "ascend-ci", "jobs"),
+    join16(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
+  ];
+}
+function createJobFolder(legName = "") {
+  let refusal;
+  for (const folder of candidates(legName)) {
+    try {
+      mkdirSync6(folder, { recursive: true });
+      return folder;
+    } catch (error) {
+      refusal = error;
+    }
+  }
+  throw new Failure(`The job's folder cannot be created: ${messageOf(refusal)}`, {
+    cause: "runner-user-permissions",
+    blame: "runner",
+    fix: `Set ${JOB_FOLDER_VARIABLE} to a folder that this user can write.`
+  });
+}
+function candidates(legName) {
+  const { [JOB_FOLDER_VARIABLE]: named, RUNNER_TEMP: runnerTemp } = process.env;
+  if (named) return [resolve2(named)];
+  if (runnerTemp) return [join16(runnerTemp, "ascend-ci")];
+  const name = createHash2("sha256").update(`${process.cwd()}\0${legName}`).digest("hex").slice(0, 12);
+  return shellJobRoots().map((root) => join16(root, name));
+}
+
+// src/system/verdict-line.ts
+function verdictLine({ cause, blame, retry }) {
+  const rerun = retry ? "A re-run may help." : blame === "unknown" ? "" : "A re-run alone will not help.";
+  return `Cause: ${cause}. Blame: ${blame}. ${rerun}`.trimEnd();
+}
+
+// src/commands/definition.ts
+function defineCommand(command) {
+  return command;
+}
+var COMMON_INPUTS = {
+  leg: text("One row of the `matrix` output, as JSON. It supplies the inputs that are not given."),
+  "stack-file": path("The stack file. Defaults to `ascend-stack.yml` in the working directory, if there is one.")
+};
+var COMMON_OUTPUTS = {
+  record: "Path of the job record, which every command of the job adds to."
+};
+function allInputs(command) {
+  return { ...command.inputs, ...COMMON_INPUTS };
+}
+function allOutputs(command) {
+  return { ...command.outputs, ...COMMON_OUTPUTS };
+}
+
+// src/hosts/plain-text.ts
+import { randomUUID } from "node:crypto";
+var WORKFLOW_COMMAND = /^[\s\u0085]*::|##\[/m;
+function inertLine(text2) {
+  if (!WORKFLOW_COMMAND.test(text2)) return `${text2}
+`;
+  const token = randomUUID();
+  return `::stop-commands::${token}
+${text2}
+::${token}::
+`;
+}
+async function exitWhenFlushed(code) {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+  process.exit(code);
+}
+
+// src/stack/stack.ts
+var FRAMEWORKS = ["torch", "colossalai", "verl", "mindspeed-rl"];
+var GRADES = ["paired", "attested", "compatible", "unverified", "impossible"];
+function isSound({ grade }) {
+  return grade !== "unverified" && grade !== "impossible";
+}
+function describeStack(stack) {
+  return [
+    `CANN ${stack.cann}, torch ${stack.torch}, torch_npu ${stack.torchNpu}, Python ${stack.python}`,
+    stack.vllmAscend && `vllm-ascend ${stack.vllmAscend}`,
+    stack.frameworkVersion && `${stack.framework} ${stack.frameworkVersion}`
+  ].filter(Boolean).join(", ");
+}
+
+// src/system/limits.ts
+import { readFileSync as readFileSync2 } from "node:fs";
+import { availableParallelism, freemem } from "node:os";
+import { dirname as dirname8, join as join17, relative } from "node:path";
+function readLimits(root = "/") {
+  return {
+    cpus: tightest([affinity(root), ...cgroupsOf(root, "cpu").map(cpuQuota)]),
+    memory: tightest([availableMemory(root), ...cgroupsOf(root, "memory").map(memoryHeadroom)])
+  };
+}
+function oomKills(root = "/") {
+  const [top, own = top] = cgroupsOf(root, "memory");
+  const count = own && field(read(own, "memory.events") || read(own, "memory.oom_control"), "oom_kill");
+  return count ? Number(count) : void 0;
+}
+function tightest([first, ...others]) {
+  return others.reduce((least, bound) => bound && bound.amount < least.amount ? bound : least, first);
+}
+function read(...path2) {
+  try {
+    return readFileSync2(join17(...path2), "utf8").trim();
+  } catch {
+    return "";
+  }
+}
+function field(text2, name) {
+  return new RegExp(`^${name}:?\\s+(\\S+)`, "m").exec(text2)?.[1];
+}
+function affinity(root) {
+  const ranges = field(read(root, "proc/self/status"), "Cpus_allowed_list")?.split(",") ?? [];
+  const allowed = ranges.reduce((count, range) => {
+    const [first = 0, last = first] = range.split("-").map(Number);
+    return count + last - first + 1;
+  }, 0);
+  const online = read(root, "proc/cpuinfo").match(/^processor\b/gm)?.length ?? Number.POSITIVE_INFINITY;
+  return { amount: Math.min(allowed || availableParallelism(), online), source: "CPU affinity" };
+}
+function availableMemory(root) {
+  const kibibytes = Number(field(read(root, "proc/meminfo"), "MemAvailable"));
+  return { amount: kibibytes >= 0 ? kibibytes * 1024 : freemem(), source: "available on the host" };
+}
+function cgroupsOf(root, controller) {
+  const memberships = read(root, "proc/self/cgroup").split("\n").map((line) => /^\d+:([^:]*):(.*)$/.exec(line) ?? []);
+  const v1 = memberships.find(([, controllers]) => controllers?.split(",").includes(controller));
+  const path2 = (v1 ?? memberships.find(([, controllers]) => controllers === ""))?.[2];
+  if (path2 === void 0) return [];
+  return read(root, "proc/self/mountinfo").split("\n").flatMap((line) => {
+    const [mount = "", filesystem = ""] = line.split(" - ");
+    const [, , , mountedGroup = "/", mountPoint = ""] = mount.split(" ");
+    const [type, , options = ""] = filesystem.split(" ");
+    if (v1 ? type !== "cgroup" || !options.split(",").includes(controller) : type !== "cgroup2") return [];
+    const inside = relative(mountedGroup, path2);
+    const folders = [join17(root, mountPoint)];
+    for (let rest = inside.startsWith("..") ? "" : inside; rest !== "" && rest !== "."; rest = dirname8(rest)) {
+      folders.push(join17(root, mountPoint, rest));
+    }
+    return folders;
+  });
+}
+function cpuQuota(group) {
+  const v2 = read(group, "cpu.max");
+  const [quota, period] = v2 ? v2.split(" ") : [read(group, "cpu.cfs_quota_us"), read(group, "cpu.cfs_period_us")];
+  const amount = Number(quota) / Number(period);
+  return amount > 0 ? { amount, source: `cgroup ${v2 ? "v2" : "v1"} quota` } : void 0;
+}
+function memoryHeadroom(group) {
+  const isV2 = read(group, "memory.max") !== "";
+  const limits = (isV2 ? ["memory.max", "memory.high"] : ["memory.limit_in_bytes"]).map((file) => Number(read(group, file))).filter((bytes) => bytes > 0);
+  if (limits.length === 0) return void 0;
+  const stat = read(group, "memory.stat");
+  const cached = (list2) => Number(field(stat, `${isV2 ? "" : "total_"}${list2}_file`) ?? 0);
+  const usage = Number(read(group, isV2 ? "memory.current" : "memory.usage_in_bytes"));
+  const used = Math.max(0, usage - cached("active") - cached("inactive"));
+  return {
+    amount: Math.max(0, Math.min(...limits) - used),
+    source: `left under the cgroup ${isV2 ? "v2" : "v1"} limit`
+  };
+}
+
+// src/system/record.ts
+import { hostname as hostname2, machine } from "node:os";
+import { join as join18 } from "node:path";
+var RECORD_FORMAT = 1;
+var RECORD_NAME2 = /^record-\w+\.json$/;
+var MOST_STEPS = 200;
+var RecordFile = class {
+  /** Differs between jobs, so that their records can be copied into one folder. */
+  path;
+  constructor(jobFolder) {
+    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME2.test(name)).map((name) => join18(jobFolder, name)).find((path2) => readRecord(path2) !== void 0);
+    this.path = ours ?? join18(jobFolder, `record-${randomId()}.json`);
+  }
+  read() {
+    return readRecord(this.path) ?? { format: RECORD_FORMAT, host: describeHost(), stack: {}, steps: [] };
+  }
+  update(change) {
+    const record = this.read();
+    change(record);
+    record.steps = record.steps.slice(-MOST_STEPS);
+    writeAtomically(this.path, `${maskedJson(record, 2)}
+`);
+  }
+};
+function readRecord(path2) {
+  const record = readJsonIfPresent(path2);
+  const isWhole = record?.format === RECORD_FORMAT && Array.isArray(record.steps) && record.stack && record.host;
+  return isWhole ? record : void 0;
+}
+function describeHost() {
+  const { RUNNER_NAME, GITHUB_SERVER_URL, GITHUB_REPOSITORY, GITHUB_RUN_ID } = process.env;
+  const { id, version } = operatingSystem();
+  return {
+    name: hostname2(),
+    arch: machine(),
+    os: `${id} ${version}`.trim(),
+    container: inContainer(),
+    oomKills: oomKills(),
+    runner: RUNNER_NAME,
+    runUrl: GITHUB_RUN_ID && `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`
+  };
+}
+
+// src/hosts/step.ts
+import { delimiter as delimiter4 } from "node:path";
+var Step = class {
+  constructor(outlet, folder, stepId, signal) {
+    this.outlet = outlet;
+    this.folder = folder;
+    this.stepId = stepId;
+    this.signal = signal;
+    this.host = outlet.kind;
+    this.record = new RecordFile(folder);
+  }
+  outlet;
+  folder;
+  stepId;
+  signal;
+  host;
+  record;
+  phases = [];
+  warnings = [];
+  sections = [];
+  dryRun = false;
+  openPhases = 0;
+  info(text2) {
+    this.outlet.log(maskCredentials(text2));
+  }
+  print(text2) {
+    this.outlet.print(maskCredentials(text2));
+  }
+  notice(text2) {
+    this.outlet.annotate("notice", maskCredentials(text2));
+  }
+  warning(text2) {
+    if (this.warnings.includes(text2)) return;
+    this.warnings.push(text2);
+    this.outlet.annotate("warning", maskCredentials(text2));
+  }
+  async phase(title, work) {
+    this.signal.throwIfAborted();
+    if (this.openPhases++ === 0) this.outlet.startGroup(maskCredentials(title));
+    else this.info(title);
+    const startedAt = performance.now();
+    try {
+      return await work();
+    } finally {
+      const durationMs = performance.now() - startedAt;
+      this.phases.push({ title, seconds: Math.round(durationMs) / SECOND });
+      if (durationMs >= SECOND) this.info(`${title}: ${formatDuration(durationMs)}`);
+      if (--this.openPhases === 0) this.outlet.endGroup();
+    }
+  }
+  summary(markdown) {
+    this.sections.push(markdown);
+  }
+  exportVariable(name, value) {
+    process.env[name] = value;
+    if (!this.dryRun) this.outlet.exportVariable(name, value);
+  }
+  prependPath(folders) {
+    this.changePath({ prepend: [...new Set(folders)], remove: [] });
+  }
+  removeFromPath(folders) {
+    this.changePath({ prepend: [], remove: folders });
+  }
+  changePath(change) {
+    const { prepend, remove } = change;
+    if (prepend.length + remove.length === 0) return;
+    const kept = splitPathList(process.env.PATH).filter((entry) => !prepend.includes(entry) && !remove.includes(entry));
+    process.env.PATH = [...prepend, ...kept].join(delimiter4);
+    if (!this.dryRun) this.outlet.changePath(change);
+  }
+};
+
+// src/system/markdown.ts
+function escapeMarkdown(text2) {
+  return text2.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replace(/[\\`*[\]|~$]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, "\\$&").replace(/\r\n|[\r\n]/g, "<br>");
+}
+function markdownTable(header, rows) {
+  return formattedTable(
+    header.map(escapeMarkdown),
+    rows.map((row) => row.map(escapeMarkdown))
+  );
+}
+function formattedTable(header, rows) {
+  return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+function codeBlock(text2) {
+  const longestRun = (text2.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}text
+${text2.trimEnd()}
+${fence}`;
+}
+function collapsed(title, markdown) {
+  return `<details><summary>${escapeMarkdown(title)}</summary>
+
+${markdown}
+
+</details>`;
+}
+
+// src/hosts/step-summary.ts
+var LARGEST_SUMMARY_BYTES = 9e5;
+var LONGEST_SHOWN_OUTPUT = 200;
+function renderSummary(step, sections, tail) {
+  const outputs = Object.entries(step.outputs).flatMap(
+    ([name, value]) => name !== "record" && typeof value !== "object" && value !== "" && String(value).length <= LONGEST_SHOWN_OUTPUT ? [[name, String(value)]] : []
+  );
+  const timings = step.phases.map(({ title, seconds }) => [title, formatDuration(seconds * SECOND)]);
+  const outputTable = outputs.length > 0 && markdownTable(["Output", "Value"], outputs);
+  const blocks = [
+    heading(step),
+    step.error && describeError(step.error),
+    tail && collapsed("End of the log", codeBlock(tail)),
+    ...step.warnings.map((warning) => `> \u26A0\uFE0F ${escapeMarkdown(warning)}`),
+    ...sections,
+    outputTable && (sections.length > 0 ? collapsed("Outputs", outputTable) : outputTable),
+    timings.length > 0 && collapsed("Timings", markdownTable(["Phase", "Time"], timings))
+  ];
+  let room = LARGEST_SUMMARY_BYTES;
+  const fitted = blocks.flatMap((block) => {
+    if (!block) return [];
+    if (Buffer.byteLength(block) > room) return "A section is too large to show here.";
+    room -= Buffer.byteLength(block);
+    return block;
+  });
+  return maskCredentials(`${fitted.join("\n\n")}
+
+`);
+}
+function heading({ command, status, dryRun, seconds }) {
+  const ending = status === "succeeded" ? dryRun ? "dry run" : "done" : status;
+  return `### ${status === "succeeded" ? "" : "\u274C "}${command}: ${ending} (${formatDuration(seconds * SECOND)})`;
+}
+function describeError(error) {
+  return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join("\n\n");
+}
+
+// src/cann/parts.ts
+var PARTS = ["toolkit", "ops", "nnal"];
+var PART_TITLES = { toolkit: "toolkit", ops: "operators", nnal: "NNAL" };
+
+// src/cann/checksums.ts
+import { basename as basename3 } from "node:path";
+var DIGEST = /^(?:sha256:)?([0-9a-f]{64})$/i;
+var FORMS = "Write one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum *.run`.";
+function parseChecksums(lines) {
+  return lines.flatMap((line) => {
+    const words = line.trim().split(/\s*=\s*|:?\s+\*?/);
+    const digests = words.flatMap((word) => DIGEST.exec(word)?.[1]?.toLowerCase() ?? []);
+    if (digests.length === words.length) return digests.map((digest2) => ({ digest: digest2 }));
+    const [digest] = digests;
+    const name = basename3(words.find((word) => !DIGEST.test(word)) ?? "");
+    if (digest && words.length === 2 && (name.endsWith(".run") || PARTS.includes(name)))
+      return [{ digest, name }];
+    throw new BadInput(`sha256: "${line.trim()}" is not a SHA-256 (64 hexadecimal digits) of a CANN package.`, FORMS);
+  });
+}
+function digestsFor(checksums, file) {
+  const named = checksums.filter(({ name }) => name === file.part || name === file.name);
+  const unnamed = checksums.filter(({ name }) => name === void 0);
+  const applicable = named.length > 0 || PARTS.indexOf(file.part) >= unnamed.length ? named : unnamed;
+  return applicable.map(({ digest }) => digest);
+}
+function requireRelevant(checksums, files) {
+  if (checksums.length === 0 || files.some((file) => digestsFor(checksums, file).length > 0)) return;
+  throw new BadInput(`sha256 names none of the files to install: ${files.map(({ name }) => name).join(", ")}.`, FORMS);
+}
+function requireSameFiles(checksums, entry) {
+  for (const part of PARTS) {
+    const installed = entry.details()?.parts[part];
+    const expected = installed ? digestsFor(checksums, { part, name: installed.name }) : [];
+    if (!installed || expected.length === 0 || expected.includes(installed.sha256)) continue;
+    throw new Failure(
+      `Checksum mismatch: ${entry.folder} was installed from a ${installed.name} whose SHA-256 is ${installed.sha256}, not ${expected.join(" or ")}.`,
+      {
+        cause: "download-corrupt",
+        blame: "runner",
+        fix: "Correct `sha256`, or run `ascend-ci prune` so that CANN is installed afresh."
+      }
+    );
+  }
+}
+
+// src/commands/inputs/shared.ts
+import { statSync as statSync4 } from "node:fs";
+var SHARED = {
+  "cann-version": text("CANN version or range, such as `9.1.0`, `8.3.RC2`, `8.5.x` or `latest`."),
+  "cann-root": runnerMaySet(path("A prefix to search first for an installed CANN, such as `/data/Ascend`.")),
+  "torch-version": text("torch version or range, such as `2.9` or `2.7.1`."),
+  "torch-npu-version": text("torch_npu version or range, such as `2.9.0.post2`."),
+  "python-version": text("Python version or range, such as `'3.10'`. Quote it in YAML."),
+  "vllm-ascend-version": text("vllm-ascend version or range, such as `0.23.0`."),
+  framework: choice("Training framework.", ["torch", "colossalai", "verl", "mindspeed-rl"], {
+    mindspeed_rl: "mindspeed-rl"
+  }),
+  "framework-version": text("The framework's release. Defaults to the newest that fits the stack."),
+  chip: runnerMaySet(choice("Chip family. Detected when a card is present.", CHIPS, CHIP_ALIASES)),
+  arch: choice("Processor architecture. Defaults to this machine's.", ARCHES, ARCH_ALIASES),
+  python: runnerMaySet(text("Python interpreter to use, by path or name.")),
+  venv: runnerMaySet(path("Folder of a virtual environment to use, created if it is missing.")),
+  "source-dir": parsed("A checkout to use instead of a release.", existingFolder),
+  device: withDefault(choice("Where to compute. `cpu` is a rehearsal that needs no card and no CANN.", DEVICES), "npu"),
+  "device-count": withDefault(integer("Number of devices on each node. Each die of an A3 card is one.", 1, 1024), "1"),
+  store: runnerMaySet(path("Folder that keeps installs, downloads and wheels between a host's jobs.")),
+  strict: toggle("Fail on an `unverified` stack instead of warning."),
+  "dry-run": toggle("Return the plan's outputs and change nothing.")
+};
+function shared(...names) {
+  return Object.fromEntries(names.map((name) => [name, SHARED[name]]));
+}
+function timeoutMinutes(covering, minutes) {
+  return { "timeout-minutes": withDefault(positiveNumber(`Deadline in minutes for ${covering}.`), String(minutes)) };
+}
+function storeLimit(byDefault) {
+  const description = "Size that the store may keep, such as `40GiB`. Past it the least recently used entries go, unless a running job uses them.";
+  return { "store-limit": withDefault(size(description), byDefault) };
+}
+function existingFolder(value, baseFolder) {
+  const folder = absolutePath(value, baseFolder);
+  if (statSync4(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  throw new Unacceptable(`There is no folder at ${folder}. Check the path, and that an earlier step creates it.`);
+}
+
+// src/cann/provide.ts
+async function provideCann(job, request) {
+  const version = await readVersion(request);
+  const inventory = await readInventory();
+  const chip = request.chip ?? inventory.chip;
+  if (inventory.chip !== void 0 && inventory.chip !== chip) {
+    job.warning(`chip is ${chip}, but this machine's cards are ${inventory.chip}: this CANN will not run on them.`);
+  }
+  const wanted = { version, chip, hasCard: inventory.devices.length > 0, nnal: request.nnal };
+  return { ...await choose(job, request, wanted, inventory), hasCard: wanted.hasCard };
+}
+async function choose(job, request, wanted, inventory) {
+  const { root, install, store } = request;
+  if (root !== void 0 && installationsIn(root).length === 0)
+    job.warning(`cann-root ${root} holds no CANN for this architecture.`);
+  const isOurs = ({ entry, prefix, version: version2, chips }) => entry !== void 0 && chips.some((chip2) => cannEntry(store, version2, chip2).folder === prefix);
+  const found = searchMachine({ root }).filter((cann) => install !== "always" || isOurs(cann));
+  const lacksOnlyNnal = (cann) => isOurs(cann) && misfit(cann, { ...wanted, nnal: false }) === void 0;
+  const fitting = found.find((cann) => misfit(cann, wanted) === void 0 || lacksOnlyNnal(cann));
+  if (fitting && !isOurs(fitting)) return adopt(job, request, fitting, wanted);
+  const describe = (cann) => `CANN ${cann.version} at ${cann.tree} ${misfit(cann, wanted)}`;
+  const misfits = found.map(describe);
+  const ofImage = fitting === void 0 && inContainer() && found.find(({ entry }) => entry === void 0);
+  if (ofImage) {
+    const { wrongImage } = await import("./cann-from-store.lazy.mjs");
+    const version2 = wanted.version?.matches(ofImage.version) === false ? request.version : parseCannVersion(ofImage.version);
+    throw wrongImage({ ...request, version: version2, chip: wanted.chip ?? ofImage.chips[0] }, describe(ofImage));
+  }
+  if (fitting === void 0) for (const line of misfits) job.info(`${line}.`);
+  const chip = wanted.chip ?? fitting?.chips[0];
+  if (chip === void 0) throw install === "never" ? nothingFits(request, misfits) : unknownChip(inventory);
+  const exact = fitting?.version ?? wanted.version?.exact;
+  const stored = exact === void 0 ? void 0 : await takeStored(job, request, exact, chip);
+  if (stored) return stored;
+  const { chooseVersion, installIntoStore } = await import("./cann-from-store.lazy.mjs");
+  const version = exact ?? chooseVersion({ ...request, chip });
+  const chosen = exact === void 0 ? await takeStored(job, request, version, chip) : void 0;
+  if (chosen) return chosen;
+  if (install === "never") throw nothingFits(request, misfits);
+  return installIntoStore(job, { ...request, version, chip });
+}
+async function readVersion({ version, stackFile }) {
+  const request = version === void 0 ? void 0 : parseCannRequest(version);
+  if (!request?.isLatest) return request;
+  const { cannRequest, tablesWith } = await import("./stack-tables.lazy.mjs");
+  return cannRequest(tablesWith(stackFile), request.text);
+}
+function misfit(cann, { version, chip, hasCard, nnal }) {
+  if (version && !version.matches(cann.version))
+    return `is not the ${version.exact ?? version.text} that was asked for`;
+  if (chip && cann.chips.length > 0 && !cann.chips.includes(chip))
+    return `has operators for ${cann.chips.join(", ")}, not for ${chip}`;
+  if (hasCard && !cann.hasOperators) return "has no operators (the ops or kernels package)";
+  return nnal && cann.nnal === void 0 ? "has no NNAL" : void 0;
+}
+async function adopt(job, { dryRun }, cann, wanted) {
+  const version = parseCannVersion(cann.version) ?? cann.version;
+  if (!dryRun) await keepInStore(job, cann);
+  if (!cann.hasOperators)
+    job.warning(`CANN ${version} has no operators: it can compile, but not run anything on an NPU.`);
+  const nnalVersion = wanted.nnal === false ? void 0 : parseCannVersion(cann.nnal?.version ?? "");
+  if (nnalVersion !== void 0 && nnalVersion !== version) {
+    job.warning(
+      `NNAL is ${nnalVersion} beside CANN ${version}. If ATB reports an undefined symbol, install NNAL ${version}.`
+    );
+  }
+  const chip = wanted.chip ?? (cann.chips.length === 1 ? cann.chips[0] : void 0);
+  return { origin: "found", version, chip, tree: cann.tree, cann };
+}
+async function takeStored(job, request, version, chip) {
+  const entry = cannEntry(request.store, version, chip);
+  if (entry.details() === void 0) return void 0;
+  if (!request.dryRun) await keepInStore(job, { entry });
+  const cann = storedCann(entry);
+  const needsNnal = request.nnal ?? request.install !== "never";
+  if (cann === void 0 || needsNnal && cann.nnal === void 0) return void 0;
+  requireSameFiles(request.checksums, entry);
+  return { origin: "store", version, chip, tree: cann.tree, cann };
+}
+function nothingFits({ version, nnal, store }, misfits) {
+  const wanted = `CANN${version ? ` ${version}` : ""}${nnal ? " with NNAL" : ""}`;
+  const searched = `Searched: cann-root, ASCEND_HOME_PATH, /usr/local/Ascend, ~/Ascend and the store ${store}.`;
+  return new Failure(
+    [`No ${wanted} that fits is installed, and install is never.`, ...misfits.map((line) => `${line}.`), searched].join(
+      "\n"
+    ),
+    {
+      cause: "cann-env-not-loaded",
+      blame: "environment",
+      fix: "Set cann-root to CANN's prefix, use an image that has it, or allow `install: auto`."
+    }
+  );
+}
+function unknownChip({ problem, devices }) {
+  const why = problem?.message ?? `npu-smi calls the card ${devices[0]?.name}, which is not known here.`;
+  const fix = `On a machine without a card, give the input \`chip\`, such as 910b or a3. ${problem?.details.fix ?? ""}`.trim();
+  return new Failure(`CANN has to be installed for a chip, and none was given or detected. ${why}`, {
+    ...problem?.details,
+    fix
+  });
+}
+
+// src/hosts/describe-failure.ts
+async function describeFailure(error) {
+  const { message, details } = asFailure(error);
+  const { cause = "none", blame = "unknown", fix, retry = false, logFile, tail } = details;
+  const described = { cause, blame, message, fix, retry, log: logFile };
+  if (error instanceof BadInput) return described;
+  const { explainFailure } = await import("./diagnose-explain.lazy.mjs");
+  return explainFailure(described, tail);
+}
+function asFailure(error) {
+  if (error instanceof Failure) return error;
+  const code = errorCode(error);
+  if (code === "ENOSPC" || code === "EDQUOT") {
+    return new Failure(`The disk is full: ${messageOf(error)}`, {
+      cause: "disk-full",
+      blame: "runner",
+      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
+    });
+  }
+  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
+    return new Failure(`Access was refused: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: "Give this user access to that path, or choose another."
+    });
+  }
+  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
+    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
+      cause: "unusable-path",
+      blame: "environment",
+      fix: "Check that no input names a file where a folder belongs, or the reverse."
+    });
+  }
+  return new Failure(`Unexpected error: ${messageOf(error)}`, {
+    cause: "internal-error",
+    fix: "This is a fault in ascend-ci. Please report it with the log above.",
+    tail: error instanceof Error ? error.stack : void 0
+  });
+}
+
+// src/hosts/run-command.ts
+import { setTimeout as sleep3 } from "node:timers/promises";
+
+// src/hosts/read-inputs.ts
+import { readFileSync as readFileSync3, statSync as statSync5 } from "node:fs";
+import { dirname as dirname9, relative as relative2, resolve as resolve3 } from "node:path";
+var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
+var LARGEST_STACK_FILE = MIB;
+function readLeg(given) {
+  const text2 = given.get("leg")?.trim();
+  if (!text2 || text2 === "null") return void 0;
+  const fix = "Pass one row of the matrix output, such as leg: ${{ toJSON(matrix) }}.";
+  let leg;
+  try {
+    leg = JSON.parse(text2);
+  } catch (error) {
+    throw new BadInput(`leg is not JSON: ${messageOf(error)}`, fix);
+  }
+  if (typeof leg !== "object" || leg === null || Array.isArray(leg))
+    throw new BadInput("leg is not a JSON object.", fix);
+  if ("include" in leg) throw new BadInput("leg holds the whole matrix.", fix);
+  return leg;
+}
+async function readInputs(command, given, leg) {
+  const cwd = process.cwd();
+  const stackPath = locateStackFile(given.get("stack-file")?.trim());
+  const stackFile = stackPath ? await loadStackFile(stackPath) : void 0;
+  const sources = [
+    { origin: "", baseFolder: cwd, text: (name) => given.get(name) },
+    { origin: " in the leg", baseFolder: cwd, text: (name) => legText(leg, name) },
+    {
+      origin: ` in ${relative2(cwd, stackPath ?? cwd)}`,
+      baseFolder: dirname9(stackPath ?? cwd),
+      text: (name) => stackFile?.values.get(name)
+    }
+  ];
+  const values = Object.entries(command.inputs).map(([name, input]) => {
+    const variable = variableName(name);
+    const runner = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
+    return [name, readValue(name, input, input.runnerMaySet ? [...sources, runner] : sources)];
+  });
+  return { inputs: Object.fromEntries(values), stackFile };
+}
+function checkGiven(inputs, given) {
+  const source = { origin: "", baseFolder: process.cwd(), text: (name) => given.get(name) };
+  for (const [name, input] of Object.entries(inputs)) readValue(name, input, [source]);
+}
+function readValue(name, input, sources) {
+  for (const source of sources) {
+    const text2 = source.text(name)?.trim();
+    if (!text2) continue;
+    try {
+      return input.parse(text2, source.baseFolder);
+    } catch (error) {
+      if (!(error instanceof Unacceptable)) throw error;
+      const shown = text2.length > 200 ? `${text2.slice(0, 200)}...` : text2;
+      throw new BadInput(`${name} cannot be "${shown}"${source.origin}.`, error.message);
+    }
+  }
+  return input.absent;
+}
+function legText(leg, name) {
+  const value = name === "device" ? void 0 : leg?.[name];
+  if (value === void 0 || value === null) return void 0;
+  return Array.isArray(value) ? value.join("\n") : typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+function locateStackFile(named) {
+  if (!named) return DEFAULT_STACK_FILES.map((name) => resolve3(name)).find(isFile);
+  const path2 = absolutePath(named, process.cwd());
+  if (isFile(path2)) return path2;
+  throw new BadInput(
+    `There is no stack file at ${path2}.`,
+    "Check the path, and that the repository is checked out first."
+  );
+}
+async function loadStackFile(path2) {
+  const name = relative2(process.cwd(), path2);
+  if (statSync5(path2).size > LARGEST_STACK_FILE) {
+    throw new BadInput(
+      `${name} is larger than 1 MB, too large for a stack file.`,
+      "Check that stack-file names the right file."
+    );
+  }
+  const { parseStackFile } = await import("./stack-stack-file.lazy.mjs");
+  return parseStackFile(readFileSync3(path2), name);
+}
+
+// src/hosts/run-command.ts
+var STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
+async function runCommand(host, invocation) {
+  const { command, given, rest } = invocation;
+  const cancellation = listenForCancellation();
+  const outputs = {};
+  let thrown = invocation.mistake && { error: invocation.mistake };
+  let leg;
+  try {
+    leg = readLeg(given);
+  } catch (error2) {
+    thrown ??= { error: error2 };
+  }
+  let job;
+  let save;
+  try {
+    job = new Step(
+      host,
+      createJobFolder(leg && String(leg.name ?? JSON.stringify(leg))),
+      invocation.stepId,
+      cancellation
+    );
+    save = recorder(job, command, leg, outputs);
+    save("running");
+  } catch (error2) {
+    return reportEarlyFailure(host, error2);
+  }
+  try {
+    if (thrown) throw thrown.error;
+    invocation.onStart(job.folder);
+    const { inputs, stackFile } = await readInputs(command, given, leg);
+    job.dryRun = inputs["dry-run"] === true;
+    const publish = (values) => {
+      Object.assign(outputs, JSON.parse(maskedJson(values)));
+      save("running");
+    };
+    await untilCancelled(command.run({ inputs, job, publish, stackFile, leg, rest }), cancellation);
+  } catch (error2) {
+    thrown = { error: cancellation.aborted ? cancellation.reason : error2 };
+  }
+  await stopAllChildren();
+  const failure = thrown && asFailure(thrown.error);
+  const error = failure && JSON.parse(maskedJson(await describeFailure(failure)));
+  const tail = failure?.details.tail;
+  if (tail) job.info(`The end of the log:
+${tail.replace(/^/gm, "  ")}`);
+  if (error) host.reportError(error);
+  outputs.record = job.record.path;
+  const status = !failure ? "succeeded" : failure.details.cause === "cancelled" ? "cancelled" : "failed";
+  const step = save(status, error);
+  return { exitCode: exitCodeOf(failure), outputs, error, summary: renderSummary(step, job.sections, tail) };
+}
+async function reportEarlyFailure(host, thrown) {
+  const error = JSON.parse(maskedJson(await describeFailure(thrown)));
+  host.reportError(error);
+  return { exitCode: exitCodeOf(asFailure(thrown)), outputs: {}, error };
+}
+function exitCodeOf(failure) {
+  if (!failure) return 0;
+  return failure instanceof BadInput ? 2 : failure.details.exitCode ?? 1;
+}
+function recorder(job, command, leg, outputs) {
+  const startedAt = /* @__PURE__ */ new Date();
+  return (status, error) => {
+    const { stepId: id, dryRun, phases, warnings } = job;
+    const seconds = (Date.now() - startedAt.getTime()) / SECOND;
+    const step = {
+      id,
+      command: command.name,
+      startedAt: startedAt.toISOString(),
+      status,
+      dryRun,
+      seconds,
+      phases,
+      warnings,
+      outputs,
+      error
+    };
+    try {
+      job.record.update((record) => {
+        if (leg) record.leg = leg;
+        const index = record.steps.findIndex((other) => other.id === id);
+        record.steps[index === -1 ? record.steps.length : index] = step;
+        if (dryRun || command.plansOnly) return;
+        for (const [name, value] of Object.entries(outputs)) {
+          if (STACK_OUTPUT.test(name) && typeof value === "string" && value !== "") record.stack[name] = value;
+        }
+      });
+    } catch (refusal) {
+      job.warning(`The job record cannot be written: ${messageOf(refusal).split(",")[0]}`);
+    }
+    return step;
+  };
+}
+function listenForCancellation() {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    const details = {
+      cause: "cancelled",
+      retry: true,
+      fix: "Run it again. If a time limit ended it, raise the limit."
+    };
+    process.on(name, () => controller.abort(new Failure(`Cancelled by ${name}.`, details)));
+  }
+  process.on("uncaughtException", (error) => controller.abort(error));
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {
+  });
+  return controller.signal;
+}
+async function untilCancelled(work, signal) {
+  const cancelled = new Promise((resolve4) => signal.addEventListener("abort", resolve4));
+  if (!signal.aborted) await Promise.race([work, cancelled]);
+  if (!signal.aborted) return;
+  const unwound = work.catch(() => {
+  });
+  await stopAllChildren();
+  await Promise.race([unwound, sleep3(1.5 * SECOND)]);
+  throw signal.reason;
+}
+
+// src/commands/index.ts
+var COMMANDS = /* @__PURE__ */ new Map([
+  // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
+  ["setup-torch-npu", async () => (await import("./commands-setup-torch-npu.lazy.mjs")).setupTorchNpu],
+  ["setup-cann", async () => (await import("./commands-setup-cann.lazy.mjs")).setupCann],
+  ["doctor", async () => (await import("./commands-doctor.lazy.mjs")).doctor],
+  ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
+  ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune],
+  ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],
+  ["resolve", async () => (await import("./commands-resolve.lazy.mjs")).resolve],
+  ["setup-framework", async () => (await import("./commands-setup-framework.lazy.mjs")).setupFramework],
+  ["build-apex", async () => (await import("./commands-build-apex.lazy.mjs")).buildApex],
+  ["build-vllm-ascend", async () => (await import("./commands-build-vllm-ascend.lazy.mjs")).buildVllmAscend],
+  ["smoke-test", async () => (await import("./commands-smoke-test.lazy.mjs")).smokeTest],
+  ["diagnose", async () => (await import("./commands-diagnose.lazy.mjs")).diagnose],
+  ["report", async () => (await import("./commands-report.lazy.mjs")).report],
+  ["up", async () => (await import("./commands-up.lazy.mjs")).up]
+]);
+
+export {
+  SECOND,
+  MINUTE,
+  MIB,
+  GIB,
+  formatDuration,
+  formatBytes,
+  payloadPath,
+  readTextIfPresent,
+  readJsonIfPresent,
+  listFolder,
+  realPathIfPresent,
+  isWithin,
+  isFile,
+  isFolder,
+  writeAtomically,
+  randomId,
+  splitPathList,
+  findProgram,
+  mayAccess,
+  probe,
+  maskCredentials,
+  secretsIn,
+  BLAMES,
+  Failure,
+  BadInput,
+  messageOf,
+  errorCode,
+  readProcess,
+  endNotedTrees,
+  childNotesFolder,
+  startChild,
+  runChild,
+  runOrFail,
+  childFailure,
+  describeEnding,
+  tidy,
+  latestRequest,
+  narrowLatest,
+  holdForJob,
+  releaseHeldLocks,
+  tryLock,
+  withLock,
+  lockNote,
+  describeThisJob,
+  inContainer,
+  isRoot,
+  userName,
+  operatingSystem,
+  glibcVersion,
+  storeFolder,
+  StoreEntry,
+  cacheFolder,
+  storeEntries,
+  removeTree,
+  CHIPS,
+  CHIP_ALIASES,
+  ARCHES,
+  ARCH_ALIASES,
+  hostArch,
+  parseCannVersion,
+  parseCannEntry,
+  compareCann,
+  isCannPreview,
+  cannSeries,
+  parseCannRequest,
+  readInstallation,
+  installationsIn,
+  belongsToAnotherCann,
+  isStubFolder,
+  abiOfTorchOnPath,
+  withoutAnyCann,
+  runVendorScripts,
+  loadEnvironment,
+  HostRecordGuard,
+  repairHostRecord,
+  findCanns,
+  searchMachine,
+  cannEntry,
+  storedVersions,
+  storedCann,
+  activateCann,
+  correctAtbAbi,
+  driverHome,
+  driverLibraryFolders,
+  driverVersionOnDisk,
+  chipOfName,
+  chipOfDevices,
+  findSmi,
+  askSmi,
+  parseSmiMap,
+  parseSmiList,
+  isSameDie,
+  readInventory,
+  detectChip,
+  detectSoc,
+  require_mod,
+  didYouMean,
+  Unacceptable,
+  parsed,
+  text,
+  path,
+  absolutePath,
+  choice,
+  toggle,
+  integer,
+  positiveNumber,
+  size,
+  list,
+  withDefault,
+  runnerMaySet,
+  variableName,
+  defaultValues,
+  JOB_FOLDER_VARIABLE,
+  shellJobRoots,
+  verdictLine,
+  defineCommand,
+  allInputs,
+  allOutputs,
+  inertLine,
+  exitWhenFlushed,
+  FRAMEWORKS,
+  GRADES,
+  isSound,
+  describeStack,
+  readLimits,
+  oomKills,
+  RECORD_FORMAT,
+  Step,
+  escapeMarkdown,
+  markdownTable,
+  formattedTable,
+  codeBlock,
+  collapsed,
+  PARTS,
+  PART_TITLES,
+  parseChecksums,
+  digestsFor,
+  requireRelevant,
+  requireSameFiles,
+  shared,
+  timeoutMinutes,
+  storeLimit,
+  provideCann,
+  runCommand,
+  reportEarlyFailure,
+  checkGiven,
+  COMMANDS
+};

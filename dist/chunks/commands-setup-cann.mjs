@@ -1,0 +1,118 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  FRAMEWORKS,
+  MINUTE,
+  Unacceptable,
+  abiOfTorchOnPath,
+  absolutePath,
+  choice,
+  defineCommand,
+  list,
+  loadEnvironment,
+  parseChecksums,
+  provideCann,
+  repairHostRecord,
+  runnerMaySet,
+  shared,
+  storeFolder,
+  storeLimit,
+  timeoutMinutes,
+  toggle,
+  withDefault
+} from "./commands-index.mjs";
+
+// src/commands/setup-cann.ts
+import { fileURLToPath } from "node:url";
+var setupCann = defineCommand({
+  name: "setup-cann",
+  summary: "Find or install Huawei's CANN, and export its environment to later steps.",
+  inputs: {
+    ...shared("cann-version", "chip"),
+    ...shared("cann-root"),
+    install: withDefault(
+      choice(
+        "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",
+        ["auto", "always", "never"]
+      ),
+      "auto"
+    ),
+    nnal: {
+      ...toggle(
+        "NNAL, which holds ATB: `true` requires it, `false` leaves it out. Unset, an install includes it and an adopted CANN may lack it."
+      ),
+      defaultText: void 0,
+      absent: void 0
+    },
+    "cann-mirror": runnerMaySet(
+      list(
+        "Base URLs or folders that hold the `.run` files, flat or in Huawei's layout. They are tried in order, instead of Huawei's server.",
+        parseMirror,
+        /[\n,]|\s(?=https?:)/
+      )
+    ),
+    sha256: list(
+      "Digests that the `.run` files must have, one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum`.",
+      (line) => line
+    ),
+    stubs: toggle("Put CANN's `devlib` on the library paths, to link on a machine without a driver."),
+    pythonpath: toggle("Export CANN's `PYTHONPATH`. Turn it off if CANN's packages shadow yours.", true),
+    ...shared("store"),
+    ...storeLimit("100GiB"),
+    ...timeoutMinutes("waiting, downloading and installing", 120),
+    ...shared("strict", "dry-run")
+  },
+  outputs: {
+    "cann-version": "The version in use, in Huawei's spelling.",
+    "cann-home": "Its `ASCEND_HOME_PATH`.",
+    chip: "The chip family: as given, else the card's, else that of CANN's operators.",
+    origin: "`found` on the machine, already in the `store`, or `installed` by this step."
+  },
+  async run({ inputs, job, publish, stackFile, leg }) {
+    const checksums = parseChecksums(inputs.sha256);
+    if (!inputs["dry-run"]) await repairHostRecord();
+    const { origin, version, chip, tree, cann, hasCard } = await provideCann(job, {
+      version: inputs["cann-version"],
+      chip: inputs.chip,
+      root: inputs["cann-root"],
+      install: inputs.install,
+      nnal: inputs.nnal,
+      mirrors: inputs["cann-mirror"],
+      checksums,
+      store: storeFolder(inputs.store),
+      storeLimit: inputs["store-limit"],
+      strict: inputs.strict,
+      dryRun: inputs["dry-run"],
+      timeoutMs: inputs["timeout-minutes"] * MINUTE,
+      neighbours: otherVersions({ stackFile, leg }),
+      stackFile
+    });
+    const options = { stubs: inputs.stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() };
+    const home = cann && await loadEnvironment(job, inputs.nnal === false ? { ...cann, nnal: void 0 } : cann, options);
+    publish({ "cann-version": version, "cann-home": home ?? tree, chip, origin });
+    if (home) job.info(`Using CANN ${version}${chip ? ` for ${chip}` : ""} at ${home}.`);
+    if (hasCard && inputs.stubs)
+      job.warning("stubs is on although this machine has a card: a program may load a stub and find no device.");
+    if (!hasCard) job.summary("No NPU was found here, so no device was tested.");
+  },
+  post: repairHostRecord
+});
+function parseMirror(value, baseFolder) {
+  if (/\.run$/i.test(value)) throw new Unacceptable("Give the folder or base URL that holds the files, not one file.");
+  if (!value.includes("://")) return absolutePath(value, baseFolder);
+  if (/^file:\/\/\//i.test(value)) return fileURLToPath(value);
+  if (/^https?:/i.test(value) && URL.canParse(value)) return value.replace(/\/+$/, "");
+  throw new Unacceptable("Use an http or https URL, or a folder.");
+}
+function otherVersions({ stackFile, leg }) {
+  const value = (name) => leg?.[name]?.toString() || stackFile?.values.get(name);
+  const names = ["torch", "torch-npu", "python", "vllm-ascend", "framework"].map((name) => `${name}-version`);
+  return {
+    ...Object.fromEntries(names.map((name) => [name, value(name)])),
+    framework: FRAMEWORKS.find((name) => name === value("framework")?.toLowerCase().replace("_", "-"))
+  };
+}
+
+export {
+  setupCann
+};
