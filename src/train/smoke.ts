@@ -19,7 +19,7 @@ import { requirePackage } from './required.ts';
 import { Watchdog } from './watchdog.ts';
 
 /** Under the input names. */
-export interface SmokeInputs extends PythonChoice {
+interface SmokeInputs extends PythonChoice {
   readonly device: Device;
   readonly chip?: Chip;
   readonly 'device-count'?: number;

@@ -4,7 +4,7 @@ import { Failure } from '../system/failure.ts';
 const POLL_MS = 50;
 
 /** Words the failure for a deadline that has passed; `limit` reads like "15 minutes". */
-export type Lateness = (limit: string) => Failure;
+type Lateness = (limit: string) => Failure;
 
 /** Holds a smoke test's one deadline and its first failure, whichever part or node that came from. */
 export class Watchdog {

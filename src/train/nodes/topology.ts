@@ -15,7 +15,7 @@ export interface Topology {
   readonly deviceCount?: number;
 }
 
-export interface TopologyRequest {
+interface TopologyRequest {
   readonly nodes?: number;
   readonly rank?: number;
   /** A host, or `host:port`. */

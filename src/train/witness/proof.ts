@@ -16,7 +16,7 @@ export type Outcome =
 
 export type Fault = Exclude<Outcome, 'proven'> | 'witness-error';
 
-export interface StepFacts {
+interface StepFacts {
   readonly optimizer: string;
   readonly devices: readonly string[];
   readonly dtypes: readonly string[];

@@ -6,7 +6,7 @@ import { payloadPath } from '../../system/bundle.ts';
 import { randomId, splitPathList } from '../../system/files.ts';
 import { inContainer } from '../../system/machine.ts';
 
-export interface WitnessSettings {
+interface WitnessSettings {
   readonly device: Device;
   readonly steps: number;
   /** Whether a process that has proven its steps waits to be stopped. */
