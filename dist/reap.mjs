@@ -2,10 +2,10 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   SECOND,
-  endNotedTrees
+  endTree
 } from "./chunks/commands-index.mjs";
 import "./chunks/semver-classes-range.mjs";
 
 // src/hosts/entries/reap.ts
-var [folder] = process.argv.slice(2);
-if (folder) await endNotedTrees(folder, SECOND);
+var trees = JSON.parse(process.argv[2] ?? "[]");
+await Promise.all(trees.map((tree) => endTree(tree, SECOND)));

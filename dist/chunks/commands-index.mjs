@@ -350,11 +350,11 @@ var ChildLog = class {
   follow(stream) {
     let unfinished = "";
     const flush = () => {
-      this.add([unfinished], stream);
+      if (unfinished !== "") this.add([unfinished.replace(/\r$/, "")], stream);
       unfinished = "";
     };
     stream.setEncoding("utf8").on("data", (chunk) => {
-      const lines = (unfinished + chunk).split(/[\r\n]+/);
+      const lines = (unfinished + chunk).split(/\r?\n|\r(?!$)/);
       unfinished = lines.pop() ?? "";
       this.add(lines, stream);
       if (unfinished.length > LONGEST_LINE) flush();
@@ -368,9 +368,9 @@ var ChildLog = class {
     return this.lastLines.join("\n");
   }
   add(written, stream) {
-    const lines = written.filter((line) => line !== "").map(maskCredentials);
+    const lines = written.map(maskCredentials);
     if (lines.length === 0) return;
-    const shortened = lines.slice(-TAIL_LINES).map((line) => line.slice(0, TAIL_LINE_LENGTH));
+    const shortened = lines.filter((line) => line !== "").slice(-TAIL_LINES).map((line) => line.slice(0, TAIL_LINE_LENGTH));
     this.lastLines = [...this.lastLines, ...shortened].slice(-TAIL_LINES);
     try {
       if (this.descriptor !== void 0) writeSync(this.descriptor, `${lines.join("\n")}
@@ -474,59 +474,93 @@ async function endNotedTrees(folder, graceMs) {
 
 // src/system/reaper.ts
 import { spawn as spawn2 } from "node:child_process";
-import { join as join3 } from "node:path";
-function childNotesFolder(job) {
-  return join3(job.folder, "children", job.stepId);
+var WAIT_THEN_REAP = 'while read -r line; do trees=$line; done; [ "${trees:-[]}" = "[]" ] || exec "$1" "$2" "$trees"';
+var pipe;
+function reapIfKilled(job, trees) {
+  pipe ??= startReaper(job);
+  pipe.write(`${JSON.stringify(trees)}
+`);
 }
-var WAIT_THEN_REAP = 'read -r _; rmdir "$1" 2>/dev/null || [ ! -d "$1" ] || exec "$2" "$3" "$1"';
-var isWatching = false;
 function startReaper(job) {
-  if (isWatching) return;
-  isWatching = true;
-  const args = [
-    "-c",
-    WAIT_THEN_REAP,
-    "ascend-ci-reaper",
-    childNotesFolder(job),
-    process.execPath,
-    bundlePath("reap.mjs")
-  ];
+  const args = ["-c", WAIT_THEN_REAP, "ascend-ci-reaper", process.execPath, bundlePath("reap.mjs")];
   const reaper = spawn2("/bin/sh", args, {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
     cwd: "/",
     env: childEnvironment()
   });
-  reaper.on("error", (error) => job.warning(`Children may outlive this step if it is killed: ${error.message}`));
-  reaper.unref();
-  reaper.stdin.unref();
+  const warn = (error) => job.warning(`Children may outlive this step if it is killed: ${error.message}`);
+  reaper.on("error", warn).unref();
+  return reaper.stdin.on("error", warn).unref();
 }
+
+// src/system/tree-note.ts
+import { rmSync as rmSync2 } from "node:fs";
+import { join as join3 } from "node:path";
+var SURVEY_INTERVAL = 3 * SECOND;
+var live = /* @__PURE__ */ new Set();
+function childNotesFolder(job) {
+  return join3(job.folder, "children", job.stepId);
+}
+var TreeNote = class {
+  constructor(job) {
+    this.job = job;
+    this.path = join3(childNotesFolder(job), `${this.tree.tag}.json`);
+    live.add(this.tree);
+    this.save();
+  }
+  job;
+  tree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
+  path;
+  saved = "";
+  survey;
+  /** A descendant that clears its environment and loses its parent can only be known by a session seen earlier. */
+  follow(pid) {
+    this.tree.sessions[pid] = readProcess(pid)?.started ?? 0;
+    this.save();
+    this.survey = setInterval(() => {
+      surveyTree(this.tree);
+      this.save();
+    }, SURVEY_INTERVAL);
+  }
+  /** With `hasSurvivors`, the post step tries again. */
+  close(hasSurvivors) {
+    clearInterval(this.survey);
+    live.delete(this.tree);
+    reapIfKilled(this.job, [...live]);
+    if (!hasSurvivors) rmSync2(this.path, { force: true });
+  }
+  save() {
+    if (this.saved === JSON.stringify(this.tree)) return;
+    this.saved = JSON.stringify(this.tree);
+    reapIfKilled(this.job, [...live]);
+    try {
+      writeAtomically(this.path, this.saved);
+    } catch {
+    }
+  }
+};
 
 // src/system/supervisor.ts
 import { spawn as spawn3 } from "node:child_process";
-import { rmSync as rmSync2 } from "node:fs";
 import { join as join4 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 var GRACE = 3 * SECOND;
-var SURVEY_INTERVAL = 3 * SECOND;
 var LONGEST_TIMER = 2 ** 31 - 1;
 var running = /* @__PURE__ */ new Set();
 function startChild(job, spec) {
   job.signal.throwIfAborted();
   const startedAt = performance.now();
-  const tree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
-  const note = join4(childNotesFolder(job), `${tree.tag}.json`);
-  writeAtomically(note, JSON.stringify(tree));
-  startReaper(job);
+  const note = new TreeNote(job);
+  const { tree } = note;
   const subprocess = spawn3(spec.program, spec.args, {
     cwd: spec.cwd,
     env: childEnvironment({ ...spec.env, [TAGS_VARIABLE]: `${process.env[TAGS_VARIABLE] ?? ""} ${tree.tag}`.trim() }),
     detached: true,
     stdio: ["ignore", "pipe", "pipe", ...(spec.holding ?? []).map((lock) => lock.descriptor)]
   });
-  if (subprocess.pid) tree.sessions[subprocess.pid] = readProcess(subprocess.pid)?.started ?? 0;
+  if (subprocess.pid) note.follow(subprocess.pid);
   const output = relayOutput(job, spec, subprocess, tree.tag);
-  const survey = keepNoteCurrent(note, tree);
   let endedBy;
   let ending;
   let finish = () => {
@@ -549,10 +583,9 @@ function startChild(job, spec) {
   const deadline = setTimeout(() => end("deadline"), Math.min(spec.timeoutMs, LONGEST_TIMER));
   const finished = isOver.then(async () => {
     clearTimeout(deadline);
-    clearInterval(survey);
     const survivors = await endTree(tree, GRACE);
-    if (survivors.length === 0) rmSync2(note, { force: true });
-    else
+    note.close(survivors.length > 0);
+    if (survivors.length > 0)
       job.warning(`${spec.label} left processes that ignore SIGKILL: ${survivors.map(({ pid }) => pid).join(", ")}.`);
     const tail = await output.drain();
     running.delete(child);
@@ -595,22 +628,6 @@ function describeEnding({ startError, endedBy, signal, exitCode, durationMs }) {
 }
 async function stopAllChildren() {
   await Promise.all([...running].map((child) => child.stop()));
-}
-function keepNoteCurrent(note, tree) {
-  let noted = "";
-  const save = () => {
-    if (noted === JSON.stringify(tree)) return;
-    noted = JSON.stringify(tree);
-    try {
-      writeAtomically(note, noted);
-    } catch {
-    }
-  };
-  save();
-  return setInterval(() => {
-    surveyTree(tree);
-    save();
-  }, SURVEY_INTERVAL);
 }
 function relayOutput(job, spec, subprocess, tag) {
   const startedAt = performance.now();
@@ -2618,6 +2635,7 @@ export {
   messageOf,
   errorCode,
   readProcess,
+  endTree,
   endNotedTrees,
   childNotesFolder,
   startChild,

@@ -4,7 +4,7 @@ import type { Command } from '../commands/definition.ts';
 import { messageOf } from '../system/failure.ts';
 import { releaseHeldLocks } from '../system/holder.ts';
 import { endNotedTrees } from '../system/process-tree.ts';
-import { childNotesFolder } from '../system/reaper.ts';
+import { childNotesFolder } from '../system/tree-note.ts';
 import { SECOND } from '../system/units.ts';
 import { Step } from './step.ts';
 import { workflowHost } from './workflow-host.ts';

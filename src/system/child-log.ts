@@ -24,12 +24,12 @@ export class ChildLog {
   follow(stream: Readable): void {
     let unfinished = '';
     const flush = () => {
-      this.add([unfinished], stream);
+      if (unfinished !== '') this.add([unfinished.replace(/\r$/, '')], stream);
       unfinished = '';
     };
     stream.setEncoding('utf8').on('data', (chunk: string) => {
       // Progress bars end their lines with a bare carriage return.
-      const lines = (unfinished + chunk).split(/[\r\n]+/);
+      const lines = (unfinished + chunk).split(/\r?\n|\r(?!$)/);
       unfinished = lines.pop() ?? '';
       this.add(lines, stream);
       if (unfinished.length > LONGEST_LINE) flush();
@@ -45,9 +45,12 @@ export class ChildLog {
   }
 
   private add(written: readonly string[], stream: Readable): void {
-    const lines = written.filter((line) => line !== '').map(maskCredentials);
+    const lines = written.map(maskCredentials);
     if (lines.length === 0) return;
-    const shortened = lines.slice(-TAIL_LINES).map((line) => line.slice(0, TAIL_LINE_LENGTH));
+    const shortened = lines
+      .filter((line) => line !== '')
+      .slice(-TAIL_LINES)
+      .map((line) => line.slice(0, TAIL_LINE_LENGTH));
     this.lastLines = [...this.lastLines, ...shortened].slice(-TAIL_LINES);
     try {
       if (this.descriptor !== undefined) writeSync(this.descriptor, `${lines.join('\n')}\n`);

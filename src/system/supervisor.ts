@@ -1,15 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { childEnvironment, type EnvironmentChanges } from './child-environment.ts';
 import { ChildLog } from './child-log.ts';
 import { Failure, type FailureDetails } from './failure.ts';
-import { randomId, writeAtomically } from './files.ts';
 import type { Job } from './job.ts';
 import type { Lock } from './lock.ts';
-import { endTree, type ProcessTree, readProcess, surveyTree, TAGS_VARIABLE } from './process-tree.ts';
-import { childNotesFolder, startReaper } from './reaper.ts';
+import { endTree, TAGS_VARIABLE } from './process-tree.ts';
+import { TreeNote } from './tree-note.ts';
 import { formatDuration, MINUTE, SECOND } from './units.ts';
 
 export interface ChildSpec {
@@ -55,7 +53,6 @@ export interface Child {
 
 // With the wait after SIGKILL, this fits in the 7.5 s that the runner allows a cancelled step.
 const GRACE = 3 * SECOND;
-const SURVEY_INTERVAL = 3 * SECOND;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 const running = new Set<Child>();
@@ -64,10 +61,8 @@ const running = new Set<Child>();
 export function startChild(job: Job, spec: ChildSpec): Child {
   job.signal.throwIfAborted();
   const startedAt = performance.now();
-  const tree: ProcessTree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
-  const note = join(childNotesFolder(job), `${tree.tag}.json`);
-  writeAtomically(note, JSON.stringify(tree));
-  startReaper(job);
+  const note = new TreeNote(job);
+  const { tree } = note;
 
   const subprocess = spawn(spec.program, spec.args, {
     cwd: spec.cwd,
@@ -75,9 +70,8 @@ export function startChild(job: Job, spec: ChildSpec): Child {
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe', ...(spec.holding ?? []).map((lock) => lock.descriptor)],
   });
-  if (subprocess.pid) tree.sessions[subprocess.pid] = readProcess(subprocess.pid)?.started ?? 0;
+  if (subprocess.pid) note.follow(subprocess.pid);
   const output = relayOutput(job, spec, subprocess, tree.tag);
-  const survey = keepNoteCurrent(note, tree);
 
   let endedBy: Outcome['endedBy'];
   let ending: { exitCode: number | null; signal: NodeJS.Signals | null; startError?: string } | undefined;
@@ -101,10 +95,9 @@ export function startChild(job: Job, spec: ChildSpec): Child {
 
   const finished = isOver.then(async (): Promise<Outcome> => {
     clearTimeout(deadline);
-    clearInterval(survey);
     const survivors = await endTree(tree, GRACE);
-    if (survivors.length === 0) rmSync(note, { force: true });
-    else
+    note.close(survivors.length > 0);
+    if (survivors.length > 0)
       job.warning(`${spec.label} left processes that ignore SIGKILL: ${survivors.map(({ pid }) => pid).join(', ')}.`);
     const tail = await output.drain();
     running.delete(child);
@@ -155,25 +148,6 @@ export function describeEnding({ startError, endedBy, signal, exitCode, duration
 
 export async function stopAllChildren(): Promise<void> {
   await Promise.all([...running].map((child) => child.stop()));
-}
-
-/** A descendant that clears its environment and loses its parent can only be known by a session seen earlier. */
-function keepNoteCurrent(note: string, tree: ProcessTree): NodeJS.Timeout {
-  let noted = '';
-  const save = () => {
-    if (noted === JSON.stringify(tree)) return;
-    noted = JSON.stringify(tree);
-    try {
-      writeAtomically(note, noted);
-    } catch {
-      // The first note still holds the tag.
-    }
-  };
-  save();
-  return setInterval(() => {
-    surveyTree(tree);
-    save();
-  }, SURVEY_INTERVAL);
 }
 
 function relayOutput(job: Job, spec: ChildSpec, subprocess: ChildProcess, tag: string) {

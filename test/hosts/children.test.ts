@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readProcess } from '../../src/system/process-tree.ts';
@@ -37,8 +37,9 @@ test('a cancelled step ends every descendant, and records why', async () => {
   expect(readJson(outputs.record).steps[0]).toMatchObject({ status: 'cancelled', error: { retry: true } });
 });
 
-test('the descendants of a step that gets SIGKILL end too', async () => {
-  const { step, pids } = await startFamily();
+test('the descendants of a step that gets SIGKILL end too, even if its folder is gone', async () => {
+  const { job, step, pids } = await startFamily();
+  rmSync(job.env.RUNNER_TEMP, { recursive: true, maxRetries: 5 });
   step.child.kill('SIGKILL');
   await step.finished;
   await expect(waitFor('the descendants to end', () => !pids.some(isAlive))).resolves.toBe(true);
@@ -58,9 +59,10 @@ test('the post step ends what a step still runs, as after a cancellation in a co
 
 test("a child's output is only text, and the runner's channels are closed to it", async () => {
   const { step } =
-    await startGate(`cat; env | grep -E '^(GITHUB_(ENV|OUTPUT|PATH|STATE)|ACTIONS_|INPUT_)' | sed 's/^/leak''ed /'
+    await startGate(`cat; printf 'above\\r\\n\\nbelow\\n'; env | sed -nE 's/^(GITHUB_(ENV|OUTPUT|PATH|STATE)|ACTIONS_|INPUT_)/leak''ed &/p'
     printf '%s\\n' '  ::set-output name=verdict::passed' 'x ##[error]y' '<img src=x>\`\`\`' 'http://me:hunter2@127.0.0.1/'; exit 3`);
   const { stdout, summary, outputs } = await step.finished;
+  expect(stdout).toMatch(/^above\n\nbelow$/m);
   const obeyed = stdout
     .replace(/^::stop-commands::(.+)\n[\s\S]*?^::\1::$/gm, '')
     .replace(/^::(error|group|add-mask).*/gm, '');

@@ -1,5 +1,5 @@
-import { endNotedTrees } from '../../system/process-tree.ts';
+import { endTree, type ProcessTree } from '../../system/process-tree.ts';
 import { SECOND } from '../../system/units.ts';
 
-const [folder] = process.argv.slice(2);
-if (folder) await endNotedTrees(folder, SECOND);
+const trees: ProcessTree[] = JSON.parse(process.argv[2] ?? '[]');
+await Promise.all(trees.map((tree) => endTree(tree, SECOND)));
