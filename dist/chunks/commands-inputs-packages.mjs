@@ -167,6 +167,24 @@ exec ${quoted}${args} "$@"
   return folder;
 }
 
+// src/python/install-failure.ts
+var INDEX_UNREACHABLE = "index-unreachable";
+var UV_TRANSFER_FAILED = /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
+var UNREACHABLE = /Retry\(total=0[\s\S]*\(from versions: none\)|Max retries exceeded|ReadTimeoutError.*\s*$|error sending request for url/;
+var CONFLICT = /No solution found|ResolutionImpossible|conflicting dependencies/;
+function mayPipSucceed({ tail, endedBy }) {
+  return endedBy === void 0 && UV_TRANSFER_FAILED.test(tail);
+}
+function installFailure(outcome, guard) {
+  if (UNREACHABLE.test(outcome.tail)) {
+    const fix2 = "A package index or file host could not be reached. Check index-url and the runner's proxy and certificates.";
+    return childFailure(outcome, { cause: INDEX_UNREACHABLE, blame: "runner", retry: true, fix: fix2 });
+  }
+  const pins = guard.filter((line) => line.includes("=="));
+  const fix = CONFLICT.test(outcome.tail) && pins.length > 0 ? `The log names the conflict. If it is with ${pins.join(", ")} or a CUDA package, choose a release that fits this torch.` : "The log says what the installer objects to. Check the versions asked for, and index-url.";
+  return childFailure(outcome, { fix });
+}
+
 // src/python/pip.ts
 import { join as join2 } from "node:path";
 var DISTRIBUTION_WHEELS = ["/usr/share/python-wheels", "/usr/share/python3-wheels"];
@@ -389,7 +407,6 @@ async function createEnvironment(job, { python, newVenv }) {
 }
 
 // src/python/installer.ts
-var UV_TRANSFER_FAILED = /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
 async function openInstaller(job, choice2, plan) {
   const planned = plan ?? await planEnvironment(job, choice2);
   const python = await createEnvironment(job, planned);
@@ -473,7 +490,7 @@ var Installer = class {
     try {
       writeAtomically(constraintsFile, [...guard, ...options.constraints ?? [], ""].join("\n"));
       const outcome = await this.#attempt(order, options);
-      if (!outcome.ok) throw childFailure(outcome, { fix: adviceOn(outcome, guard) });
+      if (!outcome.ok) throw installFailure(outcome, guard);
     } finally {
       rmSync4(constraintsFile, { force: true });
     }
@@ -493,9 +510,9 @@ var Installer = class {
     const label = `The install of ${describeTargets(order.targets)}`;
     if (!options.quiet) this.job.info(`Installing with ${tool.name}: ${order.targets.join(" ")}`);
     const outcome = await this.#run(tool.install(order), label, options);
-    const mayFallBack = tool.name === "uv" && this.choice.installer !== "uv" && outcome.endedBy === void 0;
+    const mayFallBack = tool.name === "uv" && this.choice.installer !== "uv";
     const pip = pipTool(this.python, this.pipSettings);
-    if (outcome.ok || !mayFallBack || !pip || !UV_TRANSFER_FAILED.test(outcome.tail)) return outcome;
+    if (outcome.ok || !mayFallBack || !pip || !mayPipSucceed(outcome)) return outcome;
     this.job.notice("uv could not fetch a package. Trying pip.");
     return this.#run(pip.install(order), label, options);
   }
@@ -558,13 +575,6 @@ function describeTargets(targets) {
   const names = targets.map((target) => parseRequirement(target)?.name ?? target);
   return names.length > 3 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
 }
-function adviceOn({ tail }, guard) {
-  const pins = guard.filter((line) => line.includes("=="));
-  const isConflict = /No solution found|ResolutionImpossible|conflicting dependencies/.test(tail);
-  if (!isConflict || pins.length === 0)
-    return "Check the versions asked for, index-url, and the runner's proxy settings.";
-  return `The log names the conflict. If it is with ${pins.join(", ")} or a CUDA package, choose a release that fits this torch.`;
-}
 
 // src/commands/inputs/packages.ts
 import { join as join7 } from "node:path";
@@ -611,6 +621,7 @@ export {
   plannedIndexes,
   plainSources,
   reachIndexes,
+  INDEX_UNREACHABLE,
   pipArguments,
   openInstaller,
   Installer,

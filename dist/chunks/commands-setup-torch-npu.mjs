@@ -4,6 +4,7 @@ import {
   settleTriton
 } from "./python-triton.mjs";
 import {
+  INDEX_UNREACHABLE,
   INSTALLER_INPUTS,
   openInstaller,
   passIndexesOn,
@@ -441,7 +442,7 @@ async function installStack(work) {
   try {
     await installFrom(reached, work);
   } catch (error) {
-    throw error instanceof Failure ? explained(error, reached, lacksCpuIndex, work) : error;
+    throw error instanceof Failure && !error.details.cause ? explained(error, reached, lacksCpuIndex, work) : error;
   }
   return links;
 }
@@ -483,7 +484,8 @@ async function succeeds(job, attempt) {
     await attempt();
     return true;
   } catch (error) {
-    if (!(error instanceof Failure) || error.details.cause !== void 0 || job.signal.aborted) throw error;
+    if (!(error instanceof Failure) || ![void 0, INDEX_UNREACHABLE].includes(error.details.cause) || job.signal.aborted)
+      throw error;
     return false;
   }
 }

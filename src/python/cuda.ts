@@ -8,7 +8,7 @@ const LIBRARIES = [
 ];
 
 /** The wheels of CUDA's run time. Small helpers such as nvidia-ml-py, which portable code imports, are not among them. */
-export const CUDA_PACKAGES: readonly string[] = [
+const CUDA_PACKAGES: readonly string[] = [
   ...LIBRARIES.flatMap((library) => ['', '-cu11', '-cu12', '-cu13'].map((suffix) => `nvidia-${library}${suffix}`)),
   'cuda-bindings',
   'cuda-toolkit',

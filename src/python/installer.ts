@@ -12,6 +12,7 @@ import { activate } from './activation.ts';
 import { type EnvironmentPlan, jobVenvsFolder, type PythonChoice, planEnvironment } from './environment.ts';
 import { describeChanges, guardConstraints, guardedVersions, runnersConstraints } from './guard.ts';
 import { type IndexChoice, plainSources, reachIndexes } from './indexes.ts';
+import { installFailure, mayPipSucceed } from './install-failure.ts';
 import { describeInterpreter, type Python } from './interpreter.ts';
 import { type InstalledPackages, installedPackages, isSatisfied, versionsOf } from './packages.ts';
 import { bundledPipWheel } from './pip.ts';
@@ -51,10 +52,6 @@ export interface InstallOptions {
 export interface CheckoutOptions extends InstallOptions {
   readonly editable?: boolean;
 }
-
-/** A transfer that failed, unlike a conflict or a build, may succeed with pip: some hosts refuse uv. */
-const UV_TRANSFER_FAILED =
-  /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
 
 /** Chooses the job's environment, creates it if need be, and makes it the Python of this command and later steps. */
 export async function openInstaller(job: Job, choice: InstallerChoice, plan?: EnvironmentPlan): Promise<Installer> {
@@ -153,7 +150,7 @@ export class Installer {
     try {
       writeAtomically(constraintsFile, [...guard, ...(options.constraints ?? []), ''].join('\n'));
       const outcome = await this.#attempt(order, options);
-      if (!outcome.ok) throw childFailure(outcome, { fix: adviceOn(outcome, guard) });
+      if (!outcome.ok) throw installFailure(outcome, guard);
     } finally {
       rmSync(constraintsFile, { force: true });
     }
@@ -176,9 +173,9 @@ export class Installer {
     const label = `The install of ${describeTargets(order.targets)}`;
     if (!options.quiet) this.job.info(`Installing with ${tool.name}: ${order.targets.join(' ')}`);
     const outcome = await this.#run(tool.install(order), label, options);
-    const mayFallBack = tool.name === 'uv' && this.choice.installer !== 'uv' && outcome.endedBy === undefined;
+    const mayFallBack = tool.name === 'uv' && this.choice.installer !== 'uv';
     const pip = pipTool(this.python, this.pipSettings);
-    if (outcome.ok || !mayFallBack || !pip || !UV_TRANSFER_FAILED.test(outcome.tail)) return outcome;
+    if (outcome.ok || !mayFallBack || !pip || !mayPipSucceed(outcome)) return outcome;
     this.job.notice('uv could not fetch a package. Trying pip.');
     return this.#run(pip.install(order), label, options);
   }
@@ -252,12 +249,4 @@ function assertVersion(name: string, specifier: string, packages: InstalledPacka
 function describeTargets(targets: readonly string[]): string {
   const names = targets.map((target) => parseRequirement(target)?.name ?? target);
   return names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ');
-}
-
-function adviceOn({ tail }: Outcome, guard: readonly string[]): string {
-  const pins = guard.filter((line) => line.includes('=='));
-  const isConflict = /No solution found|ResolutionImpossible|conflicting dependencies/.test(tail);
-  if (!isConflict || pins.length === 0)
-    return "Check the versions asked for, index-url, and the runner's proxy settings.";
-  return `The log names the conflict. If it is with ${pins.join(', ')} or a CUDA package, choose a release that fits this torch.`;
 }

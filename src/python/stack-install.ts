@@ -3,6 +3,7 @@ import type { Job } from '../system/job.ts';
 import { cudaBans, torchNeedsCuda } from './cuda.ts';
 import { wheelsInFolders } from './given-wheels.ts';
 import { type IndexChoice, plainSources, type Reached, reachIndexes } from './indexes.ts';
+import { INDEX_UNREACHABLE } from './install-failure.ts';
 import type { Installer, InstallOptions } from './installer.ts';
 import { parseRequirement } from './requirement.ts';
 import { allExtraIndexes, allLinks, isUrl, namedIndex, type Sources, withoutIndexes } from './sources.ts';
@@ -40,7 +41,7 @@ export async function installStack(work: StackInstall): Promise<readonly string[
   try {
     await installFrom(reached, work);
   } catch (error) {
-    throw error instanceof Failure ? explained(error, reached, lacksCpuIndex, work) : error;
+    throw error instanceof Failure && !error.details.cause ? explained(error, reached, lacksCpuIndex, work) : error;
   }
   return links;
 }
@@ -89,7 +90,12 @@ async function succeeds(job: Job, attempt: () => Promise<void>): Promise<boolean
     await attempt();
     return true;
   } catch (error) {
-    if (!(error instanceof Failure) || error.details.cause !== undefined || job.signal.aborted) throw error;
+    if (
+      !(error instanceof Failure) ||
+      ![undefined, INDEX_UNREACHABLE].includes(error.details.cause) ||
+      job.signal.aborted
+    )
+      throw error;
     return false;
   }
 }

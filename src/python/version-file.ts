@@ -4,7 +4,7 @@ import { BadInput } from '../system/failure.ts';
 import { readTextIfPresent } from '../system/files.ts';
 import { parseRequirement } from './requirement.ts';
 
-export const STACK_PROJECTS = ['torch', 'torch-npu', 'torchvision', 'torchaudio', 'triton-ascend'];
+const STACK_PROJECTS = ['torch', 'torch-npu', 'torchvision', 'torchaudio', 'triton-ascend'];
 
 /** The specifiers that a requirements file or a `pyproject.toml` gives the stack's packages, by name. */
 export function readVersionFile(file: string, arch: Arch): Map<string, string> {

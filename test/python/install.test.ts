@@ -90,6 +90,12 @@ describe('indexes', () => {
     expect((await installed()).torch).toBe('2.12.0+cpu');
   });
 
+  test.each(['auto', 'uv'])('a default index that is down is not taken for a missing wheel (%s)', async (installer) => {
+    const { setup } = await world();
+    const { outputs, stderr } = await setup({ installer, 'index-url': CLOSED_PORT }, { env: { PIP_RETRIES: '1' } });
+    expect(outputs.error, stderr).toMatchObject({ cause: 'index-unreachable', retry: true });
+  });
+
   test('a default index that holds the CPU build is enough', async () => {
     const { setup, installed, pypi } = await world();
     buildWheel(pypi.folder, standInTorch('2.12.0+cpu'));

@@ -17,7 +17,7 @@ import {
 } from './kinds.ts';
 import { shared } from './shared.ts';
 
-export const INDEX_INPUTS = {
+const INDEX_INPUTS = {
   'index-url': index(
     "Package index. A folder of wheels, or `none`, makes the install offline. Defaults to the runner's pip or uv setting.",
   ),
