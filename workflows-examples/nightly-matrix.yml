@@ -14,6 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     outputs:
       matrix: ${{ steps.plan.outputs.matrix }}
+      skipped: ${{ steps.plan.outputs.skipped }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -75,7 +76,7 @@ jobs:
       - uses: ascend/setup-cann/actions/report@v1
         with:
           records: records
-          matrix: ${{ needs.plan.outputs.matrix }}
+          matrix: ${{ toJSON(needs.plan.outputs) }}
           previous: report
           output-dir: report
           fail-on: regression
