@@ -15,7 +15,7 @@ inputs:
   cann-version:
     description: CANN version or range, such as `9.1.0`, `8.3.RC2`, `8.5.x` or `latest`.
   vllm-ascend-version:
-    description: vllm-ascend version or range, such as `0.23.0`.
+    description: vllm-ascend version or range, such as `0.23.0`, or a git ref, such as `main`.
   framework:
     description: Training framework. One of `torch`, `colossalai`, `verl`, `mindspeed-rl`.
   framework-version:

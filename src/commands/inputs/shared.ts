@@ -22,7 +22,7 @@ const SHARED = {
   'torch-version': text('torch version or range, such as `2.9` or `2.7.1`.'),
   'torch-npu-version': text('torch_npu version or range, such as `2.9.0.post2`.'),
   'python-version': text("Python version or range, such as `'3.10'`. Quote it in YAML."),
-  'vllm-ascend-version': text('vllm-ascend version or range, such as `0.23.0`.'),
+  'vllm-ascend-version': text('vllm-ascend version or range, such as `0.23.0`, or a git ref, such as `main`.'),
   framework: choice('Training framework.', ['torch', 'colossalai', 'verl', 'mindspeed-rl'], {
     mindspeed_rl: 'mindspeed-rl',
   }),
