@@ -335,7 +335,7 @@ function chooseIn(environment, choice2, machine, tables) {
   const packages = isEmpty ? /* @__PURE__ */ new Map() : installedPackages(environment.python);
   const installed = {
     ...machine,
-    ...environment && { pythons: [environment.python.version], glibc: glibcVersion() },
+    ...environment && { pythons: [environment.python.version] },
     torch: packages.get("torch")?.version,
     torchNpu: packages.get("torch-npu")?.version,
     vllmAscend: packages.get("vllm-ascend")?.version,
@@ -347,7 +347,11 @@ function chooseIn(environment, choice2, machine, tables) {
     // The two go together: a file's torch_npu would contradict an input's torch.
     ...!choice2["torch-version"] && !choice2["torch-npu-version"] && { "torch-version": torch, "torch-npu-version": torchNpu }
   };
-  const resolve2 = (request2) => resolveStack(request2, installed, tables);
+  const resolve2 = (request2) => {
+    const kept = installed.torch === void 0 ? void 0 : resolveStack(request2, installed, tables);
+    if (kept?.keepsInstalled) return kept;
+    return resolveStack(request2, { ...installed, glibc: environment && glibcVersion() }, tables);
+  };
   let stack = resolve2(asked);
   const folders = plainSources(choice2, choice2.wheels.filter(isFolder)).links;
   const wheels = namedWheels(choice2.wheels, stack).filter(

@@ -73,7 +73,12 @@ const satisfied: Case = {
   async measure(scratch) {
     const venv = await copyOfVenv(await realTorchVenv(), join(scratch, 'venv'));
     await uvInstall(venv, '--no-deps', `torch-npu==${TORCH_VERSION}.post6`);
-    const active = { VIRTUAL_ENV: venv.folder, PATH: `${venv.folder}/bin:${process.env.PATH}` };
+    // With extra certificates Node spends longer on starting than we do on the check. pip's no-op reads none.
+    const active = {
+      NODE_EXTRA_CA_CERTS: undefined,
+      VIRTUAL_ENV: venv.folder,
+      PATH: `${venv.folder}/bin:${process.env.PATH}`,
+    };
     let jobs = 0;
     const time = await medians(21, {
       ours: () =>

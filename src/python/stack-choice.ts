@@ -109,7 +109,7 @@ function chooseIn(environment: EnvironmentPlan | undefined, choice: StackChoice,
   const packages: InstalledPackages = isEmpty ? new Map() : installedPackages(environment.python);
   const installed: Installed = {
     ...machine,
-    ...(environment && { pythons: [environment.python.version], glibc: glibcVersion() }),
+    ...(environment && { pythons: [environment.python.version] }),
     torch: packages.get('torch')?.version,
     torchNpu: packages.get('torch-npu')?.version,
     vllmAscend: packages.get('vllm-ascend')?.version,
@@ -122,7 +122,12 @@ function chooseIn(environment: EnvironmentPlan | undefined, choice: StackChoice,
     ...(!choice['torch-version'] &&
       !choice['torch-npu-version'] && { 'torch-version': torch, 'torch-npu-version': torchNpu }),
   };
-  const resolve = (request: StackRequest) => resolveStack(request, installed, tables);
+  const resolve = (request: StackRequest) => {
+    const kept = installed.torch === undefined ? undefined : resolveStack(request, installed, tables);
+    // glibc costs a process to ask, and bears only on wheels that are still to be installed.
+    if (kept?.keepsInstalled) return kept;
+    return resolveStack(request, { ...installed, glibc: environment && glibcVersion() }, tables);
+  };
 
   let stack = resolve(asked);
   const folders = plainSources(choice, choice.wheels.filter(isFolder)).links;
