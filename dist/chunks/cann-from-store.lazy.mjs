@@ -267,7 +267,7 @@ async function download(request) {
     let isIdle = true;
     const queue = request.sources.filter((source) => !givenUp.has(source));
     for (let source = queue.shift(); source; source = queue.shift()) {
-      const hadBytes = partial.size > 0;
+      const isDoubtful = partial.size > 0 || source.announced?.bytes === void 0;
       try {
         return await fetchAndVerify(source, partial, request, note);
       } catch (fault) {
@@ -275,7 +275,7 @@ async function download(request) {
         faults.set(publicAddress(source.url), fault);
         note(fault.message);
         const advanced = fault.kind !== "too-slow" && madeProgress();
-        const refetch = fault.kind === "corrupt" && hadBytes && !hasRefetched;
+        const refetch = fault.kind === "corrupt" && isDoubtful && !hasRefetched;
         hasRefetched ||= refetch;
         isIdle &&= !advanced;
         if (refetch || advanced && fault.kind === "cut") queue.unshift(source);
@@ -569,7 +569,7 @@ async function installCann(outer, plan) {
       for (const arrival of arrivals) {
         const { part, path, ...installed } = await arrival;
         await job.phase(
-          `Install the ${PART_TITLES[part]}`,
+          `Install ${PART_TITLES[part]}`,
           () => installer.install(part, path, (cann) => objection(plan, part, cann))
         );
         parts[part] = installed;

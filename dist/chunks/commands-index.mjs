@@ -1213,14 +1213,13 @@ var HOME_VARIABLES = [
 var SOURCE_ALL = `
 set +eu +o pipefail
 exec 9>&1 1>&2
-_env=$(command -v env) _arguments=("$@")
-"$_env" -0 >&9; printf '\\0' >&9
+_arguments=("$@")
 set --
 for _script in "\${_arguments[@]:2}"; do source "$_script"; set +eu; done
 [ -z "\${_arguments[0]}" ] || source "\${_arguments[0]}" "--cxx_abi=\${_arguments[1]}"
-"$_env" -0 >&9
+exec /usr/bin/env -0 >&9
 `;
-var SHELL_OWN = /^(_|PWD|OLDPWD|SHLVL|BASH_FUNC_.*)$/;
+var SHELL_OWN = /^(_|PWD|OLDPWD|SHLVL|PS\d|OPT(IND|ERR)|IFS|BASH.*)$/;
 function withoutAnyCann() {
   const cleaned = (name) => splitPathList(process.env[name]).filter((entry) => !belongsToAnotherCann(entry, void 0));
   return Object.fromEntries([
@@ -1232,16 +1231,11 @@ async function runVendorScripts(cann, atbAbi) {
   const scripts = [cann.script, join9(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
   const atb = atbAbi !== void 0 && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ["", ""];
   const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
-  const { stdout, stderr, timedOut } = await probe("bash", ["--norc", "-c", SOURCE_ALL, "bash", ...atb, ...scripts], {
-    env: {
-      ...withoutAnyCann(),
-      ...Object.fromEntries(tuning.map((name) => [name, void 0])),
-      BASH_ENV: void 0,
-      SHELLOPTS: void 0
-    },
-    timeoutMs: MINUTE
-  });
-  const [before = /* @__PURE__ */ new Map(), after = /* @__PURE__ */ new Map()] = stdout.split("\0\0").map(parseEnvironment);
+  const unset = Object.fromEntries([...tuning, "BASH_ENV", "SHELLOPTS"].map((name) => [name, void 0]));
+  const env = { ...withoutAnyCann(), ...unset };
+  const args = ["--norc", "-c", SOURCE_ALL, "bash", ...atb, ...scripts];
+  const { stdout, stderr, timedOut } = await probe("bash", args, { env, timeoutMs: MINUTE });
+  const [before, after] = [childEnvironment(env), parseEnvironment(stdout)];
   const home = after.get("ASCEND_HOME_PATH") ?? after.get("ASCEND_TOOLKIT_HOME");
   const refuse = (why, fix) => new Failure(`${cann.script} ${why}.`, {
     cause: "cann-env-not-loaded",
@@ -1261,11 +1255,11 @@ async function runVendorScripts(cann, atbAbi) {
     throw refuse(`points to ${home}, which is not this CANN ${cann.version}`, fix);
   }
   const isSearchPath = (name) => SEARCH_PATHS.includes(name);
-  const changed = [...after].filter(([name, value]) => before.get(name) !== value && !SHELL_OWN.test(name));
+  const changed = [...after].filter(([name, value]) => before[name] !== value && !SHELL_OWN.test(name));
   return {
     home,
     variables: new Map(changed.filter(([name]) => !isSearchPath(name))),
-    paths: new Map(SEARCH_PATHS.map((name) => [name, additions(before.get(name), after.get(name))]))
+    paths: new Map(SEARCH_PATHS.map((name) => [name, additions(before[name], after.get(name))]))
   };
 }
 function parseEnvironment(listing) {
@@ -2241,20 +2235,22 @@ function existingFolder(value, baseFolder) {
 // src/cann/provide.ts
 async function provideCann(job, request) {
   const version = await readVersion(request);
-  const inventory = await readInventory();
+  const asking = readInventory();
+  const onMachine = searchMachine({ root: request.root });
+  const inventory = await asking;
   const chip = request.chip ?? inventory.chip;
   if (inventory.chip !== void 0 && inventory.chip !== chip) {
     job.warning(`chip is ${chip}, but this machine's cards are ${inventory.chip}: this CANN will not run on them.`);
   }
   const wanted = { version, chip, hasCard: inventory.devices.length > 0, nnal: request.nnal };
-  return { ...await choose(job, request, wanted, inventory), hasCard: wanted.hasCard };
+  return { ...await choose(job, request, wanted, { inventory, onMachine }), hasCard: wanted.hasCard };
 }
-async function choose(job, request, wanted, inventory) {
+async function choose(job, request, wanted, { inventory, onMachine }) {
   const { root, install, store } = request;
   if (root !== void 0 && installationsIn(root).length === 0)
     job.warning(`cann-root ${root} holds no CANN for this architecture.`);
   const isOurs = ({ entry, prefix, version: version2, chips }) => entry !== void 0 && chips.some((chip2) => cannEntry(store, version2, chip2).folder === prefix);
-  const found = searchMachine({ root }).filter((cann) => install !== "always" || isOurs(cann));
+  const found = onMachine.filter((cann) => install !== "always" || isOurs(cann));
   const lacksOnlyNnal = (cann) => isOurs(cann) && misfit(cann, { ...wanted, nnal: false }) === void 0;
   const fitting = found.find((cann) => misfit(cann, wanted) === void 0 || lacksOnlyNnal(cann));
   if (fitting && !isOurs(fitting)) return adopt(job, request, fitting, wanted);

@@ -69,7 +69,7 @@ export async function installCann(outer: Job, plan: InstallPlan): Promise<boolea
       const parts: CannMarker['parts'] = { ...entry.details()?.parts };
       for (const arrival of arrivals) {
         const { part, path, ...installed } = await arrival;
-        await job.phase(`Install the ${PART_TITLES[part]}`, () =>
+        await job.phase(`Install ${PART_TITLES[part]}`, () =>
           installer.install(part, path, (cann) => objection(plan, part, cann)),
         );
         parts[part] = installed;

@@ -21,22 +21,29 @@ interface Wanted {
 /** Adopts a CANN that fits, or takes one from the store, or installs one there. */
 export async function provideCann(job: Job, request: CannRequest): Promise<Provided & { hasCard: boolean }> {
   const version = await readVersion(request);
-  const inventory = await readInventory();
+  const asking = readInventory();
+  const onMachine = searchMachine({ root: request.root });
+  const inventory = await asking;
   const chip = request.chip ?? inventory.chip;
   if (inventory.chip !== undefined && inventory.chip !== chip) {
     job.warning(`chip is ${chip}, but this machine's cards are ${inventory.chip}: this CANN will not run on them.`);
   }
   const wanted = { version, chip, hasCard: inventory.devices.length > 0, nnal: request.nnal };
-  return { ...(await choose(job, request, wanted, inventory)), hasCard: wanted.hasCard };
+  return { ...(await choose(job, request, wanted, { inventory, onMachine })), hasCard: wanted.hasCard };
 }
 
-async function choose(job: Job, request: CannRequest, wanted: Wanted, inventory: Inventory): Promise<Provided> {
+async function choose(
+  job: Job,
+  request: CannRequest,
+  wanted: Wanted,
+  { inventory, onMachine }: { inventory: Inventory; onMachine: readonly FoundCann[] },
+): Promise<Provided> {
   const { root, install, store } = request;
   if (root !== undefined && installationsIn(root).length === 0)
     job.warning(`cann-root ${root} holds no CANN for this architecture.`);
   const isOurs = ({ entry, prefix, version, chips }: FoundCann) =>
     entry !== undefined && chips.some((chip) => cannEntry(store, version, chip).folder === prefix);
-  const found = searchMachine({ root }).filter((cann) => install !== 'always' || isOurs(cann));
+  const found = onMachine.filter((cann) => install !== 'always' || isOurs(cann));
   const lacksOnlyNnal = (cann: FoundCann) => isOurs(cann) && misfit(cann, { ...wanted, nnal: false }) === undefined;
   const fitting = found.find((cann) => misfit(cann, wanted) === undefined || lacksOnlyNnal(cann));
   if (fitting && !isOurs(fitting)) return adopt(job, request, fitting, wanted);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { EnvironmentChanges } from '../system/child-environment.ts';
+import { childEnvironment, type EnvironmentChanges } from '../system/child-environment.ts';
 import { Failure } from '../system/failure.ts';
 import { isFile, splitPathList } from '../system/files.ts';
 import { probe } from '../system/probe.ts';
@@ -20,18 +20,17 @@ export const HOME_VARIABLES = [
 ] as const;
 
 // The scripts abort under `set -u`, may leave silently under `set -e`, and read their caller's arguments.
-// They print to stdout, and may change any variable, so the lists go to a descriptor and the arguments to an array.
+// They may also print to stdout, so the result goes to a descriptor of its own.
 const SOURCE_ALL = `
 set +eu +o pipefail
 exec 9>&1 1>&2
-_env=$(command -v env) _arguments=("$@")
-"$_env" -0 >&9; printf '\\0' >&9
+_arguments=("$@")
 set --
 for _script in "\${_arguments[@]:2}"; do source "$_script"; set +eu; done
 [ -z "\${_arguments[0]}" ] || source "\${_arguments[0]}" "--cxx_abi=\${_arguments[1]}"
-"$_env" -0 >&9
+exec /usr/bin/env -0 >&9
 `;
-const SHELL_OWN = /^(_|PWD|OLDPWD|SHLVL|BASH_FUNC_.*)$/;
+const SHELL_OWN = /^(_|PWD|OLDPWD|SHLVL|PS\d|OPT(IND|ERR)|IFS|BASH.*)$/;
 
 /** Changes that take every CANN out of a child's environment. */
 export function withoutAnyCann(): EnvironmentChanges {
@@ -56,18 +55,11 @@ export async function runVendorScripts(cann: Installation, atbAbi: CxxAbi | unde
   const scripts = [cann.script, join(cann.tree, 'share/info/ascendnpu-ir/bin/set_env.sh')].filter(isFile);
   const atb = atbAbi !== undefined && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ['', ''];
   const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
-  const { stdout, stderr, timedOut } = await probe('bash', ['--norc', '-c', SOURCE_ALL, 'bash', ...atb, ...scripts], {
-    env: {
-      ...withoutAnyCann(),
-      ...Object.fromEntries(tuning.map((name) => [name, undefined])),
-      BASH_ENV: undefined,
-      SHELLOPTS: undefined,
-    },
-    timeoutMs: MINUTE,
-  });
-  const [before = new Map<string, string>(), after = new Map<string, string>()] = stdout
-    .split('\0\0')
-    .map(parseEnvironment);
+  const unset = Object.fromEntries([...tuning, 'BASH_ENV', 'SHELLOPTS'].map((name) => [name, undefined]));
+  const env = { ...withoutAnyCann(), ...unset };
+  const args = ['--norc', '-c', SOURCE_ALL, 'bash', ...atb, ...scripts];
+  const { stdout, stderr, timedOut } = await probe('bash', args, { env, timeoutMs: MINUTE });
+  const [before, after] = [childEnvironment(env), parseEnvironment(stdout)];
   const home = after.get('ASCEND_HOME_PATH') ?? after.get('ASCEND_TOOLKIT_HOME');
   const refuse = (why: string, fix: string) =>
     new Failure(`${cann.script} ${why}.`, {
@@ -89,11 +81,11 @@ export async function runVendorScripts(cann: Installation, atbAbi: CxxAbi | unde
   }
 
   const isSearchPath = (name: string) => (SEARCH_PATHS as readonly string[]).includes(name);
-  const changed = [...after].filter(([name, value]) => before.get(name) !== value && !SHELL_OWN.test(name));
+  const changed = [...after].filter(([name, value]) => before[name] !== value && !SHELL_OWN.test(name));
   return {
     home,
     variables: new Map(changed.filter(([name]) => !isSearchPath(name))),
-    paths: new Map(SEARCH_PATHS.map((name) => [name, additions(before.get(name), after.get(name))])),
+    paths: new Map(SEARCH_PATHS.map((name) => [name, additions(before[name], after.get(name))])),
   };
 }
 

@@ -73,7 +73,8 @@ export async function download<Verdict>(request: Download<Verdict>): Promise<Ver
     let isIdle = true;
     const queue = request.sources.filter((source) => !givenUp.has(source));
     for (let source = queue.shift(); source; source = queue.shift()) {
-      const hadBytes = partial.size > 0;
+      // A file that is joined from pieces, or that may have been cut unnoticed, can be bad through no fault of its source.
+      const isDoubtful = partial.size > 0 || source.announced?.bytes === undefined;
       try {
         return await fetchAndVerify(source, partial, request, note);
       } catch (fault) {
@@ -81,8 +82,7 @@ export async function download<Verdict>(request: Download<Verdict>): Promise<Ver
         faults.set(publicAddress(source.url), fault);
         note(fault.message);
         const advanced = fault.kind !== 'too-slow' && madeProgress();
-        // A file joined from pieces may be bad through no fault of this source.
-        const refetch: boolean = fault.kind === 'corrupt' && hadBytes && !hasRefetched;
+        const refetch: boolean = fault.kind === 'corrupt' && isDoubtful && !hasRefetched;
         hasRefetched ||= refetch;
         isIdle &&= !advanced;
         if (refetch || (advanced && fault.kind === 'cut')) queue.unshift(source);

@@ -128,6 +128,19 @@ describe('resuming', () => {
   });
 });
 
+test('a body that ends early, of a length that nothing states, is fetched once more', async () => {
+  const { mirror, fetch, content, file } = scene();
+  const served = await mirror({
+    mishap: (_, nth) => ({ withoutLength: true, ...(nth === 1 && { after: 5000, ending: 'cut' }) }),
+  });
+  const verify = async ({ sha256 }) => {
+    if (sha256 !== digest(content)) throw new SourceFault('corrupt', 'wrong digest');
+  };
+  await fetch([served.url], { verify });
+  expect(readFileSync(file).equals(content)).toBe(true);
+  expect(served.downloads().map(({ headers }) => headers.range)).toEqual([undefined, undefined]);
+});
+
 describe('faults', () => {
   const answer = (status: number, headers = {}): MirrorOptions => ({
     intercept: (_, response) => response.writeHead(status, headers).end('<html>'),

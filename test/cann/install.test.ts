@@ -37,6 +37,7 @@ describe.skipIf(!canInstallCann)('installing', () => {
     const { outputs, stderr } = await setUp(inputs);
     expect(outputs, stderr).toMatchObject({ 'cann-version': version, chip, origin: 'installed' });
     expect(stderr).toContain('EULA');
+    expect(stderr.match(/received .* \(100%\)/g)).toHaveLength(3);
     expect(stderr.match(/verified by its own --check/g)).toHaveLength(3);
     expect(mirror.requests.every(({ headers }) => headers.referer === 'https://www.hiascend.com/')).toBe(true);
     const env = await sourced(box, ['./cann.env']);
@@ -251,7 +252,7 @@ describe.skipIf(!canInstallCann)('before any download', () => {
     const { outputs } = await setUp({ 'cann-mirror': mirror.url, store: '/opt/ascend-ci' });
     expect(outputs.error).toMatchObject({
       cause: 'disk-full',
-      message: expect.stringMatching(/needs 9.3 GiB .* MiB|1.0 GiB is free/),
+      message: expect.stringMatching(/needs 9.3 GiB in .*, and (1.0 GiB|10\d\d.\d MiB) is free/),
     });
     expect(mirror.downloads()).toEqual([]);
   });

@@ -29,7 +29,7 @@ const script = (name: string) => readFileSync(new URL(`cann/${name}`, import.met
 const quoted = (value: unknown) => `'${String(value).replaceAll("'", "'\\''")}'`;
 const hasNewLayout = (version: string) => /^(8\.[5-9]|9|\d\d)/.test(version) && !version.includes('alpha');
 
-export function installerName(name: Package, { version = '9.1.0', chip = '910b' }: Release = {}): string {
+function installerName(name: Package, { version = '9.1.0', chip = '910b' }: Release = {}): string {
   const older = chip === 'a3' ? 'Atlas-A3-cann-kernels' : `Ascend-cann-kernels-${chip}`;
   const operators = hasNewLayout(version) ? `Ascend-cann-${chip.replace('a3', 'A3')}-ops` : older;
   return `${name === 'ops' ? operators : `Ascend-cann-${name}`}_${version}_linux-${hostArch()}.run`;
