@@ -40,7 +40,7 @@ async function scene() {
 }
 
 /** Somebody else's cluster, on Ray's default ports. */
-async function foreignCluster(box: Sandbox, network: Network, python: string, npus: number) {
+async function foreignCluster(box: Sandbox, network: Network, python: string) {
   const options = {
     wrapper: network.wrapper,
     env: {
@@ -58,7 +58,7 @@ async function foreignCluster(box: Sandbox, network: Network, python: string, np
     '--include-dashboard=false',
     '--node-ip-address=127.0.0.1',
   ];
-  const own = [`--resources={"NPU":${npus}}`, '--num-cpus=1', `--temp-dir=${box.folder('r')}`, '--no-monitor'];
+  const own = ['--resources={"NPU":2}', '--num-cpus=3', `--temp-dir=${box.folder('r')}`, '--no-monitor'];
   // Without these a busy machine can outlast Ray's wait for its agents.
   own.push('--dashboard-agent-grpc-port=7001', '--runtime-env-agent-port=7002', '--metrics-export-port=7003');
   const ray = box.start(python, ['-m', 'ray.scripts.scripts', 'start', ...flags, ...own], options);
@@ -92,7 +92,7 @@ describe.skipIf(!canIsolateNetwork)('Ray', LONG, () => {
     'proves a step on two nodes that share no disk, beside a cluster that it leaves alone',
     async () => {
       const { box, venv, network, smokeTest } = await scene();
-      const neighbour = await foreignCluster(box, network, venv.python, 0);
+      const neighbour = await foreignCluster(box, network, venv.python);
       const neighbours = network.processes().map(({ pid }) => pid);
       const other = sandbox();
       other.write('home/ray_bootstrap_config.yaml', 'provider:\n  type: local\n');
@@ -153,7 +153,7 @@ describe.skipIf(!canIsolateNetwork)('Ray', LONG, () => {
 
   it('trains on the cluster at ray-address, judges every rank there, and leaves it running', async () => {
     const { box, venv, network, smokeTest } = await scene();
-    const cluster = await foreignCluster(box, network, venv.python, 2);
+    const cluster = await foreignCluster(box, network, venv.python);
     const join = (overrides: string, ...more: string[]) =>
       smokeTest(['--ray-address', '127.0.0.1:6379', '--overrides', overrides, ...more], box, cluster).finished;
 

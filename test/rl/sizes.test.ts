@@ -64,6 +64,11 @@ describe('derived sizes', () => {
     );
   });
 
+  it('give each device whole prompts on 0.4, which repeats them only in the rollout', () => {
+    expect(derive({}, 8, '', '0.4.1').batch).toBe(8);
+    expect(() => derive({ batch: 4 }, 8, '', '0.4.1')).toThrow(/does not split evenly over 8/);
+  });
+
   it('count sequence-parallel devices as one', () => {
     const sequenceParallel = 'actor_rollout_ref.actor.ulysses_sequence_parallel_size';
     expect(derive({ batch: 4, samples: 2, micro: 2 }, 8, `${sequenceParallel}=2`).mini).toBe(4);

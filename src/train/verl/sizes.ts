@@ -95,18 +95,14 @@ export function deriveSizes(users: readonly Override[], devices: number, traits:
   const micro = isDynamic ? 1 : (count(MICRO) ?? 1);
   const logProbMicros = LOG_PROB_MICROS.map((key) => (traits.evenLogProbBatches && !isDynamic && count(key)) || 1);
 
+  const batchUnit = traits.dealsPrompts ? devices : promptsFor(devices);
   const miniUnit = count(MINI) ?? promptsFor(groups * micro);
-  const units = [
-    miniUnit,
-    promptsFor(devices),
-    count(AGENTS) ?? 1,
-    ...logProbMicros.map((u) => promptsFor(groups * u)),
-  ];
+  const units = [miniUnit, batchUnit, count(AGENTS) ?? 1, ...logProbMicros.map((u) => promptsFor(groups * u))];
   const batch = count(BATCH) ?? roundUp(FEWEST_PROMPTS, units.reduce(lcm));
   const mini = count(MINI) ?? batch;
 
   const uneven = (parts: string) => `with ${samples} samples a prompt does not split evenly over ${parts}`;
-  requireMultiple(batch, promptsFor(devices), BATCH, uneven(`${devices} devices`));
+  requireMultiple(batch, batchUnit, BATCH, uneven(`${devices} devices`));
   if (mini > batch) {
     throw new BadInput(`${MINI}=${mini} is larger than ${BATCH}=${batch}.`, `Use at most ${batch}, or leave it out.`);
   }

@@ -8,6 +8,8 @@ export interface Traits {
   readonly rewardSection: 'custom_reward_function' | 'reward.custom_reward_function';
   /** Rollout engines. Undefined for a checkout or a newer release, whose own registry is asked before launch. */
   readonly rollouts?: readonly string[];
+  /** Whether prompts are dealt out to the devices before they are repeated, so that each device needs whole ones. */
+  readonly dealsPrompts: boolean;
   /** Whether generation is split over agent workers by default. */
   readonly agentWorkers: boolean;
   /** Whether log-probability micro batches, too, must divide a device's share of the batch. */
@@ -44,6 +46,7 @@ export function traitsOf(version: string): Traits {
   return {
     rewardSection: isAtLeast(version, '0.7.1') ? 'reward.custom_reward_function' : 'custom_reward_function',
     rollouts: rolloutsOf(version),
+    dealsPrompts: !isAtLeast(version, '0.5'),
     agentWorkers: isAtLeast(version, '0.7'),
     evenLogProbBatches: isAtLeast(version, '0.8'),
   };
