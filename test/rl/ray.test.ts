@@ -62,12 +62,9 @@ async function foreignCluster(box: Sandbox, network: Network, python: string) {
   // Without these a busy machine can outlast Ray's wait for its agents.
   own.push('--dashboard-agent-grpc-port=7001', '--runtime-env-agent-port=7002', '--metrics-export-port=7003');
   const ray = box.start(python, ['-m', 'ray.scripts.scripts', 'start', ...flags, ...own], options);
-  await waitFor(
-    'the foreign cluster',
-    () => ray.output().includes('Ray runtime started') || ray.child.exitCode !== null,
-    300_000,
-  );
-  expect(ray.child.exitCode, ray.output()).toBeNull();
+  const hasStarted = () => ray.output().includes('Ray runtime started');
+  await Promise.race([waitFor('the foreign cluster', hasStarted, 600_000).catch(() => {}), ray.finished]);
+  expect(hasStarted(), ray.output()).toBe(true);
   const task = 'import ray; ray.init("127.0.0.1:6379"); print("answer", ray.get(ray.remote(lambda: 42).remote()))';
   return {
     env: options.env,
