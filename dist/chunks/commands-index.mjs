@@ -1018,6 +1018,42 @@ function hostArch() {
 }
 var DEVICES = ["npu", "cpu"];
 
+// src/npu/driver.ts
+import { join as join7 } from "node:path";
+var INSTALL_INFO = "/etc/ascend_install.info";
+function driverHome() {
+  return join7(readSetting(INSTALL_INFO, "Driver_Install_Path_Param") ?? "/usr/local/Ascend", "driver");
+}
+function driverLibraryFolders() {
+  const lib64 = join7(driverHome(), "lib64");
+  return [lib64, join7(lib64, "common"), join7(lib64, "driver")].filter(isFolder);
+}
+function driverVersionOnDisk() {
+  return readSetting(join7(driverHome(), "version.info"), "Version");
+}
+function readSetting(file, key) {
+  return new RegExp(`^${key}=(.+)$`, "m").exec(readTextIfPresent(file) ?? "")?.[1]?.trim();
+}
+
+// src/npu/smi.ts
+import { join as join8 } from "node:path";
+var SMI_DEADLINE_SECONDS = 20;
+function findSmi() {
+  const usualFolders = ["/usr/local/bin", "/usr/local/sbin", join8(driverHome(), "tools")];
+  return findProgram("npu-smi") ?? findProgram("npu-smi", usualFolders);
+}
+async function askSmi(args) {
+  const program = findSmi();
+  if (program === void 0) return void 0;
+  const libraries = [...driverLibraryFolders(), ...splitPathList(process.env.LD_LIBRARY_PATH)];
+  const { ok, stdout, stderr, timedOut } = await probe(program, ["info", ...args], {
+    timeoutMs: SMI_DEADLINE_SECONDS * SECOND,
+    env: { LD_LIBRARY_PATH: libraries.join(":") || void 0 }
+  });
+  return { text: `${stdout}
+${stderr}`, succeeded: ok, timedOut };
+}
+
 // src/stack/cann-version.ts
 var import_range = __toESM(require_range(), 1);
 var import_semver = __toESM(require_semver(), 1);
@@ -1082,7 +1118,7 @@ function rangeOf(written) {
 
 // src/cann/installation.ts
 import { existsSync as existsSync3 } from "node:fs";
-import { basename as basename2, dirname as dirname5, join as join7 } from "node:path";
+import { basename as basename2, dirname as dirname5, join as join9 } from "node:path";
 var CHIP_NAMES = [
   [/^(a3|910_93)$/, "a3"],
   [/^(950|910_95)/, "950"],
@@ -1091,25 +1127,25 @@ var CHIP_NAMES = [
   [/^310p$/, "310p"],
   [/^310b$/, "310b"]
 ];
-var archFolder = (home) => join7(home, `${hostArch()}-linux`);
+var archFolder = (home) => join9(home, `${hostArch()}-linux`);
 function infoValue(text2, key) {
   return new RegExp(`^[ \\t]*${key}[ \\t]*[=:][ \\t]*(\\S.*)$`, "im").exec(text2 ?? "")?.[1]?.trim();
 }
 function readInstallation(home) {
-  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join7(archFolder(home), name))).find((file) => file !== void 0);
+  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join9(archFolder(home), name))).find((file) => file !== void 0);
   const version = info && infoValue(readTextIfPresent(info), "version");
   if (!info || !version) return void 0;
   const tree = dirname5(dirname5(info));
   const parent = dirname5(tree);
   const isOlderLayout = basename2(parent) === "ascend-toolkit";
   const prefix = isOlderLayout ? dirname5(parent) : parent;
-  const latest = join7(parent, "latest");
-  const isLatest = isOlderLayout && realPathIfPresent(join7(archFolder(latest), basename2(info))) === info;
+  const latest = join9(parent, "latest");
+  const isLatest = isOlderLayout && realPathIfPresent(join9(archFolder(latest), basename2(info))) === info;
   const script = [
-    ...isLatest ? [join7(parent, "set_env.sh")] : [],
-    join7(tree, "set_env.sh"),
-    join7(archFolder(tree), "script/set_env.sh"),
-    join7(prefix, "ascend-toolkit/set_env.sh")
+    ...isLatest ? [join9(parent, "set_env.sh")] : [],
+    join9(tree, "set_env.sh"),
+    join9(archFolder(tree), "script/set_env.sh"),
+    join9(prefix, "ascend-toolkit/set_env.sh")
   ].find((file) => existsSync3(file));
   if (script === void 0) return void 0;
   const operators = readOperators(isLatest ? [tree, latest] : [tree]);
@@ -1117,15 +1153,15 @@ function readInstallation(home) {
 }
 function readOperators(homes) {
   const packages = homes.flatMap(
-    (home) => infoValue(readTextIfPresent(join7(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
+    (home) => infoValue(readTextIfPresent(join9(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
   );
-  const kernels = homes.flatMap((home) => listFolder(join7(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
+  const kernels = homes.flatMap((home) => listFolder(join9(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
   const names = (packages.length > 0 ? packages : kernels).map(
     (name) => name.toLowerCase().replace(/^ascend(-cann-)?|-ops$/g, "")
   );
   const proofs = homes.flatMap((home) => [
-    join7(home, "opp_kernel/version.info"),
-    join7(archFolder(home), "ascend_ops_install.info")
+    join9(home, "opp_kernel/version.info"),
+    join9(archFolder(home), "ascend_ops_install.info")
   ]);
   return {
     hasOperators: kernels.length > 0 || proofs.some((file) => existsSync3(file)),
@@ -1133,21 +1169,21 @@ function readOperators(homes) {
   };
 }
 function readNnal(prefix, toolkitVersion) {
-  const atb = join7(prefix, "nnal/atb");
-  const version = infoValue(readTextIfPresent(join7(atb, "latest/version.info")), "Ascend-cann-atb");
-  const matching = join7(atb, toolkitVersion, "atb/set_env.sh");
+  const atb = join9(prefix, "nnal/atb");
+  const version = infoValue(readTextIfPresent(join9(atb, "latest/version.info")), "Ascend-cann-atb");
+  const matching = join9(atb, toolkitVersion, "atb/set_env.sh");
   if (version !== toolkitVersion && existsSync3(matching)) return { script: matching, version: toolkitVersion };
-  const script = join7(atb, "set_env.sh");
+  const script = join9(atb, "set_env.sh");
   return existsSync3(script) ? { script, version } : void 0;
 }
 function installationsIn(folder) {
-  const older = join7(folder, "ascend-toolkit");
-  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => compareCann(b, a)).map((name) => join7(parent, name));
+  const older = join9(folder, "ascend-toolkit");
+  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => compareCann(b, a)).map((name) => join9(parent, name));
   const homes = [
     folder,
-    join7(folder, "cann"),
-    join7(older, "latest"),
-    join7(folder, "latest"),
+    join9(folder, "cann"),
+    join9(older, "latest"),
+    join9(folder, "latest"),
     ...versionsIn(folder, /^(cann-)?\d/),
     ...versionsIn(older, /^\d/)
   ];
@@ -1184,14 +1220,14 @@ function mergeSearchPath(existing, front, back) {
 }
 
 // src/cann/torch-abi.ts
-import { join as join8 } from "node:path";
+import { join as join10 } from "node:path";
 function abiOfTorchOnPath() {
   const python = findProgram("python3");
   if (python === void 0) return void 0;
   const abis = /* @__PURE__ */ new Set();
-  for (const lib of ["lib", "lib64"].map((name) => join8(python, "../..", name))) {
+  for (const lib of ["lib", "lib64"].map((name) => join10(python, "../..", name))) {
     for (const version of listFolder(lib).filter((name) => name.startsWith("python3"))) {
-      const config = readTextIfPresent(join8(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
+      const config = readTextIfPresent(join10(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
       if (config !== void 0) abis.add(config.includes("_GLIBCXX_USE_CXX11_ABI=0") ? 0 : 1);
     }
   }
@@ -1199,7 +1235,7 @@ function abiOfTorchOnPath() {
 }
 
 // src/cann/vendor-scripts.ts
-import { join as join9 } from "node:path";
+import { join as join11 } from "node:path";
 var SEARCH_PATHS = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CMAKE_PREFIX_PATH", "LIBRARY_PATH"];
 var HOME_VARIABLES = [
   "ASCEND_HOME_PATH",
@@ -1228,7 +1264,7 @@ function withoutAnyCann() {
   ]);
 }
 async function runVendorScripts(cann, atbAbi) {
-  const scripts = [cann.script, join9(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
+  const scripts = [cann.script, join11(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
   const atb = atbAbi !== void 0 && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ["", ""];
   const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
   const unset = Object.fromEntries([...tuning, "BASH_ENV", "SHELLOPTS"].map((name) => [name, void 0]));
@@ -1276,13 +1312,13 @@ function additions(before, after) {
 }
 
 // src/cann/environment.ts
-import { delimiter as delimiter2, join as join10 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname7, join as join12 } from "node:path";
 var ABI_FOLDER = /\/cxx_abi_([01])(?=\/|$)/;
 async function loadEnvironment(to, cann, options) {
   const abi = options.abi ?? loadedAbi(cann) ?? abiOfTorchOnPath() ?? 1;
   const { home, variables, paths } = await runVendorScripts(cann, abi);
   const isUnwanted = (entry) => belongsToAnotherCann(entry, cann) || options.stubs === false && isStubFolder(entry, cann) || variables.has("ATB_HOME_PATH") && entry.includes("/nnal/atb/") && abiOf(entry) === 1 - abi;
-  const stubs = options.stubs ? [join10(home, `${hostArch()}-linux/devlib`), join10(home, "devlib")].filter(isFolder).slice(0, 1) : [];
+  const stubs = options.stubs ? [join12(home, `${hostArch()}-linux/devlib`), join12(home, "devlib")].filter(isFolder).slice(0, 1) : [];
   for (const name of SEARCH_PATHS) {
     const existing = splitPathList(process.env[name]);
     const added = name === "PYTHONPATH" && options.pythonpath === false ? void 0 : paths.get(name);
@@ -1291,7 +1327,7 @@ async function loadEnvironment(to, cann, options) {
     );
     if (name === "PATH") {
       to.removeFromPath(existing.filter(isUnwanted));
-      prependBehindVenv(to, front);
+      prependBehindVenv(to, [...front, ...smiFolderOffPath()]);
       continue;
     }
     const kept = existing.filter((entry) => !isUnwanted(entry));
@@ -1323,6 +1359,10 @@ function switchAtbAbi(to, abi) {
   to.exportVariable("ATB_HOME_PATH", wanted);
   return true;
 }
+function smiFolderOffPath() {
+  const smi = findProgram("npu-smi") ? void 0 : findSmi();
+  return smi === void 0 ? [] : [dirname7(smi)];
+}
 function abiOf(path2) {
   const digit = ABI_FOLDER.exec(path2)?.[1];
   return digit === void 0 ? void 0 : digit === "0" ? 0 : 1;
@@ -1333,19 +1373,19 @@ function loadedAbi({ prefix }) {
 }
 function prependBehindVenv(to, folders) {
   const { VIRTUAL_ENV, CONDA_PREFIX, PATH } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join10(folder, "bin")] : []);
+  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join12(folder, "bin")] : []);
   if (folders.length > 0)
     to.prependPath([...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders]);
 }
 
 // src/cann/host-record.ts
 import { constants as constants3, existsSync as existsSync4, mkdirSync as mkdirSync5, renameSync as renameSync2, rmSync as rmSync4, writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join11 } from "node:path";
+import { join as join13 } from "node:path";
 var FOLDER = "/etc/Ascend";
 var RECORD_NAME = "ascend_cann_install.info";
-var HOST_RECORD = join11(FOLDER, RECORD_NAME);
+var HOST_RECORD = join13(FOLDER, RECORD_NAME);
 var SAVED_HOST_RECORD = `${HOST_RECORD}.saved-by-ascend-ci`;
-var LOCK_FILE = join11(FOLDER, "ascend-ci.lock");
+var LOCK_FILE = join13(FOLDER, "ascend-ci.lock");
 var NAMES_A_STORE = /\/cann\/[^/\s]+-[0-9a-f]{8}(\/|\s|$)/;
 var HostRecordGuard = class {
   #ownRecord;
@@ -1385,8 +1425,8 @@ function restore() {
   if (existsSync4(HOST_RECORD)) rmSync4(SAVED_HOST_RECORD, { force: true });
   else if (existsSync4(SAVED_HOST_RECORD)) renameSync2(SAVED_HOST_RECORD, HOST_RECORD);
   for (const name of listFolder(FOLDER).filter((folder) => /^\d{8}_\d{6}$/.test(folder))) {
-    const backup = readTextIfPresent(join11(FOLDER, name, RECORD_NAME)) ?? "";
-    if (NAMES_A_STORE.test(backup)) rmSync4(join11(FOLDER, name), { recursive: true });
+    const backup = readTextIfPresent(join13(FOLDER, name, RECORD_NAME)) ?? "";
+    if (NAMES_A_STORE.test(backup)) rmSync4(join13(FOLDER, name), { recursive: true });
   }
 }
 function unlock(lock) {
@@ -1397,15 +1437,15 @@ function unlock(lock) {
 // src/cann/find.ts
 import { createHash } from "node:crypto";
 import { homedir as homedir2 } from "node:os";
-import { join as join12 } from "node:path";
+import { join as join14 } from "node:path";
 function findCanns(job) {
   return searchMachine({ home: job.record.read().stack["cann-home"] });
 }
 function searchMachine({ root, home }) {
   const homes = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME, home];
   const current = homes.flatMap((folder) => folder && readInstallation(folder) || []);
-  const userPrefix = join12(homedir2(), "Ascend");
-  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join12(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
+  const userPrefix = join14(homedir2(), "Ascend");
+  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join14(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
   const prefixes = [...current.map(({ prefix }) => prefix), "/usr/local/Ascend", userPrefix, ...recorded];
   const all = [...root ? installationsIn(root) : [], ...current, ...[...new Set(prefixes)].flatMap(installationsIn)];
   return distinct(all).flatMap((cann) => trusted(cann) ?? []);
@@ -1435,7 +1475,7 @@ function trusted(cann) {
 
 // src/cann/activate.ts
 import { constants as constants4 } from "node:fs";
-import { delimiter as delimiter3, dirname as dirname7 } from "node:path";
+import { delimiter as delimiter3, dirname as dirname8 } from "node:path";
 var thisProcess = {
   exportVariable(name, value) {
     process.env[name] = value;
@@ -1457,28 +1497,11 @@ async function activateCann(job, options = {}) {
   return { version, home, hasOperators, chip, hasNnal: nnal !== void 0, nnalVersion: nnal?.version };
 }
 async function keepInStore(job, { entry }) {
-  if (entry && mayAccess(dirname7(entry.useLockFile), constants4.W_OK)) await entry.use(job);
+  if (entry && mayAccess(dirname8(entry.useLockFile), constants4.W_OK)) await entry.use(job);
 }
 function correctAtbAbi(job, usesCxx11Abi) {
   const abi = usesCxx11Abi ? 1 : 0;
   if (switchAtbAbi(job, abi)) job.info(`ATB now uses its cxx_abi_${abi} libraries, to match torch.`);
-}
-
-// src/npu/driver.ts
-import { join as join13 } from "node:path";
-var INSTALL_INFO = "/etc/ascend_install.info";
-function driverHome() {
-  return join13(readSetting(INSTALL_INFO, "Driver_Install_Path_Param") ?? "/usr/local/Ascend", "driver");
-}
-function driverLibraryFolders() {
-  const lib64 = join13(driverHome(), "lib64");
-  return [lib64, join13(lib64, "common"), join13(lib64, "driver")].filter(isFolder);
-}
-function driverVersionOnDisk() {
-  return readSetting(join13(driverHome(), "version.info"), "Version");
-}
-function readSetting(file, key) {
-  return new RegExp(`^${key}=(.+)$`, "m").exec(readTextIfPresent(file) ?? "")?.[1]?.trim();
 }
 
 // src/npu/chip-names.ts
@@ -1513,25 +1536,6 @@ function socOfName(chipName, npuName) {
     default:
       return void 0;
   }
-}
-
-// src/npu/smi.ts
-import { join as join14 } from "node:path";
-var SMI_DEADLINE_SECONDS = 20;
-function findSmi() {
-  const usualFolders = ["/usr/local/bin", "/usr/local/sbin", join14(driverHome(), "tools")];
-  return findProgram("npu-smi") ?? findProgram("npu-smi", usualFolders);
-}
-async function askSmi(args) {
-  const program = findSmi();
-  if (program === void 0) return void 0;
-  const libraries = [...driverLibraryFolders(), ...splitPathList(process.env.LD_LIBRARY_PATH)];
-  const { ok, stdout, stderr, timedOut } = await probe(program, ["info", ...args], {
-    timeoutMs: SMI_DEADLINE_SECONDS * SECOND,
-    env: { LD_LIBRARY_PATH: libraries.join(":") || void 0 }
-  });
-  return { text: `${stdout}
-${stderr}`, succeeded: ok, timedOut };
 }
 
 // src/npu/smi-queries.ts
@@ -1890,7 +1894,7 @@ function describeStack(stack) {
 // src/system/limits.ts
 import { readFileSync as readFileSync2 } from "node:fs";
 import { availableParallelism, freemem } from "node:os";
-import { dirname as dirname8, join as join17, relative } from "node:path";
+import { dirname as dirname9, join as join17, relative } from "node:path";
 function readLimits(root = "/") {
   return {
     cpus: tightest([affinity(root), ...cgroupsOf(root, "cpu").map(cpuQuota)]),
@@ -1940,7 +1944,7 @@ function cgroupsOf(root, controller) {
     if (v1 ? type !== "cgroup" || !options.split(",").includes(controller) : type !== "cgroup2") return [];
     const inside = relative(mountedGroup, path2);
     const folders = [join17(root, mountPoint)];
-    for (let rest = inside.startsWith("..") ? "" : inside; rest !== "" && rest !== "."; rest = dirname8(rest)) {
+    for (let rest = inside.startsWith("..") ? "" : inside; rest !== "" && rest !== "."; rest = dirname9(rest)) {
       folders.push(join17(root, mountPoint, rest));
     }
     return folders;
@@ -2381,7 +2385,7 @@ import { setTimeout as sleep3 } from "node:timers/promises";
 
 // src/hosts/read-inputs.ts
 import { readFileSync as readFileSync3, statSync as statSync5 } from "node:fs";
-import { dirname as dirname9, relative as relative2, resolve as resolve3 } from "node:path";
+import { dirname as dirname10, relative as relative2, resolve as resolve3 } from "node:path";
 var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
 var LARGEST_STACK_FILE = MIB;
 function readLeg(given) {
@@ -2408,7 +2412,7 @@ async function readInputs(command, given, leg) {
     { origin: " in the leg", baseFolder: cwd, text: (name) => legText(leg, name) },
     {
       origin: ` in ${relative2(cwd, stackPath ?? cwd)}`,
-      baseFolder: dirname9(stackPath ?? cwd),
+      baseFolder: dirname10(stackPath ?? cwd),
       text: (name) => stackFile?.values.get(name)
     }
   ];
@@ -2663,6 +2667,11 @@ export {
   ARCHES,
   ARCH_ALIASES,
   hostArch,
+  driverHome,
+  driverLibraryFolders,
+  driverVersionOnDisk,
+  findSmi,
+  askSmi,
   parseCannVersion,
   parseCannEntry,
   compareCann,
@@ -2686,13 +2695,8 @@ export {
   storedCann,
   activateCann,
   correctAtbAbi,
-  driverHome,
-  driverLibraryFolders,
-  driverVersionOnDisk,
   chipOfName,
   chipOfDevices,
-  findSmi,
-  askSmi,
   parseSmiMap,
   parseSmiList,
   isSameDie,

@@ -1,6 +1,7 @@
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+import { findSmi } from '../npu/smi.ts';
 import { hostArch } from '../stack/hardware.ts';
-import { isFolder, isWithin, realPathIfPresent, splitPathList } from '../system/files.ts';
+import { findProgram, isFolder, isWithin, realPathIfPresent, splitPathList } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
 import type { Installation } from './installation.ts';
 import { belongsToAnotherCann, isStubFolder, mergeSearchPath } from './search-paths.ts';
@@ -40,7 +41,7 @@ export async function loadEnvironment(to: Exporter, cann: Installation, options:
     );
     if (name === 'PATH') {
       to.removeFromPath(existing.filter(isUnwanted));
-      prependBehindVenv(to, front);
+      prependBehindVenv(to, [...front, ...smiFolderOffPath()]);
       continue;
     }
     const kept = existing.filter((entry) => !isUnwanted(entry));
@@ -76,6 +77,12 @@ export function switchAtbAbi(to: Exporter, abi: CxxAbi): boolean {
   );
   to.exportVariable('ATB_HOME_PATH', wanted);
   return true;
+}
+
+/** verl and vllm-ascend run npu-smi by name, and an ordinary user's PATH often lacks /usr/local/sbin. */
+function smiFolderOffPath(): string[] {
+  const smi = findProgram('npu-smi') ? undefined : findSmi();
+  return smi === undefined ? [] : [dirname(smi)];
 }
 
 function abiOf(path: string): CxxAbi | undefined {

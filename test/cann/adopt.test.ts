@@ -254,3 +254,13 @@ test.each([
   const { code, outputs } = await sandbox().cli(['setup-cann', '--install=never', ...flags]);
   expect([code, outputs.error.message]).toEqual([2, expect.stringMatching(message)]);
 });
+
+test.skipIf(!canPlayHosts)('an npu-smi that is off PATH is put on it', async () => {
+  const { box, prefix } = scene();
+  replayingSmi(box.folder('sbin'));
+  const host = privateHost(box, { prepare: [`mount --bind '${box.folder('sbin')}' /usr/local/sbin`] });
+  const job = new WorkflowJob(box, { PATH: '/usr/bin:/bin' });
+  const { code, stdout } = await job.step('setup-cann', { 'cann-root': prefix }, host);
+  expect(code, stdout).toBe(0);
+  expect(job.env.PATH.split(':')).toContain('/usr/local/sbin');
+});
