@@ -2,6 +2,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  shellQuoted
+} from "./chunks/system-shell.mjs";
+import {
   BadInput,
   COMMANDS,
   JOB_FOLDER_VARIABLE,
@@ -85,20 +88,17 @@ ${closing}`;
     else if (succeeded) writeFileSync(this.path, old.slice(0, start) + block + old.slice(end + closing.length));
   }
   lines() {
-    const lines = [...this.variables].map(([name, value]) => `export ${name}=${quote(value)}`);
+    const lines = [...this.variables].map(([name, value]) => `export ${name}=${shellQuoted(value)}`);
     if (this.dropped.size === 0) return lines;
     lines.push(
       DROP_FUNCTION,
-      ...[...this.dropped].map((entry) => `_ascend_ci_drop ${quote(entry)}`),
+      ...[...this.dropped].map((entry) => `_ascend_ci_drop ${shellQuoted(entry)}`),
       "unset -f _ascend_ci_drop"
     );
-    const front = quote(this.prepended.join(delimiter));
+    const front = shellQuoted(this.prepended.join(delimiter));
     return [...lines, this.prepended.length > 0 ? `export PATH=${front}"\${PATH:+:$PATH}"` : "export PATH"];
   }
 };
-function quote(value) {
-  return `'${value.replaceAll("'", `'\\''`)}'`;
-}
 
 // src/hosts/flags.ts
 var SHELL_FLAGS = {

@@ -26,9 +26,12 @@ import {
 import {
   installedFrom,
   installedPackages,
-  isSatisfied,
-  parseRequirement
+  isSatisfied
 } from "./python-packages.mjs";
+import {
+  shellQuoted,
+  writeLauncher
+} from "./system-shell.mjs";
 import {
   compareWheels,
   minorVersion
@@ -359,17 +362,54 @@ async function sha256OfFile(file) {
 
 // src/build/environment.ts
 import { symlinkSync } from "node:fs";
-import { delimiter as delimiter2, join as join5 } from "node:path";
+import { delimiter, join as join4 } from "node:path";
+async function buildEnvironment(context, setting) {
+  const { job, installer } = context;
+  const { tools, without } = setting;
+  const path = splitPathList(process.env.PATH).map(
+    (folder) => without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder
+  );
+  return {
+    ...await installer.pipEnvironment(),
+    ...await gitEnvironment(job, context.mirrors),
+    ...await ccacheVariables(context, setting.folder),
+    PATH: [pythonLaunchers(context), ...path].join(delimiter),
+    PYTHONPATH: [...tools ? [tools] : [], ...splitPathList(process.env.PYTHONPATH)].join(delimiter) || void 0,
+    // A build needs torch's headers and version, not a device.
+    TORCH_DEVICE_BACKEND_AUTOLOAD: "0",
+    PYTHONUNBUFFERED: "1"
+  };
+}
+function pythonLaunchers(context) {
+  const folder = scratchFolder(context, "python");
+  const { executable, version } = context.installer.python;
+  for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
+    writeLauncher(join4(folder, name), [executable]);
+  }
+  return folder;
+}
+function folderWithout(context, folder, program) {
+  const links = scratchFolder(context, "path");
+  for (const name of listFolder(folder)) if (name !== program) symlinkSync(join4(folder, name), join4(links, name));
+  return links;
+}
+async function ccacheVariables({ job, store }, folder) {
+  if (!findProgram("ccache")) return {};
+  const cache = process.env.CCACHE_DIR || await cacheFolder(job, store, "ccache");
+  job.info(`Compiling through ccache, with its cache in ${cache}.`);
+  return { CCACHE_DIR: cache, CCACHE_BASEDIR: folder, CCACHE_NOHASHDIR: "1" };
+}
+
+// src/build/limit/limited-build.ts
+import { readFileSync, writeFileSync } from "node:fs";
+import { join as join6 } from "node:path";
 
 // src/build/limit/shims.ts
 import { realpathSync } from "node:fs";
-import { basename as basename2, delimiter, dirname, join as join4 } from "node:path";
+import { basename as basename2, delimiter as delimiter2, dirname, join as join5 } from "node:path";
 var BUILD_TOOLS = { make: "make", gmake: "make", ninja: "ninja", "ninja-build": "ninja" };
 var HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
 var COMPILER_VARIABLES = ["CC", "CXX", "C_COMPILER", "CXX_COMPILER"];
-function shellQuoted(word) {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
 function findCompiler(name, path) {
   return (name.includes("/") ? [findProgram(basename2(name), [dirname(name)])] : []).concat(path.map((folder) => findProgram(basename2(name), [folder]))).find((found) => found !== void 0 && basename2(realpathSync(found)) !== "ccache");
 }
@@ -379,8 +419,8 @@ function writeShims(folder, python, path) {
     const script = `#!/bin/sh
 exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
 `;
-    writeAtomically(join4(folder, name), script, 493);
-    return join4(folder, name);
+    writeAtomically(join5(folder, name), script, 493);
+    return join5(folder, name);
   };
   const ccache = findProgram("ccache", [...path]);
   const writeCompiler = (name, real) => write(name, "compiler", ...ccache ? [ccache] : [], real);
@@ -399,56 +439,14 @@ exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
   });
   const launcher = write("launcher", "compiler");
   return {
-    PATH: [join4(folder, "bin"), ...path].join(delimiter),
+    PATH: [join5(folder, "bin"), ...path].join(delimiter2),
     CMAKE_C_COMPILER_LAUNCHER: launcher,
     CMAKE_CXX_COMPILER_LAUNCHER: launcher,
     ...Object.fromEntries(chosenCompilers)
   };
 }
 
-// src/build/environment.ts
-async function buildEnvironment(context, setting) {
-  const { job, installer } = context;
-  const { tools, without } = setting;
-  const path = splitPathList(process.env.PATH).map(
-    (folder) => without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder
-  );
-  return {
-    ...await installer.pipEnvironment(),
-    ...await gitEnvironment(job, context.mirrors),
-    ...await ccacheVariables(context, setting.folder),
-    PATH: [pythonLaunchers(context), ...path].join(delimiter2),
-    PYTHONPATH: [...tools ? [tools] : [], ...splitPathList(process.env.PYTHONPATH)].join(delimiter2) || void 0,
-    // A build needs torch's headers and version, not a device.
-    TORCH_DEVICE_BACKEND_AUTOLOAD: "0",
-    PYTHONUNBUFFERED: "1"
-  };
-}
-function pythonLaunchers(context) {
-  const folder = scratchFolder(context, "python");
-  const { executable, version } = context.installer.python;
-  for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
-    writeAtomically(join5(folder, name), `#!/bin/sh
-exec ${shellQuoted(executable)} "$@"
-`, 493);
-  }
-  return folder;
-}
-function folderWithout(context, folder, program) {
-  const links = scratchFolder(context, "path");
-  for (const name of listFolder(folder)) if (name !== program) symlinkSync(join5(folder, name), join5(links, name));
-  return links;
-}
-async function ccacheVariables({ job, store }, folder) {
-  if (!findProgram("ccache")) return {};
-  const cache = process.env.CCACHE_DIR || await cacheFolder(job, store, "ccache");
-  job.info(`Compiling through ccache, with its cache in ${cache}.`);
-  return { CCACHE_DIR: cache, CCACHE_BASEDIR: folder, CCACHE_NOHASHDIR: "1" };
-}
-
 // src/build/limit/limited-build.ts
-import { readFileSync, writeFileSync } from "node:fs";
-import { join as join6 } from "node:path";
 var OUT_OF_MEMORY = new RegExp(
   [
     /Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed/,
@@ -522,63 +520,38 @@ function outOfMemory({ label, tail, logFile }) {
   });
 }
 
-// src/build/sources/requirements.ts
-import { join as join7 } from "node:path";
-function parseRequirements(lines) {
-  return lines.flatMap((line) => parseRequirement(line) ?? []);
-}
-function readRequirementsFile(root, name = "requirements.txt") {
-  return (readTextIfPresent(join7(root, name)) ?? "").split("\n").flatMap((written) => {
-    const line = written.replace(/(^|\s)#.*/, "").trim();
-    const included = /^-r\s+(\S+)/.exec(line)?.[1];
-    return included && included !== name ? readRequirementsFile(root, included) : parseRequirements([line]);
-  });
-}
-function parseBuildRequirements(pyproject) {
-  const table = pyproject.split(/^\s*\[build-system\]/m)[1] ?? "";
-  const start = /^\s*requires\s*=\s*\[/m.exec(table);
-  const strings = [];
-  const tokens = table.slice(start ? start.index + start[0].length : table.length).matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'|#.*|\]/g);
-  for (const [token, basic, literal] of tokens) {
-    if (token === "]") break;
-    const text = basic?.replace(/\\(.)/g, "$1") ?? literal;
-    if (text !== void 0) strings.push(text);
-  }
-  return parseRequirements(strings);
-}
-
 // src/build/sources/tree.ts
 import { createHash as createHash2 } from "node:crypto";
 import { copyFileSync as copyFileSync2, existsSync, lstatSync, mkdirSync as mkdirSync3, readFileSync as readFileSync2, readlinkSync, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname2, join as join8 } from "node:path";
+import { dirname as dirname2, join as join7 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
   const files = [];
   const submodules = /* @__PURE__ */ new Map();
-  const isRepository = (folder) => existsSync(join8(root, folder, ".git")) && findProgram("git") !== void 0;
+  const isRepository = (folder) => existsSync(join7(root, folder, ".git")) && findProgram("git") !== void 0;
   const walk = (folder) => {
-    for (const path of listFolder(join8(root, folder)).map((name) => join8(folder, name))) {
+    for (const path of listFolder(join7(root, folder)).map((name) => join7(folder, name))) {
       if (ALWAYS_LEFT_OUT.test(path) || leftovers.test(path)) continue;
-      if (lstatSync(join8(root, path)).isDirectory()) walk(path);
+      if (lstatSync(join7(root, path)).isDirectory()) walk(path);
       else files.push(path);
     }
   };
   const list = async (folder) => {
-    const ask = (...args) => askGit(join8(root, folder), args, git);
+    const ask = (...args) => askGit(join7(root, folder), args, git);
     const untracked = await ask("ls-files", "-z", "--others", "--exclude-standard");
     for (const line of `${await ask("ls-files", "-z", "--stage")}${untracked}`.split("\0").filter(Boolean)) {
       const [, mode, recorded = "", name = line] = /^(\d{6}) (\w+) \d\t(.*)$/s.exec(line) ?? [];
-      const path = join8(folder, name);
-      const stats = lstatSync(join8(root, path), { throwIfNoEntry: false });
+      const path = join7(folder, name);
+      const stats = lstatSync(join7(root, path), { throwIfNoEntry: false });
       if (mode === "160000") await addSubmodule(path, recorded);
       else if (stats && !stats.isDirectory()) files.push(path);
     }
   };
   const addSubmodule = async (path, recorded) => {
-    if (listFolder(join8(root, path)).length === 0) return void submodules.set(path, recorded);
+    if (listFolder(join7(root, path)).length === 0) return void submodules.set(path, recorded);
     if (!isRepository(path)) return walk(path);
     await list(path);
-    const ask = (...args) => askGit(join8(root, path), args, git);
+    const ask = (...args) => askGit(join7(root, path), args, git);
     if (await ask("status", "--porcelain") === "") submodules.set(path, (await ask("rev-parse", "HEAD")).trim());
   };
   if (isRepository("")) await list("");
@@ -597,7 +570,7 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   const hash = createHash2("sha256").update(JSON.stringify([...submodules].sort()));
   const folders = [...submodules.keys()].map((path) => `${path}/`);
   for (const path of files.filter((path2) => counts(path2) && !folders.some((folder) => path2.startsWith(folder)))) {
-    const file = join8(root, path);
+    const file = join7(root, path);
     const link = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : "";
     const content = link ? Buffer.alloc(0) : readFileSync2(file);
     hash.update(JSON.stringify([path, link, content.length])).update(content);
@@ -605,17 +578,17 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   return hash.digest("hex");
 }
 function copyTree({ root, files }, target) {
-  for (const folder of new Set(files.map(dirname2))) mkdirSync3(join8(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(dirname2))) mkdirSync3(join7(target, folder), { recursive: true });
   for (const path of files) {
-    const file = join8(root, path);
-    if (lstatSync(file).isSymbolicLink()) symlinkSync2(readlinkSync(file), join8(target, path));
-    else copyFileSync2(file, join8(target, path));
+    const file = join7(root, path);
+    if (lstatSync(file).isSymbolicLink()) symlinkSync2(readlinkSync(file), join7(target, path));
+    else copyFileSync2(file, join7(target, path));
   }
 }
 
 // src/build/sources/source.ts
 import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync4 } from "node:fs";
-import { join as join10 } from "node:path";
+import { join as join9 } from "node:path";
 
 // src/build/wheels/pip.ts
 var NOT_ON_INDEX = /No matching distribution found/;
@@ -634,14 +607,14 @@ async function runPip(context, { args, env, ...spec }) {
 }
 
 // src/build/sources/submodules.ts
-import { join as join9 } from "node:path";
+import { join as join8 } from "node:path";
 function missingSubmodules(tree) {
-  const sections = (readTextIfPresent(join9(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
+  const sections = (readTextIfPresent(join8(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
   return sections.flatMap((section) => {
     const [path, url, commit] = ["path", "url", "commit"].map(
       (key) => new RegExp(`^\\s*${key}\\s*=\\s*(.*\\S)`, "m").exec(section)?.[1]
     );
-    if (!path || !url || listFolder(join9(tree.root, path)).length > 0) return [];
+    if (!path || !url || listFolder(join8(tree.root, path)).length > 0) return [];
     return { path, url, commit: commit ?? tree.submodules.get(path) };
   });
 }
@@ -653,7 +626,7 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
         "Use a git checkout, or one made with `submodules: recursive`."
       );
     }
-    await checkOut(job, { url, ref: commit, mirrors }, join9(copy, path));
+    await checkOut(job, { url, ref: commit, mirrors }, join8(copy, path));
   }
 }
 
@@ -690,18 +663,18 @@ function storedSource(context, project, name, identity, fetch) {
       `${project.name}-${identity}`
     );
     const { folder } = await entry.ensure(job, { subject, timeoutMs: remainingMs(context) }, async (empty) => {
-      await job.phase(`Fetch ${subject}`, () => fetch(join10(empty, "tree")));
+      await job.phase(`Fetch ${subject}`, () => fetch(join9(empty, "tree")));
       return subject;
     });
-    return readProjectTree(context, { ...project, leftovers: /^$/ }, join10(folder, "tree"));
+    return readProjectTree(context, { ...project, leftovers: /^$/ }, join9(folder, "tree"));
   };
   let tree;
   return { subject, identity, tree: () => tree ??= load() };
 }
 async function unpackSourceDistribution(context, requirement, target) {
   const [backend, downloads] = [scratchFolder(context, "backend"), scratchFolder(context, "sdist")];
-  writeAtomically(join10(backend, "setuptools/__init__.py"), "");
-  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join10(backend, "setuptools/build_meta.py"));
+  writeAtomically(join9(backend, "setuptools/__init__.py"), "");
+  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join9(backend, "setuptools/build_meta.py"));
   const outcome = await runPip(context, {
     label: `The download of ${requirement}`,
     args: ["download", "--no-deps", "--no-binary=:all:", "--no-build-isolation", `--dest=${downloads}`, requirement],
@@ -711,7 +684,7 @@ async function unpackSourceDistribution(context, requirement, target) {
   if (!outcome.ok)
     throw childFailure(outcome, { fix: "Check the version, index-url and the runner's proxy settings." });
   mkdirSync4(target);
-  const archive = join10(downloads, listFolder(downloads)[0] ?? "");
+  const archive = join9(downloads, listFolder(downloads)[0] ?? "");
   const args = ["-xf", archive, "-C", target, "--strip-components=1", "--no-same-owner"];
   const unpack = { label: `Unpacking ${requirement}`, program: "tar", args, timeoutMs: remainingMs(context) };
   await runOrFail(context.job, unpack, { fix: "Check that tar is installed, and that the store's disk has room." });
@@ -742,7 +715,7 @@ async function provideBuildTools(context, requirements) {
 }
 
 // src/build/wheels/wheel.ts
-import { join as join11 } from "node:path";
+import { join as join10 } from "node:path";
 var BUILD_FIX = "Read the build's log from its first error on.";
 async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
   const output = scratchFolder(context, "wheel");
@@ -758,7 +731,7 @@ async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
 }
 function wheelIn(folder, maker) {
   const name = listFolder(folder).find((file) => file.endsWith(".whl"));
-  if (name) return join11(folder, name);
+  if (name) return join10(folder, name);
   throw new Failure(`${maker} reported success, but left no wheel in ${folder}.`, { fix: BUILD_FIX });
 }
 async function downloadWheel(context, requirement) {
@@ -822,9 +795,6 @@ export {
   buildEnvironment,
   withJobLimit,
   runLimited,
-  parseRequirements,
-  readRequirementsFile,
-  parseBuildRequirements,
   fetchSubmodules,
   digestTree,
   copyTree,

@@ -32,6 +32,7 @@ import {
   Failure,
   GRADES,
   HostRecordGuard,
+  LONGEST_TIMER,
   PARTS,
   PART_TITLES,
   SECOND,
@@ -548,7 +549,7 @@ async function installCann(outer, plan) {
     if (lacking.length === 0) return false;
     const ending = new AbortController();
     const job = withSignal(outer, ending.signal);
-    const deadline = setTimeout(() => ending.abort(overdue(plan)), Math.min(remainingMs(), 2 ** 31 - 1));
+    const deadline = setTimeout(() => ending.abort(overdue(plan)), Math.min(remainingMs(), LONGEST_TIMER));
     const scratch = new StoreEntry(entry.store, "scratch", basename2(entry.folder));
     const borrowed = [];
     let pending = [];

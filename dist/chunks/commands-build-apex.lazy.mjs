@@ -14,6 +14,7 @@ import "./python-index-client.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
+import "./system-shell.mjs";
 import "./stack-wheel-version.mjs";
 import "./commands-index.mjs";
 import "./semver-classes-range.mjs";

@@ -13,7 +13,6 @@ import {
   installCached,
   installWheel,
   missingForExtensions,
-  parseRequirements,
   planCached,
   provideBuildTools,
   readProjectTree,
@@ -33,6 +32,7 @@ import {
   verifyTorch
 } from "./python-verify.mjs";
 import {
+  parseRequirements,
   parseWheelName
 } from "./python-packages.mjs";
 import {

@@ -18,13 +18,10 @@ import {
   installWheel,
   isInstalledByOthers,
   missingForExtensions,
-  parseBuildRequirements,
-  parseRequirements,
   planCached,
   platformParts,
   provideBuildTools,
   readProjectTree,
-  readRequirementsFile,
   releaseSource,
   remainingMs,
   requireCann,
@@ -42,6 +39,9 @@ import {
   settleTriton
 } from "./python-triton.mjs";
 import {
+  readRequirements
+} from "./python-requirements-file.mjs";
+import {
   openInstaller
 } from "./commands-inputs-packages.mjs";
 import {
@@ -52,7 +52,8 @@ import {
 } from "./python-index-client.mjs";
 import {
   declaredRequirements,
-  isSatisfied
+  isSatisfied,
+  parseRequirements
 } from "./python-packages.mjs";
 import {
   enforceGrade,
@@ -142,6 +143,22 @@ function transformersCaps(packages) {
 
 // src/build/vllm/project-copy.ts
 import { join as join3 } from "node:path";
+
+// src/build/sources/build-requirements.ts
+function parseBuildRequirements(pyproject) {
+  const table = pyproject.split(/^\s*\[build-system\]/m)[1] ?? "";
+  const start = /^\s*requires\s*=\s*\[/m.exec(table);
+  const strings = [];
+  const tokens = table.slice(start ? start.index + start[0].length : table.length).matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'|#.*|\]/g);
+  for (const [token, basic, literal] of tokens) {
+    if (token === "]") break;
+    const text2 = basic?.replace(/\\(.)/g, "$1") ?? literal;
+    if (text2 !== void 0) strings.push(text2);
+  }
+  return parseRequirements(strings);
+}
+
+// src/build/vllm/project-copy.ts
 var SETUPTOOLS = "setuptools>=70.1";
 async function copyProject(context, tree, { version, skips, without }) {
   const folder = scratchFolder(context, "source");
@@ -279,7 +296,7 @@ async function buildPlugin(context, plugin, target, nativeOutputs) {
     if (isFolder(join5(tree.root, "csrc/cmake/third_party"))) failIfMissing(missingPrograms(["patch"]));
     await verifyTorch(job, installer.python, "import");
   }
-  const requirements = readRequirementsFile(tree.root);
+  const requirements = readRequirements(join5(tree.root, "requirements.txt"));
   await job.phase("Install vllm-ascend's requirements", () => installRequirements(context, requirements, compiles));
   return job.phase(`${compiles ? "Build" : "Package"} ${plugin.subject}`, async () => {
     const { folder, env } = await copyProject(context, tree, {
@@ -361,7 +378,7 @@ async function checkoutSource(context, folder) {
 async function describeTree(context, kind, source) {
   const { root } = await source.tree();
   const read = (file) => readTextIfPresent(join6(root, file)) ?? "";
-  const requirements = readRequirementsFile(root);
+  const requirements = readRequirements(join6(root, "requirements.txt"));
   const pinOf = (name) => /^===?([^,*]+)$/.exec(requirements.find((item) => item.name === name)?.specifier ?? "")?.[1];
   const [torch, torchNpu] = [pinOf("torch"), pinOf("torch-npu")];
   const settings = read("vllm_ascend/envs.py");

@@ -158,6 +158,7 @@ var require_mod = __commonJS({
 // src/system/units.ts
 var SECOND = 1e3;
 var MINUTE = 60 * SECOND;
+var LONGEST_TIMER = 2 ** 31 - 1;
 var MIB = 1024 ** 2;
 var GIB = 1024 ** 3;
 function formatDuration(milliseconds) {
@@ -546,7 +547,6 @@ import { spawn as spawn3 } from "node:child_process";
 import { join as join4 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 var GRACE = 3 * SECOND;
-var LONGEST_TIMER = 2 ** 31 - 1;
 var running = /* @__PURE__ */ new Set();
 function startChild(job, spec) {
   job.signal.throwIfAborted();
@@ -666,6 +666,37 @@ function latestRequest(text2) {
 function narrowLatest(request, newest) {
   if (!request.isLatest || newest === void 0) return request;
   return { text: request.text, exact: newest, matches: (version) => version === newest };
+}
+
+// src/system/machine.ts
+import { spawnSync } from "node:child_process";
+import { userInfo } from "node:os";
+var SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
+function inContainer() {
+  return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
+}
+function isRoot() {
+  return process.getuid?.() === 0;
+}
+function userName() {
+  try {
+    return userInfo().username;
+  } catch {
+    return void 0;
+  }
+}
+function operatingSystem() {
+  const release = readTextIfPresent("/etc/os-release") ?? "";
+  const field2 = (key) => new RegExp(`^${key}="?([^"\\n]*)`, "m").exec(release)?.[1]?.toLowerCase();
+  return {
+    id: field2("ID") ?? process.platform,
+    version: field2("VERSION_ID") ?? "",
+    like: field2("ID_LIKE")?.split(" ") ?? []
+  };
+}
+function glibcVersion() {
+  const answer = spawnSync("getconf", ["GNU_LIBC_VERSION"], { encoding: "utf8", timeout: 10 * SECOND });
+  return /glibc (\d+\.\d+)/.exec(answer.stdout ?? "")?.[1];
 }
 
 // src/system/holder.ts
@@ -822,36 +853,6 @@ function leaveNote(descriptor, note) {
     writeSync2(descriptor, note, 0);
   } catch {
   }
-}
-
-// src/system/machine.ts
-import { spawnSync } from "node:child_process";
-import { userInfo } from "node:os";
-function inContainer() {
-  return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
-}
-function isRoot() {
-  return process.getuid?.() === 0;
-}
-function userName() {
-  try {
-    return userInfo().username;
-  } catch {
-    return void 0;
-  }
-}
-function operatingSystem() {
-  const release = readTextIfPresent("/etc/os-release") ?? "";
-  const field2 = (key) => new RegExp(`^${key}="?([^"\\n]*)`, "m").exec(release)?.[1]?.toLowerCase();
-  return {
-    id: field2("ID") ?? process.platform,
-    version: field2("VERSION_ID") ?? "",
-    like: field2("ID_LIKE")?.split(" ") ?? []
-  };
-}
-function glibcVersion() {
-  const answer = spawnSync("getconf", ["GNU_LIBC_VERSION"], { encoding: "utf8", timeout: 10 * SECOND });
-  return /glibc (\d+\.\d+)/.exec(answer.stdout ?? "")?.[1];
 }
 
 // src/system/store.ts
@@ -1892,7 +1893,6 @@ function describeStack(stack) {
 }
 
 // src/system/limits.ts
-import { readFileSync as readFileSync2 } from "node:fs";
 import { availableParallelism, freemem } from "node:os";
 import { dirname as dirname9, join as join17, relative } from "node:path";
 function readLimits(root = "/") {
@@ -1910,11 +1910,7 @@ function tightest([first, ...others]) {
   return others.reduce((least, bound) => bound && bound.amount < least.amount ? bound : least, first);
 }
 function read(...path2) {
-  try {
-    return readFileSync2(join17(...path2), "utf8").trim();
-  } catch {
-    return "";
-  }
+  return readTextIfPresent(join17(...path2))?.trim() ?? "";
 }
 function field(text2, name) {
   return new RegExp(`^${name}:?\\s+(\\S+)`, "m").exec(text2)?.[1];
@@ -2384,7 +2380,7 @@ function asFailure(error) {
 import { setTimeout as sleep3 } from "node:timers/promises";
 
 // src/hosts/read-inputs.ts
-import { readFileSync as readFileSync3, statSync as statSync5 } from "node:fs";
+import { readFileSync as readFileSync2, statSync as statSync5 } from "node:fs";
 import { dirname as dirname10, relative as relative2, resolve as resolve3 } from "node:path";
 var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
 var LARGEST_STACK_FILE = MIB;
@@ -2464,7 +2460,7 @@ async function loadStackFile(path2) {
     );
   }
   const { parseStackFile } = await import("./stack-stack-file.lazy.mjs");
-  return parseStackFile(readFileSync3(path2), name);
+  return parseStackFile(readFileSync2(path2), name);
 }
 
 // src/hosts/run-command.ts
@@ -2609,6 +2605,7 @@ var COMMANDS = /* @__PURE__ */ new Map([
 export {
   SECOND,
   MINUTE,
+  LONGEST_TIMER,
   MIB,
   GIB,
   formatDuration,
@@ -2646,17 +2643,18 @@ export {
   tidy,
   latestRequest,
   narrowLatest,
+  SYSTEM_CERTIFICATES,
+  inContainer,
+  isRoot,
+  userName,
+  operatingSystem,
+  glibcVersion,
   holdForJob,
   releaseHeldLocks,
   tryLock,
   withLock,
   lockNote,
   describeThisJob,
-  inContainer,
-  isRoot,
-  userName,
-  operatingSystem,
-  glibcVersion,
   storeFolder,
   StoreEntry,
   cacheFolder,

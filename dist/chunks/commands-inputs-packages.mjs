@@ -38,6 +38,9 @@ import {
   versionsOf
 } from "./python-packages.mjs";
 import {
+  writeLauncher
+} from "./system-shell.mjs";
+import {
   compareWheels,
   meets
 } from "./stack-wheel-version.mjs";
@@ -158,12 +161,8 @@ function writeLaunchers(job, { executable }) {
   const folder = join(job.folder, "python-launchers");
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
-  const quoted = `'${executable.replaceAll("'", "'\\''")}'`;
-  for (const [name, args] of Object.entries({ python: "", python3: "", pip: " -m pip", pip3: " -m pip" })) {
-    writeAtomically(join(folder, name), `#!/bin/sh
-exec ${quoted}${args} "$@"
-`, 493);
-  }
+  for (const name of ["python", "python3"]) writeLauncher(join(folder, name), [executable]);
+  for (const name of ["pip", "pip3"]) writeLauncher(join(folder, name), [executable, "-m", "pip"]);
   return folder;
 }
 

@@ -12,6 +12,7 @@ import "./python-index-client.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
+import "./system-shell.mjs";
 import "./stack-resolver.mjs";
 import "./stack-answer.mjs";
 import "./stack-tables.mjs";

@@ -4,6 +4,10 @@ import {
   settleTriton
 } from "./python-triton.mjs";
 import {
+  requirementLines,
+  uncommentedLines
+} from "./python-requirements-file.mjs";
+import {
   INDEX_UNREACHABLE,
   INSTALLER_INPUTS,
   openInstaller,
@@ -84,7 +88,6 @@ import {
   listFolder,
   parseCannRequest,
   path,
-  readTextIfPresent,
   runnerMaySet,
   shared,
   timeoutMinutes,
@@ -227,11 +230,10 @@ function fits({ pythonTag, abiTag, platformTag }, { python, arch }) {
 }
 
 // src/python/version-file.ts
-import { dirname, resolve } from "node:path";
 var STACK_PROJECTS = ["torch", "torch-npu", "torchvision", "torchaudio", "triton-ascend"];
 function readVersionFile(file, arch) {
   const clauses = /* @__PURE__ */ new Map();
-  for (const line of requirementLines(file, /* @__PURE__ */ new Set())) {
+  for (const line of file.endsWith(".toml") ? tomlPins(file) : requirementLines(file)) {
     const requirement = parseRequirement(line);
     if (!requirement || !STACK_PROJECTS.includes(requirement.name) || !appliesTo(line, arch)) continue;
     const own = requirement.specifier.split(",").filter(Boolean);
@@ -253,22 +255,9 @@ function oneSpecifier(file, name, clauses) {
   }
   return pins[0] ?? clauses.join(",");
 }
-function requirementLines(file, seen) {
-  if (seen.has(file)) return [];
-  seen.add(file);
-  const text = readTextIfPresent(file);
-  if (text === void 0) {
-    throw new BadInput(`${file} cannot be read.`, "Check version-file, and that the repository is checked out first.");
-  }
-  const lines = text.replace(/\\\r?\n/g, " ").split(/\r?\n/).map((line) => line.replace(/(^|\s)#.*/, "").trim());
-  if (file.endsWith(".toml")) {
-    const strings = lines.flatMap((line) => [...line.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'/g)]);
-    return strings.map(([, double, single]) => double ?? single ?? "").filter((item) => /[=<>~]/.test(item));
-  }
-  return lines.flatMap((line) => {
-    const included = /^(?:-r\s*|--requirement[=\s]+)(\S+)$/.exec(line)?.[1];
-    return included ? requirementLines(resolve(dirname(file), included), seen) : line.replace(/\s+--hash[=\s].*/, "");
-  });
+function tomlPins(file) {
+  const strings = uncommentedLines(file).flatMap((line) => [...line.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'/g)]);
+  return strings.map(([, double, single]) => double ?? single ?? "").filter((item) => /[=<>~]/.test(item));
 }
 function appliesTo(line, arch) {
   const here = { platform_machine: arch, sys_platform: "linux", platform_system: "Linux" };
@@ -347,23 +336,23 @@ function chooseIn(environment, choice2, machine, tables) {
     // The two go together: a file's torch_npu would contradict an input's torch.
     ...!choice2["torch-version"] && !choice2["torch-npu-version"] && { "torch-version": torch, "torch-npu-version": torchNpu }
   };
-  const resolve2 = (request2) => {
+  const resolve = (request2) => {
     const kept = installed.torch === void 0 ? void 0 : resolveStack(request2, installed, tables);
     if (kept?.keepsInstalled) return kept;
     return resolveStack(request2, { ...installed, glibc: environment && glibcVersion() }, tables);
   };
-  let stack = resolve2(asked);
+  let stack = resolve(asked);
   const folders = plainSources(choice2, choice2.wheels.filter(isFolder)).links;
   const wheels = namedWheels(choice2.wheels, stack).filter(
     ({ name }) => choice2.device !== "cpu" || name !== "torch-npu"
   );
   const request = wheels.reduce(withVersionOf, { ...asked, "python-version": asked["python-version"] ?? stack.python });
-  if (wheels.length > 0) stack = resolve2(request);
+  if (wheels.length > 0) stack = resolve(request);
   const extras = new Map([
     ...Object.entries(pinnedExtras),
     ...choice2.extras.map(({ name, specifier }) => [name, specifier])
   ]);
-  return { stack: preferOffered(stack, request, folders, resolve2), environment, packages, wheels, folders, extras };
+  return { stack: preferOffered(stack, request, folders, resolve), environment, packages, wheels, folders, extras };
 }
 function pinsOf({ "version-file": file, arch = hostArch() }) {
   return file === void 0 ? {} : Object.fromEntries(readVersionFile(file, arch));
@@ -380,13 +369,13 @@ function withVersionOf(request, { name, version }) {
   }
   return { ...request, [input]: publicVersion(version) };
 }
-function preferOffered(best, request, folders, resolve2) {
+function preferOffered(best, request, folders, resolve) {
   const [name, chosen] = best.device === "cpu" ? ["torch", best.torch] : ["torch-npu", best.torchNpu];
   const input = `${name}-version`;
   const written = request[input];
   const offered = wheelsInFolders(folders, name, best).map(({ version }) => publicVersion(version)).filter((version) => !written || parseWheelRequest(input, written).matches(version));
   if (best.keepsInstalled || offered.includes(chosen)) return best;
-  const possible = offered.map((version) => resolve2({ ...request, [input]: version })).filter(({ grade }) => grade !== "impossible");
+  const possible = offered.map((version) => resolve({ ...request, [input]: version })).filter(({ grade }) => grade !== "impossible");
   return possible.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade))[0] ?? best;
 }
 

@@ -5,7 +5,8 @@ import {
   defaultInterpreter,
   describeInterpreter,
   everyInterpreter,
-  isEnvironment
+  isEnvironment,
+  sitePackagesOf
 } from "./python-interpreter.mjs";
 import {
   askPayload
@@ -26,6 +27,7 @@ import {
   BadInput,
   Failure,
   SECOND,
+  SYSTEM_CERTIFICATES,
   hostArch,
   inContainer,
   isFile,
@@ -134,9 +136,8 @@ function rememberedFile(job) {
 function isVenv(folder) {
   return isFile(join(folder, "pyvenv.cfg"));
 }
-function mayInstallInto({ importPaths, prefix }) {
-  const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
-  return mayAccess(own ?? prefix, constants.W_OK);
+function mayInstallInto(python) {
+  return mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK);
 }
 
 // src/python/guard.ts
@@ -259,7 +260,6 @@ function projectPage(index, project) {
 
 // src/python/sources.ts
 var NONE = "none";
-var SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
 function isUrl(location) {
   return location.includes("://");
 }

@@ -35,6 +35,9 @@ async function everyInterpreter(job) {
 function isEnvironment({ prefix, basePrefix }) {
   return prefix !== basePrefix || isFolder(join(prefix, "conda-meta")) && !isFolder(join(prefix, "condabin"));
 }
+function sitePackagesOf({ importPaths, prefix }) {
+  return importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
+}
 function candidates() {
   const { RUNNER_TOOL_CACHE, PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
   const inside = (folder) => listFolder(folder).map((name) => join(folder, name));
@@ -53,5 +56,6 @@ export {
   describeInterpreter,
   defaultInterpreter,
   everyInterpreter,
-  isEnvironment
+  isEnvironment,
+  sitePackagesOf
 };

@@ -44,6 +44,9 @@ function parseRequirement(written) {
     ...location === void 0 ? {} : { location }
   };
 }
+function parseRequirements(lines) {
+  return lines.flatMap((line) => parseRequirement(line) ?? []);
+}
 function versionFits(version, specifier) {
   if (version === void 0) return false;
   if (specifier === "") return true;
@@ -104,6 +107,7 @@ export {
   projectName,
   parseWheelName,
   parseRequirement,
+  parseRequirements,
   versionFits,
   installedPackages,
   versionsOf,

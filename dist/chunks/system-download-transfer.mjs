@@ -4,6 +4,7 @@ import {
   getProxyUrl
 } from "./actions-http-client-lib-proxy.mjs";
 import {
+  SYSTEM_CERTIFICATES,
   errorCode,
   messageOf
 } from "./commands-index.mjs";
@@ -24,7 +25,6 @@ var SourceFault = class extends Error {
 var MOST_REDIRECTS = 10;
 var REDIRECTS = [301, 302, 303, 307, 308];
 var CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"];
-var SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
 function publicAddress(address) {
   const url = new URL(address);
   return url.origin + url.pathname;

@@ -10,7 +10,6 @@ import {
   overridesOf,
   parseOverrides,
   pythonNumber,
-  readRequirements,
   trainOnRay,
   visibleFromZero
 } from "./train-ray-metrics.mjs";
@@ -29,7 +28,12 @@ import {
   locateModel
 } from "./train-model.mjs";
 import "./system-ports.mjs";
-import "./python-interpreter.mjs";
+import {
+  readRequirements
+} from "./python-requirements-file.mjs";
+import {
+  sitePackagesOf
+} from "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import {
@@ -141,10 +145,10 @@ async function fetchOnce({ job, installer, inputs }, name, ref, isMoving = false
   writeAtomically(marker, JSON.stringify({ format: 1, ref: wanted, commit }));
   return folder;
 }
-function sitePackages({ importPaths, prefix }) {
-  const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
+function sitePackages(python) {
+  const own = sitePackagesOf(python);
   if (own !== void 0) return own;
-  throw new Failure(`The Python at ${prefix} has no site-packages folder.`, { fix: "Give a venv." });
+  throw new Failure(`The Python at ${python.prefix} has no site-packages folder.`, { fix: "Give a venv." });
 }
 function linkIntoEnvironment(python, checkout, packages) {
   const links = join3(assemblyFolder(python), "packages");

@@ -16,7 +16,6 @@ import {
 } from "./python-payload.mjs";
 import {
   installedPackages,
-  parseRequirement,
   versionFits
 } from "./python-packages.mjs";
 import {
@@ -33,7 +32,6 @@ import {
   payloadPath,
   randomId,
   readJsonIfPresent,
-  readTextIfPresent,
   require_mod,
   splitPathList,
   startChild,
@@ -46,18 +44,6 @@ import {
 // src/train/ray/requirements.ts
 var CHOSEN_ELSEWHERE = ["torch", "torch-npu", "torchaudio", "triton", "triton-ascend", "vllm", "vllm-ascend", "apex"];
 var OLD_PYARROW = "pyarrow<26";
-function parseRequirements(lines) {
-  return lines.flatMap((line) => parseRequirement(line) ?? []);
-}
-function readRequirements(file) {
-  const lines = (readTextIfPresent(file) ?? "").split("\n").map((line) => line.replace(/(^|\s)#.*/, "").trim());
-  const entries = lines.filter(
-    (line) => line !== "" && !/^(-[if]\b|--[\w-]*(index-url|find-links|trusted-host))/.test(line)
-  );
-  const unread = entries.find((line) => parseRequirement(line) === void 0);
-  if (unread === void 0) return parseRequirements(entries);
-  throw new BadInput(`${file} has a line that names no package: ${unread}`, "Write it as name==version or name @ URL.");
-}
 async function installRequirements(installer, stack, requirements) {
   const hasTorchvision = installer.packages().has("torchvision");
   const texts = requirements.flatMap(({ name, text }) => {
@@ -618,8 +604,6 @@ function pythonNumber(text) {
 }
 
 export {
-  parseRequirements,
-  readRequirements,
   installRequirements,
   parseOverrides,
   formatOverride,

@@ -9,9 +9,7 @@ import {
   nodeLimit,
   overridesOf,
   parseOverrides,
-  parseRequirements,
   pythonNumber,
-  readRequirements,
   settingOf,
   trainOnRay,
   visibleFromZero
@@ -26,12 +24,16 @@ import {
   parseModel
 } from "./train-model.mjs";
 import "./system-ports.mjs";
+import {
+  readRequirements
+} from "./python-requirements-file.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import {
   declaredRequirements,
   installedFrom,
   installedPackages,
+  parseRequirements,
   versionFits
 } from "./python-packages.mjs";
 import {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ActiveCann } from '../cann/activate.ts';
 import type { Python } from '../python/interpreter.ts';
-import { parseWheelName } from '../python/requirement.ts';
+import { parseRequirements, parseWheelName } from '../python/requirement.ts';
 import { verifyTorch } from '../python/verify.ts';
 import { compareWheels, minorVersion } from '../stack/wheel-version.ts';
 import { BadInput, Failure } from '../system/failure.ts';
@@ -15,7 +15,6 @@ import { buildEnvironment } from './environment.ts';
 import { runLimited } from './limit/limited-build.ts';
 import { failIfMissing, missingPrograms } from './prerequisites.ts';
 import { retryingGit } from './sources/git.ts';
-import { parseRequirements } from './sources/requirements.ts';
 import { type FixedSource, gitSource, type Project, readProjectTree } from './sources/source.ts';
 import { copyTree, digestTree, type SourceTree } from './sources/tree.ts';
 import { provideBuildTools } from './wheels/build-tools.ts';

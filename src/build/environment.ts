@@ -2,10 +2,10 @@ import { symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { minorVersion } from '../stack/wheel-version.ts';
 import type { EnvironmentChanges } from '../system/child-environment.ts';
-import { findProgram, listFolder, splitPathList, writeAtomically } from '../system/files.ts';
+import { findProgram, listFolder, splitPathList } from '../system/files.ts';
+import { writeLauncher } from '../system/shell.ts';
 import { cacheFolder } from '../system/store.ts';
 import { type BuildContext, scratchFolder } from './context.ts';
-import { shellQuoted } from './limit/shims.ts';
 import { gitEnvironment } from './sources/git-environment.ts';
 
 interface BuildSetting {
@@ -41,7 +41,7 @@ function pythonLaunchers(context: BuildContext): string {
   const folder = scratchFolder(context, 'python');
   const { executable, version } = context.installer.python;
   for (const name of ['python', 'python3', `python${minorVersion(version)}`]) {
-    writeAtomically(join(folder, name), `#!/bin/sh\nexec ${shellQuoted(executable)} "$@"\n`, 0o755);
+    writeLauncher(join(folder, name), [executable]);
   }
   return folder;
 }

@@ -7,7 +7,7 @@ import { type Job, withSignal } from '../system/job.ts';
 import type { Lock } from '../system/lock.ts';
 import { removeTree, StoreEntry } from '../system/store.ts';
 import { removeUnlessUsed } from '../system/store-prune.ts';
-import { formatDuration } from '../system/units.ts';
+import { formatDuration, LONGEST_TIMER } from '../system/units.ts';
 import type { Checksum } from './checksums.ts';
 import { type CannEntry, type CannMarker, storedCann } from './find.ts';
 import type { Installation } from './installation.ts';
@@ -46,7 +46,7 @@ export async function installCann(outer: Job, plan: InstallPlan): Promise<boolea
     if (lacking.length === 0) return false;
     const ending = new AbortController();
     const job = withSignal(outer, ending.signal);
-    const deadline = setTimeout(() => ending.abort(overdue(plan)), Math.min(remainingMs(), 2 ** 31 - 1));
+    const deadline = setTimeout(() => ending.abort(overdue(plan)), Math.min(remainingMs(), LONGEST_TIMER));
     const scratch = new StoreEntry(entry.store, 'scratch', basename(entry.folder));
     const borrowed: Lock[] = [];
     let pending: Promise<unknown>[] = [];

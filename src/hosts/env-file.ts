@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { BadInput, messageOf } from '../system/failure.ts';
 import { isFile, readTextIfPresent } from '../system/files.ts';
+import { shellQuoted } from '../system/shell.ts';
 import type { PathChange } from './host.ts';
 
 // Plain POSIX shell, with no program: PATH is in flux while this runs.
@@ -62,18 +63,14 @@ export class EnvFile {
   }
 
   private lines(): string[] {
-    const lines = [...this.variables].map(([name, value]) => `export ${name}=${quote(value)}`);
+    const lines = [...this.variables].map(([name, value]) => `export ${name}=${shellQuoted(value)}`);
     if (this.dropped.size === 0) return lines;
     lines.push(
       DROP_FUNCTION,
-      ...[...this.dropped].map((entry) => `_ascend_ci_drop ${quote(entry)}`),
+      ...[...this.dropped].map((entry) => `_ascend_ci_drop ${shellQuoted(entry)}`),
       'unset -f _ascend_ci_drop',
     );
-    const front = quote(this.prepended.join(delimiter));
+    const front = shellQuoted(this.prepended.join(delimiter));
     return [...lines, this.prepended.length > 0 ? `export PATH=${front}"\${PATH:+:$PATH}"` : 'export PATH'];
   }
-}
-
-function quote(value: string): string {
-  return `'${value.replaceAll("'", `'\\''`)}'`;
 }

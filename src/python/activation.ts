@@ -1,7 +1,8 @@
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findProgram, splitPathList, writeAtomically } from '../system/files.ts';
+import { findProgram, splitPathList } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
+import { writeLauncher } from '../system/shell.ts';
 import { jobVenvsFolder, rememberEnvironment } from './environment.ts';
 import { isEnvironment, type Python } from './interpreter.ts';
 
@@ -30,9 +31,7 @@ function writeLaunchers(job: Job, { executable }: Python): string {
   const folder = join(job.folder, 'python-launchers');
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
-  const quoted = `'${executable.replaceAll("'", "'\\''")}'`;
-  for (const [name, args] of Object.entries({ python: '', python3: '', pip: ' -m pip', pip3: ' -m pip' })) {
-    writeAtomically(join(folder, name), `#!/bin/sh\nexec ${quoted}${args} "$@"\n`, 0o755);
-  }
+  for (const name of ['python', 'python3']) writeLauncher(join(folder, name), [executable]);
+  for (const name of ['pip', 'pip3']) writeLauncher(join(folder, name), [executable, '-m', 'pip']);
   return folder;
 }

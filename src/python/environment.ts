@@ -14,6 +14,7 @@ import {
   isEnvironment,
   OLDEST_PYTHON,
   type Python,
+  sitePackagesOf,
 } from './interpreter.ts';
 import { installedPackages } from './packages.ts';
 
@@ -151,7 +152,6 @@ function isVenv(folder: string): boolean {
   return isFile(join(folder, 'pyvenv.cfg'));
 }
 
-function mayInstallInto({ importPaths, prefix }: Python): boolean {
-  const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
-  return mayAccess(own ?? prefix, constants.W_OK);
+function mayInstallInto(python: Python): boolean {
+  return mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK);
 }

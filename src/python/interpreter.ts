@@ -45,6 +45,11 @@ export function isEnvironment({ prefix, basePrefix }: Python): boolean {
   return prefix !== basePrefix || (isFolder(join(prefix, 'conda-meta')) && !isFolder(join(prefix, 'condabin')));
 }
 
+/** Where its own packages go, as opposed to the user site or a base's. */
+export function sitePackagesOf({ importPaths, prefix }: Python): string | undefined {
+  return importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
+}
+
 function candidates(): string[] {
   const { RUNNER_TOOL_CACHE, PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
   const inside = (folder: string) => listFolder(folder).map((name) => join(folder, name));

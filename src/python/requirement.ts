@@ -57,6 +57,10 @@ export function parseRequirement(written: string): Requirement | undefined {
   };
 }
 
+export function parseRequirements(lines: readonly string[]): Requirement[] {
+  return lines.flatMap((line) => parseRequirement(line) ?? []);
+}
+
 /** Whether an installed version is within the specifier. As for pip, an installed pre-release counts. */
 export function versionFits(version: string | undefined, specifier: string): boolean {
   if (version === undefined) return false;

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { EnvironmentChanges } from '../system/child-environment.ts';
 import { isFile, isFolder } from '../system/files.ts';
+import { SYSTEM_CERTIFICATES } from '../system/machine.ts';
 import { certificates } from './index-client.ts';
 import { flagSetting, listSetting, type PipSettings } from './pip-settings.ts';
 
@@ -16,7 +17,6 @@ export interface Sources {
 }
 
 export const NONE = 'none';
-const SYSTEM_CERTIFICATES = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt'];
 
 export function isUrl(location: string): boolean {
   return location.includes('://');

@@ -1,15 +1,14 @@
-import { dirname, resolve } from 'node:path';
 import type { Arch } from '../stack/hardware.ts';
 import { BadInput } from '../system/failure.ts';
-import { readTextIfPresent } from '../system/files.ts';
 import { parseRequirement } from './requirement.ts';
+import { requirementLines, uncommentedLines } from './requirements-file.ts';
 
 const STACK_PROJECTS = ['torch', 'torch-npu', 'torchvision', 'torchaudio', 'triton-ascend'];
 
 /** The specifiers that a requirements file or a `pyproject.toml` gives the stack's packages, by name. */
 export function readVersionFile(file: string, arch: Arch): Map<string, string> {
   const clauses = new Map<string, Set<string>>();
-  for (const line of requirementLines(file, new Set())) {
+  for (const line of file.endsWith('.toml') ? tomlPins(file) : requirementLines(file)) {
     const requirement = parseRequirement(line);
     if (!requirement || !STACK_PROJECTS.includes(requirement.name) || !appliesTo(line, arch)) continue;
     const own = requirement.specifier.split(',').filter(Boolean);
@@ -33,26 +32,10 @@ function oneSpecifier(file: string, name: string, clauses: readonly string[]): s
   return pins[0] ?? clauses.join(',');
 }
 
-function requirementLines(file: string, seen: Set<string>): string[] {
-  if (seen.has(file)) return [];
-  seen.add(file);
-  const text = readTextIfPresent(file);
-  if (text === undefined) {
-    throw new BadInput(`${file} cannot be read.`, 'Check version-file, and that the repository is checked out first.');
-  }
-  const lines = text
-    .replace(/\\\r?\n/g, ' ')
-    .split(/\r?\n/)
-    .map((line) => line.replace(/(^|\s)#.*/, '').trim());
-  if (file.endsWith('.toml')) {
-    const strings = lines.flatMap((line) => [...line.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'/g)]);
-    // A bare name there may as well be a keyword or the name of an index.
-    return strings.map(([, double, single]) => double ?? single ?? '').filter((item) => /[=<>~]/.test(item));
-  }
-  return lines.flatMap((line) => {
-    const included = /^(?:-r\s*|--requirement[=\s]+)(\S+)$/.exec(line)?.[1];
-    return included ? requirementLines(resolve(dirname(file), included), seen) : line.replace(/\s+--hash[=\s].*/, '');
-  });
+function tomlPins(file: string): string[] {
+  const strings = uncommentedLines(file).flatMap((line) => [...line.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'/g)]);
+  // A bare name there may as well be a keyword or the name of an index.
+  return strings.map(([, double, single]) => double ?? single ?? '').filter((item) => /[=<>~]/.test(item));
 }
 
 /** Of a marker, only the platform is judged: that is what projects vary their torch by. */

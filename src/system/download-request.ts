@@ -5,6 +5,7 @@ import { isIP, type Socket } from 'node:net';
 import tls from 'node:tls';
 import { getProxyUrl } from '@actions/http-client/lib/proxy';
 import { errorCode, messageOf } from './failure.ts';
+import { SYSTEM_CERTIFICATES } from './machine.ts';
 
 export type FaultKind =
   | 'missing'
@@ -39,7 +40,6 @@ export interface Request {
 const MOST_REDIRECTS = 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const CERTIFICATE_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];
-const SYSTEM_CERTIFICATES = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt'];
 
 /** The address as it may be shown and stored: without credentials or a signed query. */
 export function publicAddress(address: string | URL): string {

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism, freemem } from 'node:os';
 import { dirname, join, relative } from 'node:path';
+import { readTextIfPresent } from './files.ts';
 
 /** An amount that this process may use, and the setting that bounds it. */
 interface Bound {
@@ -36,11 +36,7 @@ function tightest([first, ...others]: [Bound, ...(Bound | undefined)[]]): Bound 
 
 /** Kernels, sandboxes and cgroup versions each lack some of these files, which means "no such limit". */
 function read(...path: string[]): string {
-  try {
-    return readFileSync(join(...path), 'utf8').trim();
-  } catch {
-    return '';
-  }
+  return readTextIfPresent(join(...path))?.trim() ?? '';
 }
 
 function field(text: string, name: string): string | undefined {

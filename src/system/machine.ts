@@ -3,6 +3,9 @@ import { userInfo } from 'node:os';
 import { isFile, readTextIfPresent } from './files.ts';
 import { SECOND } from './units.ts';
 
+/** Where Debian and the Red Hat family keep the authorities that the operator trusts. */
+export const SYSTEM_CERTIFICATES = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt'];
+
 /** In a container or pod, the image's CANN and Python are this job's own. */
 export function inContainer(): boolean {
   return isFile('/.dockerenv') || isFile('/run/.containerenv') || Boolean(process.env.KUBERNETES_SERVICE_HOST);

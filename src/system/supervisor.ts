@@ -8,7 +8,7 @@ import type { Job } from './job.ts';
 import type { Lock } from './lock.ts';
 import { endTree, TAGS_VARIABLE } from './process-tree.ts';
 import { TreeNote } from './tree-note.ts';
-import { formatDuration, MINUTE, SECOND } from './units.ts';
+import { formatDuration, LONGEST_TIMER, MINUTE, SECOND } from './units.ts';
 
 export interface ChildSpec {
   /** What it is, as the subject of a sentence: "The toolkit installer". */
@@ -53,7 +53,6 @@ export interface Child {
 
 // With the wait after SIGKILL, this fits in the 7.5 s that the runner allows a cancelled step.
 const GRACE = 3 * SECOND;
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 const running = new Set<Child>();
 

@@ -1,6 +1,9 @@
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 
+/** Past this, `setTimeout` fires at once. */
+export const LONGEST_TIMER = 2 ** 31 - 1;
+
 export const MIB = 1024 ** 2;
 export const GIB = 1024 ** 3;
 

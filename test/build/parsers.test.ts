@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseBuildRequirements } from '../../src/build/sources/requirements.ts';
+import { parseBuildRequirements } from '../../src/build/sources/build-requirements.ts';
 import { versionOfDescription } from '../../src/build/sources/scm-version.ts';
 import { parseVllmRequest } from '../../src/build/vllm/engine.ts';
 import { parseSoc, spellSoc } from '../../src/build/vllm/soc.ts';

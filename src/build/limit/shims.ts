@@ -3,15 +3,12 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import { payloadPath } from '../../system/bundle.ts';
 import type { EnvironmentChanges } from '../../system/child-environment.ts';
 import { findProgram, listFolder, writeAtomically } from '../../system/files.ts';
+import { shellQuoted } from '../../system/shell.ts';
 
 const BUILD_TOOLS = { make: 'make', gmake: 'make', ninja: 'ninja', 'ninja-build': 'ninja' };
 /** Not Huawei's bisheng: the operator build finds CANN's headers from where that lies on PATH. */
 const HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
 const COMPILER_VARIABLES = ['CC', 'CXX', 'C_COMPILER', 'CXX_COMPILER'];
-
-export function shellQuoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** Skips ccache's stand-ins for a compiler: each runs the next of its name on PATH, which would be our shim again. */
 function findCompiler(name: string, path: readonly string[]): string | undefined {

@@ -2,11 +2,11 @@ import { dirname, join } from 'node:path';
 import { guardedVersions } from '../../python/guard.ts';
 import { declaredRequirements, type InstalledPackages, isSatisfied } from '../../python/packages.ts';
 import type { Requirement } from '../../python/requirement.ts';
+import { parseRequirements } from '../../python/requirement.ts';
 import { compareWheels } from '../../stack/wheel-version.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { type BuildContext, remainingMs } from '../context.ts';
 import { withJobLimit } from '../limit/limited-build.ts';
-import { parseRequirements } from '../sources/requirements.ts';
 
 /** What an installed package needs, apart from its extras. */
 export function requirementsOf({ installer }: BuildContext, name: string): Requirement[] {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { readRequirements } from '../../python/requirements-file.ts';
 import { verifyTorch } from '../../python/verify.ts';
 import { isFolder } from '../../system/files.ts';
 import { hasHeader, missingForExtensions } from '../compilers.ts';
 import type { BuildContext } from '../context.ts';
 import { failIfMissing, installLine, missingPrograms } from '../prerequisites.ts';
-import { readRequirementsFile } from '../sources/requirements.ts';
 import { fetchSubmodules } from '../sources/submodules.ts';
 import { buildWheel, type NativeOutputs } from '../wheels/wheel.ts';
 import { installRequirements } from './dependencies.ts';
@@ -43,7 +43,7 @@ export async function buildPlugin(
     if (isFolder(join(tree.root, 'csrc/cmake/third_party'))) failIfMissing(missingPrograms(['patch']));
     await verifyTorch(job, installer.python, 'import');
   }
-  const requirements = readRequirementsFile(tree.root);
+  const requirements = readRequirements(join(tree.root, 'requirements.txt'));
   await job.phase("Install vllm-ascend's requirements", () => installRequirements(context, requirements, compiles));
 
   return job.phase(`${compiles ? 'Build' : 'Package'} ${plugin.subject}`, async () => {

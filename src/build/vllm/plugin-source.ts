@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { readRequirements } from '../../python/requirements-file.ts';
 import { enforceGrade, resolveStack } from '../../stack/resolver.ts';
 import type { Tables, VllmAscendEra } from '../../stack/rows.ts';
 import { vllmAscendEra } from '../../stack/tables.ts';
@@ -8,7 +9,6 @@ import { isFile, readTextIfPresent } from '../../system/files.ts';
 import { glibcVersion } from '../../system/machine.ts';
 import type { BuildContext } from '../context.ts';
 import { gitEnvironment } from '../sources/git-environment.ts';
-import { readRequirementsFile } from '../sources/requirements.ts';
 import { scmVersion } from '../sources/scm-version.ts';
 import { type FixedSource, gitSource, type Project, readProjectTree, releaseSource } from '../sources/source.ts';
 import { digestTree } from '../sources/tree.ts';
@@ -108,7 +108,7 @@ async function describeTree(
 ): Promise<PluginSource> {
   const { root } = await source.tree();
   const read = (file: string) => readTextIfPresent(join(root, file)) ?? '';
-  const requirements = readRequirementsFile(root);
+  const requirements = readRequirements(join(root, 'requirements.txt'));
   const pinOf = (name: string) =>
     /^===?([^,*]+)$/.exec(requirements.find((item) => item.name === name)?.specifier ?? '')?.[1];
   const [torch, torchNpu] = [pinOf('torch'), pinOf('torch-npu')];

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { Requirement } from '../../python/requirement.ts';
+import { parseRequirements } from '../../python/requirement.ts';
 import type { EnvironmentChanges } from '../../system/child-environment.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 import { type BuildContext, scratchFolder } from '../context.ts';
 import { buildEnvironment } from '../environment.ts';
-import { parseBuildRequirements, parseRequirements } from '../sources/requirements.ts';
+import { parseBuildRequirements } from '../sources/build-requirements.ts';
 import { copyTree, type SourceTree } from '../sources/tree.ts';
 import { provideBuildTools } from '../wheels/build-tools.ts';
 

@@ -3,9 +3,11 @@ import { basename, join } from 'node:path';
 import { checkOut, pinSource } from '../../build/sources/git.ts';
 import type { GitMirror } from '../../build/sources/git-environment.ts';
 import type { Python } from '../../python/interpreter.ts';
+import { sitePackagesOf } from '../../python/interpreter.ts';
+import { readRequirements } from '../../python/requirements-file.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
 import { isFile, isFolder, readJsonIfPresent, writeAtomically } from '../../system/files.ts';
-import { installRequirements, readRequirements } from '../ray/requirements.ts';
+import { installRequirements } from '../ray/requirements.ts';
 import type { Installed, SetupRequest } from '../recipe.ts';
 import { refuseInferenceChip, TRAINER_SCRIPT } from './checkout.ts';
 import { type Pins, pinsOfCheckout, pinsOfRelease } from './pins.ts';
@@ -48,10 +50,10 @@ async function fetchOnce({ job, installer, inputs }: Request, name: Repository, 
   return folder;
 }
 
-function sitePackages({ importPaths, prefix }: Python): string {
-  const own = importPaths.find((path) => path.startsWith(prefix) && /\/(site|dist)-packages$/.test(path));
+function sitePackages(python: Python): string {
+  const own = sitePackagesOf(python);
   if (own !== undefined) return own;
-  throw new Failure(`The Python at ${prefix} has no site-packages folder.`, { fix: 'Give a venv.' });
+  throw new Failure(`The Python at ${python.prefix} has no site-packages folder.`, { fix: 'Give a venv.' });
 }
 
 /**

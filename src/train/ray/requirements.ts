@@ -1,30 +1,12 @@
 import type { Installer } from '../../python/installer.ts';
-import { parseRequirement, type Requirement, versionFits } from '../../python/requirement.ts';
+import { type Requirement, versionFits } from '../../python/requirement.ts';
 import type { Stack } from '../../stack/stack.ts';
-import { BadInput } from '../../system/failure.ts';
-import { readTextIfPresent } from '../../system/files.ts';
 
 /** setup-torch-npu and build-vllm-ascend choose these, and a trainer's pin of them would undo that. */
 const CHOSEN_ELSEWHERE = ['torch', 'torch-npu', 'torchaudio', 'triton', 'triton-ascend', 'vllm', 'vllm-ascend', 'apex'];
 
 /** Later ones refuse to be imported beside numpy 1, without saying so to an installer. */
 const OLD_PYARROW = 'pyarrow<26';
-
-export function parseRequirements(lines: readonly string[]): Requirement[] {
-  return lines.flatMap((line) => parseRequirement(line) ?? []);
-}
-
-/** The entries of a requirements file; none if there is no such file. */
-export function readRequirements(file: string): Requirement[] {
-  const lines = (readTextIfPresent(file) ?? '').split('\n').map((line) => line.replace(/(^|\s)#.*/, '').trim());
-  // Indexes are the runner's to choose.
-  const entries = lines.filter(
-    (line) => line !== '' && !/^(-[if]\b|--[\w-]*(index-url|find-links|trusted-host))/.test(line),
-  );
-  const unread = entries.find((line) => parseRequirement(line) === undefined);
-  if (unread === undefined) return parseRequirements(entries);
-  throw new BadInput(`${file} has a line that names no package: ${unread}`, 'Write it as name==version or name @ URL.');
-}
 
 /** Installs a trainer's requirements, except for those that would disturb the torch stack or the inference engine. */
 export async function installRequirements(

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { declaredRequirements, installedFrom } from '../../python/packages.ts';
-import { type Requirement, versionFits } from '../../python/requirement.ts';
+import { parseRequirements, type Requirement, versionFits } from '../../python/requirement.ts';
+import { readRequirements } from '../../python/requirements-file.ts';
 import { nearestRow } from '../../stack/tables.ts';
 import { parseWheelVersion } from '../../stack/wheel-version.ts';
 import { BadInput } from '../../system/failure.ts';
 import { isFile } from '../../system/files.ts';
 import { runOrFail } from '../../system/supervisor.ts';
 import { MINUTE } from '../../system/units.ts';
-import { installRequirements, parseRequirements, readRequirements } from '../ray/requirements.ts';
+import { installRequirements } from '../ray/requirements.ts';
 import type { Installed, SetupRequest } from '../recipe.ts';
 import { npuRequirements, reconcile } from './requirements.ts';
 import { requireSupported, versionIn } from './traits.ts';

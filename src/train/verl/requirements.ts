@@ -1,6 +1,5 @@
 import type { InstalledPackages } from '../../python/packages.ts';
-import { type Requirement, versionFits } from '../../python/requirement.ts';
-import { parseRequirements } from '../ray/requirements.ts';
+import { parseRequirements, type Requirement, versionFits } from '../../python/requirement.ts';
 import { isAtLeast } from './traits.ts';
 
 /**
