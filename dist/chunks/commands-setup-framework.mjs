@@ -26,20 +26,32 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import {
+  BadInput,
   FRAMEWORKS,
   Failure,
   defineCommand,
   findCanns,
   glibcVersion,
   isFile,
+  isFolder,
   shared
 } from "./commands-index.mjs";
 
 // src/train/setup.ts
 import { join } from "node:path";
+function packageOf(framework) {
+  return framework.replace("-", "_");
+}
 function defaultFramework(sourceDir) {
-  const isInCheckout = (name) => sourceDir && isFile(join(sourceDir, name.replace("-", "_"), "__init__.py"));
+  const isInCheckout = (name) => sourceDir && isFile(join(sourceDir, packageOf(name), "__init__.py"));
   return FRAMEWORKS.find(isInCheckout) ?? "colossalai";
+}
+function requireCheckout(framework, title, sourceDir) {
+  if (sourceDir === void 0 || framework === "torch" || isFolder(join(sourceDir, packageOf(framework)))) return;
+  throw new BadInput(
+    `source-dir ${sourceDir} is not a checkout of ${title}.`,
+    `Name the folder that holds ${packageOf(framework)}/. A script of your own needs only \`command\`, not source-dir.`
+  );
 }
 function installedStack(job, python, distribution) {
   const packages = installedPackages(python);
@@ -78,6 +90,7 @@ var setupFramework = defineCommand({
     const framework = inputs.framework ?? defaultFramework(sourceDir);
     publish({ framework });
     const recipe = await loadRecipe(framework);
+    requireCheckout(framework, recipe.title, sourceDir);
     const environment = await planEnvironment(job, inputs);
     const installed = installedStack(job, environment.python, recipe.distribution);
     const hasTorch = installed.torch !== void 0 && (environment.newVenv?.seesBasePackages ?? true);
@@ -105,5 +118,6 @@ var setupFramework = defineCommand({
 
 export {
   defaultFramework,
+  requireCheckout,
   setupFramework
 };

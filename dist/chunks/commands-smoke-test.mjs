@@ -593,7 +593,7 @@ function findShortfall(proofs, expected) {
   if (behind) {
     return unproven(
       `Rank ${behind.rank} on ${behind.host} proved only ${behind.provenSteps} of ${counted(expected.steps, "step")}.`,
-      "Lower `steps`, or let the training run for longer.",
+      "Check in the log that it did not crash. If the training is that short, lower `steps` or let it run for longer.",
       "too-few-steps"
     );
   }

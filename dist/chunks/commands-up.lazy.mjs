@@ -2,6 +2,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   defaultFramework,
+  requireCheckout,
   setupFramework
 } from "./commands-setup-framework.mjs";
 import {
@@ -109,6 +110,7 @@ var up = defineCommand({
     const framework = inputs.framework ?? (command && !sourceDir ? "torch" : defaultFramework(sourceDir));
     publish({ framework, device, verdict: isDry ? void 0 : "failed" });
     const recipe = await loadRecipe(framework);
+    requireCheckout(framework, recipe.title, sourceDir);
     refuseUnreadInputs(command ? userCommand : recipe, inputs);
     const { deviceCount } = layoutOf(inputs);
     const chip = device === "npu" && !isDry ? (await requireCards(deviceCount, inputs.chip)).chip : inputs.chip;

@@ -19,7 +19,6 @@ import {
 } from "./python-packages.mjs";
 import "./stack-wheel-version.mjs";
 import {
-  BadInput,
   Failure,
   MINUTE,
   childFailure,
@@ -86,12 +85,6 @@ async function installItself({ installer, stack, sourceDir, isVersionAsked }) {
   if (!isCurrent) await installer.installCheckout("colossalai", sourceDir, { dependencies: false, editable: true });
 }
 function pinsOfCheckout(folder) {
-  if (!isFile(join(folder, "colossalai/__init__.py"))) {
-    throw new BadInput(
-      `source-dir ${folder} is not a checkout of ColossalAI.`,
-      "Name the folder that holds setup.py and colossalai/."
-    );
-  }
   const lines = readTextIfPresent(join(folder, "requirements/requirements.txt"))?.split("\n") ?? [];
   const requirements = lines.flatMap((line) => parseRequirement(line.replace(/#.*/, "")) ?? []);
   return Object.fromEntries(

@@ -5,7 +5,7 @@ import { enforceGrade, resolveStack } from '../stack/resolver.ts';
 import { tablesWith } from '../stack/tables.ts';
 import { Failure } from '../system/failure.ts';
 import { loadRecipe } from '../train/frameworks.ts';
-import { defaultFramework, installedStack } from '../train/setup.ts';
+import { defaultFramework, installedStack, requireCheckout } from '../train/setup.ts';
 import { defineCommand } from './definition.ts';
 import { GIT_INPUTS } from './inputs/git.ts';
 import { INSTALLER_INPUTS } from './inputs/packages.ts';
@@ -33,6 +33,7 @@ export const setupFramework = defineCommand({
     const framework = inputs.framework ?? defaultFramework(sourceDir);
     publish({ framework });
     const recipe = await loadRecipe(framework);
+    requireCheckout(framework, recipe.title, sourceDir);
     const environment = await planEnvironment(job, inputs);
     const installed = installedStack(job, environment.python, recipe.distribution);
     const hasTorch = installed.torch !== undefined && (environment.newVenv?.seesBasePackages ?? true);

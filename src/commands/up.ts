@@ -6,7 +6,7 @@ import { tablesWith } from '../stack/tables.ts';
 import { userCommand } from '../train/command.ts';
 import { loadRecipe } from '../train/frameworks.ts';
 import { requireCards } from '../train/machine.ts';
-import { defaultFramework } from '../train/setup.ts';
+import { defaultFramework, requireCheckout } from '../train/setup.ts';
 import { layoutOf } from '../train/smoke.ts';
 import { buildApex } from './build-apex.ts';
 import { buildVllmAscend } from './build-vllm-ascend.ts';
@@ -68,6 +68,7 @@ export const up = defineCommand({
     const framework = inputs.framework ?? (command && !sourceDir ? 'torch' : defaultFramework(sourceDir));
     publish({ framework, device, verdict: isDry ? undefined : 'failed' });
     const recipe = await loadRecipe(framework);
+    requireCheckout(framework, recipe.title, sourceDir);
     refuseUnreadInputs(command ? userCommand : recipe, inputs);
     const { deviceCount } = layoutOf(inputs);
     const chip = device === 'npu' && !isDry ? (await requireCards(deviceCount, inputs.chip)).chip : inputs.chip;

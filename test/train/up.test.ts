@@ -65,6 +65,7 @@ describe('before any download, up refuses', () => {
   test.each([
     [['--torch-version', '2.8.0', '--torch-npu-version', '2.7.1'], 'impossible-stack'],
     [['--nodes', '2'], 'bad-input'],
+    [['--source-dir', '.'], 'bad-input'],
     [['--framework', 'verl', '--overrides', 'not an override'], 'bad-input'],
     [['--command', 'true', '--model', 'org/name'], 'bad-input'],
   ])('%j', async (args, cause) => {

@@ -34,9 +34,12 @@ test.each([
   ['scaler_that_skips_at_first', 3, 1],
   ['fused_optimizer_that_skips_at_first', 3, 1],
   ['idle_optimizer_beside_a_busy_one', 60, 60],
+  ['unused_optimizer', 11, 11],
+  ['unpickled', 2, 2],
+  ['frozen_mask', 1, 1],
   ['compiled_step', 2, 2],
 ])('%s: %i steps seen, %i proven', (scenario, seenSteps, provenSteps) => {
-  expect(proofOf(scenario)).toMatchObject({ seenSteps, provenSteps });
+  expect(proofOf(scenario)).toMatchObject({ seenSteps, provenSteps, done: true });
   expect(proofOf(scenario).fault, proofOf(scenario).detail).toBeUndefined();
 });
 
@@ -44,7 +47,9 @@ test.each([
   ['subclass_that_spoils_the_weights_afterwards', 'non-finite-weights', 1],
   ['adamw_on_float16', 'non-finite-weights', 1],
   ['nan_in_the_second_optimizer', 'non-finite-gradients', 1],
+  ['nan_in_an_optimizer_that_steps_less_often', 'non-finite-gradients', 5],
   ['scaler_that_always_skips', 'skipped', 50],
+  ['scaler_that_always_skips_the_second_optimizer', 'skipped', 50],
   ['rate_of_zero', 'no-weight-change', 50],
   ['weight_decay_alone', 'zero-gradients', 50],
   ['nan_loss_with_finite_gradients', 'non-finite-loss', 1],

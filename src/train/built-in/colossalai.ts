@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { installedFrom } from '../../python/packages.ts';
 import { runPayload } from '../../python/payload.ts';
 import { parseRequirement, versionFits } from '../../python/requirement.ts';
-import { BadInput, Failure } from '../../system/failure.ts';
+import { Failure } from '../../system/failure.ts';
 import { isFile, readTextIfPresent } from '../../system/files.ts';
 import { childFailure } from '../../system/supervisor.ts';
 import { MINUTE } from '../../system/units.ts';
@@ -80,12 +80,6 @@ async function installItself({ installer, stack, sourceDir, isVersionAsked }: Se
 }
 
 function pinsOfCheckout(folder: string): Record<string, string> {
-  if (!isFile(join(folder, 'colossalai/__init__.py'))) {
-    throw new BadInput(
-      `source-dir ${folder} is not a checkout of ColossalAI.`,
-      'Name the folder that holds setup.py and colossalai/.',
-    );
-  }
   const lines = readTextIfPresent(join(folder, 'requirements/requirements.txt'))?.split('\n') ?? [];
   const requirements = lines.flatMap((line) => parseRequirement(line.replace(/#.*/, '')) ?? []);
   // A floor alone says less than our range does.

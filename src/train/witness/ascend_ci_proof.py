@@ -5,11 +5,13 @@ from __future__ import annotations
 import atexit
 import faulthandler
 import json
+import multiprocessing.util
 import os
 import resource
 import signal
 import socket
 import sys
+import threading
 import time
 from typing import Any
 
@@ -36,7 +38,7 @@ class Proof:
         self._has_waited = False
         self._stopped_pid: int | None = None
         # Registered before the script's own handlers and torch_npu's, so it runs after them.
-        atexit.register(self._wait_to_be_ended)
+        atexit.register(self.wait_if_stopped)
 
     def begin(self) -> None:
         """Says that this process means to train, and has it leave its stack behind if it must be ended."""
@@ -71,10 +73,15 @@ class Proof:
                 return
             time.sleep(0.05)
         self._stopped_pid = os.getpid()
+        if threading.current_thread() is not threading.main_thread():
+            self.wait_if_stopped()  # the exit would end only this thread, and the script would go on
+        if multiprocessing.parent_process() and multiprocessing.get_start_method() != "spawn":
+            # A forked worker runs no exit handlers, only multiprocessing's finalizers, the lowest priority last.
+            multiprocessing.util.Finalize(None, self.wait_if_stopped, exitpriority=-sys.maxsize)
         raise SystemExit(0)
 
-    def _wait_to_be_ended(self) -> None:
-        """Exiting would let the shell go on to the line after training: an evaluation, say, or an upload."""
+    def wait_if_stopped(self) -> None:
+        """Waits to be ended. Going on would run what follows the training: an evaluation, say, or an upload."""
         if self._stopped_pid != os.getpid():
             return
         for stream in (sys.stdout, sys.stderr):

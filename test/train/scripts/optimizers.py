@@ -5,6 +5,7 @@ Prints the process id of each scenario as JSON.
 
 import json
 import os
+import pickle
 import traceback
 
 import torch
@@ -190,6 +191,43 @@ def idle_optimizer_beside_a_busy_one(model):
 
 
 @scenario
+def nan_in_an_optimizer_that_steps_less_often(model):
+    generator = nn.Linear(8, 8)
+    slower = sgd(generator)
+    train(model, sgd(model), steps=5)
+    train(generator, slower, loss_of=lambda output: output.sum() * float("nan"))
+
+
+@scenario
+def scaler_that_always_skips_the_second_optimizer(model):
+    other = nn.Linear(8, 8)
+    first, second = sgd(model, lr=1e-3), sgd(other)
+    for _ in range(60):
+        train(model, first)
+        train_scaled(other, second, 1, factor=float("nan"))
+
+
+@scenario
+def unused_optimizer(model):
+    optimizers = [sgd(model, lr=1e-3), sgd(model)]
+    train(model, optimizers[0], steps=11)
+
+
+@scenario
+def unpickled(_):
+    model, optimizer = pickle.loads(PICKLED)
+    train(model, optimizer)
+    optimizer.load_state_dict(optimizer.state_dict())
+    train(model, optimizer)
+
+
+@scenario
+def frozen_mask(model):
+    model.mask = nn.Parameter(torch.full((2,), float("-inf")), requires_grad=False)
+    train(model, sgd(model))
+
+
+@scenario
 def compiled_step(model):
     optimizer = torch.optim.AdamW(model.parameters())
     step = torch.compile(lambda: optimizer.step(), backend="eager")
@@ -216,6 +254,17 @@ def uninspectable(model):
     train(model, optimizer)
 
 
+def pickle_elsewhere():
+    """No optimizer is made in this process, so each scenario starts with a witness that has seen none."""
+    reader, writer = os.pipe()
+    if os.fork() == 0:
+        model = nn.Linear(8, 8)
+        os.write(writer, pickle.dumps((model, sgd(model))))
+        os._exit(0)
+    return os.read(reader, 2**16)
+
+
+PICKLED = pickle_elsewhere()
 pids = {}
 for name, run in SCENARIOS.items():
     pids[name] = os.fork()

@@ -65,6 +65,7 @@ class Snapshot:
         # A scaler leaves it to a fused optimizer to divide by this.
         scale = getattr(optimizer, "grad_scale", None)
         self._gradient_scale = (float(scale) if isinstance(scale, torch.Tensor) else 0.0) or 1.0
+        self._trained: list[Any] = []
         self._steepest: tuple[Any, int] | None = None
         self._samples: list[tuple[Any, slice, Any]] = []
 
@@ -92,12 +93,14 @@ class Snapshot:
 
     def measure_gradients(self) -> None:
         pieces = [(owner, *piece) for owner in self._parameters for piece in enumerate(_pieces(_gradient(owner)))]
+        # A frozen parameter may be a mask, with infinity in it on purpose.
+        self._trained = [owner for owner in self._parameters if owner.requires_grad or _gradient(owner) is not None]
         norms = _norms([values for _, _, values in pieces])
         self.gradient_norm = math.hypot(*norms) / self._gradient_scale
         self._steepest = pieces[norms.index(max(norms))][:2] if 0 < self.gradient_norm < math.inf else None
 
     def weights_are_finite(self) -> bool:
-        pieces = [piece for parameter in self._parameters for piece in _pieces(_local(parameter))]
+        pieces = [piece for parameter in self._trained for piece in _pieces(_local(parameter))]
         return all(math.isfinite(norm) for norm in _norms(pieces))
 
     def any_weight_changed(self) -> bool:
@@ -108,7 +111,11 @@ class Snapshot:
         return False
 
 
-def peak_npu_memory() -> int | None:
+def peak_npu_memory(devices: list[str]) -> int | None:
+    """Of the fullest NPU among `devices`, else of the current one."""
     npu = getattr(torch, "npu", None)
     # Asking an NPU that the script has not opened would open it.
-    return int(npu.max_memory_allocated()) if npu is not None and npu.is_initialized() else None
+    if npu is None or not npu.is_initialized():
+        return None
+    cards = [int(device.partition(":")[2]) for device in devices if device.startswith("npu:")]
+    return max(int(npu.max_memory_allocated(card)) for card in cards or [npu.current_device()])

@@ -20,6 +20,8 @@ from ascend_ci_tensors import Snapshot, peak_npu_memory
 # Warm-up starts at rate 0 and a gradient scaler skips its first steps, so these outcomes are borne for a while.
 IDLE_OUTCOMES = ("skipped", "zero-gradients", "no-weight-change")
 IDLE_STEPS_BORNE = 50
+# A generator or a policy often steps once for several steps of its critic, and some optimizers are never used.
+STEPS_AWAITING_ANOTHER_OPTIMIZER = 10
 
 
 class _Progress:
@@ -29,6 +31,7 @@ class _Progress:
         self.seen = 0
         self.proven = 0
         self.idle = 0
+        self.skipped = 0
         self.depth = 0
         self.snapshot: Snapshot | None = None
         self.step_began = time.monotonic()
@@ -70,15 +73,18 @@ class Witness:
         self._is_hooked = False
         self._has_failed = False
         self._most_proven = 0
+        self._most_seen = 0
         self._seen = 0
         self._loss: Any = None
         self._loss_scale = 1.0
         self._backward_device: str | None = None
-        _wrap(optimizer_module.Optimizer, "__init__", self._around_construction)
+        # An optimizer that is unpickled, as an argument of a spawned process is, never runs __init__.
+        for constructor in ("__init__", "__setstate__"):
+            _wrap(optimizer_module.Optimizer, constructor, self._around_construction)
 
     def _around_construction(self, construct: Any, optimizer: Any, /, *args: Any, **kwargs: Any) -> None:
         construct(optimizer, *args, **kwargs)
-        self._optimizers[optimizer] = _Progress()
+        self._optimizers.setdefault(optimizer, _Progress())
         if not self._is_hooked:
             self._is_hooked = True
             self._guarded(self._hook)()
@@ -128,13 +134,12 @@ class Witness:
         return result
 
     def _before_step(self, optimizer: Any, args: Any, kwargs: Any) -> None:
+        self._proof.wait_if_stopped()  # the script caught its exit, with a bare `except:` for example
         progress = self._optimizers.setdefault(optimizer, _Progress())
         # A subclass that calls its parent's step fires the hooks twice. A step that raised never fired the second.
         progress.depth = progress.depth + 1 if progress.depth and _is_inside_step(optimizer) else 1
         if progress.depth > 1:
             return
-        if progress.proven >= self._steps:
-            self._finish()  # the script has come round again, so any optimizer still unseen is not in use
         began = time.monotonic()
         progress.snapshot = snapshot = Snapshot(optimizer)
         if self._is_on_device(snapshot):
@@ -169,7 +174,7 @@ class Witness:
     def _is_on_device(self, snapshot: Snapshot) -> bool:
         kinds = {device.partition(":")[0] for device in snapshot.devices}
         # Offloading steps on the CPU what was computed on the NPU.
-        if self._device == "npu" and self._backward_device == "npu" and peak_npu_memory():
+        if self._device == "npu" and self._backward_device == "npu" and peak_npu_memory(snapshot.devices):
             kinds.discard("cpu")
         return kinds <= {self._device}
 
@@ -196,27 +201,30 @@ class Witness:
         progress.seen += 1
         progress.proven += outcome == "proven"
         progress.idle = progress.idle + 1 if outcome in IDLE_OUTCOMES else 0
+        progress.skipped = progress.skipped + 1 if outcome == "skipped" else 0
         self._most_proven = max(self._most_proven, progress.proven)
-        # An optimizer with nothing to do is no fault beside one that trains.
+        self._most_seen = max(self._most_seen, progress.seen)
+        # An optimizer with nothing to do is no fault beside one that trains; one that always overflows is.
         is_stuck = all(other.idle >= IDLE_STEPS_BORNE for other in self._optimizers.values() if other.seen)
-        self._has_failed = is_stuck or outcome not in ("proven", *IDLE_OUTCOMES)
+        self._has_failed = is_stuck or progress.skipped >= IDLE_STEPS_BORNE or outcome not in ("proven", *IDLE_OUTCOMES)
         step = {key: value for key, value in facts.items() if value is not None} or None
         self._proof.update(
             provenSteps=self._most_proven,
-            seenSteps=max(other.seen for other in self._optimizers.values()),
+            seenSteps=self._most_seen,
             lastOutcome=outcome,
             fault=outcome if self._has_failed else None,
-            peakNpuMemory=peak_npu_memory(),
+            peakNpuMemory=peak_npu_memory(facts.get("devices", [])),
             **({"step": step} if outcome == "proven" or self._has_failed or not self._most_proven else {}),
         )
-        if not self._has_failed and all(other.proven >= self._steps for other in self._optimizers.values()):
-            self._finish()
+        if not self._has_failed and not any(map(self._is_awaited, self._optimizers.values())):
+            self._proof.update(done=True)
+            if self._stops:
+                self._proof.stop_when_told()
         progress.step_began = time.monotonic()
 
-    def _finish(self) -> None:
-        self._proof.update(done=True)
-        if self._stops:
-            self._proof.stop_when_told()
+    def _is_awaited(self, progress: _Progress) -> bool:
+        patience = IDLE_STEPS_BORNE if progress.skipped else STEPS_AWAITING_ANOTHER_OPTIMIZER
+        return progress.proven < self._steps and self._most_proven < self._steps + patience
 
 
 def watch(optimizer_module: Any) -> None:
