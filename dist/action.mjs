@@ -46,8 +46,6 @@ var workflowHost = {
   log,
   print: log,
   annotate: (level, text) => level === "warning" ? warning(text) : notice(text),
-  reportError: (error2) => error(`${error2.message}
-Fix: ${error2.fix}`, { title: verdictLine(error2) }),
   startGroup,
   endGroup,
   exportVariable,
@@ -65,7 +63,7 @@ async function runAction(command) {
   const runnerSettings = Object.entries(process.env).filter(([name]) => name.startsWith("ASCEND_CI_"));
   for (const [, text] of [...given, ...runnerSettings]) secretsIn(text ?? "").forEach(setSecret);
   const stepId = randomId();
-  const { exitCode, outputs, summary } = await runCommand(workflowHost, {
+  const { exitCode, outputs, error: error2, summary } = await runCommand(workflowHost, {
     command,
     stepId,
     given,
@@ -76,6 +74,8 @@ async function runAction(command) {
       saveState("jobFolder", jobFolder);
     }
   });
+  if (error2) error(`${error2.message}
+Fix: ${error2.fix}`, { title: verdictLine(error2) });
   for (const [name, value] of Object.entries(outputs)) setOutput(name, value);
   if (summary && process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, summary);
   return exitCode;

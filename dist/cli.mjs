@@ -13,6 +13,7 @@ import {
   allOutputs,
   checkGiven,
   didYouMean,
+  earlyFailure,
   exitWhenFlushed,
   inertLine,
   isFile,
@@ -20,7 +21,6 @@ import {
   path,
   randomId,
   readTextIfPresent,
-  reportEarlyFailure,
   runCommand,
   toggle,
   variableName,
@@ -204,10 +204,7 @@ async function runCommandLine(argv) {
   if (!command) {
     const json2 = ownArgs.includes("--json");
     const fix = `${didYouMean(name, [...COMMANDS.keys()])}The command comes first; ascend-ci --help lists them.`;
-    return printResult(
-      await reportEarlyFailure(shellHost(json2), new BadInput(`There is no command "${name}".`, fix)),
-      json2
-    );
+    return finish(await earlyFailure(new BadInput(`There is no command "${name}".`, fix)), json2 ? "json" : "none");
   }
   const { given, rest, mistake } = readFlags(command, args);
   const json = given.has("json") && given.get("json")?.toLowerCase() !== "false";
@@ -231,7 +228,8 @@ async function runCommandLine(argv) {
   if (hasEnvFile) envFile?.save(result.exitCode === 0);
   if (result.summary && process.env.GITHUB_STEP_SUMMARY)
     appendFileSync2(process.env.GITHUB_STEP_SUMMARY, result.summary);
-  return (rest.length > 0 || command.printsOwnResult) && !json ? result.exitCode : printResult(result, json);
+  const isSilent = rest.length > 0 || command.printsOwnResult || result.exitCode === 2;
+  return finish(result, json ? "json" : isSilent ? "none" : "lines");
 }
 function shellHost(json, envFile) {
   const log = (text) => writeLine(process.stderr, text);
@@ -240,10 +238,6 @@ function shellHost(json, envFile) {
     log,
     print: json ? log : (text) => writeLine(process.stdout, text),
     annotate: (level, text) => log(`${level}: ${text}`),
-    reportError(error) {
-      const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
-      log([...lines, error.cause !== "bad-input" && verdictLine(error)].filter(Boolean).join("\n"));
-    },
     startGroup: (title) => log(`==> ${title}`),
     endGroup() {
     },
@@ -259,13 +253,17 @@ function printAndPass(text) {
   writeLine(process.stdout, text);
   return 0;
 }
-function printResult({ outputs, error, exitCode }, json) {
-  if (json) {
+function finish({ outputs, error, exitCode }, format) {
+  if (format === "json") {
     process.stdout.write(`${JSON.stringify({ ...outputs, error }, void 0, 2).replaceAll("##[", "#\\u0023[")}
 `);
-  } else if (exitCode !== 2) {
+  } else if (format === "lines") {
     for (const [name, value] of Object.entries(outputs))
       if (value !== "") writeLine(process.stdout, `${name}:${shown(value)}`);
+  }
+  if (error) {
+    const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
+    writeLine(process.stderr, [...lines, error.cause !== "bad-input" && verdictLine(error)].filter(Boolean).join("\n"));
   }
   return exitCode;
 }

@@ -14,29 +14,6 @@ import {
   writeAtomically
 } from "./commands-index.mjs";
 
-// src/build/prerequisites.ts
-function missingPrograms(names) {
-  return names.filter((name) => !findProgram(name)).map((name) => ({ what: name, apt: name, yum: name }));
-}
-function requirePrograms(names) {
-  failIfMissing(missingPrograms(names));
-}
-function installLine(needs) {
-  const { id, like } = operatingSystem();
-  const usesApt = [id, ...like].some((name) => name === "debian" || name === "ubuntu");
-  const sudo = isRoot() ? "" : "sudo ";
-  const packages = [...new Set(needs.map((need) => usesApt ? need.apt : need.yum))].join(" ");
-  return `${sudo}${usesApt ? `apt-get update && ${sudo}apt-get` : "yum"} install -y ${packages}`;
-}
-function failIfMissing(needs) {
-  if (needs.length === 0) return;
-  throw new Failure(`This machine lacks ${needs.map(({ what }) => what).join(", ")}.`, {
-    cause: "build-prerequisite-missing",
-    blame: "environment",
-    fix: `Add to the image or the host: ${installLine(needs)}`
-  });
-}
-
 // src/build/sources/git-environment.ts
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
@@ -84,6 +61,29 @@ function privateHome(home) {
     if (existsSync(join(homedir(), name))) symlinkSync(join(homedir(), name), join(home, name));
   }
   return { HOME: home };
+}
+
+// src/build/prerequisites.ts
+function missingPrograms(names) {
+  return names.filter((name) => !findProgram(name)).map((name) => ({ what: name, apt: name, yum: name }));
+}
+function requirePrograms(names) {
+  failIfMissing(missingPrograms(names));
+}
+function installLine(needs) {
+  const { id, like } = operatingSystem();
+  const usesApt = [id, ...like].some((name) => name === "debian" || name === "ubuntu");
+  const sudo = isRoot() ? "" : "sudo ";
+  const packages = [...new Set(needs.map((need) => usesApt ? need.apt : need.yum))].join(" ");
+  return `${sudo}${usesApt ? `apt-get update && ${sudo}apt-get` : "yum"} install -y ${packages}`;
+}
+function failIfMissing(needs) {
+  if (needs.length === 0) return;
+  throw new Failure(`This machine lacks ${needs.map(({ what }) => what).join(", ")}.`, {
+    cause: "build-prerequisite-missing",
+    blame: "environment",
+    fix: `Add to the image or the host: ${installLine(needs)}`
+  });
 }
 
 // src/build/sources/git.ts
@@ -157,10 +157,10 @@ async function checkOut(job, source, folder) {
 }
 
 export {
+  gitEnvironment,
   missingPrograms,
   installLine,
   failIfMissing,
-  gitEnvironment,
   retryingGit,
   pinSource,
   checkOut

@@ -1,15 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  PartialFile,
-  SourceFault,
-  hashOfFile,
-  inspectRemote,
-  publicAddress,
-  transfer
-} from "./system-download-transfer.mjs";
-import "./actions-http-client-lib-proxy.mjs";
-import {
   pruneStore,
   removeUnlessUsed
 } from "./system-store-prune.mjs";
@@ -21,6 +12,15 @@ import {
   imagePythons,
   vendorImage
 } from "./stack-answer.mjs";
+import {
+  PartialFile,
+  SourceFault,
+  hashOfFile,
+  inspectRemote,
+  publicAddress,
+  transfer
+} from "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import {
   cannByPattern,
   cannRequest,

@@ -3,18 +3,18 @@ const require = __createRequire(import.meta.url);
 import {
   buildApex
 } from "./commands-build-apex.mjs";
-import "./build-wheels-wheel.mjs";
-import "./build-sources-git.mjs";
+import "./build-wheels-build-tools.mjs";
 import "./commands-inputs-git.mjs";
-import "./system-download-transfer.mjs";
-import "./actions-http-client-lib-proxy.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-verify.mjs";
 import "./python-index-client.mjs";
+import "./build-sources-git.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import "./system-shell.mjs";
+import "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import "./stack-wheel-version.mjs";
 import "./commands-index.mjs";
 import "./semver-classes-range.mjs";

@@ -22,15 +22,15 @@ import {
   scratchFolder,
   wheelIn,
   withBuildContext
-} from "./build-wheels-wheel.mjs";
+} from "./build-wheels-build-tools.mjs";
+import {
+  verifyTorch
+} from "./python-verify.mjs";
 import {
   failIfMissing,
   missingPrograms,
   retryingGit
 } from "./build-sources-git.mjs";
-import {
-  verifyTorch
-} from "./python-verify.mjs";
 import {
   parseRequirements,
   parseWheelName

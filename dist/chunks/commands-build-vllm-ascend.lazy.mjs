@@ -3,22 +3,22 @@ const require = __createRequire(import.meta.url);
 import {
   buildVllmAscend
 } from "./commands-build-vllm-ascend.mjs";
-import "./build-wheels-wheel.mjs";
-import "./build-sources-git.mjs";
-import "./commands-inputs-git.mjs";
-import "./system-download-transfer.mjs";
-import "./actions-http-client-lib-proxy.mjs";
 import "./python-triton.mjs";
-import "./python-requirements-file.mjs";
+import "./build-wheels-build-tools.mjs";
+import "./commands-inputs-git.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-verify.mjs";
 import "./python-index-client.mjs";
+import "./build-sources-git.mjs";
+import "./python-requirements-file.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";
 import "./system-shell.mjs";
 import "./stack-resolver.mjs";
 import "./stack-answer.mjs";
+import "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
 import "./commands-index.mjs";

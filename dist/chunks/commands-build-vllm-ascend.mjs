@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  settleTriton
+} from "./python-triton.mjs";
+import {
   BUILD_INPUTS,
   BUILD_OUTPUTS,
   buildEnvironment,
@@ -28,19 +31,7 @@ import {
   scratchFolder,
   withBuildContext,
   withJobLimit
-} from "./build-wheels-wheel.mjs";
-import {
-  failIfMissing,
-  gitEnvironment,
-  installLine,
-  missingPrograms
-} from "./build-sources-git.mjs";
-import {
-  settleTriton
-} from "./python-triton.mjs";
-import {
-  readRequirements
-} from "./python-requirements-file.mjs";
+} from "./build-wheels-build-tools.mjs";
 import {
   openInstaller
 } from "./commands-inputs-packages.mjs";
@@ -50,6 +41,15 @@ import {
 import {
   guardedVersions
 } from "./python-index-client.mjs";
+import {
+  failIfMissing,
+  gitEnvironment,
+  installLine,
+  missingPrograms
+} from "./build-sources-git.mjs";
+import {
+  readRequirements
+} from "./python-requirements-file.mjs";
 import {
   declaredRequirements,
   isSatisfied,

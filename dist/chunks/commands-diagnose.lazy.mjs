@@ -1,6 +1,16 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  checkDrift,
+  findPython
+} from "./python-index-client.mjs";
+import "./python-interpreter.mjs";
+import "./python-payload.mjs";
+import {
+  installedPackages,
+  versionsOf
+} from "./python-packages.mjs";
+import {
   NO_CAUSE,
   diagnoseScans,
   diagnosisFor,
@@ -11,16 +21,6 @@ import {
   readLog
 } from "./diagnose-explain.mjs";
 import "./system-encoding.mjs";
-import {
-  checkDrift,
-  findPython
-} from "./python-index-client.mjs";
-import "./python-interpreter.mjs";
-import "./python-payload.mjs";
-import {
-  installedPackages,
-  versionsOf
-} from "./python-packages.mjs";
 import "./stack-wheel-version.mjs";
 import {
   BadInput,

@@ -6,6 +6,16 @@ import {
   dieKey
 } from "./npu-lease-claims.mjs";
 import {
+  sharedDeviceNodes
+} from "./stack-container-options.mjs";
+import {
+  verifyTorch
+} from "./python-verify.mjs";
+import {
+  checkDrift,
+  findPython
+} from "./python-index-client.mjs";
+import {
   HCCL_PORTS,
   VISIBLE_DEVICES,
   brokenDevices,
@@ -16,33 +26,23 @@ import {
   isIdle,
   labelOf
 } from "./npu-granted.mjs";
-import {
-  sharedDeviceNodes
-} from "./stack-container-options.mjs";
-import {
-  isPortFree
-} from "./system-ports.mjs";
-import {
-  explainFailure
-} from "./diagnose-explain.mjs";
-import "./system-encoding.mjs";
-import {
-  verifyTorch
-} from "./python-verify.mjs";
-import {
-  checkDrift,
-  findPython
-} from "./python-index-client.mjs";
 import "./python-interpreter.mjs";
 import {
   runPayload
 } from "./python-payload.mjs";
+import {
+  isPortFree
+} from "./system-ports.mjs";
 import {
   installedFrom,
   installedPackages,
   versionFits,
   versionsOf
 } from "./python-packages.mjs";
+import {
+  explainFailure
+} from "./diagnose-explain.mjs";
+import "./system-encoding.mjs";
 import {
   enforceGrade,
   resolveStack

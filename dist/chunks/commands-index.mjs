@@ -155,31 +155,71 @@ var require_mod = __commonJS({
   }
 });
 
-// src/system/units.ts
-var SECOND = 1e3;
-var MINUTE = 60 * SECOND;
-var LONGEST_TIMER = 2 ** 31 - 1;
-var MIB = 1024 ** 2;
-var GIB = 1024 ** 3;
-function formatDuration(milliseconds) {
-  const seconds = milliseconds / SECOND;
-  if (seconds < 10) return `${seconds.toFixed(1)} s`;
-  const whole = Math.round(seconds);
-  if (whole < 120) return `${whole} s`;
-  return whole % 60 === 0 ? `${whole / 60} min` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+// src/system/failure.ts
+var BLAMES = ["runner", "environment", "code", "unknown"];
+var Failure = class extends Error {
+  constructor(message, details) {
+    super(message);
+    this.details = details;
+  }
+  details;
+};
+var BadInput = class extends Failure {
+  constructor(message, fix) {
+    super(message, { cause: "bad-input", blame: "code", fix });
+  }
+};
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }
-function formatBytes(bytes) {
-  if (bytes >= GIB) return `${(bytes / GIB).toFixed(1)} GiB`;
-  return bytes >= MIB ? `${(bytes / MIB).toFixed(1)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
+function errorCode(error) {
+  return error instanceof Error ? error.code : void 0;
 }
 
-// src/system/bundle.ts
-import { fileURLToPath } from "node:url";
-function bundlePath(path2) {
-  return fileURLToPath(new URL(`../${path2}`, import.meta.url));
+// src/cann/parts.ts
+var PARTS = ["toolkit", "ops", "nnal"];
+var PART_TITLES = { toolkit: "toolkit", ops: "operators", nnal: "NNAL" };
+
+// src/cann/checksums.ts
+import { basename } from "node:path";
+var DIGEST = /^(?:sha256:)?([0-9a-f]{64})$/i;
+var FORMS = "Write one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum *.run`.";
+function parseChecksums(lines) {
+  return lines.flatMap((line) => {
+    const words = line.trim().split(/\s*=\s*|:?\s+\*?/);
+    const digests = words.flatMap((word) => DIGEST.exec(word)?.[1]?.toLowerCase() ?? []);
+    if (digests.length === words.length) return digests.map((digest2) => ({ digest: digest2 }));
+    const [digest] = digests;
+    const name = basename(words.find((word) => !DIGEST.test(word)) ?? "");
+    if (digest && words.length === 2 && (name.endsWith(".run") || PARTS.includes(name)))
+      return [{ digest, name }];
+    throw new BadInput(`sha256: "${line.trim()}" is not a SHA-256 (64 hexadecimal digits) of a CANN package.`, FORMS);
+  });
 }
-function payloadPath(path2) {
-  return bundlePath(`payloads/${path2}`);
+function digestsFor(checksums, file) {
+  const named = checksums.filter(({ name }) => name === file.part || name === file.name);
+  const unnamed = checksums.filter(({ name }) => name === void 0);
+  const applicable = named.length > 0 || PARTS.indexOf(file.part) >= unnamed.length ? named : unnamed;
+  return applicable.map(({ digest }) => digest);
+}
+function requireRelevant(checksums, files) {
+  if (checksums.length === 0 || files.some((file) => digestsFor(checksums, file).length > 0)) return;
+  throw new BadInput(`sha256 names none of the files to install: ${files.map(({ name }) => name).join(", ")}.`, FORMS);
+}
+function requireSameFiles(checksums, entry) {
+  for (const part of PARTS) {
+    const installed = entry.details()?.parts[part];
+    const expected = installed ? digestsFor(checksums, { part, name: installed.name }) : [];
+    if (!installed || expected.length === 0 || expected.includes(installed.sha256)) continue;
+    throw new Failure(
+      `Checksum mismatch: ${entry.folder} was installed from a ${installed.name} whose SHA-256 is ${installed.sha256}, not ${expected.join(" or ")}.`,
+      {
+        cause: "download-corrupt",
+        blame: "runner",
+        fix: "Correct `sha256`, or run `ascend-ci prune` so that CANN is installed afresh."
+      }
+    );
+  }
 }
 
 // src/system/files.ts
@@ -273,6 +313,24 @@ function childEnvironment(changes = {}) {
   return Object.fromEntries(merged.filter(([, value]) => value !== void 0));
 }
 
+// src/system/units.ts
+var SECOND = 1e3;
+var MINUTE = 60 * SECOND;
+var LONGEST_TIMER = 2 ** 31 - 1;
+var MIB = 1024 ** 2;
+var GIB = 1024 ** 3;
+function formatDuration(milliseconds) {
+  const seconds = milliseconds / SECOND;
+  if (seconds < 10) return `${seconds.toFixed(1)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 120) return `${whole} s`;
+  return whole % 60 === 0 ? `${whole / 60} min` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+function formatBytes(bytes) {
+  if (bytes >= GIB) return `${(bytes / GIB).toFixed(1)} GiB`;
+  return bytes >= MIB ? `${(bytes / MIB).toFixed(1)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
+}
+
 // src/system/probe.ts
 import { spawn } from "node:child_process";
 var MOST_OUTPUT = 64 * MIB;
@@ -316,731 +374,28 @@ function killGroup(leader) {
   }
 }
 
-// src/system/mask.ts
-var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
-var SECRET_PARAMETER = /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
-function maskCredentials(text2) {
-  if (!text2.includes("://")) return text2;
-  return text2.replace(USER_INFO, "$1***@").replace(SECRET_PARAMETER, "$1***");
-}
-function maskedJson(value, indent) {
-  return JSON.stringify(value, (_key, item) => typeof item === "string" ? maskCredentials(item) : item, indent);
-}
-function secretsIn(text2) {
-  return [...text2.matchAll(USER_INFO)].map(([match]) => match.slice("://".length, -1)).map((userInfo2) => userInfo2.slice(userInfo2.indexOf(":") + 1)).filter((secret) => secret.length >= 4);
-}
-
-// src/system/child-log.ts
-import { closeSync, mkdirSync as mkdirSync2, openSync, writeSync } from "node:fs";
-import { dirname as dirname2 } from "node:path";
-var LONGEST_LINE = 64 * 1024;
-var TAIL_LINES = 30;
-var TAIL_LINE_LENGTH = 500;
-var ChildLog = class {
-  constructor(path2, onLines) {
-    this.path = path2;
-    this.onLines = onLines;
-    mkdirSync2(dirname2(path2), { recursive: true });
-    this.descriptor = openSync(path2, "a");
-  }
-  path;
-  onLines;
-  descriptor;
-  lastLines = [];
-  flushes = [];
-  follow(stream) {
-    let unfinished = "";
-    const flush = () => {
-      if (unfinished !== "") this.add([unfinished.replace(/\r$/, "")], stream);
-      unfinished = "";
-    };
-    stream.setEncoding("utf8").on("data", (chunk) => {
-      const lines = (unfinished + chunk).split(/\r?\n|\r(?!$)/);
-      unfinished = lines.pop() ?? "";
-      this.add(lines, stream);
-      if (unfinished.length > LONGEST_LINE) flush();
-    });
-    this.flushes.push(flush);
-  }
-  /** Takes in any unterminated lines, and returns the tail. */
-  close() {
-    for (const flush of this.flushes) flush();
-    this.closeFile();
-    return this.lastLines.join("\n");
-  }
-  add(written, stream) {
-    const lines = written.map(maskCredentials);
-    if (lines.length === 0) return;
-    const shortened = lines.filter((line) => line !== "").slice(-TAIL_LINES).map((line) => line.slice(0, TAIL_LINE_LENGTH));
-    this.lastLines = [...this.lastLines, ...shortened].slice(-TAIL_LINES);
-    try {
-      if (this.descriptor !== void 0) writeSync(this.descriptor, `${lines.join("\n")}
-`);
-    } catch {
-      this.closeFile();
-    }
-    this.onLines(lines, stream);
-  }
-  closeFile() {
-    if (this.descriptor !== void 0) closeSync(this.descriptor);
-    this.descriptor = void 0;
-  }
-};
-
-// src/system/failure.ts
-var BLAMES = ["runner", "environment", "code", "unknown"];
-var Failure = class extends Error {
-  constructor(message, details) {
-    super(message);
-    this.details = details;
-  }
-  details;
-};
-var BadInput = class extends Failure {
-  constructor(message, fix) {
-    super(message, { cause: "bad-input", blame: "code", fix });
-  }
-};
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-function errorCode(error) {
-  return error instanceof Error ? error.code : void 0;
-}
-
-// src/system/process-tree.ts
-import { rmSync } from "node:fs";
-import { join as join2 } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-var TAGS_VARIABLE = "ASCEND_CI_PROCESS_TAGS";
-function readProcess(pid) {
-  const stat = readTextIfPresent(`/proc/${pid}/stat`);
-  if (!stat) return void 0;
-  const nameEnd = stat.lastIndexOf(")");
-  const fields = stat.slice(nameEnd + 2).split(" ");
-  if (fields[0] === "Z" || fields[0] === "X") return void 0;
-  const name = stat.slice(stat.indexOf("(") + 1, nameEnd);
-  return { pid, name, parent: Number(fields[1]), session: Number(fields[3]), started: Number(fields[19]) };
-}
-function surveyTree(tree) {
-  const candidates2 = listFolder("/proc").filter((name) => /^\d+$/.test(name)).flatMap((name) => readProcess(Number(name)) ?? []).filter(({ pid, started }) => started >= tree.since && pid !== process.pid);
-  for (const { pid, started } of candidates2) {
-    if (pid in tree.sessions && tree.sessions[pid] !== started) delete tree.sessions[pid];
-  }
-  const members = /* @__PURE__ */ new Map();
-  const isRelated = ({ parent, session }) => session in tree.sessions || members.has(parent);
-  let found = candidates2.filter((info) => isRelated(info) || carriesTag(info.pid, tree.tag));
-  while (found.length > 0) {
-    for (const info of found) {
-      members.set(info.pid, info);
-      if (info.pid === info.session) tree.sessions[info.pid] = info.started;
-    }
-    found = candidates2.filter((info) => !members.has(info.pid) && isRelated(info));
-  }
-  return [...members.values()];
-}
-function carriesTag(pid, tag) {
-  const variables = readTextIfPresent(`/proc/${pid}/environ`)?.split("\0") ?? [];
-  return variables.some((variable) => variable.startsWith(`${TAGS_VARIABLE}=`) && variable.includes(tag));
-}
-var KILL_PATIENCE = 2 * SECOND;
-async function endTree(tree, graceMs) {
-  const killAt = performance.now() + graceMs;
-  let members = surveyTree(tree);
-  signalAll(members, "SIGTERM");
-  while (members.length > 0 && performance.now() < killAt + KILL_PATIENCE) {
-    if (performance.now() >= killAt) signalAll(members, "SIGKILL");
-    await sleep(40);
-    members = surveyTree(tree);
-  }
-  signalAll(members, "SIGKILL");
-  return members;
-}
-function signalAll(members, signal) {
-  for (const { pid } of members) {
-    try {
-      process.kill(pid, signal);
-    } catch {
-    }
-  }
-}
-async function endNotedTrees(folder, graceMs) {
-  const notes = listFolder(folder).filter((name) => name.endsWith(".json"));
-  const trees = notes.flatMap((name) => readJsonIfPresent(join2(folder, name)) ?? []);
-  const alive = trees.filter((tree) => surveyTree(tree).length > 0);
-  await Promise.all(alive.map((tree) => endTree(tree, graceMs)));
-  rmSync(folder, { recursive: true, force: true });
-  return alive.length;
-}
-
-// src/system/reaper.ts
-import { spawn as spawn2 } from "node:child_process";
-var WAIT_THEN_REAP = 'while read -r line; do trees=$line; done; [ "${trees:-[]}" = "[]" ] || exec "$1" "$2" "$trees"';
-var pipe;
-function reapIfKilled(job, trees) {
-  pipe ??= startReaper(job);
-  pipe.write(`${JSON.stringify(trees)}
-`);
-}
-function startReaper(job) {
-  const args = ["-c", WAIT_THEN_REAP, "ascend-ci-reaper", process.execPath, bundlePath("reap.mjs")];
-  const reaper = spawn2("/bin/sh", args, {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    cwd: "/",
-    env: childEnvironment()
-  });
-  const warn = (error) => job.warning(`Children may outlive this step if it is killed: ${error.message}`);
-  reaper.on("error", warn).unref();
-  return reaper.stdin.on("error", warn).unref();
-}
-
-// src/system/tree-note.ts
-import { rmSync as rmSync2 } from "node:fs";
-import { join as join3 } from "node:path";
-var SURVEY_INTERVAL = 3 * SECOND;
-var live = /* @__PURE__ */ new Set();
-function childNotesFolder(job) {
-  return join3(job.folder, "children", job.stepId);
-}
-var TreeNote = class {
-  constructor(job) {
-    this.job = job;
-    this.path = join3(childNotesFolder(job), `${this.tree.tag}.json`);
-    live.add(this.tree);
-    this.save();
-  }
-  job;
-  tree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
-  path;
-  saved = "";
-  survey;
-  /** A descendant that clears its environment and loses its parent can only be known by a session seen earlier. */
-  follow(pid) {
-    this.tree.sessions[pid] = readProcess(pid)?.started ?? 0;
-    this.save();
-    this.survey = setInterval(() => {
-      surveyTree(this.tree);
-      this.save();
-    }, SURVEY_INTERVAL);
-  }
-  /** With `hasSurvivors`, the post step tries again. */
-  close(hasSurvivors) {
-    clearInterval(this.survey);
-    live.delete(this.tree);
-    reapIfKilled(this.job, [...live]);
-    if (!hasSurvivors) rmSync2(this.path, { force: true });
-  }
-  save() {
-    if (this.saved === JSON.stringify(this.tree)) return;
-    this.saved = JSON.stringify(this.tree);
-    reapIfKilled(this.job, [...live]);
-    try {
-      writeAtomically(this.path, this.saved);
-    } catch {
-    }
-  }
-};
-
-// src/system/supervisor.ts
-import { spawn as spawn3 } from "node:child_process";
-import { join as join4 } from "node:path";
-import { setTimeout as sleep2 } from "node:timers/promises";
-var GRACE = 3 * SECOND;
-var running = /* @__PURE__ */ new Set();
-function startChild(job, spec) {
-  job.signal.throwIfAborted();
-  const startedAt = performance.now();
-  const note = new TreeNote(job);
-  const { tree } = note;
-  const subprocess = spawn3(spec.program, spec.args, {
-    cwd: spec.cwd,
-    env: childEnvironment({ ...spec.env, [TAGS_VARIABLE]: `${process.env[TAGS_VARIABLE] ?? ""} ${tree.tag}`.trim() }),
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe", ...(spec.holding ?? []).map((lock) => lock.descriptor)]
-  });
-  if (subprocess.pid) note.follow(subprocess.pid);
-  const output = relayOutput(job, spec, subprocess, tree.tag);
-  let endedBy;
-  let ending;
-  let finish = () => {
-  };
-  const isOver = new Promise((resolve4) => {
-    finish = resolve4;
-  });
-  const end = (reason) => {
-    if (!ending) endedBy ??= reason;
-    finish();
-  };
-  subprocess.once("exit", (exitCode, signal) => {
-    ending = { exitCode, signal };
-    finish();
-  });
-  subprocess.on("error", (error) => {
-    ending ??= { exitCode: null, signal: null, startError: error.message };
-    finish();
-  });
-  const deadline = setTimeout(() => end("deadline"), Math.min(spec.timeoutMs, LONGEST_TIMER));
-  const finished = isOver.then(async () => {
-    clearTimeout(deadline);
-    const survivors = await endTree(tree, GRACE);
-    note.close(survivors.length > 0);
-    if (survivors.length > 0)
-      job.warning(`${spec.label} left processes that ignore SIGKILL: ${survivors.map(({ pid }) => pid).join(", ")}.`);
-    const tail = await output.drain();
-    running.delete(child);
-    const { exitCode = null, signal = null, startError } = ending ?? {};
-    const durationMs = performance.now() - startedAt;
-    const ok = exitCode === 0 && endedBy === void 0;
-    return { label: spec.label, ok, exitCode, signal, endedBy, startError, durationMs, tail, logFile: output.path };
-  });
-  const child = {
-    logFile: output.path,
-    finished,
-    stop() {
-      end("stop");
-      return finished;
-    }
-  };
-  running.add(child);
-  return child;
-}
-async function runChild(job, spec) {
-  const outcome = await startChild(job, spec).finished;
-  job.signal.throwIfAborted();
-  return outcome;
-}
-async function runOrFail(job, spec, details) {
-  const outcome = await runChild(job, spec);
-  if (!outcome.ok) throw childFailure(outcome, details);
-  return outcome;
-}
-function childFailure(outcome, details) {
-  const { tail, logFile } = outcome;
-  const timeout = outcome.endedBy === "deadline" ? { cause: "timeout" } : {};
-  return new Failure(`${outcome.label} ${describeEnding(outcome)}.`, { tail, logFile, ...details, ...timeout });
-}
-function describeEnding({ startError, endedBy, signal, exitCode, durationMs }) {
-  if (startError) return `could not be started (${startError})`;
-  if (endedBy === "deadline") return `timed out, and was stopped after ${formatDuration(durationMs)}`;
-  if (endedBy === "stop") return "was stopped";
-  return signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
-}
-async function stopAllChildren() {
-  await Promise.all([...running].map((child) => child.stop()));
-}
-function relayOutput(job, spec, subprocess, tag) {
-  const startedAt = performance.now();
-  const heartbeat = setInterval(
-    () => spec.isService || job.info(`${spec.label} is still running (${formatDuration(performance.now() - startedAt)}).`),
-    MINUTE / 2
-  );
-  const name = spec.label.toLowerCase().replace(/^the /, "").replace(/[^a-z0-9]+/g, "-").slice(0, 60);
-  const log = new ChildLog(join4(job.folder, "logs", `${name}-${tag}.log`), (lines, stream) => {
-    if (spec.printsResult && stream === subprocess.stdout) job.print(lines.join("\n"));
-    else if (!spec.quiet) job.info(lines.join("\n"));
-    if (!spec.quiet) heartbeat.refresh();
-    for (const line of lines) spec.onLine?.(line);
-  });
-  const streams = [subprocess.stdout, subprocess.stderr].flatMap((stream) => stream ?? []);
-  for (const stream of streams) log.follow(stream);
-  const closed = new Promise((resolve4) => subprocess.once("close", resolve4));
-  return {
-    path: log.path,
-    async drain() {
-      clearInterval(heartbeat);
-      await Promise.race([closed, sleep2(2 * SECOND, void 0, { ref: false })]);
-      for (const stream of streams) stream.destroy();
-      return log.close();
-    }
-  };
-}
-
-// src/stack/version-request.ts
-function tidy(text2) {
-  return text2.normalize("NFKC").replaceAll("\u3002", ".").replaceAll("\u2265", ">=").replaceAll("\u2264", "<=").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/[\u200b-\u200d\ufeff]/g, "").trim().replace(/^["'“‘](.*)["'”’]$/, "$1").trim().toLowerCase();
-}
-function latestRequest(text2) {
-  return { text: text2, isLatest: true, matches: () => true };
-}
-function narrowLatest(request, newest) {
-  if (!request.isLatest || newest === void 0) return request;
-  return { text: request.text, exact: newest, matches: (version) => version === newest };
-}
-
-// src/system/machine.ts
-import { spawnSync } from "node:child_process";
-import { userInfo } from "node:os";
-var SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
-function inContainer() {
-  return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
-}
-function isRoot() {
-  return process.getuid?.() === 0;
-}
-function userName() {
-  try {
-    return userInfo().username;
-  } catch {
-    return void 0;
-  }
-}
-function operatingSystem() {
-  const release = readTextIfPresent("/etc/os-release") ?? "";
-  const field2 = (key) => new RegExp(`^${key}="?([^"\\n]*)`, "m").exec(release)?.[1]?.toLowerCase();
-  return {
-    id: field2("ID") ?? process.platform,
-    version: field2("VERSION_ID") ?? "",
-    like: field2("ID_LIKE")?.split(" ") ?? []
-  };
-}
-function glibcVersion() {
-  const answer = spawnSync("getconf", ["GNU_LIBC_VERSION"], { encoding: "utf8", timeout: 10 * SECOND });
-  return /glibc (\d+\.\d+)/.exec(answer.stdout ?? "")?.[1];
-}
-
-// src/system/holder.ts
-import { spawn as spawn4 } from "node:child_process";
-import { join as join5 } from "node:path";
-var LONGEST_JOB_SECONDS = 5 * 24 * 60 * 60;
-var HOLD = 'n=$3; while [ -e "$1" ] && [ -e "$2" ] && [ $((n -= 1)) -gt 0 ]; do sleep 1; done';
-function holdForJob(job, locks) {
-  if (job.host !== "action") return;
-  const tree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
-  const note = join5(holderNotesFolder(job), `${tree.tag}.json`);
-  writeAtomically(note, JSON.stringify(tree));
-  const runner = runnerPid();
-  const args = ["-c", HOLD, "ascend-ci-holder", note, runner ? `/proc/${runner}` : note, String(LONGEST_JOB_SECONDS)];
-  spawn4("/bin/sh", args, {
-    cwd: "/",
-    env: childEnvironment({ [TAGS_VARIABLE]: tree.tag }),
-    detached: true,
-    stdio: ["ignore", "ignore", "ignore", ...locks.map((lock) => lock.descriptor)]
-  }).unref();
-}
-async function releaseHeldLocks(job) {
-  await endNotedTrees(holderNotesFolder(job), 0);
-}
-function holderNotesFolder(job) {
-  return join5(job.folder, "holders", job.stepId);
-}
-function runnerPid() {
-  let ancestor = readProcess(process.ppid);
-  while (ancestor && !["Runner.Worker", "act", "act_runner"].includes(ancestor.name))
-    ancestor = readProcess(ancestor.parent);
-  return ancestor?.pid;
-}
-
-// src/system/lock.ts
-import { spawn as spawn5 } from "node:child_process";
-import {
-  closeSync as closeSync2,
-  constants as constants2,
-  fchmodSync,
-  fstatSync,
-  ftruncateSync,
-  mkdirSync as mkdirSync3,
-  openSync as openSync2,
-  statSync as statSync2,
-  writeSync as writeSync2
-} from "node:fs";
-import { hostname } from "node:os";
-import { dirname as dirname3 } from "node:path";
-function tryLock(path2, options = {}) {
-  return attempt(path2, options, 0);
-}
-async function acquireLock(job, path2, options) {
-  const startedAt = performance.now();
-  let announcedAt = Number.NEGATIVE_INFINITY;
-  for (let patienceMs = 0; ; patienceMs = SECOND) {
-    const lock = await attempt(path2, options, patienceMs);
-    if (lock) return lock;
-    job.signal.throwIfAborted();
-    const waitedMs = performance.now() - startedAt;
-    const holder = lockNote(path2) ?? "another job";
-    if (waitedMs >= options.timeoutMs) {
-      throw new Failure(`Waited ${formatDuration(waitedMs)} for ${options.subject}, still held by ${holder}.`, {
-        cause: "lock-timeout",
-        blame: "runner",
-        retry: true,
-        fix: "Run the job again when that one has ended. The lock frees itself: do not delete its file."
-      });
-    }
-    if (waitedMs - announcedAt >= MINUTE) {
-      job.info(`Waiting for ${options.subject}, held by ${holder}.`);
-      announcedAt = waitedMs;
-    }
-  }
-}
-async function withLock(job, path2, options, work) {
-  const lock = await acquireLock(job, path2, options);
-  try {
-    return await work(lock);
-  } finally {
-    lock.release();
-  }
-}
-function lockNote(path2) {
-  return readTextIfPresent(path2)?.trim() || void 0;
-}
-function describeThisJob() {
-  const { GITHUB_REPOSITORY, GITHUB_JOB, GITHUB_RUN_ID } = process.env;
-  const where = `pid ${process.pid} on ${hostname()}`;
-  return GITHUB_RUN_ID ? `job ${GITHUB_JOB} of ${GITHUB_REPOSITORY} run ${GITHUB_RUN_ID} (${where})` : where;
-}
-async function attempt(path2, options, patienceMs) {
-  const descriptor = openLockFile(path2);
-  let isOpen = true;
-  const release = () => {
-    if (isOpen) closeSync2(descriptor);
-    isOpen = false;
-  };
-  const isTaken = await flock(path2, descriptor, options.shared ?? false, patienceMs).catch((error) => {
-    release();
-    throw error;
-  });
-  const isCurrent = statSync2(path2, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino;
-  if (!isTaken || !isCurrent) {
-    release();
-    return isTaken ? attempt(path2, options, patienceMs) : void 0;
-  }
-  if (!options.shared) leaveNote(descriptor, options.note ?? describeThisJob());
-  return { path: path2, descriptor, release };
-}
-var HELD_BY_ANOTHER = 1;
-function flock(path2, descriptor, shared2, patienceMs) {
-  const args = [shared2 ? "-s" : "-x", ...patienceMs > 0 ? ["-w", String(patienceMs / SECOND)] : ["-n"], "3"];
-  return new Promise((resolve4, reject) => {
-    const refuse = (reason, fix) => reject(new Failure(`Cannot lock ${path2}: ${reason}`, { cause: "lock-unavailable", blame: "runner", fix }));
-    spawn5("flock", args, { detached: true, stdio: ["ignore", "ignore", "ignore", descriptor] }).on(
-      "error",
-      (error) => refuse(`flock did not start (${error.message}).`, "Install util-linux, which provides flock.")
-    ).on("exit", (code) => {
-      if (code === 0 || code === HELD_BY_ANOTHER) resolve4(code === 0);
-      else
-        refuse(`flock exited with code ${code}.`, "Use a folder on a local file system, which supports file locks.");
-    });
-  });
-}
-function openLockFile(path2) {
-  const { O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR } = constants2;
-  try {
-    mkdirSync3(dirname3(path2), { recursive: true });
-    try {
-      const descriptor = openSync2(path2, O_CREAT | O_EXCL | O_RDWR);
-      fchmodSync(descriptor, 438);
-      return descriptor;
-    } catch (error) {
-      if (errorCode(error) !== "EEXIST") throw error;
-    }
-    try {
-      return openSync2(path2, O_RDWR | O_NOFOLLOW);
-    } catch (error) {
-      return errorCode(error) === "ENOENT" ? openLockFile(path2) : openSync2(path2, O_RDONLY | O_NOFOLLOW);
-    }
-  } catch (error) {
-    if (error instanceof Failure || errorCode(error) === "ENOSPC") throw error;
-    throw new Failure(`Cannot open the lock file ${path2}: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      blame: "runner",
-      fix: `Let this user write to ${dirname3(path2)}, or choose another folder.`
-    });
-  }
-}
-function leaveNote(descriptor, note) {
-  try {
-    ftruncateSync(descriptor);
-    writeSync2(descriptor, note, 0);
-  } catch {
-  }
-}
-
-// src/system/store.ts
-import { chmodSync, existsSync as existsSync2, mkdirSync as mkdirSync4, readdirSync as readdirSync2, rmSync as rmSync3, statSync as statSync3 } from "node:fs";
-import { rm } from "node:fs/promises";
-import { homedir } from "node:os";
-import { basename, dirname as dirname4, join as join6 } from "node:path";
-var LEDGER = ".ascend-ci";
-function storeFolder(given) {
-  const { RUNNER_TOOL_CACHE: toolCache, XDG_CACHE_HOME: cacheHome } = process.env;
-  const forUser = toolCache ? join6(toolCache, "ascend-ci") : join6(cacheHome || join6(homedir(), ".cache"), "ascend-ci/store");
-  return withLinksResolved(given ?? (isRoot() ? "/opt/ascend-ci" : forUser));
-}
-function withLinksResolved(path2) {
-  return realPathIfPresent(path2) ?? join6(withLinksResolved(dirname4(path2)), basename(path2));
-}
-var StoreEntry = class {
-  constructor(store, kind, name) {
-    this.store = store;
-    this.kind = kind;
-    const safeName = name.replace(/^\.|[^\w.+-]/g, "_");
-    this.folder = join6(store, kind, safeName);
-    this.#ledgerPath = join6(store, LEDGER, kind, safeName);
-    this.useLockFile = `${this.#ledgerPath}.use`;
-  }
-  store;
-  kind;
-  folder;
-  /** Shared by the jobs that use the entry, and taken alone to remove it. */
-  useLockFile;
-  #ledgerPath;
-  /** What the marker says; undefined for an entry that is absent or was never finished. */
-  details() {
-    const marker = readJsonIfPresent(`${this.#ledgerPath}.json`);
-    return marker?.format === 1 && isFolder(this.folder) ? marker.details : void 0;
-  }
-  lastUsed() {
-    return statSync3(`${this.#ledgerPath}.used`, { throwIfNoEntry: false })?.mtime ?? /* @__PURE__ */ new Date(0);
-  }
-  /** Keeps `prune` away until the lock is released. */
-  async borrow(job) {
-    for (const folder of [dirname4(this.folder), dirname4(this.#ledgerPath)]) createFolder(this.store, folder);
-    const waiting = { subject: `the removal of ${this.folder}`, timeoutMs: 30 * MINUTE, shared: true };
-    const lock = await acquireLock(job, this.useLockFile, waiting);
-    try {
-      writeAtomically(`${this.#ledgerPath}.used`, "");
-    } catch {
-    }
-    return lock;
-  }
-  /** Keeps `prune` away for the rest of the job, and returns the folder. */
-  async use(job) {
-    if (!inUse.has(this.folder)) {
-      inUse.set(
-        this.folder,
-        this.borrow(job).then((lock) => holdForJob(job, [lock]))
-      );
-    }
-    await inUse.get(this.folder);
-    return this.folder;
-  }
-  /** Runs `work` as the entry's only writer. Pass `locks` as `holding` to each child that writes there. */
-  async write(job, waiting, work) {
-    const borrowed = await this.borrow(job);
-    try {
-      return await withLock(job, `${this.#ledgerPath}.lock`, waiting, (lock) => {
-        createFolder(this.store, this.folder);
-        return work([borrowed, lock]);
-      });
-    } finally {
-      borrowed.release();
-    }
-  }
-  /**
-   * Uses the entry for the rest of the job, and first has `fill` write its empty folder unless some job already has.
-   * What `fill` returns goes into the marker.
-   */
-  async ensure(job, waiting, fill) {
-    const folder = await this.use(job);
-    const stored = () => {
-      const details = this.details();
-      return details === void 0 ? void 0 : { folder, details, isNew: false };
-    };
-    const fillOnce = async (locks) => {
-      await this.empty();
-      const details = await fill(folder, locks);
-      this.markComplete(details);
-      return { folder, details, isNew: true };
-    };
-    return stored() ?? this.write(job, waiting, async (locks) => stored() ?? fillOnce(locks));
-  }
-  /** For the writer, as its last act. */
-  markComplete(details) {
-    writeAtomically(
-      `${this.#ledgerPath}.json`,
-      `${JSON.stringify({ format: 1, details: details ?? null }, void 0, 2)}
-`
-    );
-  }
-  /** For the writer: starts again from an empty folder. */
-  async empty() {
-    await this.#removeContent();
-    createFolder(this.store, this.folder);
-  }
-  /** For whoever holds `useLockFile` alone. That file goes last, since it is what lists the entry. */
-  async remove() {
-    await this.#removeContent();
-    for (const suffix of ["used", "lock", "use"]) rmSync3(`${this.#ledgerPath}.${suffix}`, { force: true });
-  }
-  async #removeContent() {
-    rmSync3(`${this.#ledgerPath}.json`, { force: true });
-    await removeTree(this.folder);
-  }
-};
-var inUse = /* @__PURE__ */ new Map();
-async function cacheFolder(job, store, name) {
-  const folder = await new StoreEntry(store, "cache", `${name}-${process.getuid?.()}`).use(job);
-  createFolder(store, folder);
-  return folder;
-}
-function storeEntries(store, onlyKind) {
-  return (onlyKind ? [onlyKind] : listFolder(join6(store, LEDGER))).flatMap(
-    (kind) => listFolder(join6(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename(file, ".use")))
-  );
-}
-function entryAt(folder) {
-  const entry = new StoreEntry(dirname4(dirname4(folder)), basename(dirname4(folder)), basename(folder));
-  return existsSync2(entry.useLockFile) ? entry : void 0;
-}
-async function removeTree(folder) {
-  const open = (path2) => {
-    if ((statSync3(path2).mode & 448) !== 448) chmodSync(path2, 448);
-    for (const child of readdirSync2(path2, { withFileTypes: true }))
-      if (child.isDirectory()) open(join6(path2, child.name));
-  };
-  if (!isRoot() && realPathIfPresent(folder) === folder && isFolder(folder)) open(folder);
-  await rm(folder, { recursive: true, force: true });
-}
-function createFolder(store, folder) {
-  if (isFolder(folder)) return;
-  createFolder(store, dirname4(folder));
-  try {
-    mkdirSync4(folder);
-    const listsEntries = [store, join6(store, LEDGER)].includes(dirname4(folder));
-    chmodSync(folder, 493 | (listsEntries ? statSync3(store).mode & 4095 : 0));
-  } catch (error) {
-    if (isFolder(folder)) return;
-    if (errorCode(error) === "ENOSPC") throw error;
-    throw new Failure(`The store ${store} cannot be written: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      blame: "runner",
-      fix: "Set `store`, or ASCEND_CI_STORE on the runner, to a folder that this user can write."
-    });
-  }
-}
-
-// src/stack/hardware.ts
-var CHIPS = ["310p", "310b", "910", "910b", "a3", "950"];
-var CHIP_ALIASES = { a2: "910b", "910a": "910", "910c": "a3", a5: "950" };
-var ARCHES = ["aarch64", "x86_64"];
-var ARCH_ALIASES = { arm64: "aarch64", amd64: "x86_64", x64: "x86_64" };
-function hostArch() {
-  return process.arch === "arm64" ? "aarch64" : "x86_64";
-}
-var DEVICES = ["npu", "cpu"];
-
 // src/npu/driver.ts
-import { join as join7 } from "node:path";
+import { join as join2 } from "node:path";
 var INSTALL_INFO = "/etc/ascend_install.info";
 function driverHome() {
-  return join7(readSetting(INSTALL_INFO, "Driver_Install_Path_Param") ?? "/usr/local/Ascend", "driver");
+  return join2(readSetting(INSTALL_INFO, "Driver_Install_Path_Param") ?? "/usr/local/Ascend", "driver");
 }
 function driverLibraryFolders() {
-  const lib64 = join7(driverHome(), "lib64");
-  return [lib64, join7(lib64, "common"), join7(lib64, "driver")].filter(isFolder);
+  const lib64 = join2(driverHome(), "lib64");
+  return [lib64, join2(lib64, "common"), join2(lib64, "driver")].filter(isFolder);
 }
 function driverVersionOnDisk() {
-  return readSetting(join7(driverHome(), "version.info"), "Version");
+  return readSetting(join2(driverHome(), "version.info"), "Version");
 }
 function readSetting(file, key) {
   return new RegExp(`^${key}=(.+)$`, "m").exec(readTextIfPresent(file) ?? "")?.[1]?.trim();
 }
 
 // src/npu/smi.ts
-import { join as join8 } from "node:path";
+import { join as join3 } from "node:path";
 var SMI_DEADLINE_SECONDS = 20;
 function findSmi() {
-  const usualFolders = ["/usr/local/bin", "/usr/local/sbin", join8(driverHome(), "tools")];
+  const usualFolders = ["/usr/local/bin", "/usr/local/sbin", join3(driverHome(), "tools")];
   return findProgram("npu-smi") ?? findProgram("npu-smi", usualFolders);
 }
 async function askSmi(args) {
@@ -1053,6 +408,28 @@ async function askSmi(args) {
   });
   return { text: `${stdout}
 ${stderr}`, succeeded: ok, timedOut };
+}
+
+// src/stack/hardware.ts
+var CHIPS = ["310p", "310b", "910", "910b", "a3", "950"];
+var CHIP_ALIASES = { a2: "910b", "910a": "910", "910c": "a3", a5: "950" };
+var ARCHES = ["aarch64", "x86_64"];
+var ARCH_ALIASES = { arm64: "aarch64", amd64: "x86_64", x64: "x86_64" };
+function hostArch() {
+  return process.arch === "arm64" ? "aarch64" : "x86_64";
+}
+var DEVICES = ["npu", "cpu"];
+
+// src/stack/version-request.ts
+function tidy(text2) {
+  return text2.normalize("NFKC").replaceAll("\u3002", ".").replaceAll("\u2265", ">=").replaceAll("\u2264", "<=").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/[\u200b-\u200d\ufeff]/g, "").trim().replace(/^["'“‘](.*)["'”’]$/, "$1").trim().toLowerCase();
+}
+function latestRequest(text2) {
+  return { text: text2, isLatest: true, matches: () => true };
+}
+function narrowLatest(request, newest) {
+  if (!request.isLatest || newest === void 0) return request;
+  return { text: request.text, exact: newest, matches: (version) => version === newest };
 }
 
 // src/stack/cann-version.ts
@@ -1118,8 +495,8 @@ function rangeOf(written) {
 }
 
 // src/cann/installation.ts
-import { existsSync as existsSync3 } from "node:fs";
-import { basename as basename2, dirname as dirname5, join as join9 } from "node:path";
+import { existsSync as existsSync2 } from "node:fs";
+import { basename as basename2, dirname as dirname2, join as join4 } from "node:path";
 var CHIP_NAMES = [
   [/^(a3|910_93)$/, "a3"],
   [/^(950|910_95)/, "950"],
@@ -1128,63 +505,63 @@ var CHIP_NAMES = [
   [/^310p$/, "310p"],
   [/^310b$/, "310b"]
 ];
-var archFolder = (home) => join9(home, `${hostArch()}-linux`);
+var archFolder = (home) => join4(home, `${hostArch()}-linux`);
 function infoValue(text2, key) {
   return new RegExp(`^[ \\t]*${key}[ \\t]*[=:][ \\t]*(\\S.*)$`, "im").exec(text2 ?? "")?.[1]?.trim();
 }
 function readInstallation(home) {
-  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join9(archFolder(home), name))).find((file) => file !== void 0);
+  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join4(archFolder(home), name))).find((file) => file !== void 0);
   const version = info && infoValue(readTextIfPresent(info), "version");
   if (!info || !version) return void 0;
-  const tree = dirname5(dirname5(info));
-  const parent = dirname5(tree);
+  const tree = dirname2(dirname2(info));
+  const parent = dirname2(tree);
   const isOlderLayout = basename2(parent) === "ascend-toolkit";
-  const prefix = isOlderLayout ? dirname5(parent) : parent;
-  const latest = join9(parent, "latest");
-  const isLatest = isOlderLayout && realPathIfPresent(join9(archFolder(latest), basename2(info))) === info;
+  const prefix = isOlderLayout ? dirname2(parent) : parent;
+  const latest = join4(parent, "latest");
+  const isLatest = isOlderLayout && realPathIfPresent(join4(archFolder(latest), basename2(info))) === info;
   const script = [
-    ...isLatest ? [join9(parent, "set_env.sh")] : [],
-    join9(tree, "set_env.sh"),
-    join9(archFolder(tree), "script/set_env.sh"),
-    join9(prefix, "ascend-toolkit/set_env.sh")
-  ].find((file) => existsSync3(file));
+    ...isLatest ? [join4(parent, "set_env.sh")] : [],
+    join4(tree, "set_env.sh"),
+    join4(archFolder(tree), "script/set_env.sh"),
+    join4(prefix, "ascend-toolkit/set_env.sh")
+  ].find((file) => existsSync2(file));
   if (script === void 0) return void 0;
   const operators = readOperators(isLatest ? [tree, latest] : [tree]);
   return { version, tree, prefix, script, ...operators, nnal: readNnal(prefix, version) };
 }
 function readOperators(homes) {
   const packages = homes.flatMap(
-    (home) => infoValue(readTextIfPresent(join9(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
+    (home) => infoValue(readTextIfPresent(join4(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
   );
-  const kernels = homes.flatMap((home) => listFolder(join9(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
+  const kernels = homes.flatMap((home) => listFolder(join4(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
   const names = (packages.length > 0 ? packages : kernels).map(
     (name) => name.toLowerCase().replace(/^ascend(-cann-)?|-ops$/g, "")
   );
   const proofs = homes.flatMap((home) => [
-    join9(home, "opp_kernel/version.info"),
-    join9(archFolder(home), "ascend_ops_install.info")
+    join4(home, "opp_kernel/version.info"),
+    join4(archFolder(home), "ascend_ops_install.info")
   ]);
   return {
-    hasOperators: kernels.length > 0 || proofs.some((file) => existsSync3(file)),
+    hasOperators: kernels.length > 0 || proofs.some((file) => existsSync2(file)),
     chips: CHIP_NAMES.filter(([pattern]) => names.some((name) => pattern.test(name))).map(([, chip]) => chip)
   };
 }
 function readNnal(prefix, toolkitVersion) {
-  const atb = join9(prefix, "nnal/atb");
-  const version = infoValue(readTextIfPresent(join9(atb, "latest/version.info")), "Ascend-cann-atb");
-  const matching = join9(atb, toolkitVersion, "atb/set_env.sh");
-  if (version !== toolkitVersion && existsSync3(matching)) return { script: matching, version: toolkitVersion };
-  const script = join9(atb, "set_env.sh");
-  return existsSync3(script) ? { script, version } : void 0;
+  const atb = join4(prefix, "nnal/atb");
+  const version = infoValue(readTextIfPresent(join4(atb, "latest/version.info")), "Ascend-cann-atb");
+  const matching = join4(atb, toolkitVersion, "atb/set_env.sh");
+  if (version !== toolkitVersion && existsSync2(matching)) return { script: matching, version: toolkitVersion };
+  const script = join4(atb, "set_env.sh");
+  return existsSync2(script) ? { script, version } : void 0;
 }
 function installationsIn(folder) {
-  const older = join9(folder, "ascend-toolkit");
-  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => compareCann(b, a)).map((name) => join9(parent, name));
+  const older = join4(folder, "ascend-toolkit");
+  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => compareCann(b, a)).map((name) => join4(parent, name));
   const homes = [
     folder,
-    join9(folder, "cann"),
-    join9(older, "latest"),
-    join9(folder, "latest"),
+    join4(folder, "cann"),
+    join4(older, "latest"),
+    join4(folder, "latest"),
     ...versionsIn(folder, /^(cann-)?\d/),
     ...versionsIn(older, /^\d/)
   ];
@@ -1196,7 +573,7 @@ function distinct(installations) {
 }
 
 // src/cann/search-paths.ts
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname3 } from "node:path";
 var HOME_NAME = /^(.*?\/(?:ascend-toolkit\/[^/]+|cann-\d[^/]*))(?:\/|$)/;
 var ALIAS_NAME = /^(.*\/cann)(?:\/|$)/;
 var NNAL_NAME = /^(.*)\/nnal\/(?:atb|asdsip)\//;
@@ -1208,7 +585,7 @@ function belongsToAnotherCann(entry, own) {
   return homes.some((home) => {
     if (!home || !isWithin(entry, home)) return false;
     const tree = readInstallation(home)?.tree;
-    const isGone = !isFolder(home) && (loaded.includes(home) || HOME_NAME.test(home) || dirname6(home).endsWith("/Ascend"));
+    const isGone = !isFolder(home) && (loaded.includes(home) || HOME_NAME.test(home) || dirname3(home).endsWith("/Ascend"));
     return tree === void 0 ? isGone : tree !== own?.tree;
   });
 }
@@ -1221,14 +598,14 @@ function mergeSearchPath(existing, front, back) {
 }
 
 // src/cann/torch-abi.ts
-import { join as join10 } from "node:path";
+import { join as join5 } from "node:path";
 function abiOfTorchOnPath() {
   const python = findProgram("python3");
   if (python === void 0) return void 0;
   const abis = /* @__PURE__ */ new Set();
-  for (const lib of ["lib", "lib64"].map((name) => join10(python, "../..", name))) {
+  for (const lib of ["lib", "lib64"].map((name) => join5(python, "../..", name))) {
     for (const version of listFolder(lib).filter((name) => name.startsWith("python3"))) {
-      const config = readTextIfPresent(join10(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
+      const config = readTextIfPresent(join5(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
       if (config !== void 0) abis.add(config.includes("_GLIBCXX_USE_CXX11_ABI=0") ? 0 : 1);
     }
   }
@@ -1236,7 +613,7 @@ function abiOfTorchOnPath() {
 }
 
 // src/cann/vendor-scripts.ts
-import { join as join11 } from "node:path";
+import { join as join6 } from "node:path";
 var SEARCH_PATHS = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CMAKE_PREFIX_PATH", "LIBRARY_PATH"];
 var HOME_VARIABLES = [
   "ASCEND_HOME_PATH",
@@ -1265,7 +642,7 @@ function withoutAnyCann() {
   ]);
 }
 async function runVendorScripts(cann, atbAbi) {
-  const scripts = [cann.script, join11(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
+  const scripts = [cann.script, join6(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
   const atb = atbAbi !== void 0 && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ["", ""];
   const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
   const unset = Object.fromEntries([...tuning, "BASH_ENV", "SHELLOPTS"].map((name) => [name, void 0]));
@@ -1313,13 +690,13 @@ function additions(before, after) {
 }
 
 // src/cann/environment.ts
-import { delimiter as delimiter2, dirname as dirname7, join as join12 } from "node:path";
+import { delimiter as delimiter2, dirname as dirname4, join as join7 } from "node:path";
 var ABI_FOLDER = /\/cxx_abi_([01])(?=\/|$)/;
 async function loadEnvironment(to, cann, options) {
   const abi = options.abi ?? loadedAbi(cann) ?? abiOfTorchOnPath() ?? 1;
   const { home, variables, paths } = await runVendorScripts(cann, abi);
   const isUnwanted = (entry) => belongsToAnotherCann(entry, cann) || options.stubs === false && isStubFolder(entry, cann) || variables.has("ATB_HOME_PATH") && entry.includes("/nnal/atb/") && abiOf(entry) === 1 - abi;
-  const stubs = options.stubs ? [join12(home, `${hostArch()}-linux/devlib`), join12(home, "devlib")].filter(isFolder).slice(0, 1) : [];
+  const stubs = options.stubs ? [join7(home, `${hostArch()}-linux/devlib`), join7(home, "devlib")].filter(isFolder).slice(0, 1) : [];
   for (const name of SEARCH_PATHS) {
     const existing = splitPathList(process.env[name]);
     const added = name === "PYTHONPATH" && options.pythonpath === false ? void 0 : paths.get(name);
@@ -1362,7 +739,7 @@ function switchAtbAbi(to, abi) {
 }
 function smiFolderOffPath() {
   const smi = findProgram("npu-smi") ? void 0 : findSmi();
-  return smi === void 0 ? [] : [dirname7(smi)];
+  return smi === void 0 ? [] : [dirname4(smi)];
 }
 function abiOf(path2) {
   const digit = ABI_FOLDER.exec(path2)?.[1];
@@ -1374,35 +751,190 @@ function loadedAbi({ prefix }) {
 }
 function prependBehindVenv(to, folders) {
   const { VIRTUAL_ENV, CONDA_PREFIX, PATH } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join12(folder, "bin")] : []);
+  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join7(folder, "bin")] : []);
   if (folders.length > 0)
     to.prependPath([...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders]);
 }
 
+// src/system/lock.ts
+import { spawn as spawn2 } from "node:child_process";
+import {
+  closeSync,
+  constants as constants2,
+  fchmodSync,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync as mkdirSync2,
+  openSync,
+  statSync as statSync2,
+  writeSync
+} from "node:fs";
+import { hostname } from "node:os";
+import { dirname as dirname5 } from "node:path";
+function tryLock(path2, options = {}) {
+  return attempt(path2, options, 0);
+}
+async function acquireLock(job, path2, options) {
+  const startedAt = performance.now();
+  let announcedAt = Number.NEGATIVE_INFINITY;
+  for (let patienceMs = 0; ; patienceMs = SECOND) {
+    const lock = await attempt(path2, options, patienceMs);
+    if (lock) return lock;
+    job.signal.throwIfAborted();
+    const waitedMs = performance.now() - startedAt;
+    const holder = lockNote(path2) ?? "another job";
+    if (waitedMs >= options.timeoutMs) {
+      throw new Failure(`Waited ${formatDuration(waitedMs)} for ${options.subject}, still held by ${holder}.`, {
+        cause: "lock-timeout",
+        blame: "runner",
+        retry: true,
+        fix: "Run the job again when that one has ended. The lock frees itself: do not delete its file."
+      });
+    }
+    if (waitedMs - announcedAt >= MINUTE) {
+      job.info(`Waiting for ${options.subject}, held by ${holder}.`);
+      announcedAt = waitedMs;
+    }
+  }
+}
+async function withLock(job, path2, options, work) {
+  const lock = await acquireLock(job, path2, options);
+  try {
+    return await work(lock);
+  } finally {
+    lock.release();
+  }
+}
+function lockNote(path2) {
+  return readTextIfPresent(path2)?.trim() || void 0;
+}
+function describeThisJob() {
+  const { GITHUB_REPOSITORY, GITHUB_JOB, GITHUB_RUN_ID } = process.env;
+  const where = `pid ${process.pid} on ${hostname()}`;
+  return GITHUB_RUN_ID ? `job ${GITHUB_JOB} of ${GITHUB_REPOSITORY} run ${GITHUB_RUN_ID} (${where})` : where;
+}
+async function attempt(path2, options, patienceMs) {
+  const descriptor = openLockFile(path2);
+  let isOpen = true;
+  const release = () => {
+    if (isOpen) closeSync(descriptor);
+    isOpen = false;
+  };
+  const isTaken = await flock(path2, descriptor, options.shared ?? false, patienceMs).catch((error) => {
+    release();
+    throw error;
+  });
+  const isCurrent = statSync2(path2, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino;
+  if (!isTaken || !isCurrent) {
+    release();
+    return isTaken ? attempt(path2, options, patienceMs) : void 0;
+  }
+  if (!options.shared) leaveNote(descriptor, options.note ?? describeThisJob());
+  return { path: path2, descriptor, release };
+}
+var HELD_BY_ANOTHER = 1;
+function flock(path2, descriptor, shared2, patienceMs) {
+  const args = [shared2 ? "-s" : "-x", ...patienceMs > 0 ? ["-w", String(patienceMs / SECOND)] : ["-n"], "3"];
+  return new Promise((resolve4, reject) => {
+    const refuse = (reason, fix) => reject(new Failure(`Cannot lock ${path2}: ${reason}`, { cause: "lock-unavailable", blame: "runner", fix }));
+    spawn2("flock", args, { detached: true, stdio: ["ignore", "ignore", "ignore", descriptor] }).on(
+      "error",
+      (error) => refuse(`flock did not start (${error.message}).`, "Install util-linux, which provides flock.")
+    ).on("exit", (code) => {
+      if (code === 0 || code === HELD_BY_ANOTHER) resolve4(code === 0);
+      else
+        refuse(`flock exited with code ${code}.`, "Use a folder on a local file system, which supports file locks.");
+    });
+  });
+}
+function openLockFile(path2) {
+  const { O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR } = constants2;
+  try {
+    mkdirSync2(dirname5(path2), { recursive: true });
+    try {
+      const descriptor = openSync(path2, O_CREAT | O_EXCL | O_RDWR);
+      fchmodSync(descriptor, 438);
+      return descriptor;
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+    }
+    try {
+      return openSync(path2, O_RDWR | O_NOFOLLOW);
+    } catch (error) {
+      return errorCode(error) === "ENOENT" ? openLockFile(path2) : openSync(path2, O_RDONLY | O_NOFOLLOW);
+    }
+  } catch (error) {
+    if (error instanceof Failure || errorCode(error) === "ENOSPC") throw error;
+    throw new Failure(`Cannot open the lock file ${path2}: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: `Let this user write to ${dirname5(path2)}, or choose another folder.`
+    });
+  }
+}
+function leaveNote(descriptor, note) {
+  try {
+    ftruncateSync(descriptor);
+    writeSync(descriptor, note, 0);
+  } catch {
+  }
+}
+
+// src/system/machine.ts
+import { spawnSync } from "node:child_process";
+import { userInfo } from "node:os";
+var SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
+function inContainer() {
+  return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
+}
+function isRoot() {
+  return process.getuid?.() === 0;
+}
+function userName() {
+  try {
+    return userInfo().username;
+  } catch {
+    return void 0;
+  }
+}
+function operatingSystem() {
+  const release = readTextIfPresent("/etc/os-release") ?? "";
+  const field2 = (key) => new RegExp(`^${key}="?([^"\\n]*)`, "m").exec(release)?.[1]?.toLowerCase();
+  return {
+    id: field2("ID") ?? process.platform,
+    version: field2("VERSION_ID") ?? "",
+    like: field2("ID_LIKE")?.split(" ") ?? []
+  };
+}
+function glibcVersion() {
+  const answer = spawnSync("getconf", ["GNU_LIBC_VERSION"], { encoding: "utf8", timeout: 10 * SECOND });
+  return /glibc (\d+\.\d+)/.exec(answer.stdout ?? "")?.[1];
+}
+
 // src/cann/host-record.ts
-import { constants as constants3, existsSync as existsSync4, mkdirSync as mkdirSync5, renameSync as renameSync2, rmSync as rmSync4, writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join13 } from "node:path";
+import { constants as constants3, existsSync as existsSync3, mkdirSync as mkdirSync3, renameSync as renameSync2, rmSync, writeFileSync as writeFileSync2 } from "node:fs";
+import { join as join8 } from "node:path";
 var FOLDER = "/etc/Ascend";
 var RECORD_NAME = "ascend_cann_install.info";
-var HOST_RECORD = join13(FOLDER, RECORD_NAME);
+var HOST_RECORD = join8(FOLDER, RECORD_NAME);
 var SAVED_HOST_RECORD = `${HOST_RECORD}.saved-by-ascend-ci`;
-var LOCK_FILE = join13(FOLDER, "ascend-ci.lock");
+var LOCK_FILE = join8(FOLDER, "ascend-ci.lock");
 var NAMES_A_STORE = /\/cann\/[^/\s]+-[0-9a-f]{8}(\/|\s|$)/;
 var HostRecordGuard = class {
   #ownRecord;
   async around(job, timeoutMs, install) {
-    if (!isRoot() || !mayAccess(existsSync4(FOLDER) ? FOLDER : "/etc", constants3.W_OK)) return install([]);
-    mkdirSync5(FOLDER, { recursive: true });
+    if (!isRoot() || !mayAccess(existsSync3(FOLDER) ? FOLDER : "/etc", constants3.W_OK)) return install([]);
+    mkdirSync3(FOLDER, { recursive: true });
     const lock = await acquireLock(job, LOCK_FILE, { subject: `CANN's install record in ${FOLDER}`, timeoutMs });
     try {
       restore();
-      if (existsSync4(HOST_RECORD)) renameSync2(HOST_RECORD, SAVED_HOST_RECORD);
+      if (existsSync3(HOST_RECORD)) renameSync2(HOST_RECORD, SAVED_HOST_RECORD);
       if (this.#ownRecord) writeFileSync2(HOST_RECORD, this.#ownRecord);
       try {
         return await install([lock]);
       } finally {
         this.#ownRecord = readTextIfPresent(HOST_RECORD);
-        rmSync4(HOST_RECORD, { force: true });
+        rmSync(HOST_RECORD, { force: true });
         restore();
       }
     } finally {
@@ -1422,87 +954,17 @@ async function repairHostRecord() {
 }
 function restore() {
   const current = readTextIfPresent(HOST_RECORD);
-  if (current === "" || NAMES_A_STORE.test(current ?? "")) rmSync4(HOST_RECORD);
-  if (existsSync4(HOST_RECORD)) rmSync4(SAVED_HOST_RECORD, { force: true });
-  else if (existsSync4(SAVED_HOST_RECORD)) renameSync2(SAVED_HOST_RECORD, HOST_RECORD);
+  if (current === "" || NAMES_A_STORE.test(current ?? "")) rmSync(HOST_RECORD);
+  if (existsSync3(HOST_RECORD)) rmSync(SAVED_HOST_RECORD, { force: true });
+  else if (existsSync3(SAVED_HOST_RECORD)) renameSync2(SAVED_HOST_RECORD, HOST_RECORD);
   for (const name of listFolder(FOLDER).filter((folder) => /^\d{8}_\d{6}$/.test(folder))) {
-    const backup = readTextIfPresent(join13(FOLDER, name, RECORD_NAME)) ?? "";
-    if (NAMES_A_STORE.test(backup)) rmSync4(join13(FOLDER, name), { recursive: true });
+    const backup = readTextIfPresent(join8(FOLDER, name, RECORD_NAME)) ?? "";
+    if (NAMES_A_STORE.test(backup)) rmSync(join8(FOLDER, name), { recursive: true });
   }
 }
 function unlock(lock) {
-  rmSync4(lock.path, { force: true });
+  rmSync(lock.path, { force: true });
   lock.release();
-}
-
-// src/cann/find.ts
-import { createHash } from "node:crypto";
-import { homedir as homedir2 } from "node:os";
-import { join as join14 } from "node:path";
-function findCanns(job) {
-  return searchMachine({ home: job.record.read().stack["cann-home"] });
-}
-function searchMachine({ root, home }) {
-  const homes = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME, home];
-  const current = homes.flatMap((folder) => folder && readInstallation(folder) || []);
-  const userPrefix = join14(homedir2(), "Ascend");
-  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join14(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
-  const prefixes = [...current.map(({ prefix }) => prefix), "/usr/local/Ascend", userPrefix, ...recorded];
-  const all = [...root ? installationsIn(root) : [], ...current, ...[...new Set(prefixes)].flatMap(installationsIn)];
-  return distinct(all).flatMap((cann) => trusted(cann) ?? []);
-}
-function cannEntry(store, version, chip) {
-  const { id, version: release } = operatingSystem();
-  const identity = JSON.stringify([store, process.getuid?.(), hostArch(), id, release]);
-  const digest = createHash("sha256").update(identity).digest("hex").slice(0, 8);
-  return new StoreEntry(store, "cann", `${version}-${chip}-${digest}`);
-}
-function storedVersions(store, chip) {
-  return storeEntries(store, "cann").flatMap((entry) => {
-    const version = entry.details()?.version;
-    return version !== void 0 && entry.folder === cannEntry(store, version, chip).folder ? [version] : [];
-  });
-}
-function storedCann({ folder }) {
-  const [cann] = installationsIn(folder);
-  return cann?.hasOperators ? trusted(cann) : void 0;
-}
-function trusted(cann) {
-  const entry = entryAt(cann.prefix);
-  if (entry === void 0) return cann;
-  const marker = entry.details();
-  return marker && { ...cann, entry, version: marker.version, chips: [marker.chip], nnal: marker.parts.nnal && cann.nnal };
-}
-
-// src/cann/activate.ts
-import { constants as constants4 } from "node:fs";
-import { delimiter as delimiter3, dirname as dirname8 } from "node:path";
-var thisProcess = {
-  exportVariable(name, value) {
-    process.env[name] = value;
-  },
-  prependPath(folders) {
-    process.env.PATH = [.../* @__PURE__ */ new Set([...folders, ...splitPathList(process.env.PATH)])].join(delimiter3);
-  },
-  removeFromPath(folders) {
-    process.env.PATH = splitPathList(process.env.PATH).filter((entry) => !folders.includes(entry)).join(delimiter3);
-  }
-};
-async function activateCann(job, options = {}) {
-  const [cann] = findCanns(job);
-  if (cann === void 0) return void 0;
-  await keepInStore(job, cann);
-  const home = await loadEnvironment(thisProcess, cann, options);
-  const { version, hasOperators, chips, nnal } = cann;
-  const chip = chips.length === 1 ? chips[0] : void 0;
-  return { version, home, hasOperators, chip, hasNnal: nnal !== void 0, nnalVersion: nnal?.version };
-}
-async function keepInStore(job, { entry }) {
-  if (entry && mayAccess(dirname8(entry.useLockFile), constants4.W_OK)) await entry.use(job);
-}
-function correctAtbAbi(job, usesCxx11Abi) {
-  const abi = usesCxx11Abi ? 1 : 0;
-  if (switchAtbAbi(job, abi)) job.info(`ATB now uses its cxx_abi_${abi} libraries, to match torch.`);
 }
 
 // src/npu/chip-names.ts
@@ -1585,7 +1047,7 @@ function parseSmiTable(text2) {
   const rows = text2.split("\n").flatMap((line) => line.trimStart().startsWith("|") ? [cellsOf(line)] : []);
   const processStart = rows.findIndex((row) => row.some((cell) => /^(Process id|No running processes)/i.test(cell)));
   const hasProcessTable = processStart >= 0;
-  const processes = hasProcessTable ? rows.slice(processStart).flatMap(readProcess2) : [];
+  const processes = hasProcessTable ? rows.slice(processStart).flatMap(readProcess) : [];
   const devices = readDevices(hasProcessTable ? rows.slice(0, processStart) : rows).map((device) => ({
     ...device,
     processes: hasProcessTable ? processes.filter((process2) => isSameDie(process2, device)).length : null
@@ -1632,7 +1094,7 @@ function readDevice(first, second, secondId) {
     ...ids[2] === void 0 ? {} : { [secondId]: Number(ids[2]) }
   };
 }
-function readProcess2([device = "", pid = "", name = "", memory = ""]) {
+function readProcess([device = "", pid = "", name = "", memory = ""]) {
   const ids = /^(\d+)(?: (\d+))?$/.exec(device);
   if (!ids || !/^\d+$/.test(pid)) return [];
   return [
@@ -1715,6 +1177,327 @@ function whyNoDevices(answer, errorCode2) {
   );
 }
 
+// src/system/process-tree.ts
+import { rmSync as rmSync2 } from "node:fs";
+import { join as join9 } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+var TAGS_VARIABLE = "ASCEND_CI_PROCESS_TAGS";
+function readProcess2(pid) {
+  const stat = readTextIfPresent(`/proc/${pid}/stat`);
+  if (!stat) return void 0;
+  const nameEnd = stat.lastIndexOf(")");
+  const fields = stat.slice(nameEnd + 2).split(" ");
+  if (fields[0] === "Z" || fields[0] === "X") return void 0;
+  const name = stat.slice(stat.indexOf("(") + 1, nameEnd);
+  return { pid, name, parent: Number(fields[1]), session: Number(fields[3]), started: Number(fields[19]) };
+}
+function surveyTree(tree) {
+  const candidates2 = listFolder("/proc").filter((name) => /^\d+$/.test(name)).flatMap((name) => readProcess2(Number(name)) ?? []).filter(({ pid, started }) => started >= tree.since && pid !== process.pid);
+  for (const { pid, started } of candidates2) {
+    if (pid in tree.sessions && tree.sessions[pid] !== started) delete tree.sessions[pid];
+  }
+  const members = /* @__PURE__ */ new Map();
+  const isRelated = ({ parent, session }) => session in tree.sessions || members.has(parent);
+  let found = candidates2.filter((info) => isRelated(info) || carriesTag(info.pid, tree.tag));
+  while (found.length > 0) {
+    for (const info of found) {
+      members.set(info.pid, info);
+      if (info.pid === info.session) tree.sessions[info.pid] = info.started;
+    }
+    found = candidates2.filter((info) => !members.has(info.pid) && isRelated(info));
+  }
+  return [...members.values()];
+}
+function carriesTag(pid, tag) {
+  const variables = readTextIfPresent(`/proc/${pid}/environ`)?.split("\0") ?? [];
+  return variables.some((variable) => variable.startsWith(`${TAGS_VARIABLE}=`) && variable.includes(tag));
+}
+var KILL_PATIENCE = 2 * SECOND;
+async function endTree(tree, graceMs) {
+  const killAt = performance.now() + graceMs;
+  let members = surveyTree(tree);
+  signalAll(members, "SIGTERM");
+  while (members.length > 0 && performance.now() < killAt + KILL_PATIENCE) {
+    if (performance.now() >= killAt) signalAll(members, "SIGKILL");
+    await sleep(40);
+    members = surveyTree(tree);
+  }
+  signalAll(members, "SIGKILL");
+  return members;
+}
+function signalAll(members, signal) {
+  for (const { pid } of members) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+    }
+  }
+}
+async function endNotedTrees(folder, graceMs) {
+  const notes = listFolder(folder).filter((name) => name.endsWith(".json"));
+  const trees = notes.flatMap((name) => readJsonIfPresent(join9(folder, name)) ?? []);
+  const alive = trees.filter((tree) => surveyTree(tree).length > 0);
+  await Promise.all(alive.map((tree) => endTree(tree, graceMs)));
+  rmSync2(folder, { recursive: true, force: true });
+  return alive.length;
+}
+
+// src/system/holder.ts
+import { spawn as spawn3 } from "node:child_process";
+import { join as join10 } from "node:path";
+var LONGEST_JOB_SECONDS = 5 * 24 * 60 * 60;
+var HOLD = 'n=$3; while [ -e "$1" ] && [ -e "$2" ] && [ $((n -= 1)) -gt 0 ]; do sleep 1; done';
+function holdForJob(job, locks) {
+  if (job.host !== "action") return;
+  const tree = { tag: randomId(), since: readProcess2(process.pid)?.started ?? 0, sessions: {} };
+  const note = join10(holderNotesFolder(job), `${tree.tag}.json`);
+  writeAtomically(note, JSON.stringify(tree));
+  const runner = runnerPid();
+  const args = ["-c", HOLD, "ascend-ci-holder", note, runner ? `/proc/${runner}` : note, String(LONGEST_JOB_SECONDS)];
+  spawn3("/bin/sh", args, {
+    cwd: "/",
+    env: childEnvironment({ [TAGS_VARIABLE]: tree.tag }),
+    detached: true,
+    stdio: ["ignore", "ignore", "ignore", ...locks.map((lock) => lock.descriptor)]
+  }).unref();
+}
+async function releaseHeldLocks(job) {
+  await endNotedTrees(holderNotesFolder(job), 0);
+}
+function holderNotesFolder(job) {
+  return join10(job.folder, "holders", job.stepId);
+}
+function runnerPid() {
+  let ancestor = readProcess2(process.ppid);
+  while (ancestor && !["Runner.Worker", "act", "act_runner"].includes(ancestor.name))
+    ancestor = readProcess2(ancestor.parent);
+  return ancestor?.pid;
+}
+
+// src/system/store.ts
+import { chmodSync, existsSync as existsSync4, mkdirSync as mkdirSync4, readdirSync as readdirSync2, rmSync as rmSync3, statSync as statSync3 } from "node:fs";
+import { rm } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename as basename3, dirname as dirname6, join as join11 } from "node:path";
+var LEDGER = ".ascend-ci";
+function storeFolder(given) {
+  const { RUNNER_TOOL_CACHE: toolCache, XDG_CACHE_HOME: cacheHome } = process.env;
+  const forUser = toolCache ? join11(toolCache, "ascend-ci") : join11(cacheHome || join11(homedir(), ".cache"), "ascend-ci/store");
+  return withLinksResolved(given ?? (isRoot() ? "/opt/ascend-ci" : forUser));
+}
+function withLinksResolved(path2) {
+  return realPathIfPresent(path2) ?? join11(withLinksResolved(dirname6(path2)), basename3(path2));
+}
+var StoreEntry = class {
+  constructor(store, kind, name) {
+    this.store = store;
+    this.kind = kind;
+    const safeName = name.replace(/^\.|[^\w.+-]/g, "_");
+    this.folder = join11(store, kind, safeName);
+    this.#ledgerPath = join11(store, LEDGER, kind, safeName);
+    this.useLockFile = `${this.#ledgerPath}.use`;
+  }
+  store;
+  kind;
+  folder;
+  /** Shared by the jobs that use the entry, and taken alone to remove it. */
+  useLockFile;
+  #ledgerPath;
+  /** What the marker says; undefined for an entry that is absent or was never finished. */
+  details() {
+    const marker = readJsonIfPresent(`${this.#ledgerPath}.json`);
+    return marker?.format === 1 && isFolder(this.folder) ? marker.details : void 0;
+  }
+  lastUsed() {
+    return statSync3(`${this.#ledgerPath}.used`, { throwIfNoEntry: false })?.mtime ?? /* @__PURE__ */ new Date(0);
+  }
+  /** Keeps `prune` away until the lock is released. */
+  async borrow(job) {
+    for (const folder of [dirname6(this.folder), dirname6(this.#ledgerPath)]) createFolder(this.store, folder);
+    const waiting = { subject: `the removal of ${this.folder}`, timeoutMs: 30 * MINUTE, shared: true };
+    const lock = await acquireLock(job, this.useLockFile, waiting);
+    try {
+      writeAtomically(`${this.#ledgerPath}.used`, "");
+    } catch {
+    }
+    return lock;
+  }
+  /** Keeps `prune` away for the rest of the job, and returns the folder. */
+  async use(job) {
+    if (!inUse.has(this.folder)) {
+      inUse.set(
+        this.folder,
+        this.borrow(job).then((lock) => holdForJob(job, [lock]))
+      );
+    }
+    await inUse.get(this.folder);
+    return this.folder;
+  }
+  /** Runs `work` as the entry's only writer. Pass `locks` as `holding` to each child that writes there. */
+  async write(job, waiting, work) {
+    const borrowed = await this.borrow(job);
+    try {
+      return await withLock(job, `${this.#ledgerPath}.lock`, waiting, (lock) => {
+        createFolder(this.store, this.folder);
+        return work([borrowed, lock]);
+      });
+    } finally {
+      borrowed.release();
+    }
+  }
+  /**
+   * Uses the entry for the rest of the job, and first has `fill` write its empty folder unless some job already has.
+   * What `fill` returns goes into the marker.
+   */
+  async ensure(job, waiting, fill) {
+    const folder = await this.use(job);
+    const stored = () => {
+      const details = this.details();
+      return details === void 0 ? void 0 : { folder, details, isNew: false };
+    };
+    const fillOnce = async (locks) => {
+      await this.empty();
+      const details = await fill(folder, locks);
+      this.markComplete(details);
+      return { folder, details, isNew: true };
+    };
+    return stored() ?? this.write(job, waiting, async (locks) => stored() ?? fillOnce(locks));
+  }
+  /** For the writer, as its last act. */
+  markComplete(details) {
+    writeAtomically(
+      `${this.#ledgerPath}.json`,
+      `${JSON.stringify({ format: 1, details: details ?? null }, void 0, 2)}
+`
+    );
+  }
+  /** For the writer: starts again from an empty folder. */
+  async empty() {
+    await this.#removeContent();
+    createFolder(this.store, this.folder);
+  }
+  /** For whoever holds `useLockFile` alone. That file goes last, since it is what lists the entry. */
+  async remove() {
+    await this.#removeContent();
+    for (const suffix of ["used", "lock", "use"]) rmSync3(`${this.#ledgerPath}.${suffix}`, { force: true });
+  }
+  async #removeContent() {
+    rmSync3(`${this.#ledgerPath}.json`, { force: true });
+    await removeTree(this.folder);
+  }
+};
+var inUse = /* @__PURE__ */ new Map();
+async function cacheFolder(job, store, name) {
+  const folder = await new StoreEntry(store, "cache", `${name}-${process.getuid?.()}`).use(job);
+  createFolder(store, folder);
+  return folder;
+}
+function storeEntries(store, onlyKind) {
+  return (onlyKind ? [onlyKind] : listFolder(join11(store, LEDGER))).flatMap(
+    (kind) => listFolder(join11(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename3(file, ".use")))
+  );
+}
+function entryAt(folder) {
+  const entry = new StoreEntry(dirname6(dirname6(folder)), basename3(dirname6(folder)), basename3(folder));
+  return existsSync4(entry.useLockFile) ? entry : void 0;
+}
+async function removeTree(folder) {
+  const open = (path2) => {
+    if ((statSync3(path2).mode & 448) !== 448) chmodSync(path2, 448);
+    for (const child of readdirSync2(path2, { withFileTypes: true }))
+      if (child.isDirectory()) open(join11(path2, child.name));
+  };
+  if (!isRoot() && realPathIfPresent(folder) === folder && isFolder(folder)) open(folder);
+  await rm(folder, { recursive: true, force: true });
+}
+function createFolder(store, folder) {
+  if (isFolder(folder)) return;
+  createFolder(store, dirname6(folder));
+  try {
+    mkdirSync4(folder);
+    const listsEntries = [store, join11(store, LEDGER)].includes(dirname6(folder));
+    chmodSync(folder, 493 | (listsEntries ? statSync3(store).mode & 4095 : 0));
+  } catch (error) {
+    if (isFolder(folder)) return;
+    if (errorCode(error) === "ENOSPC") throw error;
+    throw new Failure(`The store ${store} cannot be written: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: "Set `store`, or ASCEND_CI_STORE on the runner, to a folder that this user can write."
+    });
+  }
+}
+
+// src/cann/find.ts
+import { createHash } from "node:crypto";
+import { homedir as homedir2 } from "node:os";
+import { join as join12 } from "node:path";
+function findCanns(job) {
+  return searchMachine({ home: job.record.read().stack["cann-home"] });
+}
+function searchMachine({ root, home }) {
+  const homes = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME, home];
+  const current = homes.flatMap((folder) => folder && readInstallation(folder) || []);
+  const userPrefix = join12(homedir2(), "Ascend");
+  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join12(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
+  const prefixes = [...current.map(({ prefix }) => prefix), "/usr/local/Ascend", userPrefix, ...recorded];
+  const all = [...root ? installationsIn(root) : [], ...current, ...[...new Set(prefixes)].flatMap(installationsIn)];
+  return distinct(all).flatMap((cann) => trusted(cann) ?? []);
+}
+function cannEntry(store, version, chip) {
+  const { id, version: release } = operatingSystem();
+  const identity = JSON.stringify([store, process.getuid?.(), hostArch(), id, release]);
+  const digest = createHash("sha256").update(identity).digest("hex").slice(0, 8);
+  return new StoreEntry(store, "cann", `${version}-${chip}-${digest}`);
+}
+function storedVersions(store, chip) {
+  return storeEntries(store, "cann").flatMap((entry) => {
+    const version = entry.details()?.version;
+    return version !== void 0 && entry.folder === cannEntry(store, version, chip).folder ? [version] : [];
+  });
+}
+function storedCann({ folder }) {
+  const [cann] = installationsIn(folder);
+  return cann?.hasOperators ? trusted(cann) : void 0;
+}
+function trusted(cann) {
+  const entry = entryAt(cann.prefix);
+  if (entry === void 0) return cann;
+  const marker = entry.details();
+  return marker && { ...cann, entry, version: marker.version, chips: [marker.chip], nnal: marker.parts.nnal && cann.nnal };
+}
+
+// src/cann/activate.ts
+import { constants as constants4 } from "node:fs";
+import { delimiter as delimiter3, dirname as dirname7 } from "node:path";
+var thisProcess = {
+  exportVariable(name, value) {
+    process.env[name] = value;
+  },
+  prependPath(folders) {
+    process.env.PATH = [.../* @__PURE__ */ new Set([...folders, ...splitPathList(process.env.PATH)])].join(delimiter3);
+  },
+  removeFromPath(folders) {
+    process.env.PATH = splitPathList(process.env.PATH).filter((entry) => !folders.includes(entry)).join(delimiter3);
+  }
+};
+async function activateCann(job, options = {}) {
+  const [cann] = findCanns(job);
+  if (cann === void 0) return void 0;
+  await keepInStore(job, cann);
+  const home = await loadEnvironment(thisProcess, cann, options);
+  const { version, hasOperators, chips, nnal } = cann;
+  const chip = chips.length === 1 ? chips[0] : void 0;
+  return { version, home, hasOperators, chip, hasNnal: nnal !== void 0, nnalVersion: nnal?.version };
+}
+async function keepInStore(job, { entry }) {
+  if (entry && mayAccess(dirname7(entry.useLockFile), constants4.W_OK)) await entry.use(job);
+}
+function correctAtbAbi(job, usesCxx11Abi) {
+  const abi = usesCxx11Abi ? 1 : 0;
+  if (switchAtbAbi(job, abi)) job.info(`ATB now uses its cxx_abi_${abi} libraries, to match torch.`);
+}
+
 // src/system/suggest.ts
 var import_fastest_levenshtein = __toESM(require_mod(), 1);
 function didYouMean(written, known) {
@@ -1729,7 +1512,7 @@ function didYouMean(written, known) {
 // src/commands/inputs/kinds.ts
 import { existsSync as existsSync5 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
-import { join as join15, resolve } from "node:path";
+import { join as join13, resolve } from "node:path";
 var Unacceptable = class extends Error {
 };
 function parsed(description, parse2) {
@@ -1746,7 +1529,7 @@ function path(description) {
   });
 }
 function absolutePath(value, baseFolder) {
-  return value === "~" || value.startsWith("~/") ? join15(homedir3(), value.slice(1)) : resolve(baseFolder, value);
+  return value === "~" || value.startsWith("~/") ? join13(homedir3(), value.slice(1)) : resolve(baseFolder, value);
 }
 function choice(description, choices, aliases = {}) {
   const known = new Map([...choices.map((name) => [name, name]), ...Object.entries(aliases)]);
@@ -1803,21 +1586,21 @@ function defaultValues(inputs) {
 
 // src/system/job-folder.ts
 import { createHash as createHash2 } from "node:crypto";
-import { mkdirSync as mkdirSync6 } from "node:fs";
+import { mkdirSync as mkdirSync5 } from "node:fs";
 import { homedir as homedir4, tmpdir } from "node:os";
-import { join as join16, resolve as resolve2 } from "node:path";
+import { join as join14, resolve as resolve2 } from "node:path";
 var JOB_FOLDER_VARIABLE = "ASCEND_CI_JOB_FOLDER";
 function shellJobRoots() {
   return [
-    join16(process.env.XDG_CACHE_HOME || join16(homedir4(), ".cache"), "ascend-ci", "jobs"),
-    join16(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
+    join14(process.env.XDG_CACHE_HOME || join14(homedir4(), ".cache"), "ascend-ci", "jobs"),
+    join14(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
   ];
 }
 function createJobFolder(legName = "") {
   let refusal;
   for (const folder of candidates(legName)) {
     try {
-      mkdirSync6(folder, { recursive: true });
+      mkdirSync5(folder, { recursive: true });
       return folder;
     } catch (error) {
       refusal = error;
@@ -1832,15 +1615,15 @@ function createJobFolder(legName = "") {
 function candidates(legName) {
   const { [JOB_FOLDER_VARIABLE]: named, RUNNER_TEMP: runnerTemp } = process.env;
   if (named) return [resolve2(named)];
-  if (runnerTemp) return [join16(runnerTemp, "ascend-ci")];
+  if (runnerTemp) return [join14(runnerTemp, "ascend-ci")];
   const name = createHash2("sha256").update(`${process.cwd()}\0${legName}`).digest("hex").slice(0, 12);
-  return shellJobRoots().map((root) => join16(root, name));
+  return shellJobRoots().map((root) => join14(root, name));
 }
 
 // src/system/verdict-line.ts
 function verdictLine({ cause, blame, retry }) {
   const rerun = retry ? "A re-run may help." : blame === "unknown" ? "" : "A re-run alone will not help.";
-  return `Cause: ${cause}. Blame: ${blame}. ${rerun}`.trimEnd();
+  return `Cause: ${cause === "none" ? "not recognised" : cause}. Blame: ${blame}. ${rerun}`.trimEnd();
 }
 
 // src/commands/definition.ts
@@ -1890,6 +1673,269 @@ function describeStack(stack) {
     stack.vllmAscend && `vllm-ascend ${stack.vllmAscend}`,
     stack.frameworkVersion && `${stack.framework} ${stack.frameworkVersion}`
   ].filter(Boolean).join(", ");
+}
+
+// src/system/mask.ts
+var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
+var SECRET_PARAMETER = /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
+function maskCredentials(text2) {
+  if (!text2.includes("://")) return text2;
+  return text2.replace(USER_INFO, "$1***@").replace(SECRET_PARAMETER, "$1***");
+}
+function maskedJson(value, indent) {
+  return JSON.stringify(value, (_key, item) => typeof item === "string" ? maskCredentials(item) : item, indent);
+}
+function secretsIn(text2) {
+  return [...text2.matchAll(USER_INFO)].map(([match]) => match.slice("://".length, -1)).map((userInfo2) => userInfo2.slice(userInfo2.indexOf(":") + 1)).filter((secret) => secret.length >= 4);
+}
+
+// src/system/child-log.ts
+import { closeSync as closeSync2, mkdirSync as mkdirSync6, openSync as openSync2, writeSync as writeSync2 } from "node:fs";
+import { dirname as dirname8 } from "node:path";
+var LONGEST_LINE = 64 * 1024;
+var TAIL_LINES = 30;
+var TAIL_LINE_LENGTH = 500;
+var ChildLog = class {
+  constructor(path2, onLines) {
+    this.path = path2;
+    this.onLines = onLines;
+    mkdirSync6(dirname8(path2), { recursive: true });
+    this.descriptor = openSync2(path2, "a");
+  }
+  path;
+  onLines;
+  descriptor;
+  lastLines = [];
+  flushes = [];
+  follow(stream) {
+    let unfinished = "";
+    const flush = () => {
+      if (unfinished !== "") this.add([unfinished.replace(/\r$/, "")], stream);
+      unfinished = "";
+    };
+    stream.setEncoding("utf8").on("data", (chunk) => {
+      const lines = (unfinished + chunk).split(/\r?\n|\r(?!$)/);
+      unfinished = lines.pop() ?? "";
+      this.add(lines, stream);
+      if (unfinished.length > LONGEST_LINE) flush();
+    });
+    this.flushes.push(flush);
+  }
+  /** Takes in any unterminated lines, and returns the tail. */
+  close() {
+    for (const flush of this.flushes) flush();
+    this.closeFile();
+    return this.lastLines.join("\n");
+  }
+  add(written, stream) {
+    const lines = written.map(maskCredentials);
+    if (lines.length === 0) return;
+    const shortened = lines.filter((line) => line !== "").slice(-TAIL_LINES).map((line) => line.slice(0, TAIL_LINE_LENGTH));
+    this.lastLines = [...this.lastLines, ...shortened].slice(-TAIL_LINES);
+    try {
+      if (this.descriptor !== void 0) writeSync2(this.descriptor, `${lines.join("\n")}
+`);
+    } catch {
+      this.closeFile();
+    }
+    this.onLines(lines, stream);
+  }
+  closeFile() {
+    if (this.descriptor !== void 0) closeSync2(this.descriptor);
+    this.descriptor = void 0;
+  }
+};
+
+// src/system/bundle.ts
+import { fileURLToPath } from "node:url";
+function bundlePath(path2) {
+  return fileURLToPath(new URL(`../${path2}`, import.meta.url));
+}
+function payloadPath(path2) {
+  return bundlePath(`payloads/${path2}`);
+}
+
+// src/system/reaper.ts
+import { spawn as spawn4 } from "node:child_process";
+var WAIT_THEN_REAP = 'while read -r line; do trees=$line; done; [ "${trees:-[]}" = "[]" ] || exec "$1" "$2" "$trees"';
+var pipe;
+function reapIfKilled(job, trees) {
+  pipe ??= startReaper(job);
+  pipe.write(`${JSON.stringify(trees)}
+`);
+}
+function startReaper(job) {
+  const args = ["-c", WAIT_THEN_REAP, "ascend-ci-reaper", process.execPath, bundlePath("reap.mjs")];
+  const reaper = spawn4("/bin/sh", args, {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    cwd: "/",
+    env: childEnvironment()
+  });
+  const warn = (error) => job.warning(`Children may outlive this step if it is killed: ${error.message}`);
+  reaper.on("error", warn).unref();
+  return reaper.stdin.on("error", warn).unref();
+}
+
+// src/system/tree-note.ts
+import { rmSync as rmSync4 } from "node:fs";
+import { join as join15 } from "node:path";
+var SURVEY_INTERVAL = 3 * SECOND;
+var live = /* @__PURE__ */ new Set();
+function childNotesFolder(job) {
+  return join15(job.folder, "children", job.stepId);
+}
+var TreeNote = class {
+  constructor(job) {
+    this.job = job;
+    this.path = join15(childNotesFolder(job), `${this.tree.tag}.json`);
+    live.add(this.tree);
+    this.save();
+  }
+  job;
+  tree = { tag: randomId(), since: readProcess2(process.pid)?.started ?? 0, sessions: {} };
+  path;
+  saved = "";
+  survey;
+  /** A descendant that clears its environment and loses its parent can only be known by a session seen earlier. */
+  follow(pid) {
+    this.tree.sessions[pid] = readProcess2(pid)?.started ?? 0;
+    this.save();
+    this.survey = setInterval(() => {
+      surveyTree(this.tree);
+      this.save();
+    }, SURVEY_INTERVAL);
+  }
+  /** With `hasSurvivors`, the post step tries again. */
+  close(hasSurvivors) {
+    clearInterval(this.survey);
+    live.delete(this.tree);
+    reapIfKilled(this.job, [...live]);
+    if (!hasSurvivors) rmSync4(this.path, { force: true });
+  }
+  save() {
+    if (this.saved === JSON.stringify(this.tree)) return;
+    this.saved = JSON.stringify(this.tree);
+    reapIfKilled(this.job, [...live]);
+    try {
+      writeAtomically(this.path, this.saved);
+    } catch {
+    }
+  }
+};
+
+// src/system/supervisor.ts
+import { spawn as spawn5 } from "node:child_process";
+import { join as join16 } from "node:path";
+import { setTimeout as sleep2 } from "node:timers/promises";
+var GRACE = 3 * SECOND;
+var running = /* @__PURE__ */ new Set();
+function startChild(job, spec) {
+  job.signal.throwIfAborted();
+  const startedAt = performance.now();
+  const note = new TreeNote(job);
+  const { tree } = note;
+  const subprocess = spawn5(spec.program, spec.args, {
+    cwd: spec.cwd,
+    env: childEnvironment({ ...spec.env, [TAGS_VARIABLE]: `${process.env[TAGS_VARIABLE] ?? ""} ${tree.tag}`.trim() }),
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe", ...(spec.holding ?? []).map((lock) => lock.descriptor)]
+  });
+  if (subprocess.pid) note.follow(subprocess.pid);
+  const output = relayOutput(job, spec, subprocess, tree.tag);
+  let endedBy;
+  let ending;
+  let finish = () => {
+  };
+  const isOver = new Promise((resolve4) => {
+    finish = resolve4;
+  });
+  const end = (reason) => {
+    if (!ending) endedBy ??= reason;
+    finish();
+  };
+  subprocess.once("exit", (exitCode, signal) => {
+    ending = { exitCode, signal };
+    finish();
+  });
+  subprocess.on("error", (error) => {
+    ending ??= { exitCode: null, signal: null, startError: error.message };
+    finish();
+  });
+  const deadline = setTimeout(() => end("deadline"), Math.min(spec.timeoutMs, LONGEST_TIMER));
+  const finished = isOver.then(async () => {
+    clearTimeout(deadline);
+    const survivors = await endTree(tree, GRACE);
+    note.close(survivors.length > 0);
+    if (survivors.length > 0)
+      job.warning(`${spec.label} left processes that ignore SIGKILL: ${survivors.map(({ pid }) => pid).join(", ")}.`);
+    const tail = await output.drain();
+    running.delete(child);
+    const { exitCode = null, signal = null, startError } = ending ?? {};
+    const durationMs = performance.now() - startedAt;
+    const ok = exitCode === 0 && endedBy === void 0;
+    return { label: spec.label, ok, exitCode, signal, endedBy, startError, durationMs, tail, logFile: output.path };
+  });
+  const child = {
+    logFile: output.path,
+    finished,
+    stop() {
+      end("stop");
+      return finished;
+    }
+  };
+  running.add(child);
+  return child;
+}
+async function runChild(job, spec) {
+  const outcome = await startChild(job, spec).finished;
+  job.signal.throwIfAborted();
+  return outcome;
+}
+async function runOrFail(job, spec, details) {
+  const outcome = await runChild(job, spec);
+  if (!outcome.ok) throw childFailure(outcome, details);
+  return outcome;
+}
+function childFailure(outcome, details) {
+  const { tail, logFile } = outcome;
+  const timeout = outcome.endedBy === "deadline" ? { cause: "timeout" } : {};
+  return new Failure(`${outcome.label} ${describeEnding(outcome)}.`, { tail, logFile, ...details, ...timeout });
+}
+function describeEnding({ startError, endedBy, signal, exitCode, durationMs }) {
+  if (startError) return `could not be started (${startError})`;
+  if (endedBy === "deadline") return `timed out, and was stopped after ${formatDuration(durationMs)}`;
+  if (endedBy === "stop") return "was stopped";
+  return signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
+}
+async function stopAllChildren() {
+  await Promise.all([...running].map((child) => child.stop()));
+}
+function relayOutput(job, spec, subprocess, tag) {
+  const startedAt = performance.now();
+  const heartbeat = setInterval(
+    () => spec.isService || job.info(`${spec.label} is still running (${formatDuration(performance.now() - startedAt)}).`),
+    MINUTE / 2
+  );
+  const name = spec.label.toLowerCase().replace(/^the /, "").replace(/[^a-z0-9]+/g, "-").slice(0, 60);
+  const log = new ChildLog(join16(job.folder, "logs", `${name}-${tag}.log`), (lines, stream) => {
+    if (spec.printsResult && stream === subprocess.stdout) job.print(lines.join("\n"));
+    else if (!spec.quiet) job.info(lines.join("\n"));
+    if (!spec.quiet) heartbeat.refresh();
+    for (const line of lines) spec.onLine?.(line);
+  });
+  const streams = [subprocess.stdout, subprocess.stderr].flatMap((stream) => stream ?? []);
+  for (const stream of streams) log.follow(stream);
+  const closed = new Promise((resolve4) => subprocess.once("close", resolve4));
+  return {
+    path: log.path,
+    async drain() {
+      clearInterval(heartbeat);
+      await Promise.race([closed, sleep2(2 * SECOND, void 0, { ref: false })]);
+      for (const stream of streams) stream.destroy();
+      return log.close();
+    }
+  };
 }
 
 // src/system/limits.ts
@@ -2146,52 +2192,6 @@ function describeError(error) {
   return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join("\n\n");
 }
 
-// src/cann/parts.ts
-var PARTS = ["toolkit", "ops", "nnal"];
-var PART_TITLES = { toolkit: "toolkit", ops: "operators", nnal: "NNAL" };
-
-// src/cann/checksums.ts
-import { basename as basename3 } from "node:path";
-var DIGEST = /^(?:sha256:)?([0-9a-f]{64})$/i;
-var FORMS = "Write one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum *.run`.";
-function parseChecksums(lines) {
-  return lines.flatMap((line) => {
-    const words = line.trim().split(/\s*=\s*|:?\s+\*?/);
-    const digests = words.flatMap((word) => DIGEST.exec(word)?.[1]?.toLowerCase() ?? []);
-    if (digests.length === words.length) return digests.map((digest2) => ({ digest: digest2 }));
-    const [digest] = digests;
-    const name = basename3(words.find((word) => !DIGEST.test(word)) ?? "");
-    if (digest && words.length === 2 && (name.endsWith(".run") || PARTS.includes(name)))
-      return [{ digest, name }];
-    throw new BadInput(`sha256: "${line.trim()}" is not a SHA-256 (64 hexadecimal digits) of a CANN package.`, FORMS);
-  });
-}
-function digestsFor(checksums, file) {
-  const named = checksums.filter(({ name }) => name === file.part || name === file.name);
-  const unnamed = checksums.filter(({ name }) => name === void 0);
-  const applicable = named.length > 0 || PARTS.indexOf(file.part) >= unnamed.length ? named : unnamed;
-  return applicable.map(({ digest }) => digest);
-}
-function requireRelevant(checksums, files) {
-  if (checksums.length === 0 || files.some((file) => digestsFor(checksums, file).length > 0)) return;
-  throw new BadInput(`sha256 names none of the files to install: ${files.map(({ name }) => name).join(", ")}.`, FORMS);
-}
-function requireSameFiles(checksums, entry) {
-  for (const part of PARTS) {
-    const installed = entry.details()?.parts[part];
-    const expected = installed ? digestsFor(checksums, { part, name: installed.name }) : [];
-    if (!installed || expected.length === 0 || expected.includes(installed.sha256)) continue;
-    throw new Failure(
-      `Checksum mismatch: ${entry.folder} was installed from a ${installed.name} whose SHA-256 is ${installed.sha256}, not ${expected.join(" or ")}.`,
-      {
-        cause: "download-corrupt",
-        blame: "runner",
-        fix: "Correct `sha256`, or run `ascend-ci prune` so that CANN is installed afresh."
-      }
-    );
-  }
-}
-
 // src/commands/inputs/shared.ts
 import { statSync as statSync4 } from "node:fs";
 var SHARED = {
@@ -2230,110 +2230,6 @@ function existingFolder(value, baseFolder) {
   const folder = absolutePath(value, baseFolder);
   if (statSync4(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
   throw new Unacceptable(`There is no folder at ${folder}. Check the path, and that an earlier step creates it.`);
-}
-
-// src/cann/provide.ts
-async function provideCann(job, request) {
-  const version = await readVersion(request);
-  const asking = readInventory();
-  const onMachine = searchMachine({ root: request.root });
-  const inventory = await asking;
-  const chip = request.chip ?? inventory.chip;
-  if (inventory.chip !== void 0 && inventory.chip !== chip) {
-    job.warning(`chip is ${chip}, but this machine's cards are ${inventory.chip}: this CANN will not run on them.`);
-  }
-  const wanted = { version, chip, hasCard: inventory.devices.length > 0, nnal: request.nnal };
-  return { ...await choose(job, request, wanted, { inventory, onMachine }), hasCard: wanted.hasCard };
-}
-async function choose(job, request, wanted, { inventory, onMachine }) {
-  const { root, install, store } = request;
-  if (root !== void 0 && installationsIn(root).length === 0)
-    job.warning(`cann-root ${root} holds no CANN for this architecture.`);
-  const isOurs = ({ entry, prefix, version: version2, chips }) => entry !== void 0 && chips.some((chip2) => cannEntry(store, version2, chip2).folder === prefix);
-  const found = onMachine.filter((cann) => install !== "always" || isOurs(cann));
-  const lacksOnlyNnal = (cann) => isOurs(cann) && misfit(cann, { ...wanted, nnal: false }) === void 0;
-  const fitting = found.find((cann) => misfit(cann, wanted) === void 0 || lacksOnlyNnal(cann));
-  if (fitting && !isOurs(fitting)) return adopt(job, request, fitting, wanted);
-  const describe = (cann) => `CANN ${cann.version} at ${cann.tree} ${misfit(cann, wanted)}`;
-  const misfits = found.map(describe);
-  const ofImage = fitting === void 0 && inContainer() && found.find(({ entry }) => entry === void 0);
-  if (ofImage) {
-    const { wrongImage } = await import("./cann-from-store.lazy.mjs");
-    const version2 = wanted.version?.matches(ofImage.version) === false ? request.version : parseCannVersion(ofImage.version);
-    throw wrongImage({ ...request, version: version2, chip: wanted.chip ?? ofImage.chips[0] }, describe(ofImage));
-  }
-  if (fitting === void 0) for (const line of misfits) job.info(`${line}.`);
-  const chip = wanted.chip ?? fitting?.chips[0];
-  if (chip === void 0) throw install === "never" ? nothingFits(request, misfits) : unknownChip(inventory);
-  const exact = fitting?.version ?? wanted.version?.exact;
-  const stored = exact === void 0 ? void 0 : await takeStored(job, request, exact, chip);
-  if (stored) return stored;
-  const { chooseVersion, installIntoStore } = await import("./cann-from-store.lazy.mjs");
-  const version = exact ?? chooseVersion({ ...request, chip });
-  const chosen = exact === void 0 ? await takeStored(job, request, version, chip) : void 0;
-  if (chosen) return chosen;
-  if (install === "never") throw nothingFits(request, misfits);
-  return installIntoStore(job, { ...request, version, chip });
-}
-async function readVersion({ version, stackFile }) {
-  const request = version === void 0 ? void 0 : parseCannRequest(version);
-  if (!request?.isLatest) return request;
-  const { cannRequest, tablesWith } = await import("./stack-tables.lazy.mjs");
-  return cannRequest(tablesWith(stackFile), request.text);
-}
-function misfit(cann, { version, chip, hasCard, nnal }) {
-  if (version && !version.matches(cann.version))
-    return `is not the ${version.exact ?? version.text} that was asked for`;
-  if (chip && cann.chips.length > 0 && !cann.chips.includes(chip))
-    return `has operators for ${cann.chips.join(", ")}, not for ${chip}`;
-  if (hasCard && !cann.hasOperators) return "has no operators (the ops or kernels package)";
-  return nnal && cann.nnal === void 0 ? "has no NNAL" : void 0;
-}
-async function adopt(job, { dryRun }, cann, wanted) {
-  const version = parseCannVersion(cann.version) ?? cann.version;
-  if (!dryRun) await keepInStore(job, cann);
-  if (!cann.hasOperators)
-    job.warning(`CANN ${version} has no operators: it can compile, but not run anything on an NPU.`);
-  const nnalVersion = wanted.nnal === false ? void 0 : parseCannVersion(cann.nnal?.version ?? "");
-  if (nnalVersion !== void 0 && nnalVersion !== version) {
-    job.warning(
-      `NNAL is ${nnalVersion} beside CANN ${version}. If ATB reports an undefined symbol, install NNAL ${version}.`
-    );
-  }
-  const chip = wanted.chip ?? (cann.chips.length === 1 ? cann.chips[0] : void 0);
-  return { origin: "found", version, chip, tree: cann.tree, cann };
-}
-async function takeStored(job, request, version, chip) {
-  const entry = cannEntry(request.store, version, chip);
-  if (entry.details() === void 0) return void 0;
-  if (!request.dryRun) await keepInStore(job, { entry });
-  const cann = storedCann(entry);
-  const needsNnal = request.nnal ?? request.install !== "never";
-  if (cann === void 0 || needsNnal && cann.nnal === void 0) return void 0;
-  requireSameFiles(request.checksums, entry);
-  return { origin: "store", version, chip, tree: cann.tree, cann };
-}
-function nothingFits({ version, nnal, store }, misfits) {
-  const wanted = `CANN${version ? ` ${version}` : ""}${nnal ? " with NNAL" : ""}`;
-  const searched = `Searched: cann-root, ASCEND_HOME_PATH, /usr/local/Ascend, ~/Ascend and the store ${store}.`;
-  return new Failure(
-    [`No ${wanted} that fits is installed, and install is never.`, ...misfits.map((line) => `${line}.`), searched].join(
-      "\n"
-    ),
-    {
-      cause: "cann-env-not-loaded",
-      blame: "environment",
-      fix: "Set cann-root to CANN's prefix, use an image that has it, or allow `install: auto`."
-    }
-  );
-}
-function unknownChip({ problem, devices }) {
-  const why = problem?.message ?? `npu-smi calls the card ${devices[0]?.name}, which is not known here.`;
-  const fix = `On a machine without a card, give the input \`chip\`, such as 910b or a3. ${problem?.details.fix ?? ""}`.trim();
-  return new Failure(`CANN has to be installed for a chip, and none was given or detected. ${why}`, {
-    ...problem?.details,
-    fix
-  });
 }
 
 // src/hosts/describe-failure.ts
@@ -2488,7 +2384,7 @@ async function runCommand(host, invocation) {
     save = recorder(job, command, leg, outputs);
     save("running");
   } catch (error2) {
-    return reportEarlyFailure(host, error2);
+    return earlyFailure(error2);
   }
   try {
     if (thrown) throw thrown.error;
@@ -2509,15 +2405,13 @@ async function runCommand(host, invocation) {
   const tail = failure?.details.tail;
   if (tail) job.info(`The end of the log:
 ${tail.replace(/^/gm, "  ")}`);
-  if (error) host.reportError(error);
   outputs.record = job.record.path;
   const status = !failure ? "succeeded" : failure.details.cause === "cancelled" ? "cancelled" : "failed";
   const step = save(status, error);
   return { exitCode: exitCodeOf(failure), outputs, error, summary: renderSummary(step, job.sections, tail) };
 }
-async function reportEarlyFailure(host, thrown) {
+async function earlyFailure(thrown) {
   const error = JSON.parse(maskedJson(await describeFailure(thrown)));
-  host.reportError(error);
   return { exitCode: exitCodeOf(asFailure(thrown)), outputs: {}, error };
 }
 function exitCodeOf(failure) {
@@ -2583,34 +2477,140 @@ async function untilCancelled(work, signal) {
   throw signal.reason;
 }
 
+// src/cann/provide.ts
+async function provideCann(job, request) {
+  const version = await readVersion(request);
+  const asking = readInventory();
+  const onMachine = searchMachine({ root: request.root });
+  const inventory = await asking;
+  const chip = request.chip ?? inventory.chip;
+  if (inventory.chip !== void 0 && inventory.chip !== chip) {
+    job.warning(`chip is ${chip}, but this machine's cards are ${inventory.chip}: this CANN will not run on them.`);
+  }
+  const wanted = { version, chip, hasCard: inventory.devices.length > 0, nnal: request.nnal };
+  return { ...await choose(job, request, wanted, { inventory, onMachine }), hasCard: wanted.hasCard };
+}
+async function choose(job, request, wanted, { inventory, onMachine }) {
+  const { root, install, store } = request;
+  if (root !== void 0 && installationsIn(root).length === 0)
+    job.warning(`cann-root ${root} holds no CANN for this architecture.`);
+  const isOurs = ({ entry, prefix, version: version2, chips }) => entry !== void 0 && chips.some((chip2) => cannEntry(store, version2, chip2).folder === prefix);
+  const found = onMachine.filter((cann) => install !== "always" || isOurs(cann));
+  const lacksOnlyNnal = (cann) => isOurs(cann) && misfit(cann, { ...wanted, nnal: false }) === void 0;
+  const fitting = found.find((cann) => misfit(cann, wanted) === void 0 || lacksOnlyNnal(cann));
+  if (fitting && !isOurs(fitting)) return adopt(job, request, fitting, wanted);
+  const describe = (cann) => `CANN ${cann.version} at ${cann.tree} ${misfit(cann, wanted)}`;
+  const misfits = found.map(describe);
+  const ofImage = fitting === void 0 && inContainer() && found.find(({ entry }) => entry === void 0);
+  if (ofImage) {
+    const { wrongImage } = await import("./cann-from-store.lazy.mjs");
+    const version2 = wanted.version?.matches(ofImage.version) === false ? request.version : parseCannVersion(ofImage.version);
+    throw wrongImage({ ...request, version: version2, chip: wanted.chip ?? ofImage.chips[0] }, describe(ofImage));
+  }
+  if (fitting === void 0) for (const line of misfits) job.info(`${line}.`);
+  const chip = wanted.chip ?? fitting?.chips[0];
+  if (chip === void 0) throw install === "never" ? nothingFits(request, misfits) : unknownChip(inventory);
+  const exact = fitting?.version ?? wanted.version?.exact;
+  const stored = exact === void 0 ? void 0 : await takeStored(job, request, exact, chip);
+  if (stored) return stored;
+  const { chooseVersion, installIntoStore } = await import("./cann-from-store.lazy.mjs");
+  const version = exact ?? chooseVersion({ ...request, chip });
+  const chosen = exact === void 0 ? await takeStored(job, request, version, chip) : void 0;
+  if (chosen) return chosen;
+  if (install === "never") throw nothingFits(request, misfits);
+  return installIntoStore(job, { ...request, version, chip });
+}
+async function readVersion({ version, stackFile }) {
+  const request = version === void 0 ? void 0 : parseCannRequest(version);
+  if (!request?.isLatest) return request;
+  const { cannRequest, tablesWith } = await import("./stack-tables.lazy.mjs");
+  return cannRequest(tablesWith(stackFile), request.text);
+}
+function misfit(cann, { version, chip, hasCard, nnal }) {
+  if (version && !version.matches(cann.version))
+    return `is not the ${version.exact ?? version.text} that was asked for`;
+  if (chip && cann.chips.length > 0 && !cann.chips.includes(chip))
+    return `has operators for ${cann.chips.join(", ")}, not for ${chip}`;
+  if (hasCard && !cann.hasOperators) return "has no operators (the ops or kernels package)";
+  return nnal && cann.nnal === void 0 ? "has no NNAL" : void 0;
+}
+async function adopt(job, { dryRun }, cann, wanted) {
+  const version = parseCannVersion(cann.version) ?? cann.version;
+  if (!dryRun) await keepInStore(job, cann);
+  if (!cann.hasOperators)
+    job.warning(`CANN ${version} has no operators: it can compile, but not run anything on an NPU.`);
+  const nnalVersion = wanted.nnal === false ? void 0 : parseCannVersion(cann.nnal?.version ?? "");
+  if (nnalVersion !== void 0 && nnalVersion !== version) {
+    job.warning(
+      `NNAL is ${nnalVersion} beside CANN ${version}. If ATB reports an undefined symbol, install NNAL ${version}.`
+    );
+  }
+  const chip = wanted.chip ?? (cann.chips.length === 1 ? cann.chips[0] : void 0);
+  return { origin: "found", version, chip, tree: cann.tree, cann };
+}
+async function takeStored(job, request, version, chip) {
+  const entry = cannEntry(request.store, version, chip);
+  if (entry.details() === void 0) return void 0;
+  if (!request.dryRun) await keepInStore(job, { entry });
+  const cann = storedCann(entry);
+  const needsNnal = request.nnal ?? request.install !== "never";
+  if (cann === void 0 || needsNnal && cann.nnal === void 0) return void 0;
+  requireSameFiles(request.checksums, entry);
+  return { origin: "store", version, chip, tree: cann.tree, cann };
+}
+function nothingFits({ version, nnal, store }, misfits) {
+  const wanted = `CANN${version ? ` ${version}` : ""}${nnal ? " with NNAL" : ""}`;
+  const searched = `Searched: cann-root, ASCEND_HOME_PATH, /usr/local/Ascend, ~/Ascend and the store ${store}.`;
+  return new Failure(
+    [`No ${wanted} that fits is installed, and install is never.`, ...misfits.map((line) => `${line}.`), searched].join(
+      "\n"
+    ),
+    {
+      cause: "cann-env-not-loaded",
+      blame: "environment",
+      fix: "Set cann-root to CANN's prefix, use an image that has it, or allow `install: auto`."
+    }
+  );
+}
+function unknownChip({ problem, devices }) {
+  const why = problem?.message ?? `npu-smi calls the card ${devices[0]?.name}, which is not known here.`;
+  const fix = `On a machine without a card, give the input \`chip\`, such as 910b or a3. ${problem?.details.fix ?? ""}`.trim();
+  return new Failure(`CANN has to be installed for a chip, and none was given or detected. ${why}`, {
+    ...problem?.details,
+    fix
+  });
+}
+
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
-  // One line each: ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
-  ["setup-torch-npu", async () => (await import("./commands-setup-torch-npu.lazy.mjs")).setupTorchNpu],
   ["setup-cann", async () => (await import("./commands-setup-cann.lazy.mjs")).setupCann],
+  ["setup-torch-npu", async () => (await import("./commands-setup-torch-npu.lazy.mjs")).setupTorchNpu],
+  ["build-vllm-ascend", async () => (await import("./commands-build-vllm-ascend.lazy.mjs")).buildVllmAscend],
+  ["build-apex", async () => (await import("./commands-build-apex.lazy.mjs")).buildApex],
+  ["setup-framework", async () => (await import("./commands-setup-framework.lazy.mjs")).setupFramework],
+  ["smoke-test", async () => (await import("./commands-smoke-test.lazy.mjs")).smokeTest],
   ["doctor", async () => (await import("./commands-doctor.lazy.mjs")).doctor],
   ["reserve-npu", async () => (await import("./commands-reserve-npu.lazy.mjs")).reserveNpu],
-  ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune],
-  ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],
-  ["resolve", async () => (await import("./commands-resolve.lazy.mjs")).resolve],
-  ["setup-framework", async () => (await import("./commands-setup-framework.lazy.mjs")).setupFramework],
-  ["build-apex", async () => (await import("./commands-build-apex.lazy.mjs")).buildApex],
-  ["build-vllm-ascend", async () => (await import("./commands-build-vllm-ascend.lazy.mjs")).buildVllmAscend],
-  ["smoke-test", async () => (await import("./commands-smoke-test.lazy.mjs")).smokeTest],
   ["diagnose", async () => (await import("./commands-diagnose.lazy.mjs")).diagnose],
+  ["matrix", async () => (await import("./commands-matrix.lazy.mjs")).matrix],
   ["report", async () => (await import("./commands-report.lazy.mjs")).report],
-  ["up", async () => (await import("./commands-up.lazy.mjs")).up]
+  ["resolve", async () => (await import("./commands-resolve.lazy.mjs")).resolve],
+  ["up", async () => (await import("./commands-up.lazy.mjs")).up],
+  ["prune", async () => (await import("./commands-prune.lazy.mjs")).prune]
 ]);
 
 export {
-  SECOND,
-  MINUTE,
-  LONGEST_TIMER,
-  MIB,
-  GIB,
-  formatDuration,
-  formatBytes,
-  payloadPath,
+  BLAMES,
+  Failure,
+  BadInput,
+  messageOf,
+  errorCode,
+  PARTS,
+  PART_TITLES,
+  parseChecksums,
+  digestsFor,
+  requireRelevant,
+  requireSameFiles,
   readTextIfPresent,
   readJsonIfPresent,
   listFolder,
@@ -2623,53 +2623,27 @@ export {
   splitPathList,
   findProgram,
   mayAccess,
+  SECOND,
+  MINUTE,
+  LONGEST_TIMER,
+  MIB,
+  GIB,
+  formatDuration,
+  formatBytes,
   probe,
-  maskCredentials,
-  secretsIn,
-  BLAMES,
-  Failure,
-  BadInput,
-  messageOf,
-  errorCode,
-  readProcess,
-  endTree,
-  endNotedTrees,
-  childNotesFolder,
-  startChild,
-  runChild,
-  runOrFail,
-  childFailure,
-  describeEnding,
-  tidy,
-  latestRequest,
-  narrowLatest,
-  SYSTEM_CERTIFICATES,
-  inContainer,
-  isRoot,
-  userName,
-  operatingSystem,
-  glibcVersion,
-  holdForJob,
-  releaseHeldLocks,
-  tryLock,
-  withLock,
-  lockNote,
-  describeThisJob,
-  storeFolder,
-  StoreEntry,
-  cacheFolder,
-  storeEntries,
-  removeTree,
-  CHIPS,
-  CHIP_ALIASES,
-  ARCHES,
-  ARCH_ALIASES,
-  hostArch,
   driverHome,
   driverLibraryFolders,
   driverVersionOnDisk,
   findSmi,
   askSmi,
+  CHIPS,
+  CHIP_ALIASES,
+  ARCHES,
+  ARCH_ALIASES,
+  hostArch,
+  tidy,
+  latestRequest,
+  narrowLatest,
   parseCannVersion,
   parseCannEntry,
   compareCann,
@@ -2684,15 +2658,18 @@ export {
   withoutAnyCann,
   runVendorScripts,
   loadEnvironment,
+  tryLock,
+  withLock,
+  lockNote,
+  describeThisJob,
+  SYSTEM_CERTIFICATES,
+  inContainer,
+  isRoot,
+  userName,
+  operatingSystem,
+  glibcVersion,
   HostRecordGuard,
   repairHostRecord,
-  findCanns,
-  searchMachine,
-  cannEntry,
-  storedVersions,
-  storedCann,
-  activateCann,
-  correctAtbAbi,
   chipOfName,
   chipOfDevices,
   parseSmiMap,
@@ -2701,6 +2678,23 @@ export {
   readInventory,
   detectChip,
   detectSoc,
+  readProcess2 as readProcess,
+  endTree,
+  endNotedTrees,
+  holdForJob,
+  releaseHeldLocks,
+  storeFolder,
+  StoreEntry,
+  cacheFolder,
+  storeEntries,
+  removeTree,
+  findCanns,
+  searchMachine,
+  cannEntry,
+  storedVersions,
+  storedCann,
+  activateCann,
+  correctAtbAbi,
   require_mod,
   didYouMean,
   Unacceptable,
@@ -2730,6 +2724,15 @@ export {
   GRADES,
   isSound,
   describeStack,
+  maskCredentials,
+  secretsIn,
+  payloadPath,
+  childNotesFolder,
+  startChild,
+  runChild,
+  runOrFail,
+  childFailure,
+  describeEnding,
   readLimits,
   oomKills,
   RECORD_FORMAT,
@@ -2739,18 +2742,12 @@ export {
   formattedTable,
   codeBlock,
   collapsed,
-  PARTS,
-  PART_TITLES,
-  parseChecksums,
-  digestsFor,
-  requireRelevant,
-  requireSameFiles,
   shared,
   timeoutMinutes,
   storeLimit,
-  provideCann,
   runCommand,
-  reportEarlyFailure,
+  earlyFailure,
   checkGiven,
+  provideCann,
   COMMANDS
 };

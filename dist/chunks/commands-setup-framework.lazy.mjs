@@ -3,14 +3,14 @@ const require = __createRequire(import.meta.url);
 import {
   setupFramework
 } from "./commands-setup-framework.mjs";
-import "./commands-inputs-git.mjs";
 import "./commands-inputs-training.mjs";
-import "./train-built-in-expected-loss.mjs";
-import "./train-model.mjs";
+import "./commands-inputs-git.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-index-client.mjs";
+import "./train-built-in-expected-loss.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
+import "./train-model.mjs";
 import "./python-packages.mjs";
 import "./system-shell.mjs";
 import "./stack-resolver.mjs";

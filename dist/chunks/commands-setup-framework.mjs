@@ -1,12 +1,12 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  GIT_INPUTS
-} from "./commands-inputs-git.mjs";
-import {
   frameworkInput,
   loadRecipe
 } from "./commands-inputs-training.mjs";
+import {
+  GIT_INPUTS
+} from "./commands-inputs-git.mjs";
 import {
   INSTALLER_INPUTS,
   openInstaller

@@ -4,10 +4,10 @@ import {
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
 import "./python-triton.mjs";
-import "./python-requirements-file.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-verify.mjs";
 import "./python-index-client.mjs";
+import "./python-requirements-file.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./python-packages.mjs";

@@ -4,10 +4,6 @@ import {
   settleTriton
 } from "./python-triton.mjs";
 import {
-  requirementLines,
-  uncommentedLines
-} from "./python-requirements-file.mjs";
-import {
   INDEX_UNREACHABLE,
   INSTALLER_INPUTS,
   openInstaller,
@@ -34,6 +30,10 @@ import {
   torchNeedsCuda,
   withoutIndexes
 } from "./python-index-client.mjs";
+import {
+  requirementLines,
+  uncommentedLines
+} from "./python-requirements-file.mjs";
 import {
   defaultInterpreter,
   everyInterpreter,

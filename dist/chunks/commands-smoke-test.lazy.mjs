@@ -3,18 +3,18 @@ const require = __createRequire(import.meta.url);
 import {
   smokeTest
 } from "./commands-smoke-test.mjs";
-import "./train-nodes-cluster.mjs";
 import "./commands-inputs-training.mjs";
 import "./npu-lease-ports.mjs";
-import "./npu-granted.mjs";
-import "./train-torchrun.mjs";
-import "./train-required.mjs";
-import "./train-built-in-expected-loss.mjs";
-import "./train-model.mjs";
-import "./system-ports.mjs";
 import "./python-index-client.mjs";
+import "./train-torchrun.mjs";
+import "./train-built-in-expected-loss.mjs";
+import "./train-nodes-cluster.mjs";
+import "./npu-granted.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
+import "./train-required.mjs";
+import "./train-model.mjs";
+import "./system-ports.mjs";
 import "./python-packages.mjs";
 import "./stack-wheel-version.mjs";
 import "./commands-index.mjs";

@@ -1,16 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  NodeFailure,
-  anchorWitness,
-  failureFrom,
-  installWitness,
-  lostNode,
-  orderStop,
-  plainAddress,
-  toSent
-} from "./train-nodes-cluster.mjs";
-import {
   RAY_PLAN_INPUTS,
   RAY_TRAINER_OUTPUTS,
   STEP_INPUTS,
@@ -23,25 +13,35 @@ import {
   choosePorts
 } from "./npu-lease-ports.mjs";
 import {
-  currentLease,
-  leaseVariables,
-  requireNpu
-} from "./npu-granted.mjs";
-import {
-  alsoForTorchrun,
-  meetingPlace
-} from "./train-torchrun.mjs";
-import {
-  requirePackage
-} from "./train-required.mjs";
-import {
   checkDrift,
   findPython,
   planEnvironment
 } from "./python-index-client.mjs";
 import {
+  alsoForTorchrun,
+  meetingPlace
+} from "./train-torchrun.mjs";
+import {
+  NodeFailure,
+  anchorWitness,
+  failureFrom,
+  installWitness,
+  lostNode,
+  orderStop,
+  plainAddress,
+  toSent
+} from "./train-nodes-cluster.mjs";
+import {
+  currentLease,
+  leaseVariables,
+  requireNpu
+} from "./npu-granted.mjs";
+import {
   isEnvironment
 } from "./python-interpreter.mjs";
+import {
+  requirePackage
+} from "./train-required.mjs";
 import {
   installedPackages,
   versionsOf

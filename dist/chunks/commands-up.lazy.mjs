@@ -6,59 +6,59 @@ import {
   setupFramework
 } from "./commands-setup-framework.mjs";
 import {
-  buildApex
-} from "./commands-build-apex.mjs";
-import {
-  buildVllmAscend
-} from "./commands-build-vllm-ascend.mjs";
-import "./build-wheels-wheel.mjs";
-import "./build-sources-git.mjs";
-import "./commands-inputs-git.mjs";
-import {
   layoutOf,
   requireCards,
   smokeTest,
   userCommand
 } from "./commands-smoke-test.mjs";
-import "./train-nodes-cluster.mjs";
 import {
   frameworkInput,
   loadRecipe,
   refuseUnreadInputs
 } from "./commands-inputs-training.mjs";
-import {
-  setupCann
-} from "./commands-setup-cann.mjs";
 import "./npu-lease-ports.mjs";
-import "./npu-granted.mjs";
-import "./train-torchrun.mjs";
-import "./train-required.mjs";
-import "./train-built-in-expected-loss.mjs";
-import "./train-model.mjs";
-import "./system-ports.mjs";
-import "./system-download-transfer.mjs";
-import "./actions-http-client-lib-proxy.mjs";
 import {
   chooseStack,
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
+import {
+  buildVllmAscend
+} from "./commands-build-vllm-ascend.mjs";
 import "./python-triton.mjs";
-import "./python-requirements-file.mjs";
+import {
+  buildApex
+} from "./commands-build-apex.mjs";
+import "./build-wheels-build-tools.mjs";
+import "./commands-inputs-git.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-verify.mjs";
 import "./python-index-client.mjs";
+import "./train-torchrun.mjs";
+import "./train-built-in-expected-loss.mjs";
+import "./build-sources-git.mjs";
+import "./train-nodes-cluster.mjs";
+import "./npu-granted.mjs";
+import "./python-requirements-file.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
+import "./train-required.mjs";
+import "./train-model.mjs";
+import "./system-ports.mjs";
 import "./python-packages.mjs";
 import "./system-shell.mjs";
 import {
   enforceGrade
 } from "./stack-resolver.mjs";
 import "./stack-answer.mjs";
+import "./system-download-transfer.mjs";
+import "./actions-http-client-lib-proxy.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
+import {
+  setupCann
+} from "./commands-setup-cann.mjs";
 import {
   defaultValues,
   defineCommand,

@@ -5,13 +5,13 @@ import {
   planBuiltIn
 } from "./train-built-in-step.mjs";
 import "./train-torchrun.mjs";
-import "./train-required.mjs";
 import "./train-built-in-expected-loss.mjs";
-import "./train-model.mjs";
-import "./system-ports.mjs";
 import {
   runPayload
 } from "./python-payload.mjs";
+import "./train-required.mjs";
+import "./train-model.mjs";
+import "./system-ports.mjs";
 import {
   installedFrom,
   parseRequirement,

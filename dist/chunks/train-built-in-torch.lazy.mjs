@@ -5,8 +5,8 @@ import {
   planBuiltIn
 } from "./train-built-in-step.mjs";
 import "./train-torchrun.mjs";
-import "./train-required.mjs";
 import "./train-built-in-expected-loss.mjs";
+import "./train-required.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
 import "./python-packages.mjs";

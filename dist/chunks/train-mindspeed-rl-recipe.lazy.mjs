@@ -1,6 +1,10 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  checkOut,
+  pinSource
+} from "./build-sources-git.mjs";
+import {
   composeConfig,
   dataFolders,
   formatOverride,
@@ -13,21 +17,10 @@ import {
   trainOnRay,
   visibleFromZero
 } from "./train-ray-metrics.mjs";
-import {
-  checkOut,
-  pinSource
-} from "./build-sources-git.mjs";
 import "./train-nodes-cluster.mjs";
 import {
   VISIBLE_DEVICES
 } from "./npu-granted.mjs";
-import {
-  requirePackage
-} from "./train-required.mjs";
-import {
-  locateModel
-} from "./train-model.mjs";
-import "./system-ports.mjs";
 import {
   readRequirements
 } from "./python-requirements-file.mjs";
@@ -35,6 +28,13 @@ import {
   sitePackagesOf
 } from "./python-interpreter.mjs";
 import "./python-payload.mjs";
+import {
+  requirePackage
+} from "./train-required.mjs";
+import {
+  locateModel
+} from "./train-model.mjs";
+import "./system-ports.mjs";
 import "./python-packages.mjs";
 import {
   nearestRow

@@ -9,11 +9,11 @@ import {
   requireNpu
 } from "./npu-granted.mjs";
 import {
-  freePort
-} from "./system-ports.mjs";
-import {
   runPayload
 } from "./python-payload.mjs";
+import {
+  freePort
+} from "./system-ports.mjs";
 import {
   installedPackages,
   versionFits

@@ -17,6 +17,11 @@ import {
 import "./train-nodes-cluster.mjs";
 import "./npu-granted.mjs";
 import {
+  readRequirements
+} from "./python-requirements-file.mjs";
+import "./python-interpreter.mjs";
+import "./python-payload.mjs";
+import {
   requirePackage
 } from "./train-required.mjs";
 import {
@@ -24,11 +29,6 @@ import {
   parseModel
 } from "./train-model.mjs";
 import "./system-ports.mjs";
-import {
-  readRequirements
-} from "./python-requirements-file.mjs";
-import "./python-interpreter.mjs";
-import "./python-payload.mjs";
 import {
   declaredRequirements,
   installedFrom,

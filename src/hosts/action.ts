@@ -5,6 +5,7 @@ import { allInputs, type Command } from '../commands/definition.ts';
 import { BadInput } from '../system/failure.ts';
 import { randomId } from '../system/files.ts';
 import { secretsIn } from '../system/mask.ts';
+import { verdictLine } from '../system/verdict-line.ts';
 import { runCommand } from './run-command.ts';
 import { workflowHost } from './workflow-host.ts';
 
@@ -15,7 +16,7 @@ export async function runAction(command: Command): Promise<number> {
   for (const [, text] of [...given, ...runnerSettings]) secretsIn(text ?? '').forEach(core.setSecret);
 
   const stepId = randomId();
-  const { exitCode, outputs, summary } = await runCommand(workflowHost, {
+  const { exitCode, outputs, error, summary } = await runCommand(workflowHost, {
     command,
     stepId,
     given,
@@ -26,6 +27,7 @@ export async function runAction(command: Command): Promise<number> {
       core.saveState('jobFolder', jobFolder);
     },
   });
+  if (error) core.error(`${error.message}\nFix: ${error.fix}`, { title: verdictLine(error) });
   for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
   if (summary && process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, summary);
   return exitCode;

@@ -13,7 +13,7 @@ import { commandHelp, overview } from './help.ts';
 import type { Host } from './host.ts';
 import { inertLine } from './plain-text.ts';
 import { checkGiven } from './read-inputs.ts';
-import { type Result, reportEarlyFailure, runCommand } from './run-command.ts';
+import { earlyFailure, type Result, runCommand } from './run-command.ts';
 
 /** The `ascend-ci` command. Returns the exit code. */
 export async function runCommandLine(argv: readonly string[]): Promise<number> {
@@ -27,10 +27,7 @@ export async function runCommandLine(argv: readonly string[]): Promise<number> {
   if (!command) {
     const json = ownArgs.includes('--json');
     const fix = `${didYouMean(name, [...COMMANDS.keys()])}The command comes first; ascend-ci --help lists them.`;
-    return printResult(
-      await reportEarlyFailure(shellHost(json), new BadInput(`There is no command "${name}".`, fix)),
-      json,
-    );
+    return finish(await earlyFailure(new BadInput(`There is no command "${name}".`, fix)), json ? 'json' : 'none');
   }
 
   const { given, rest, mistake } = readFlags(command, args);
@@ -56,7 +53,8 @@ export async function runCommandLine(argv: readonly string[]): Promise<number> {
   if (result.summary && process.env.GITHUB_STEP_SUMMARY)
     appendFileSync(process.env.GITHUB_STEP_SUMMARY, result.summary);
   // After `--`, stdout belongs to the user's command.
-  return (rest.length > 0 || command.printsOwnResult) && !json ? result.exitCode : printResult(result, json);
+  const isSilent = rest.length > 0 || command.printsOwnResult || result.exitCode === 2;
+  return finish(result, json ? 'json' : isSilent ? 'none' : 'lines');
 }
 
 function shellHost(json: boolean, envFile?: EnvFile): Host {
@@ -66,10 +64,6 @@ function shellHost(json: boolean, envFile?: EnvFile): Host {
     log,
     print: json ? log : (text) => writeLine(process.stdout, text),
     annotate: (level, text) => log(`${level}: ${text}`),
-    reportError(error) {
-      const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
-      log([...lines, error.cause !== 'bad-input' && verdictLine(error)].filter(Boolean).join('\n'));
-    },
     startGroup: (title) => log(`==> ${title}`),
     endGroup() {},
     exportVariable: (name, value) => envFile?.exportVariable(name, value),
@@ -87,13 +81,18 @@ function printAndPass(text: string): number {
   return 0;
 }
 
-function printResult({ outputs, error, exitCode }: Result, json: boolean): number {
-  if (json) {
+/** The error comes last, where it stays on the screen. */
+function finish({ outputs, error, exitCode }: Result, format: 'json' | 'lines' | 'none'): number {
+  if (format === 'json') {
     // The escape reads back the same, and keeps quoted child output from being a workflow command.
     process.stdout.write(`${JSON.stringify({ ...outputs, error }, undefined, 2).replaceAll('##[', '#\\u0023[')}\n`);
-  } else if (exitCode !== 2) {
+  } else if (format === 'lines') {
     for (const [name, value] of Object.entries(outputs))
       if (value !== '') writeLine(process.stdout, `${name}:${shown(value)}`);
+  }
+  if (error) {
+    const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
+    writeLine(process.stderr, [...lines, error.cause !== 'bad-input' && verdictLine(error)].filter(Boolean).join('\n'));
   }
   return exitCode;
 }

@@ -1,5 +1,4 @@
 import type { Job } from '../system/job.ts';
-import type { ErrorRecord } from '../system/record.ts';
 
 export interface PathChange {
   readonly prepend: readonly string[];
@@ -12,7 +11,6 @@ export interface Host {
   log(text: string): void;
   print(text: string): void;
   annotate(level: 'notice' | 'warning', text: string): void;
-  reportError(error: ErrorRecord): void;
   startGroup(title: string): void;
   endGroup(): void;
   exportVariable(name: string, value: string): void;

@@ -58,7 +58,7 @@ export async function runCommand(host: Host, invocation: Invocation): Promise<Re
     save = recorder(job, command, leg, outputs);
     save('running');
   } catch (error) {
-    return reportEarlyFailure(host, error);
+    return earlyFailure(error);
   }
 
   try {
@@ -80,7 +80,6 @@ export async function runCommand(host: Host, invocation: Invocation): Promise<Re
   const error = failure && (JSON.parse(maskedJson(await describeFailure(failure))) as ErrorRecord);
   const tail = failure?.details.tail;
   if (tail) job.info(`The end of the log:\n${tail.replace(/^/gm, '  ')}`);
-  if (error) host.reportError(error);
   outputs.record = job.record.path;
   const status = !failure ? 'succeeded' : failure.details.cause === 'cancelled' ? 'cancelled' : 'failed';
   const step = save(status, error);
@@ -88,9 +87,8 @@ export async function runCommand(host: Host, invocation: Invocation): Promise<Re
 }
 
 /** For a failure that comes before there is a job to record it in. */
-export async function reportEarlyFailure(host: Host, thrown: unknown): Promise<Result> {
+export async function earlyFailure(thrown: unknown): Promise<Result> {
   const error = JSON.parse(maskedJson(await describeFailure(thrown))) as ErrorRecord;
-  host.reportError(error);
   return { exitCode: exitCodeOf(asFailure(thrown)), outputs: {}, error };
 }
 

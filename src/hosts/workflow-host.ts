@@ -1,5 +1,4 @@
 import * as core from '@actions/core';
-import { verdictLine } from '../system/verdict-line.ts';
 import type { Host } from './host.ts';
 import { inertLine } from './plain-text.ts';
 
@@ -10,7 +9,6 @@ export const workflowHost: Host = {
   log,
   print: log,
   annotate: (level, text) => (level === 'warning' ? core.warning(text) : core.notice(text)),
-  reportError: (error) => core.error(`${error.message}\nFix: ${error.fix}`, { title: verdictLine(error) }),
   startGroup: core.startGroup,
   endGroup: core.endGroup,
   exportVariable: core.exportVariable,

@@ -46,7 +46,8 @@ describe.each(workflows)('$name', ({ text }) => {
         for (const [input, value] of Object.entries(step.with ?? {})) {
           expect(Object.keys(manifest.inputs), step.uses).toContain(input);
           if (input.endsWith('-version')) expect(value, `${input} needs quotes`).toBeTypeOf('string');
-          if (input !== 'source-dir' && input !== 'version-file' && !String(value).includes('${{')) {
+          // A path on the reader's runner does not exist here.
+          if (!/^\/|\$\{\{/.test(value)) {
             expect(() => inputs[input]?.parse(String(value), REPOSITORY), `${input}: ${value}`).not.toThrow();
           }
         }

@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2016,SC2154,SC2329 # it writes scripts, and calls install_* by name
 # The body of a simulated .run file. cann.ts puts the settings (upper case) in front and a payload behind.
 
 fail() {
@@ -105,7 +106,8 @@ install_ops() {
   local kernels=$tree/opp/built-in/op_impl/ai_core/tbe/kernel
   [ -f "$tree/$ARCH-linux/ascend_toolkit_install.info" ] || fail 4 'install the toolkit in this path first'
   mkdir -p "$kernels/config"
-  [ -z "$(ls "$kernels" | grep -vx -e config -e "$KERNEL_FOLDER")" ] || fail 4 "another chip's operators are installed"
+  [ -z "$(find "$kernels" -mindepth 1 -maxdepth 1 ! -name config ! -name "$KERNEL_FOLDER")" ] ||
+    fail 4 "another chip's operators are installed"
   mkdir -p "$kernels/$KERNEL_FOLDER"
   if [ "$LAYOUT" = cann ]; then
     printf '%s\n' "package_name=Ascend-cann-$CHIP-ops" "version=$VERSION" "arch=$ARCH" \

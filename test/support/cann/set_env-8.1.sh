@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2155
 # Like the toolkit's script before 8.5: duplicates on every use, and a trailing colon for a variable that was unset.
 export ASCEND_TOOLKIT_HOME=@HOME@
 cann=$ASCEND_TOOLKIT_HOME

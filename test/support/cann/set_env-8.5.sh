@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2155
 # Like the toolkit's script from 8.5: it drops earlier entries of its own prefix only, and adds stubs when it sees no driver.
 cann=@HOME@
 for variable in PATH LD_LIBRARY_PATH PYTHONPATH; do

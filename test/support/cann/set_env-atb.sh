@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Like ATB's script: bash only, unsafe under `set -u`, and it asks torch for the C++ ABI unless an argument gives it.
 [[ -z $ZSH_VERSION ]] || echo 'zsh' >/dev/null
 abi=''

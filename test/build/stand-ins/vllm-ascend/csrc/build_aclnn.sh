@@ -6,6 +6,7 @@ echo "build $2" >>"$STAND_IN_JOURNAL"
 cd csrc
 rm -rf build
 mkdir build
+# shellcheck disable=SC1091 # each test writes its own
 if [ -f stages.sh ]; then source stages.sh; fi
 mkdir -p "$1/vllm_ascend/_cann_ops_custom/vendors"
 echo "$2" >"$1/vllm_ascend/_cann_ops_custom/vendors/built-for"

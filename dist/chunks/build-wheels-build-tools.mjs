@@ -1,16 +1,8 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  checkOut,
-  gitEnvironment,
-  pinSource
-} from "./build-sources-git.mjs";
-import {
   GIT_INPUTS
 } from "./commands-inputs-git.mjs";
-import {
-  hashOfFile
-} from "./system-download-transfer.mjs";
 import {
   INSTALLER_INPUTS,
   Installer,
@@ -20,6 +12,11 @@ import {
 import {
   planEnvironment
 } from "./python-index-client.mjs";
+import {
+  checkOut,
+  gitEnvironment,
+  pinSource
+} from "./build-sources-git.mjs";
 import {
   runPayload
 } from "./python-payload.mjs";
@@ -32,6 +29,9 @@ import {
   shellQuoted,
   writeLauncher
 } from "./system-shell.mjs";
+import {
+  hashOfFile
+} from "./system-download-transfer.mjs";
 import {
   compareWheels,
   minorVersion
@@ -360,198 +360,38 @@ async function sha256OfFile(file) {
   return (await hashOfFile(file)).digest("hex");
 }
 
-// src/build/environment.ts
-import { symlinkSync } from "node:fs";
-import { delimiter, join as join4 } from "node:path";
-async function buildEnvironment(context, setting) {
-  const { job, installer } = context;
-  const { tools, without } = setting;
-  const path = splitPathList(process.env.PATH).map(
-    (folder) => without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder
-  );
-  return {
-    ...await installer.pipEnvironment(),
-    ...await gitEnvironment(job, context.mirrors),
-    ...await ccacheVariables(context, setting.folder),
-    PATH: [pythonLaunchers(context), ...path].join(delimiter),
-    PYTHONPATH: [...tools ? [tools] : [], ...splitPathList(process.env.PYTHONPATH)].join(delimiter) || void 0,
-    // A build needs torch's headers and version, not a device.
-    TORCH_DEVICE_BACKEND_AUTOLOAD: "0",
-    PYTHONUNBUFFERED: "1"
-  };
-}
-function pythonLaunchers(context) {
-  const folder = scratchFolder(context, "python");
-  const { executable, version } = context.installer.python;
-  for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
-    writeLauncher(join4(folder, name), [executable]);
-  }
-  return folder;
-}
-function folderWithout(context, folder, program) {
-  const links = scratchFolder(context, "path");
-  for (const name of listFolder(folder)) if (name !== program) symlinkSync(join4(folder, name), join4(links, name));
-  return links;
-}
-async function ccacheVariables({ job, store }, folder) {
-  if (!findProgram("ccache")) return {};
-  const cache = process.env.CCACHE_DIR || await cacheFolder(job, store, "ccache");
-  job.info(`Compiling through ccache, with its cache in ${cache}.`);
-  return { CCACHE_DIR: cache, CCACHE_BASEDIR: folder, CCACHE_NOHASHDIR: "1" };
-}
-
-// src/build/limit/limited-build.ts
-import { readFileSync, writeFileSync } from "node:fs";
-import { join as join6 } from "node:path";
-
-// src/build/limit/shims.ts
-import { realpathSync } from "node:fs";
-import { basename as basename2, delimiter as delimiter2, dirname, join as join5 } from "node:path";
-var BUILD_TOOLS = { make: "make", gmake: "make", ninja: "ninja", "ninja-build": "ninja" };
-var HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
-var COMPILER_VARIABLES = ["CC", "CXX", "C_COMPILER", "CXX_COMPILER"];
-function findCompiler(name, path) {
-  return (name.includes("/") ? [findProgram(basename2(name), [dirname(name)])] : []).concat(path.map((folder) => findProgram(basename2(name), [folder]))).find((found) => found !== void 0 && basename2(realpathSync(found)) !== "ccache");
-}
-function writeShims(folder, python, path) {
-  const limiter = [python, "-I", "-S", payloadPath("build/limit/limiter.py"), folder].map(shellQuoted).join(" ");
-  const write = (name, role, ...command) => {
-    const script = `#!/bin/sh
-exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
-`;
-    writeAtomically(join5(folder, name), script, 493);
-    return join5(folder, name);
-  };
-  const ccache = findProgram("ccache", [...path]);
-  const writeCompiler = (name, real) => write(name, "compiler", ...ccache ? [ccache] : [], real);
-  for (const [name, role] of Object.entries(BUILD_TOOLS)) {
-    const real = findProgram(name, [...path]);
-    if (real) write(`bin/${name}`, role, real);
-  }
-  for (const name of new Set(path.flatMap(listFolder).filter((name2) => HOST_COMPILER.test(name2)))) {
-    const real = findCompiler(name, path);
-    if (real) writeCompiler(`bin/${name}`, real);
-  }
-  const chosenCompilers = COMPILER_VARIABLES.flatMap((variable) => {
-    const [program = "", ...options] = (process.env[variable] ?? "").trim().replace(/^\S*ccache\s+/, "").split(/\s+/);
-    const real = program && findCompiler(program, path);
-    return real ? [[variable, [writeCompiler(`${variable}/${basename2(program)}`, real), ...options].join(" ")]] : [];
-  });
-  const launcher = write("launcher", "compiler");
-  return {
-    PATH: [join5(folder, "bin"), ...path].join(delimiter2),
-    CMAKE_C_COMPILER_LAUNCHER: launcher,
-    CMAKE_CXX_COMPILER_LAUNCHER: launcher,
-    ...Object.fromEntries(chosenCompilers)
-  };
-}
-
-// src/build/limit/limited-build.ts
-var OUT_OF_MEMORY = new RegExp(
-  [
-    /Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed/,
-    /out of memory allocating|virtual memory exhausted|LLVM ERROR: out of memory|terminated with signal 9\b/,
-    /\*\*\* \[.*\] (Killed|Error 137)\b|^FAILED: \[code=137\]/,
-    /^Killed\s*$|line \d+: +\d+ Killed|failed with exit (code|status) -9\b/
-  ].map(({ source }) => source).join("|")
-);
-var COMPILE_ERROR = /:\d+: (fatal )?error: |CMake Error at /;
-var RETRY_NOTICE = "A compiler was killed, most likely for lack of memory. Going on with the job limit at";
-async function withJobLimit(context, path, work) {
-  const folder = scratchFolder(context, "limiter");
-  const settings = { outOfMemory: OUT_OF_MEMORY.source, retryNotice: RETRY_NOTICE };
-  writeAtomically(join6(folder, "settings.json"), JSON.stringify(settings));
-  writeAtomically(join6(folder, "jobs"), String(context.jobs));
-  const knobs = ["MAX_JOBS", "OPS_CPU_NUMBER", "CMAKE_BUILD_PARALLEL_LEVEL", "CARGO_BUILD_JOBS"];
-  const result = await work({
-    ...writeShims(folder, context.installer.python.executable, splitPathList(path)),
-    ...Object.fromEntries(knobs.map((name) => [name, String(context.jobs)])),
-    // Keeps the compilers' messages in English, whatever the locale.
-    LANGUAGE: "C"
-  });
-  context.jobs = Number(readFileSync(join6(folder, "jobs"), "utf8"));
-  return result;
-}
-async function runLimited(context, build, details) {
-  const { job, jobs: startingJobs } = context;
-  for (; ; ) {
-    await build.prepare?.();
-    let starved = false;
-    let firstError;
-    const onLine = (line) => {
-      starved = !line.includes(RETRY_NOTICE) && (starved || OUT_OF_MEMORY.test(line));
-      if (COMPILE_ERROR.test(line)) firstError ??= line.replaceAll(`${build.cwd}/`, "").slice(0, 300);
-    };
-    const outcome = await withJobLimit(
-      context,
-      build.env?.PATH ?? process.env.PATH,
-      (limited) => runChild(job, { ...build, env: { ...build.env, ...limited }, timeoutMs: remainingMs(context), onLine })
-    );
-    if (outcome.ok) break;
-    if (outcome.endedBy) throw childFailure(outcome, { fix: "Raise timeout-minutes, or give the job more CPUs." });
-    if (!starved) {
-      const failure = childFailure(sinceLastRetry(outcome), details);
-      throw firstError ? new Failure(`${failure.message} Its first error: ${firstError}`, failure.details) : failure;
-    }
-    if (context.jobs === 1) throw outOfMemory(outcome);
-    context.jobs = Math.floor(context.jobs / 2);
-    job.info(`${RETRY_NOTICE} ${context.jobs}.`);
-  }
-  if (context.jobs < startingJobs) {
-    job.warning(
-      `A compiler was killed with ${startingJobs} jobs, and the build finished with ${context.jobs}. Raise memory-per-job or lower max-jobs to start there.`
-    );
-  }
-}
-function sinceLastRetry(outcome) {
-  const parts = readFileSync(outcome.logFile, "utf8").split(RETRY_NOTICE);
-  if (parts.length === 1) return outcome;
-  const logFile = outcome.logFile.replace(/\.log$/, "-last-attempt.log");
-  writeFileSync(logFile, `${RETRY_NOTICE}${parts.at(-1)}`);
-  return { ...outcome, logFile, tail: outcome.tail.slice(Math.max(0, outcome.tail.lastIndexOf(RETRY_NOTICE))) };
-}
-function outOfMemory({ label, tail, logFile }) {
-  return new Failure(`${label} failed: a compiler was killed, most likely for lack of memory, even with one job.`, {
-    cause: "compile-out-of-memory",
-    blame: "runner",
-    fix: "Give the job more memory, or fill the cache on a larger machine, which needs no card.",
-    tail,
-    logFile
-  });
-}
-
 // src/build/sources/tree.ts
 import { createHash as createHash2 } from "node:crypto";
-import { copyFileSync as copyFileSync2, existsSync, lstatSync, mkdirSync as mkdirSync3, readFileSync as readFileSync2, readlinkSync, symlinkSync as symlinkSync2 } from "node:fs";
-import { dirname as dirname2, join as join7 } from "node:path";
+import { copyFileSync as copyFileSync2, existsSync, lstatSync, mkdirSync as mkdirSync3, readFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { dirname, join as join4 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
   const files = [];
   const submodules = /* @__PURE__ */ new Map();
-  const isRepository = (folder) => existsSync(join7(root, folder, ".git")) && findProgram("git") !== void 0;
+  const isRepository = (folder) => existsSync(join4(root, folder, ".git")) && findProgram("git") !== void 0;
   const walk = (folder) => {
-    for (const path of listFolder(join7(root, folder)).map((name) => join7(folder, name))) {
+    for (const path of listFolder(join4(root, folder)).map((name) => join4(folder, name))) {
       if (ALWAYS_LEFT_OUT.test(path) || leftovers.test(path)) continue;
-      if (lstatSync(join7(root, path)).isDirectory()) walk(path);
+      if (lstatSync(join4(root, path)).isDirectory()) walk(path);
       else files.push(path);
     }
   };
   const list = async (folder) => {
-    const ask = (...args) => askGit(join7(root, folder), args, git);
+    const ask = (...args) => askGit(join4(root, folder), args, git);
     const untracked = await ask("ls-files", "-z", "--others", "--exclude-standard");
     for (const line of `${await ask("ls-files", "-z", "--stage")}${untracked}`.split("\0").filter(Boolean)) {
       const [, mode, recorded = "", name = line] = /^(\d{6}) (\w+) \d\t(.*)$/s.exec(line) ?? [];
-      const path = join7(folder, name);
-      const stats = lstatSync(join7(root, path), { throwIfNoEntry: false });
+      const path = join4(folder, name);
+      const stats = lstatSync(join4(root, path), { throwIfNoEntry: false });
       if (mode === "160000") await addSubmodule(path, recorded);
       else if (stats && !stats.isDirectory()) files.push(path);
     }
   };
   const addSubmodule = async (path, recorded) => {
-    if (listFolder(join7(root, path)).length === 0) return void submodules.set(path, recorded);
+    if (listFolder(join4(root, path)).length === 0) return void submodules.set(path, recorded);
     if (!isRepository(path)) return walk(path);
     await list(path);
-    const ask = (...args) => askGit(join7(root, path), args, git);
+    const ask = (...args) => askGit(join4(root, path), args, git);
     if (await ask("status", "--porcelain") === "") submodules.set(path, (await ask("rev-parse", "HEAD")).trim());
   };
   if (isRepository("")) await list("");
@@ -570,25 +410,25 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   const hash = createHash2("sha256").update(JSON.stringify([...submodules].sort()));
   const folders = [...submodules.keys()].map((path) => `${path}/`);
   for (const path of files.filter((path2) => counts(path2) && !folders.some((folder) => path2.startsWith(folder)))) {
-    const file = join7(root, path);
+    const file = join4(root, path);
     const link = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : "";
-    const content = link ? Buffer.alloc(0) : readFileSync2(file);
+    const content = link ? Buffer.alloc(0) : readFileSync(file);
     hash.update(JSON.stringify([path, link, content.length])).update(content);
   }
   return hash.digest("hex");
 }
 function copyTree({ root, files }, target) {
-  for (const folder of new Set(files.map(dirname2))) mkdirSync3(join7(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(dirname))) mkdirSync3(join4(target, folder), { recursive: true });
   for (const path of files) {
-    const file = join7(root, path);
-    if (lstatSync(file).isSymbolicLink()) symlinkSync2(readlinkSync(file), join7(target, path));
-    else copyFileSync2(file, join7(target, path));
+    const file = join4(root, path);
+    if (lstatSync(file).isSymbolicLink()) symlinkSync(readlinkSync(file), join4(target, path));
+    else copyFileSync2(file, join4(target, path));
   }
 }
 
 // src/build/sources/source.ts
 import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync4 } from "node:fs";
-import { join as join9 } from "node:path";
+import { join as join6 } from "node:path";
 
 // src/build/wheels/pip.ts
 var NOT_ON_INDEX = /No matching distribution found/;
@@ -607,14 +447,14 @@ async function runPip(context, { args, env, ...spec }) {
 }
 
 // src/build/sources/submodules.ts
-import { join as join8 } from "node:path";
+import { join as join5 } from "node:path";
 function missingSubmodules(tree) {
-  const sections = (readTextIfPresent(join8(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
+  const sections = (readTextIfPresent(join5(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
   return sections.flatMap((section) => {
     const [path, url, commit] = ["path", "url", "commit"].map(
       (key) => new RegExp(`^\\s*${key}\\s*=\\s*(.*\\S)`, "m").exec(section)?.[1]
     );
-    if (!path || !url || listFolder(join8(tree.root, path)).length > 0) return [];
+    if (!path || !url || listFolder(join5(tree.root, path)).length > 0) return [];
     return { path, url, commit: commit ?? tree.submodules.get(path) };
   });
 }
@@ -626,7 +466,7 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
         "Use a git checkout, or one made with `submodules: recursive`."
       );
     }
-    await checkOut(job, { url, ref: commit, mirrors }, join8(copy, path));
+    await checkOut(job, { url, ref: commit, mirrors }, join5(copy, path));
   }
 }
 
@@ -663,18 +503,18 @@ function storedSource(context, project, name, identity, fetch) {
       `${project.name}-${identity}`
     );
     const { folder } = await entry.ensure(job, { subject, timeoutMs: remainingMs(context) }, async (empty) => {
-      await job.phase(`Fetch ${subject}`, () => fetch(join9(empty, "tree")));
+      await job.phase(`Fetch ${subject}`, () => fetch(join6(empty, "tree")));
       return subject;
     });
-    return readProjectTree(context, { ...project, leftovers: /^$/ }, join9(folder, "tree"));
+    return readProjectTree(context, { ...project, leftovers: /^$/ }, join6(folder, "tree"));
   };
   let tree;
   return { subject, identity, tree: () => tree ??= load() };
 }
 async function unpackSourceDistribution(context, requirement, target) {
   const [backend, downloads] = [scratchFolder(context, "backend"), scratchFolder(context, "sdist")];
-  writeAtomically(join9(backend, "setuptools/__init__.py"), "");
-  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join9(backend, "setuptools/build_meta.py"));
+  writeAtomically(join6(backend, "setuptools/__init__.py"), "");
+  copyFileSync3(payloadPath("build/sources/sdist_backend.py"), join6(backend, "setuptools/build_meta.py"));
   const outcome = await runPip(context, {
     label: `The download of ${requirement}`,
     args: ["download", "--no-deps", "--no-binary=:all:", "--no-build-isolation", `--dest=${downloads}`, requirement],
@@ -684,38 +524,135 @@ async function unpackSourceDistribution(context, requirement, target) {
   if (!outcome.ok)
     throw childFailure(outcome, { fix: "Check the version, index-url and the runner's proxy settings." });
   mkdirSync4(target);
-  const archive = join9(downloads, listFolder(downloads)[0] ?? "");
+  const archive = join6(downloads, listFolder(downloads)[0] ?? "");
   const args = ["-xf", archive, "-C", target, "--strip-components=1", "--no-same-owner"];
   const unpack = { label: `Unpacking ${requirement}`, program: "tar", args, timeoutMs: remainingMs(context) };
   await runOrFail(context.job, unpack, { fix: "Check that tar is installed, and that the store's disk has room." });
   return true;
 }
 
-// src/build/wheels/build-tools.ts
-async function provideBuildTools(context, requirements) {
-  const { job, installer } = context;
-  const packages = installer.packages();
-  const unmet = requirements.filter((requirement) => !isSatisfied(requirement, packages));
-  if (unmet.length === 0) return void 0;
-  const wanted = requirements.filter((item) => unmet.includes(item) || item.name === "setuptools").map(({ text }) => text);
-  const name = cacheKey("tools", { ...platformParts(installer.python), wanted: wanted.join(" ") });
-  const waiting = { subject: "the build tools", timeoutMs: remainingMs(context) };
-  const { folder } = await new StoreEntry(context.store, "build-tools", name).ensure(
-    job,
-    waiting,
-    async (target, holding) => {
-      job.info(`Installing for builds only: ${wanted.join(" ")}`);
-      const args = ["install", "--no-compile", `--target=${target}`, ...wanted];
-      const outcome = await runPip(context, { label: "The install of the build tools", args, holding });
-      if (!outcome.ok) throw childFailure(outcome, { fix: `Check that the package index has ${wanted.join(", ")}.` });
-      return wanted;
+// src/build/limit/limited-build.ts
+import { readFileSync as readFileSync2, writeFileSync } from "node:fs";
+import { join as join8 } from "node:path";
+
+// src/build/limit/shims.ts
+import { realpathSync } from "node:fs";
+import { basename as basename2, delimiter, dirname as dirname2, join as join7 } from "node:path";
+var BUILD_TOOLS = { make: "make", gmake: "make", ninja: "ninja", "ninja-build": "ninja" };
+var HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
+var COMPILER_VARIABLES = ["CC", "CXX", "C_COMPILER", "CXX_COMPILER"];
+function findCompiler(name, path) {
+  return (name.includes("/") ? [findProgram(basename2(name), [dirname2(name)])] : []).concat(path.map((folder) => findProgram(basename2(name), [folder]))).find((found) => found !== void 0 && basename2(realpathSync(found)) !== "ccache");
+}
+function writeShims(folder, python, path) {
+  const limiter = [python, "-I", "-S", payloadPath("build/limit/limiter.py"), folder].map(shellQuoted).join(" ");
+  const write = (name, role, ...command) => {
+    const script = `#!/bin/sh
+exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
+`;
+    writeAtomically(join7(folder, name), script, 493);
+    return join7(folder, name);
+  };
+  const ccache = findProgram("ccache", [...path]);
+  const writeCompiler = (name, real) => write(name, "compiler", ...ccache ? [ccache] : [], real);
+  for (const [name, role] of Object.entries(BUILD_TOOLS)) {
+    const real = findProgram(name, [...path]);
+    if (real) write(`bin/${name}`, role, real);
+  }
+  for (const name of new Set(path.flatMap(listFolder).filter((name2) => HOST_COMPILER.test(name2)))) {
+    const real = findCompiler(name, path);
+    if (real) writeCompiler(`bin/${name}`, real);
+  }
+  const chosenCompilers = COMPILER_VARIABLES.flatMap((variable) => {
+    const [program = "", ...options] = (process.env[variable] ?? "").trim().replace(/^\S*ccache\s+/, "").split(/\s+/);
+    const real = program && findCompiler(program, path);
+    return real ? [[variable, [writeCompiler(`${variable}/${basename2(program)}`, real), ...options].join(" ")]] : [];
+  });
+  const launcher = write("launcher", "compiler");
+  return {
+    PATH: [join7(folder, "bin"), ...path].join(delimiter),
+    CMAKE_C_COMPILER_LAUNCHER: launcher,
+    CMAKE_CXX_COMPILER_LAUNCHER: launcher,
+    ...Object.fromEntries(chosenCompilers)
+  };
+}
+
+// src/build/limit/limited-build.ts
+var OUT_OF_MEMORY = new RegExp(
+  [
+    /Killed signal terminated program|internal compiler error: Killed|unable to execute command: Killed/,
+    /out of memory allocating|virtual memory exhausted|LLVM ERROR: out of memory|terminated with signal 9\b/,
+    /\*\*\* \[.*\] (Killed|Error 137)\b|^FAILED: \[code=137\]/,
+    /^Killed\s*$|line \d+: +\d+ Killed|failed with exit (code|status) -9\b/
+  ].map(({ source }) => source).join("|")
+);
+var COMPILE_ERROR = /:\d+: (fatal )?error: |CMake Error at /;
+var RETRY_NOTICE = "A compiler was killed, most likely for lack of memory. Going on with the job limit at";
+async function withJobLimit(context, path, work) {
+  const folder = scratchFolder(context, "limiter");
+  const settings = { outOfMemory: OUT_OF_MEMORY.source, retryNotice: RETRY_NOTICE };
+  writeAtomically(join8(folder, "settings.json"), JSON.stringify(settings));
+  writeAtomically(join8(folder, "jobs"), String(context.jobs));
+  const knobs = ["MAX_JOBS", "OPS_CPU_NUMBER", "CMAKE_BUILD_PARALLEL_LEVEL", "CARGO_BUILD_JOBS"];
+  const result = await work({
+    ...writeShims(folder, context.installer.python.executable, splitPathList(path)),
+    ...Object.fromEntries(knobs.map((name) => [name, String(context.jobs)])),
+    // Keeps the compilers' messages in English, whatever the locale.
+    LANGUAGE: "C"
+  });
+  context.jobs = Number(readFileSync2(join8(folder, "jobs"), "utf8"));
+  return result;
+}
+async function runLimited(context, build, details) {
+  const { job, jobs: startingJobs } = context;
+  for (; ; ) {
+    await build.prepare?.();
+    let starved = false;
+    let firstError;
+    const onLine = (line) => {
+      starved = !line.includes(RETRY_NOTICE) && (starved || OUT_OF_MEMORY.test(line));
+      if (COMPILE_ERROR.test(line)) firstError ??= line.replaceAll(`${build.cwd}/`, "").slice(0, 300);
+    };
+    const outcome = await withJobLimit(
+      context,
+      build.env?.PATH ?? process.env.PATH,
+      (limited) => runChild(job, { ...build, env: { ...build.env, ...limited }, timeoutMs: remainingMs(context), onLine })
+    );
+    if (outcome.ok) break;
+    if (outcome.endedBy) throw childFailure(outcome, { fix: "Raise timeout-minutes, or give the job more CPUs." });
+    if (!starved) {
+      const failure = childFailure(sinceLastRetry(outcome), details);
+      throw firstError ? new Failure(`${failure.message} Its first error: ${firstError}`, failure.details) : failure;
     }
-  );
-  return folder;
+    if (context.jobs === 1) throw outOfMemory(outcome);
+    context.jobs = Math.floor(context.jobs / 2);
+    job.info(`${RETRY_NOTICE} ${context.jobs}.`);
+  }
+  if (context.jobs < startingJobs) {
+    job.warning(
+      `A compiler was killed with ${startingJobs} jobs, and the build finished with ${context.jobs}. Raise memory-per-job or lower max-jobs to start there.`
+    );
+  }
+}
+function sinceLastRetry(outcome) {
+  const parts = readFileSync2(outcome.logFile, "utf8").split(RETRY_NOTICE);
+  if (parts.length === 1) return outcome;
+  const logFile = outcome.logFile.replace(/\.log$/, "-last-attempt.log");
+  writeFileSync(logFile, `${RETRY_NOTICE}${parts.at(-1)}`);
+  return { ...outcome, logFile, tail: outcome.tail.slice(Math.max(0, outcome.tail.lastIndexOf(RETRY_NOTICE))) };
+}
+function outOfMemory({ label, tail, logFile }) {
+  return new Failure(`${label} failed: a compiler was killed, most likely for lack of memory, even with one job.`, {
+    cause: "compile-out-of-memory",
+    blame: "runner",
+    fix: "Give the job more memory, or fill the cache on a larger machine, which needs no card.",
+    tail,
+    logFile
+  });
 }
 
 // src/build/wheels/wheel.ts
-import { join as join10 } from "node:path";
+import { join as join9 } from "node:path";
 var BUILD_FIX = "Read the build's log from its first error on.";
 async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
   const output = scratchFolder(context, "wheel");
@@ -731,7 +668,7 @@ async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
 }
 function wheelIn(folder, maker) {
   const name = listFolder(folder).find((file) => file.endsWith(".whl"));
-  if (name) return join10(folder, name);
+  if (name) return join9(folder, name);
   throw new Failure(`${maker} reported success, but left no wheel in ${folder}.`, { fix: BUILD_FIX });
 }
 async function downloadWheel(context, requirement) {
@@ -782,6 +719,69 @@ async function importProblem(context, modules) {
   return (await inspectInstall(context, "build/wheels/try_imports.py", modules)).error;
 }
 
+// src/build/environment.ts
+import { symlinkSync as symlinkSync2 } from "node:fs";
+import { delimiter as delimiter2, join as join10 } from "node:path";
+async function buildEnvironment(context, setting) {
+  const { job, installer } = context;
+  const { tools, without } = setting;
+  const path = splitPathList(process.env.PATH).map(
+    (folder) => without && findProgram(without, [folder]) ? folderWithout(context, folder, without) : folder
+  );
+  return {
+    ...await installer.pipEnvironment(),
+    ...await gitEnvironment(job, context.mirrors),
+    ...await ccacheVariables(context, setting.folder),
+    PATH: [pythonLaunchers(context), ...path].join(delimiter2),
+    PYTHONPATH: [...tools ? [tools] : [], ...splitPathList(process.env.PYTHONPATH)].join(delimiter2) || void 0,
+    // A build needs torch's headers and version, not a device.
+    TORCH_DEVICE_BACKEND_AUTOLOAD: "0",
+    PYTHONUNBUFFERED: "1"
+  };
+}
+function pythonLaunchers(context) {
+  const folder = scratchFolder(context, "python");
+  const { executable, version } = context.installer.python;
+  for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
+    writeLauncher(join10(folder, name), [executable]);
+  }
+  return folder;
+}
+function folderWithout(context, folder, program) {
+  const links = scratchFolder(context, "path");
+  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join10(folder, name), join10(links, name));
+  return links;
+}
+async function ccacheVariables({ job, store }, folder) {
+  if (!findProgram("ccache")) return {};
+  const cache = process.env.CCACHE_DIR || await cacheFolder(job, store, "ccache");
+  job.info(`Compiling through ccache, with its cache in ${cache}.`);
+  return { CCACHE_DIR: cache, CCACHE_BASEDIR: folder, CCACHE_NOHASHDIR: "1" };
+}
+
+// src/build/wheels/build-tools.ts
+async function provideBuildTools(context, requirements) {
+  const { job, installer } = context;
+  const packages = installer.packages();
+  const unmet = requirements.filter((requirement) => !isSatisfied(requirement, packages));
+  if (unmet.length === 0) return void 0;
+  const wanted = requirements.filter((item) => unmet.includes(item) || item.name === "setuptools").map(({ text }) => text);
+  const name = cacheKey("tools", { ...platformParts(installer.python), wanted: wanted.join(" ") });
+  const waiting = { subject: "the build tools", timeoutMs: remainingMs(context) };
+  const { folder } = await new StoreEntry(context.store, "build-tools", name).ensure(
+    job,
+    waiting,
+    async (target, holding) => {
+      job.info(`Installing for builds only: ${wanted.join(" ")}`);
+      const args = ["install", "--no-compile", `--target=${target}`, ...wanted];
+      const outcome = await runPip(context, { label: "The install of the build tools", args, holding });
+      if (!outcome.ok) throw childFailure(outcome, { fix: `Check that the package index has ${wanted.join(", ")}.` });
+      return wanted;
+    }
+  );
+  return folder;
+}
+
 export {
   withBuildContext,
   remainingMs,
@@ -792,16 +792,14 @@ export {
   extensionParts,
   planCached,
   installCached,
-  buildEnvironment,
-  withJobLimit,
-  runLimited,
   fetchSubmodules,
   digestTree,
   copyTree,
   readProjectTree,
   gitSource,
   releaseSource,
-  provideBuildTools,
+  withJobLimit,
+  runLimited,
   BUILD_FIX,
   buildWheel,
   wheelIn,
@@ -811,6 +809,8 @@ export {
   relabelWheel,
   inspectInstall,
   importProblem,
+  buildEnvironment,
+  provideBuildTools,
   requireCann,
   BUILD_INPUTS,
   BUILD_OUTPUTS
