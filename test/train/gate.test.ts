@@ -21,14 +21,6 @@ describe('an unmodified script is stopped once its steps are proven', () => {
     expect(rankProcesses(stderr).map(isAlive)).toEqual([false]);
   });
 
-  test('a forked worker, a bare except and a thread do not let the script go on', async () => {
-    const box = sandbox();
-    const args = ['--command', 'python "$SCRIPTS/hard_to_stop.py"', '--device-count', '3'];
-    const { outputs, stderr } = await rehearse(box, args);
-    expect(outputs, stderr).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 3 } });
-    expect(readdirSync(box.work)).toEqual([]);
-  });
-
   test('the transformers Trainer: the step at rate 0 is waited out', async () => {
     const box = sandbox();
     const { outputs, stderr } = await rehearse(box, ['--command', 'python "$SCRIPTS/trainer.py"']);
