@@ -2,8 +2,13 @@ import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
 const shared = {
-  // Tests serve their own downloads: neither Huawei's index nor PyTorch's is ever contacted.
-  env: { ASCEND_CI_TORCH_INDEX_URL: 'none', ASCEND_CI_ASCEND_INDEX_URL: 'none' },
+  env: {
+    // Tests serve their own downloads: neither Huawei's index nor PyTorch's is ever contacted.
+    ASCEND_CI_TORCH_INDEX_URL: 'none',
+    ASCEND_CI_ASCEND_INDEX_URL: 'none',
+    // Where a machine sets this, every import of torch would compile it anew.
+    PYTHONDONTWRITEBYTECODE: '',
+  },
   hookTimeout: 20 * MINUTE,
 };
 

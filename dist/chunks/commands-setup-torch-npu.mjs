@@ -31,14 +31,14 @@ import {
   withoutIndexes
 } from "./python-index-client.mjs";
 import {
-  requirementLines,
-  uncommentedLines
-} from "./python-requirements-file.mjs";
-import {
   defaultInterpreter,
   everyInterpreter,
   isEnvironment
 } from "./python-interpreter.mjs";
+import {
+  requirementLines,
+  uncommentedLines
+} from "./python-requirements-file.mjs";
 import {
   installedPackages,
   isSatisfied,

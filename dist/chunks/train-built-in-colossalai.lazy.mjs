@@ -7,6 +7,9 @@ import {
 import "./train-torchrun.mjs";
 import "./train-built-in-expected-loss.mjs";
 import {
+  requirementLines
+} from "./python-requirements-file.mjs";
+import {
   runPayload
 } from "./python-payload.mjs";
 import "./train-required.mjs";
@@ -14,7 +17,7 @@ import "./train-model.mjs";
 import "./system-ports.mjs";
 import {
   installedFrom,
-  parseRequirement,
+  parseRequirements,
   versionFits
 } from "./python-packages.mjs";
 import "./stack-wheel-version.mjs";
@@ -85,8 +88,8 @@ async function installItself({ installer, stack, sourceDir, isVersionAsked }) {
   if (!isCurrent) await installer.installCheckout("colossalai", sourceDir, { dependencies: false, editable: true });
 }
 function pinsOfCheckout(folder) {
-  const lines = readTextIfPresent(join(folder, "requirements/requirements.txt"))?.split("\n") ?? [];
-  const requirements = lines.flatMap((line) => parseRequirement(line.replace(/#.*/, "")) ?? []);
+  const file = join(folder, "requirements/requirements.txt");
+  const requirements = isFile(file) ? parseRequirements(requirementLines(file)) : [];
   return Object.fromEntries(
     requirements.filter(({ specifier }) => /[<~]|==/.test(specifier)).map(({ name, specifier }) => [name, specifier])
   );

@@ -22,11 +22,11 @@ import {
   VISIBLE_DEVICES
 } from "./npu-granted.mjs";
 import {
-  readRequirements
-} from "./python-requirements-file.mjs";
-import {
   sitePackagesOf
 } from "./python-interpreter.mjs";
+import {
+  readRequirements
+} from "./python-requirements-file.mjs";
 import "./python-payload.mjs";
 import {
   requirePackage

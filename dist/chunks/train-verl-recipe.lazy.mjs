@@ -16,10 +16,10 @@ import {
 } from "./train-ray-metrics.mjs";
 import "./train-nodes-cluster.mjs";
 import "./npu-granted.mjs";
+import "./python-interpreter.mjs";
 import {
   readRequirements
 } from "./python-requirements-file.mjs";
-import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import {
   requirePackage

@@ -46,7 +46,6 @@ export async function world() {
     PIP_FIND_LINKS: undefined,
     UV_DEFAULT_INDEX: undefined,
     UV_CACHE_DIR: undefined,
-    PYTHONDONTWRITEBYTECODE: undefined,
     ASCEND_CI_TORCH_INDEX_URL: cpu.url,
     ASCEND_CI_ASCEND_INDEX_URL: ascend.url,
   });

@@ -5,9 +5,6 @@ import { isAlive, mustRun, REPOSITORY, type Sandbox, waitFor } from '../support/
 import { LOOPBACK_ONLY } from '../support/namespaces.ts';
 import { copyOfVenv, pythonVariables, realTorchVenv, type Venv } from '../support/python.ts';
 
-// Without byte code, each of a step's many processes would compile torch and transformers afresh.
-delete process.env.PYTHONDONTWRITEBYTECODE;
-
 export const HERE = join(REPOSITORY, 'test/rl');
 
 /** For a test that imports torch a dozen times, on a machine that may be busy. */

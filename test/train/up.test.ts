@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeInstallers } from '../support/cann.ts';
+import { canInstallCann, privateHost } from '../support/cann-host.ts';
 import { readJson, type Sandbox, sandbox } from '../support/cli.ts';
 import { replayingSmi, smiTable } from '../support/npu-smi.ts';
 import { pythonVariables, realTorchVenv, versionsIn } from '../support/python.ts';
@@ -21,7 +22,11 @@ async function npuHost(box: Sandbox) {
     '--venv',
     join(box.root, 'venv'),
   ];
-  return (...more: string[]) => box.cli(['up', ...args, ...more], { env: { ...env, PATH: `${box.bin}:${env.PATH}` } });
+  return (...more: string[]) =>
+    box.cli(['up', ...args, ...more], {
+      env: { ...env, PATH: `${box.bin}:${env.PATH}` },
+      wrapper: privateHost(box).wrapper,
+    });
 }
 
 test('up --device cpu installs the real torch and ColossalAI, and rehearses; later commands carry on from there', async () => {
@@ -51,7 +56,7 @@ test('up --device cpu installs the real torch and ColossalAI, and rehearses; lat
   expect(twoRanks.stderr).toContain('ColossalAI proved 1 training step on 2 ranks');
 });
 
-describe('before any download, up refuses', () => {
+describe.skipIf(!canInstallCann)('before any download, up refuses', () => {
   test('a machine without a card', async () => {
     const box = sandbox();
     const up = await npuHost(box);
@@ -75,52 +80,58 @@ describe('before any download, up refuses', () => {
   });
 });
 
-test('on a simulated host the chain installs the CANN that fits the torch asked for, and hands both to the step', async () => {
-  const box = sandbox();
-  const up = await npuHost(box);
-  const wanted = [
-    '--torch-npu-version',
-    '2.9.0.post6',
-    '--command',
-    'python -c "import torch_npu"; echo "<$ASCEND_HOME_PATH>"',
-  ];
-  const planned = await up(...wanted, '--dry-run');
-  expect(planned.outputs, planned.stderr).toMatchObject({
-    'cann-version': '9.1.0',
-    'torch-version': '2.9.0',
-    chip: '910b',
-  });
-  expect([planned.outputs.verdict, existsSync(box.store)]).toEqual([undefined, false]);
+test.skipIf(!canInstallCann)(
+  'on a simulated host the chain installs the CANN that fits the torch asked for, and hands both to the step',
+  async () => {
+    const box = sandbox();
+    const up = await npuHost(box);
+    const wanted = [
+      '--torch-npu-version',
+      '2.9.0.post6',
+      '--command',
+      'python -c "import torch_npu"; echo "<$ASCEND_HOME_PATH>"',
+    ];
+    const planned = await up(...wanted, '--dry-run');
+    expect(planned.outputs, planned.stderr).toMatchObject({
+      'cann-version': '9.1.0',
+      'torch-version': '2.9.0',
+      chip: '910b',
+    });
+    expect([planned.outputs.verdict, existsSync(box.store)]).toEqual([undefined, false]);
 
-  const { outputs, stderr } = await up(...wanted);
-  expect(outputs, stderr).toMatchObject({
-    'cann-version': '9.1.0',
-    grade: 'paired',
-    verdict: 'failed',
-    error: { cause: 'no-step' },
-  });
-  expect(stderr).toContain(`<${outputs['cann-home']}>`);
-});
+    const { outputs, stderr } = await up(...wanted);
+    expect(outputs, stderr).toMatchObject({
+      'cann-version': '9.1.0',
+      grade: 'paired',
+      verdict: 'failed',
+      error: { cause: 'no-step' },
+    });
+    expect(stderr).toContain(`<${outputs['cann-home']}>`);
+  },
+);
 
-test("for verl the chain follows verl's own row, and turns to vllm-ascend before verl", async () => {
-  const box = sandbox();
-  const up = await npuHost(box);
-  buildStandInStack(box.folder('wheels'), '2.10.0', '2.10.0.post4');
-  // The mirrors hold no vLLM, so the chain ends there.
-  const { outputs, stderr } = await up(
-    '--framework',
-    'verl',
-    '--framework-version',
-    '0.9.0',
-    '--git-mirror',
-    box.folder('git'),
-  );
-  expect(outputs, stderr).toMatchObject({
-    'cann-version': '9.1.0',
-    'torch-version': '2.10.0',
-    grade: 'attested',
-    verdict: 'failed',
-  });
-  expect(outputs.error.message).toMatch(/vllm/);
-  expect(outputs['vllm-ascend-version']).toBe('0.23.0');
-});
+test.skipIf(!canInstallCann)(
+  "for verl the chain follows verl's own row, and turns to vllm-ascend before verl",
+  async () => {
+    const box = sandbox();
+    const up = await npuHost(box);
+    buildStandInStack(box.folder('wheels'), '2.10.0', '2.10.0.post4');
+    // The mirrors hold no vLLM, so the chain ends there.
+    const { outputs, stderr } = await up(
+      '--framework',
+      'verl',
+      '--framework-version',
+      '0.9.0',
+      '--git-mirror',
+      box.folder('git'),
+    );
+    expect(outputs, stderr).toMatchObject({
+      'cann-version': '9.1.0',
+      'torch-version': '2.10.0',
+      grade: 'attested',
+      verdict: 'failed',
+    });
+    expect(outputs.error.message).toMatch(/vllm/);
+    expect(outputs['vllm-ascend-version']).toBe('0.23.0');
+  },
+);

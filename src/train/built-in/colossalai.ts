@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { installedFrom } from '../../python/packages.ts';
 import { runPayload } from '../../python/payload.ts';
-import { parseRequirement, versionFits } from '../../python/requirement.ts';
+import { parseRequirements, versionFits } from '../../python/requirement.ts';
+import { requirementLines } from '../../python/requirements-file.ts';
 import { Failure } from '../../system/failure.ts';
 import { isFile, readTextIfPresent } from '../../system/files.ts';
 import { childFailure } from '../../system/supervisor.ts';
@@ -80,8 +81,8 @@ async function installItself({ installer, stack, sourceDir, isVersionAsked }: Se
 }
 
 function pinsOfCheckout(folder: string): Record<string, string> {
-  const lines = readTextIfPresent(join(folder, 'requirements/requirements.txt'))?.split('\n') ?? [];
-  const requirements = lines.flatMap((line) => parseRequirement(line.replace(/#.*/, '')) ?? []);
+  const file = join(folder, 'requirements/requirements.txt');
+  const requirements = isFile(file) ? parseRequirements(requirementLines(file)) : [];
   // A floor alone says less than our range does.
   return Object.fromEntries(
     requirements.filter(({ specifier }) => /[<~]|==/.test(specifier)).map(({ name, specifier }) => [name, specifier]),
