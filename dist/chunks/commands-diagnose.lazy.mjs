@@ -16,9 +16,10 @@ import {
   diagnosisFor,
   isConclusive,
   isGeneric,
-  logsUnder,
   maskSecrets,
-  readLog
+  readLog,
+  readLogsUnder,
+  unreadable
 } from "./diagnose-explain.mjs";
 import "./system-encoding.mjs";
 import "./stack-wheel-version.mjs";
@@ -82,8 +83,8 @@ async function diagnoseJob(job) {
   const earlier = record.steps.filter(({ command }) => command !== "diagnose");
   const steps = process.env.RUNNER_TEMP ? earlier : earlier.slice(-1);
   const since = steps[0] ? Date.parse(steps[0].startedAt) - SECOND : Date.now() - LOOK_BACK_WITHOUT_A_RECORD;
-  const ownLogs = await readLogs(logsUnder(join2(job.folder, "logs"), since));
-  const cannLogs = await readLogs(logsUnder(cannLogFolder(), since));
+  const ownLogs = await readLogsUnder(job, join2(job.folder, "logs"), since);
+  const cannLogs = await readLogsUnder(job, cannLogFolder(), since);
   const logs = [...ownLogs, ...cannLogs];
   const python = await findPython(job).catch(() => void 0);
   if (python && record.packages) notePackages(job, python);
@@ -96,16 +97,6 @@ async function diagnoseJob(job) {
   const inCann = diagnoseScans(cannLogs);
   const diagnosis = killedForMemory(record, stopped) ?? (isConclusive(inCann) ? inCann : void 0) ?? recorded ?? diagnoseScans([]);
   return { diagnosis, logs };
-}
-async function readLogs(paths) {
-  const logs = [];
-  for (const path2 of paths)
-    await readLog(path2).then(
-      (log) => logs.push(log),
-      () => {
-      }
-    );
-  return logs;
 }
 function cannLogFolder() {
   const { ASCEND_PROCESS_LOG_PATH: logPath, ASCEND_WORK_PATH: workPath } = process.env;
@@ -155,19 +146,18 @@ function driftOf(job, python) {
 }
 
 // src/diagnose/given-log.ts
-async function diagnoseLog(fileOrFolder) {
-  const logs = [];
-  for (const path2 of isFolder(fileOrFolder) ? logsUnder(fileOrFolder) : [fileOrFolder]) {
-    const fix = "Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.";
-    if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path2) && path2 === fileOrFolder)
-      throw new BadInput(`${path2} is an archive.`, `Unpack it. ${fix}`);
-    try {
-      logs.push(await readLog(path2));
-    } catch (error) {
-      throw new BadInput(`The log ${path2} cannot be read: ${messageOf(error).split(",")[0]}.`, fix);
-    }
-  }
+async function diagnoseLog(job, path2) {
+  const logs = isFolder(path2) ? await readLogsUnder(job, path2) : [await readNamedLog(path2)];
   return { diagnosis: diagnoseScans(logs), logs };
+}
+async function readNamedLog(path2) {
+  const fix = "Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.";
+  if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path2)) throw new BadInput(`${path2} is an archive.`, `Unpack it. ${fix}`);
+  try {
+    return await readLog(path2);
+  } catch (error) {
+    throw new BadInput(unreadable(path2, error), fix);
+  }
 }
 
 // src/diagnose/presentation.ts
@@ -215,7 +205,7 @@ var diagnose = defineCommand({
       job.warning(`There is no log at ${log}, so the job itself is examined.`);
       log = void 0;
     }
-    const findings = log ? await diagnoseLog(log) : await diagnoseJob(job);
+    const findings = log ? await diagnoseLog(job, log) : await diagnoseJob(job);
     const { cause, blame, retry, message, fix } = findings.diagnosis;
     publish({ cause, blame, retry, message, fix });
     present(job, findings.diagnosis);

@@ -412,7 +412,17 @@ ${stderr}`, succeeded: ok, timedOut };
 
 // src/stack/hardware.ts
 var CHIPS = ["310p", "310b", "910", "910b", "a3", "950"];
-var CHIP_ALIASES = { a2: "910b", "910a": "910", "910c": "a3", a5: "950" };
+var OTHER_NAMES = {
+  "310p": ["310p1", "310p3"],
+  "310b": ["310b1", "310b4"],
+  "910": ["910a", "910proa", "910prob", "910premiuma"],
+  "910b": ["a2", "910b1", "910b2", "910b2c", "910b3", "910b4", "910b4-1"],
+  a3: ["910c"],
+  "950": ["a5"]
+};
+var CHIP_ALIASES = Object.fromEntries(
+  CHIPS.flatMap((chip) => OTHER_NAMES[chip].map((name) => [name, chip]))
+);
 var ARCHES = ["aarch64", "x86_64"];
 var ARCH_ALIASES = { arm64: "aarch64", amd64: "x86_64", x64: "x86_64" };
 function hostArch() {

@@ -73,6 +73,9 @@ function enforceGate({ legs, regressions }, gate) {
   );
 }
 
+// src/report/gather.ts
+import { existsSync as existsSync2 } from "node:fs";
+
 // src/report/plan.ts
 import { readFileSync } from "node:fs";
 
@@ -382,7 +385,7 @@ function legsOfLastTime(previous, date) {
 function readAttempts(job, { records, matrix }, date) {
   if (isFolder(records))
     return readRecords(records, (text3) => job.warning(text3)).flatMap((record) => attemptOf(record, date) ?? []);
-  if (!matrix)
+  if (!matrix || existsSync2(records))
     throw new BadInput(`There is no folder at ${records}.`, "Set records to the folder that holds the job records.");
   job.warning(`There is no folder at ${records}, so no leg has reported.`);
   return [];

@@ -6,6 +6,7 @@ import {
 import {
   listFolder,
   maskCredentials,
+  messageOf,
   secretsIn
 } from "./commands-index.mjs";
 
@@ -31,7 +32,11 @@ function textsOf(signature) {
   return typeof signature.text === "string" ? [signature.text] : signature.text;
 }
 function missingLibrary(name, strength = "cause") {
-  return { text: "cannot open shared object", before: new RegExp(`\\blib(?:${name})\\.so[.\\d]*: ?$`), strength };
+  return {
+    text: ["cannot open shared object", "\u65E0\u6CD5\u6253\u5F00\u5171\u4EAB\u5BF9\u8C61"],
+    before: new RegExp(`\\blib(?:${name})\\.so[.\\d]*: ?$`),
+    strength
+  };
 }
 function missingModule(name, strength = "cause") {
   return { text: "No module named", after: new RegExp(`^ ['"]?(?:${name})(?![\\w.])`), strength, notInWarnings: true };
@@ -46,6 +51,7 @@ function returnCode(codes, strength) {
 }
 
 // src/diagnose/rules/builds.ts
+var BUILD_TOOLS = ["cmake", "g++", "c++", "gcc"];
 var BUILD_RULES = [
   {
     cause: "soc-version-wrong",
@@ -62,6 +68,9 @@ var BUILD_RULES = [
           "Can not support soc_version",
           "Unsupported soc_version",
           "Unsupported soc version",
+          "Unsupported SOC version",
+          "Unsupported SoC Version",
+          "Cannot find option named 'Ascend",
           "Undefined soc_version"
         ]
       },
@@ -82,11 +91,26 @@ var BUILD_RULES = [
           "CMAKE_CXX_COMPILER not set",
           "CMAKE_C_COMPILER not set",
           "CMAKE_MAKE_PROGRAM is not set",
-          "Could NOT find Torch_npu"
+          "Could NOT find Torch_npu",
+          "Cannot find CMake executable",
+          "Ninja is required to load C++ extensions",
+          "with a too old version of GCC"
         ]
       },
-      { text: "fatal error: ", after: /^'?(?:torch_npu\/\S+|numa\.h|Python\.h)(?:: No such file|' file not found)/ },
-      { text: ["cmake", "g++", "c++", "gcc"].map((tool) => `${tool}: command not found`), strength: "symptom" },
+      {
+        text: ["fatal error: ", "\u81F4\u547D\u9519\u8BEF\uFF1A"],
+        after: /^'?(?:(?:torch_npu|acl|pybind11)\/\S+|numa\.h|Python\.h)(?:: No such file|' file not found|[:：] ?没有那个文件)/
+      },
+      { text: "or higher is required", before: /\bCMake [\d.]+ $/ },
+      {
+        text: BUILD_TOOLS.flatMap((tool) => [
+          `${tool}: command not found`,
+          `No such file or directory: '${tool}'`,
+          `command '${tool}' failed: No such file`
+        ]),
+        strength: "symptom",
+        notInWarnings: true
+      },
       { text: "Invalid version: '0.1-ascend" }
     ]
   },
@@ -101,6 +125,8 @@ var BUILD_RULES = [
       {
         text: [
           "Killed signal terminated program",
+          "\u5DF2\u6740\u6B7B signal terminated program",
+          "unable to execute command: Killed",
           "Killed (program cc1",
           "virtual memory exhausted",
           "cc1plus: out of memory"
@@ -110,7 +136,7 @@ var BUILD_RULES = [
       {
         text: "returned non-zero exit status",
         before: /'cmake', '--build'.*'-j=?(?:6[4-9]|[7-9]\d|\d{3,})'/,
-        unlessLogHas: [": error: ", "fatal error: ", "CMake Error", "undefined reference to"],
+        unlessLogHas: [": error: ", "fatal error: ", "\u9519\u8BEF\uFF1A", "CMake Error", "undefined reference to"],
         strength: "hint"
       }
     ],
@@ -119,7 +145,8 @@ var BUILD_RULES = [
 ];
 
 // src/diagnose/rules/cann.ts
-var TOOLKIT_LIBRARIES = "hccl\\w*|hcomm|ascendcl|ascend_(?!hal)\\w+|ascendalog|acl_\\w+|aclnn\\w*|opapi\\w*|nnopbase|ge_\\w+|graph(?:_base)?|msprofiler|profapi|error_manager|tiling_api";
+var TOOLKIT_LIBRARIES = "hccl\\w*|hcomm|ascendcl|ascend_(?!hal)\\w+|ascendalog|acl_\\w+|aclnn\\w*|opapi\\w*|nnopbase|ge_\\w+|graph(?:_base)?|msprofiler|profapi|error_manager|tiling_api|exe_graph|opp_registry|metadef|unified_dlog|fmk_\\w+";
+var BASIC_OPERATORS = "Zeros?(?:Like)?|Ones?(?:Like)?|Fill(?:Scalar)?|Normal|Arange";
 var CANN_RULES = [
   {
     cause: "cann-env-not-loaded",
@@ -132,7 +159,7 @@ var CANN_RULES = [
       missingLibrary(TOOLKIT_LIBRARIES),
       // The driver ships these too.
       missingLibrary("c_sec|mmpa", "symptom"),
-      { text: "Please run 'source set_env.sh' in the CANN installation path", strength: "symptom" },
+      { text: "'source set_env.sh' in the CANN installation path", strength: "symptom" },
       {
         text: ["ASCEND_HOME_PATH", "ASCEND_OPP_PATH"],
         after: /^'?(?: environment variable)? is not set/,
@@ -151,7 +178,13 @@ var CANN_RULES = [
     example: "OSError: libatb.so: cannot open shared object file: No such file or directory",
     signatures: [
       missingLibrary("atb\\w*|asdops\\w*|mki|lcal"),
-      { text: "Please check that the nnal package is installed", strength: "symptom" }
+      { text: "Please check that the nnal package is installed", strength: "symptom" },
+      {
+        text: "Could not load this library",
+        after: /libop_plugin_atb\.so/,
+        unlessLogHas: ["version mismatch between NNAL and torch_npu"],
+        strength: "symptom"
+      }
     ]
   },
   {
@@ -173,7 +206,11 @@ var CANN_RULES = [
     summary: "The code calls an operator that this CANN does not have.",
     fix: "Use the CANN release that is paired with your torch_npu and vllm-ascend. If the operator is one of vllm-ascend's own, rebuild that with its custom operators.",
     example: "RuntimeError: aclnnFoo or aclnnFooGetWorkspaceSize not in libopapi.so, or libopapi.sonot found.",
-    signatures: [{ text: "not in libopapi.so" }]
+    signatures: [
+      { text: ["not in libopapi", "not in libcust_opapi"] },
+      { text: "undefined symbol", after: /^:? aclnn/ },
+      { text: "please upgrade CANN", before: /\baclnn[A-Z]/, notInWarnings: true }
+    ]
   },
   {
     cause: "kernels-missing-or-wrong-chip",
@@ -187,13 +224,23 @@ var CANN_RULES = [
         text: [
           "Parse dynamic kernel config fail",
           "does not has any binary",
+          "does not have any binary",
           "Cannot find bin of op",
           "Cannot find binary for op",
           "opp_kernel package",
           "binary_info_config.json failed"
         ]
       },
-      { text: "AclOpKernelInit failed", strength: "symptom" }
+      { text: "AclOpKernelInit failed", strength: "symptom" },
+      {
+        ...returnCode([561103], "symptom"),
+        before: new RegExp(`aclnn(?:Inplace)?(?:${BASIC_OPERATORS}) failed, error code is $`)
+      },
+      {
+        text: "No supported Ops kernel and engine are found",
+        after: new RegExp(`optype \\[(?:${BASIC_OPERATORS})\\]`),
+        strength: "symptom"
+      }
     ]
   },
   {
@@ -205,7 +252,7 @@ var CANN_RULES = [
     example: "AttributeError: `np.float_` was removed in the NumPy 2.0 release.",
     signatures: [
       { text: "was removed in the NumPy 2.0", before: /np\.float_\W*$/ },
-      { text: "was removed in the NumPy 2.0", before: /Failed to import Python module/ }
+      { text: "was removed in the NumPy 2.0", near: /Failed to import Python module|\/Ascend\/\S+\.py/ }
     ],
     explains: ["cann-python-deps-missing", "cann-platform-init-failed"]
   },
@@ -218,9 +265,12 @@ var CANN_RULES = [
     example: "EC0010: Failed to import Python module [ModuleNotFoundError: No module named 'decorator'.].",
     signatures: [
       { text: "Failed to import Python module", after: /ModuleNotFoundError|No module named/ },
-      missingModule("(?:tbe|te|te_fusion|op_compile_tool|auto_tune|opc_tool)(?:\\.[\\w.]+)?"),
+      { text: "Failed to import Python module", strength: "symptom" },
+      missingModule("(?:acl|tbe|te|te_fusion|op_compile_tool|auto_tune|opc_tool)(?:\\.[\\w.]+)?"),
       {
-        ...missingModule("numpy|yaml|decorator|scipy|sympy|attrs?|psutil|absl"),
+        ...missingModule(
+          "numpy|yaml|decorator|scipy|sympy|attrs?|psutil|absl|cffi|google(?:\\.protobuf)?|ml_dtypes|cloudpickle|tornado"
+        ),
         near: /torch_npu\/|\/Ascend\/|\btbe\b/
       },
       missingModule("numpy|yaml", "symptom")
@@ -246,7 +296,11 @@ var CODE_RULES = [
     summary: "An operator does not take this data type on this chip.",
     fix: "Cast to a type in the list that the error gives. The 310P and the first 910 have no bfloat16: use float16 or float32.",
     example: "EZ1001: self not implemented for DT_BFLOAT16, should be in dtype support list [DT_FLOAT16,DT_FLOAT]",
-    signatures: [{ text: ["not implemented for DT_", "should be in dtype support list"] }]
+    signatures: [
+      { text: ["not implemented for DT_", "should be in dtype support list"] },
+      { text: "data type DT_BF", after: /^\w+ of (?:in|out)put \S+ is not supported/, strength: "symptom" },
+      { text: "Your setup doesn't support bf16", strength: "symptom" }
+    ]
   },
   {
     cause: "cuda-only-code",
@@ -256,7 +310,20 @@ var CODE_RULES = [
     fix: 'Use `torch.npu` or device-neutral calls, and `attn_implementation="sdpa"` in place of flash_attn.',
     example: "AssertionError: Torch not compiled with CUDA enabled",
     signatures: [
-      { text: ["Torch not compiled with CUDA enabled", "Found no NVIDIA driver on your system"], notInWarnings: true },
+      {
+        text: [
+          "Torch not compiled with CUDA enabled",
+          "Found no NVIDIA driver on your system",
+          "No CUDA GPUs are available",
+          "not linked with support for cuda devices",
+          "without ATen_cuda library",
+          "with arguments from the 'CUDA' backend",
+          "Attempting to deserialize object on a CUDA device",
+          "ProcessGroupNCCL is only supported with GPUs",
+          "FlashAttention2 has been toggled on, but it cannot be used"
+        ],
+        notInWarnings: true
+      },
       { text: "module 'torch._C' has no attribute '_cuda_" },
       { text: "Distributed package doesn't have NCCL built in" },
       missingModule("flash_attn\\w*(?:\\.[\\w.]+)?"),
@@ -273,7 +340,23 @@ var CODE_RULES = [
     summary: "An operator was given tensors on different devices.",
     fix: "Move the inputs to the model's device. The traceback names the call.",
     example: "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cpu and npu:0!",
-    signatures: [{ text: ["Expected all tensors to be on the same device", "Expected NPU tensor, please check"] }]
+    signatures: [
+      {
+        text: [
+          "Expected all tensors to be on the same device",
+          "Expecting all tensors on the same device",
+          "Expected NPU tensor, please check",
+          "tensors to be NPU tensors, but",
+          "should be either on cpu or on the same device",
+          "device type tensor to numpy"
+        ]
+      },
+      // torch words a clash of devices as one of types. With `npu` on both sides, it is one.
+      {
+        text: "Input type (",
+        after: /^(?:[\w.]*npu[\w.]*\) and weight type \((?![\w.]*npu)|(?![\w.]*npu)[\w.]+\) and weight type \([\w.]*npu)/
+      }
+    ]
   },
   {
     cause: "fork-after-npu-init",
@@ -319,7 +402,9 @@ var DEVICE_RULES = [
     example: "dcmi model initialized failed, because the device is used. ret is -8020",
     signatures: [
       { text: ["ret is -8020", "ret is -8005", "because the device is used", "EL0005"] },
-      { text: "Get physical device number failed" }
+      { text: "Get physical device number failed" },
+      { text: ["drvRet=87", "drvRetCode=87"], after: /^(?!\d)/ },
+      { text: "while adding custom device", after: /^ "\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ }
     ]
   },
   {
@@ -330,8 +415,11 @@ var DEVICE_RULES = [
     fix: "Run on another card, and have this one's driver, firmware and health inspected (`npu-smi info -t health`).",
     example: "NPU function error: c10_npu::SetDevice(device_id_), error code is 507033",
     signatures: [
-      returnCode([507033, 507899, 507008], "symptom"),
-      { text: ["DeviceOpen failed", "Failed to open device, retCode"], strength: "symptom" }
+      returnCode([507033, 507899, 507008, 507010], "symptom"),
+      {
+        text: ["DeviceOpen failed", "Failed to open device, retCode", "TsdOpen failed", "EL0001"],
+        strength: "symptom"
+      }
     ]
   },
   {
@@ -344,7 +432,9 @@ var DEVICE_RULES = [
     signatures: [
       returnCode([107001], "cause"),
       { text: "visible device", after: /invalid device/ },
-      { text: "must be configured in ascending order" },
+      {
+        text: ["must be configured in ascending order", "Error setting ASCEND_RT_VISIBLE_DEVICES", "[device id error]"]
+      },
       { text: ["Invalid device ID", "AssertionError: Invalid device id"], strength: "symptom" },
       { text: "set ASCEND_RT_VISIBLE_DEVICES", after: /^:\S* error/ }
     ]
@@ -371,7 +461,15 @@ var DEVICE_RULES = [
     example: "RuntimeError: NPU out of memory. Tried to allocate 5.03 GiB (NPU 3; 60.96 GiB total capacity; 1.32 GiB free; 57.55 GiB reserved in total by PyTorch)",
     signatures: [
       { text: "NPU out of memory", after: { test: (text) => !MOSTLY_HELD_BY_OTHERS.test(text) } },
-      { text: ["EL0004", "Call rtMalloc fail"], strength: "symptom" },
+      {
+        text: [
+          "EL0004",
+          "Call rtMalloc fail",
+          "Failed to allocate resource[DeviceMemory]",
+          "No available memory for the cache blocks"
+        ],
+        strength: "symptom"
+      },
       returnCode([207001], "symptom")
     ]
   },
@@ -383,7 +481,6 @@ var DEVICE_RULES = [
     fix: "Run `doctor`: CANN may not be loaded, the cards not mapped, torch_npu missing, or a CUDA torch installed. `smoke-test` fails a step that ran elsewhere.",
     example: "npu_available False",
     signatures: [
-      { text: "Two accelerators cannot be used at the same time" },
       {
         text: ["npu_available", "torch.npu.is_available()"],
         after: /^(?::| is| returned| 为)? False\b/,
@@ -417,7 +514,7 @@ var DISTRIBUTED_RULES = [
     signatures: [
       { text: ["EJ0003", "EI0019", "Error_Bind_IP_Port", "Failed to bind the IP port", "have been bound already"] },
       { text: "already been bound", before: /\bport\b/ },
-      { text: ["Address already in use", "address already in use", "EADDRINUSE"], notInWarnings: true },
+      { text: ["Address already in use", "address already in use", "EADDRINUSE", "\u5730\u5740\u5DF2\u5728\u4F7F\u7528"], notInWarnings: true },
       { text: "specific port[", after: /^\d+\] fail/ }
     ]
   },
@@ -440,7 +537,9 @@ var DISTRIBUTED_RULES = [
         ],
         strength: "symptom"
       },
-      returnCode([507048], "symptom")
+      returnCode([507048], "symptom"),
+      // A stream also times out on an operator that hangs.
+      { ...returnCode([507046, 107020], "symptom"), near: /HCCL|[Hh]ccl/ }
     ]
   },
   {
@@ -451,7 +550,12 @@ var DISTRIBUTED_RULES = [
     fix: "Start a fresh cluster with CANN loaded, check that `ray status` lists NPU, and ask for `NPU` resources (verl: `trainer.device=npu`).",
     example: "ValueError: Current node has no NPU available.",
     signatures: [
-      { text: "Current node has no NPU available" },
+      { text: ["Current node has no NPU available", "Current node has no GPU available"] },
+      {
+        text: ["number of required NPUs exceeds", "Cannot provide a placement group of"],
+        strength: "symptom",
+        notInWarnings: true
+      },
       { text: "No available node types can fulfill resource request", after: /[GN]PU/, strength: "symptom" },
       { text: ["Total available GPUs 0", "Total available NPUs 0"], after: /^(?:\.0)? is less than/ }
     ]
@@ -459,6 +563,8 @@ var DISTRIBUTED_RULES = [
 ];
 
 // src/diagnose/rules/host.ts
+var REFUSALS = ["Permission denied", "Read-only file system", "\u6743\u9650\u4E0D\u591F"];
+var NEEDED_PATH = /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/;
 var HOST_RULES = [
   {
     cause: "static-tls-block",
@@ -499,7 +605,9 @@ var HOST_RULES = [
     summary: "A disk is full.",
     fix: "Free space, also under `TMPDIR`; `ascend-ci prune` trims the store. A CANN toolkit alone can need over 10 GB.",
     example: "OSError: [Errno 28] No space left on device",
-    signatures: [{ text: ["No space left on device", "no space left on device", "Disk quota exceeded"] }]
+    signatures: [
+      { text: ["No space left on device", "no space left on device", "Disk quota exceeded", "\u8BBE\u5907\u4E0A\u6CA1\u6709\u7A7A\u95F4"] }
+    ]
   },
   {
     cause: "host-out-of-memory",
@@ -521,8 +629,9 @@ var HOST_RULES = [
     fix: "Run from a writable folder, as a user who has a passwd entry and is in the group of `/dev/davinci*` (usually HwHiAiUser).",
     example: "PermissionError: [Errno 13] Permission denied: '//kernel_meta'",
     signatures: [
-      { text: "Permission denied", after: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
-      { text: "Permission denied", before: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
+      { text: REFUSALS, after: NEEDED_PATH },
+      { text: REFUSALS, before: NEEDED_PATH },
+      { text: "getpwuid(): uid not found", strength: "symptom", notInWarnings: true },
       { text: "ra init failed", after: /^, ?return\[19\]/ }
     ]
   },
@@ -557,6 +666,11 @@ var HOST_RULES = [
 // src/diagnose/rules/packages.ts
 var TORCH_NPU = /^ torch[-_]npu(?![\w-])/;
 var TORCH_STACK = "torch(?:[-_]npu|vision|audio)?";
+var WHILE_LOADING = {
+  near: /Failed to load the backend extension: torch_npu/,
+  strength: "symptom",
+  notInWarnings: true
+};
 var PACKAGE_RULES = [
   {
     cause: "torch-npu-mismatch",
@@ -573,7 +687,11 @@ var PACKAGE_RULES = [
       },
       { text: "undefined symbol", after: /^:? _Z[A-Z]{1,4}(?:7c10_npu|6at_npu|9torch_npu|8c10d_npu)/ },
       { text: "module 'torch_npu", after: /^[\w.]*' has no attribute/, before: /(?<!partially initialized )$/ },
-      { text: "'_OpNamespace' 'npu' object has no attribute" }
+      { text: "'_OpNamespace' 'npu' object has no attribute" },
+      { text: "cannot import name", after: /^ '\w+' from 'torch_npu[.']/, strength: "symptom", notInWarnings: true },
+      { text: "cannot import name", after: /^ '\w+' from 'torch[.']/, ...WHILE_LOADING },
+      { text: "has no attribute", before: /Error: module 'torch(?:\.[\w.]+)?' $/, ...WHILE_LOADING },
+      { ...missingModule("torch\\.[\\w.]+"), ...WHILE_LOADING }
     ]
   },
   {
@@ -584,8 +702,14 @@ var PACKAGE_RULES = [
     fix: "Reinstall the matched stack. Keep the guard of `setup-torch-npu` on, or install the offending package with `--no-deps`.",
     example: "torch-npu 2.7.1 requires torch==2.7.1, but you have torch 2.8.0 which is incompatible.",
     signatures: [
-      { text: "but you have torch ", before: /torch[-_]npu \S+ requires torch\b\S* $/, strength: "hint" },
-      { text: "operator torchvision::nms does not exist" }
+      {
+        text: "but you have torch ",
+        before: /torch[-_]npu \S+ (?:requires|has requirement) torch\b\S* $/,
+        strength: "hint"
+      },
+      { text: "`torch-npu` requires `torch=", after: /^\S+, but /, strength: "hint" },
+      { text: ["operator torchvision::nms does not exist", "Two accelerators cannot be used at the same time"] },
+      { text: "module 'torchvision' has no attribute 'extension'", strength: "symptom" }
     ],
     explains: ["torch-npu-mismatch"]
   },
@@ -606,7 +730,8 @@ var PACKAGE_RULES = [
         text: "depends on torch",
         after: /^(?:[-_]npu|vision|audio)? ?[=<>~]/,
         near: /ResolutionImpossible|conflicting dependencies|unsatisfiable/
-      }
+      },
+      { text: "No matching distribution found for", after: /^ torch==[\d.]+\+cpu/ }
     ]
   },
   {
@@ -621,9 +746,14 @@ var PACKAGE_RULES = [
         text: [
           "No matching distribution found for",
           "a version that satisfies the requirement",
-          "there is no version of"
+          "there is no version of",
+          "there are no versions of"
         ],
         after: TORCH_NPU
+      },
+      {
+        text: ["is not a supported wheel", "has no wheels with a matching", "was not found in the package registry"],
+        before: /\btorch[-_]npu(?:[-=<>]\S*\d\S*)? $/
       }
     ],
     explains: ["pip-resolution-conflict"]
@@ -637,7 +767,12 @@ var PACKAGE_RULES = [
     example: "AttributeError: module 'triton' has no attribute 'language'",
     signatures: [
       { text: "module 'triton' has no attribute", notInWarnings: true },
-      missingModule("triton\\._C\\.libtriton\\.ascend[\\w.]*"),
+      missingModule("triton\\.(?:_C\\.libtriton|backends)\\.ascend[\\w.]*"),
+      {
+        text: ["'triton._C.libtriton' is not a package", "0 active drivers ([])"],
+        strength: "symptom",
+        notInWarnings: true
+      },
       {
         text: "cannot import name",
         after: /^ '\w+' from 'triton(?:\._C|\.backends|\.triton_patch|')/,
@@ -700,6 +835,7 @@ var PACKAGE_RULES = [
       { text: "We couldn't connect to 'http" },
       { text: "outgoing traffic has been disabled" },
       { text: ["LocalEntryNotFoundError: ", "OfflineModeIsEnabled: "] },
+      { text: "Couldn't reach ", after: /^'\S+' on the Hub/, notInWarnings: true },
       {
         text: "ConnectionPool(host=",
         after: /^'(?:[\w.-]+\.)?(?:huggingface\.co|hf\.co|hf-mirror\.com|modelscope\.cn)'/,
@@ -785,13 +921,13 @@ import { createReadStream, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { setFlagsFromString } from "node:v8";
-import { createGunzip } from "node:zlib";
+import { constants, createGunzip } from "node:zlib";
 
 // src/diagnose/misleading.ts
-var VLLM_CUDA_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$/;
-var WARNING = /\bWARN(?:ING)?\b|\b\w*Warning:|\[W\d* |\bwarning:|\b(?:INFO|DEBUG)\b|\bRetrying\b/;
+var VLLM_CUDA_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$|Failed to import Triton kernels/;
+var WARNING = /\b(?:WARN(?:ING)?|INFO|DEBUG|Retrying)\b|[Ww]arning ?[:\]]|\[(?:warn|info|debug)\]|\[W\d* |\b[IW]\d{4} \d\d:/;
 var ERROR = /\b(?:ERROR|CRITICAL|FATAL)\b/;
-var QUOTED_SOURCE = /(?: {4}|\braise [\w.]+\(|\bif |\belif )f?["'][^"']*$/;
+var QUOTED_SOURCE = /(?: {4}|\b(?:raise [\w.]+|print|warn|warning)\(|\bif |\belif )f?["'][^"']*$/;
 function isHarmless(before) {
   return VLLM_CUDA_PROBE.test(before) || QUOTED_SOURCE.test(before);
 }
@@ -923,7 +1059,7 @@ var MOST_LOGS = 64;
 async function readLog(path) {
   setFlagsFromString("--semi-space-growth-factor=1");
   const file = createReadStream(path);
-  const bytes = path.endsWith(".gz") ? pipeline(file, createGunzip(), () => {
+  const bytes = path.endsWith(".gz") ? pipeline(file, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {
   }) : file;
   const scanner = new Scanner(path);
   let decoder;
@@ -942,7 +1078,21 @@ async function readLog(path) {
     ending: isCut ? last.replace(/^.{0,4000}\r?\n|^\S*/, "[earlier lines left out]\n") : last
   };
 }
-function logsUnder(folder, sinceMs = 0) {
+async function readLogsUnder(job, folder, sinceMs = 0) {
+  const logs = [];
+  for (const path of logsUnder(folder, sinceMs)) {
+    try {
+      logs.push(await readLog(path));
+    } catch (error) {
+      job.warning(unreadable(path, error));
+    }
+  }
+  return logs;
+}
+function unreadable(path, error) {
+  return `The log ${path} cannot be read: ${messageOf(error).split(",")[0]}.`;
+}
+function logsUnder(folder, sinceMs) {
   const walk = (parent) => listFolder(parent).flatMap((name) => {
     const path = join(parent, name);
     try {
@@ -990,7 +1140,8 @@ export {
   diagnosisFor,
   isConclusive,
   readLog,
-  logsUnder,
+  readLogsUnder,
+  unreadable,
   isGeneric,
   explainFailure
 };

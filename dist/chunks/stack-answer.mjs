@@ -255,7 +255,7 @@ function cannChoices({ cann: request, installed, tables }, layers, build) {
   const newest = releases[0] ?? matching[0];
   if (newest === void 0) throw noMatch("CANN", `${request?.text}`, tables.cann);
   const attested = [...pairsOf(layers.rl?.row), ...pairsOf(layers.plugin?.row)].map(({ cann }) => cann);
-  const home = homeCann(tables, build);
+  const home = likelyCann(tables, build);
   const paired = home && (releases.find((version) => coversCann(home, version)) ?? home.replace(/x$/, "0"));
   const named = [...attested, ...paired ? [paired] : []].filter((version) => request?.matches(version) ?? true);
   return [.../* @__PURE__ */ new Set([...named, newest])];
@@ -266,6 +266,10 @@ function homeCann(tables, { cann, release }) {
   const paired = tables.torchNpu.filter((build) => build.cann && build.release);
   const sibling = paired.find((build) => build.release === family) ?? paired.find((build) => minorVersion(`${build.release}`) === minorVersion(release));
   return sibling?.cann;
+}
+function likelyCann(tables, build) {
+  const release = isPrerelease(build.version) ? buildOf(tables, build.version.replace(/(?:rc|\.dev)\d.*/, "")) : build;
+  return homeCann(tables, build) ?? homeCann(tables, release);
 }
 function patchedCann(tables, cann) {
   const series = `${cannSeries(cann)}.`;
@@ -470,7 +474,7 @@ function disturbance({ installed }, { isInstalled, build, torch }) {
   return torch === installed.torch ? 2 : 3;
 }
 function generationsApart({ tables }, { build, cann }) {
-  const home = homeCann(tables, build)?.replace(/x$/, "0");
+  const home = likelyCann(tables, build)?.replace(/x$/, "0");
   if (home === void 0) return tables.cann.length * 2;
   if (cannSeries(home) === cannSeries(cann)) return 0;
   const newerReleases = (than) => tables.cann.filter(({ version }) => compareCann(version, than) > 0).length;

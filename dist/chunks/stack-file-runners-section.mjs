@@ -5735,7 +5735,7 @@ var require_lexer = __commonJS({
     var flowIndicatorChars = new Set(",[]{}");
     var invalidAnchorChars = new Set(" ,[]{}\n\r	");
     var isNotAnchorChar = (ch) => !ch || invalidAnchorChars.has(ch);
-    var Lexer = class {
+    var Lexer2 = class {
       constructor() {
         this.atEnd = false;
         this.blockScalarIndent = -1;
@@ -6298,7 +6298,7 @@ var require_lexer = __commonJS({
         return yield* this.pushToIndex(i, false);
       }
     };
-    exports.Lexer = Lexer;
+    exports.Lexer = Lexer2;
   }
 });
 
@@ -7359,6 +7359,7 @@ var require_dist = __commonJS({
 // src/stack/file/tree.ts
 var import_yaml = __toESM(require_dist(), 1);
 var MOST_ALIASED_NODES = 2e4;
+var MOST_TOKENS = 3e4;
 function mistake({ file, line }, message, fix) {
   return new BadInput(`${file}, line ${line}: ${message}`, fix);
 }
@@ -7370,12 +7371,13 @@ function readTree(bytes, file) {
     throw new BadInput(`${file} is larger than 1 MB, too large for a stack file.`, "Check that it is the right file.");
   }
   const text = decode(bytes);
+  refuseCrowded(text, file);
   const lines = new import_yaml.LineCounter();
   const options = { schema: "failsafe", lineCounter: lines, uniqueKeys: false, prettyErrors: false };
   const document = (0, import_yaml.parseDocument)(text, options);
   const placeAt = (offset) => ({ file, line: lines.linePos(offset).line });
   const [error] = document.errors;
-  if (error) throw syntaxMistake(error, placeAt(error.pos[0]), text);
+  if (error) throw syntaxMistake(error, placeAt(Math.min(error.pos[0], text.trimEnd().length)), text);
   const anchors = /* @__PURE__ */ new Map();
   let aliasedNodes = 0;
   function convert(node, parent) {
@@ -7416,6 +7418,17 @@ function readTree(bytes, file) {
 function decode(bytes) {
   const encoding = encodingOf(bytes);
   return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n").replace(/[\u00a0\u3000]/g, " ");
+}
+function refuseCrowded(text, file) {
+  let [tokens, line] = [0, 1];
+  for (const token of new import_yaml.Lexer().lex(text)) {
+    if (token.includes("\n")) line += token.split("\n").length - 1;
+    if (token.startsWith('"')) tokens += token.split("\\", MOST_TOKENS).length;
+    else tokens += /^[ \n#]/.test(token) ? 0.1 : 1;
+    if (tokens <= MOST_TOKENS) continue;
+    const message = `the file passes ${MOST_TOKENS} YAML tokens here, too many for a stack file.`;
+    throw mistake({ file, line }, message, "Check that it is the right file.");
+  }
 }
 function syntaxMistake(error, place, text) {
   if (error.code === "MULTIPLE_DOCS") return mistake(place, "a second document starts here.", "Remove the --- line.");

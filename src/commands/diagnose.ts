@@ -31,7 +31,7 @@ export const diagnose = defineCommand({
       job.warning(`There is no log at ${log}, so the job itself is examined.`);
       log = undefined;
     }
-    const findings = log ? await diagnoseLog(log) : await diagnoseJob(job);
+    const findings = log ? await diagnoseLog(job, log) : await diagnoseJob(job);
     const { cause, blame, retry, message, fix } = findings.diagnosis;
     publish({ cause, blame, retry, message, fix });
     present(job, findings.diagnosis);

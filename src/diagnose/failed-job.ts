@@ -11,7 +11,7 @@ import type { JobRecord, StepRecord } from '../system/record.ts';
 import { MINUTE, SECOND } from '../system/units.ts';
 import { type Diagnosis, diagnoseScans, diagnosisFor, isConclusive, NO_CAUSE } from './diagnosis.ts';
 import { isGeneric } from './explain.ts';
-import { logsUnder, type ReadLog, readLog } from './log-file.ts';
+import { type ReadLog, readLogsUnder } from './log-file.ts';
 
 export interface Findings {
   readonly diagnosis: Diagnosis;
@@ -28,8 +28,8 @@ export async function diagnoseJob(job: Job): Promise<Findings> {
   const steps = process.env.RUNNER_TEMP ? earlier : earlier.slice(-1);
   // File times come from a coarser clock than ours.
   const since = steps[0] ? Date.parse(steps[0].startedAt) - SECOND : Date.now() - LOOK_BACK_WITHOUT_A_RECORD;
-  const ownLogs = await readLogs(logsUnder(join(job.folder, 'logs'), since));
-  const cannLogs = await readLogs(logsUnder(cannLogFolder(), since));
+  const ownLogs = await readLogsUnder(job, join(job.folder, 'logs'), since);
+  const cannLogs = await readLogsUnder(job, cannLogFolder(), since);
   const logs = [...ownLogs, ...cannLogs];
 
   const python = await findPython(job).catch(() => undefined);
@@ -47,17 +47,6 @@ export async function diagnoseJob(job: Job): Promise<Findings> {
   const diagnosis =
     killedForMemory(record, stopped) ?? (isConclusive(inCann) ? inCann : undefined) ?? recorded ?? diagnoseScans([]);
   return { diagnosis, logs };
-}
-
-/** A log that is unreadable or has just been rotated away must not end the search. */
-async function readLogs(paths: readonly string[]): Promise<ReadLog[]> {
-  const logs: ReadLog[] = [];
-  for (const path of paths)
-    await readLog(path).then(
-      (log) => logs.push(log),
-      () => {},
-    );
-  return logs;
 }
 
 function cannLogFolder(): string {

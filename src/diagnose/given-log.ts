@@ -1,21 +1,22 @@
-import { BadInput, messageOf } from '../system/failure.ts';
+import { BadInput } from '../system/failure.ts';
 import { isFolder } from '../system/files.ts';
+import type { Job } from '../system/job.ts';
 import { diagnoseScans } from './diagnosis.ts';
 import type { Findings } from './failed-job.ts';
-import { logsUnder, type ReadLog, readLog } from './log-file.ts';
+import { type ReadLog, readLog, readLogsUnder, unreadable } from './log-file.ts';
 
 /** What the user's log, or folder of logs, shows. It may come from another machine, so nothing else is consulted. */
-export async function diagnoseLog(fileOrFolder: string): Promise<Findings> {
-  const logs: ReadLog[] = [];
-  for (const path of isFolder(fileOrFolder) ? logsUnder(fileOrFolder) : [fileOrFolder]) {
-    const fix = 'Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.';
-    if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path) && path === fileOrFolder)
-      throw new BadInput(`${path} is an archive.`, `Unpack it. ${fix}`);
-    try {
-      logs.push(await readLog(path));
-    } catch (error) {
-      throw new BadInput(`The log ${path} cannot be read: ${messageOf(error).split(',')[0]}.`, fix);
-    }
-  }
+export async function diagnoseLog(job: Job, path: string): Promise<Findings> {
+  const logs = isFolder(path) ? await readLogsUnder(job, path) : [await readNamedLog(path)];
   return { diagnosis: diagnoseScans(logs), logs };
+}
+
+async function readNamedLog(path: string): Promise<ReadLog> {
+  const fix = 'Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.';
+  if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path)) throw new BadInput(`${path} is an archive.`, `Unpack it. ${fix}`);
+  try {
+    return await readLog(path);
+  } catch (error) {
+    throw new BadInput(unreadable(path, error), fix);
+  }
 }

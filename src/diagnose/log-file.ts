@@ -2,9 +2,11 @@ import { createReadStream, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
-import { createGunzip } from 'node:zlib';
+import { constants, createGunzip } from 'node:zlib';
 import { encodingOf } from '../system/encoding.ts';
+import { messageOf } from '../system/failure.ts';
 import { listFolder } from '../system/files.ts';
+import type { Job } from '../system/job.ts';
 import { type Scan, Scanner, withoutNoise } from './scanner.ts';
 
 export interface ReadLog extends Scan {
@@ -21,8 +23,10 @@ export async function readLog(path: string): Promise<ReadLog> {
   // Left to grow its young generation, Node 24 holds some 150 MB of chunks that are long done with.
   setFlagsFromString('--semi-space-growth-factor=1');
   const file = createReadStream(path);
-  // A failure of either stream surfaces in the loop below.
-  const bytes = path.endsWith('.gz') ? pipeline(file, createGunzip(), () => {}) : file;
+  // A failure of either stream surfaces in the loop below. An archive that a kill or a full disk cut is read that far.
+  const bytes = path.endsWith('.gz')
+    ? pipeline(file, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {})
+    : file;
   const scanner = new Scanner(path);
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let [older, newer] = ['', ''];
@@ -42,8 +46,25 @@ export async function readLog(path: string): Promise<ReadLog> {
   };
 }
 
+/** One log that is damaged, unreadable or has just been rotated away must not end the search. */
+export async function readLogsUnder(job: Job, folder: string, sinceMs = 0): Promise<ReadLog[]> {
+  const logs: ReadLog[] = [];
+  for (const path of logsUnder(folder, sinceMs)) {
+    try {
+      logs.push(await readLog(path));
+    } catch (error) {
+      job.warning(unreadable(path, error));
+    }
+  }
+  return logs;
+}
+
+export function unreadable(path: string, error: unknown): string {
+  return `The log ${path} cannot be read: ${messageOf(error).split(',')[0]}.`;
+}
+
 /** The newest files under a folder that were written since a time, oldest first. Links are not followed. */
-export function logsUnder(folder: string, sinceMs = 0): string[] {
+function logsUnder(folder: string, sinceMs: number): string[] {
   const walk = (parent: string): { path: string; writtenAt: number }[] =>
     listFolder(parent).flatMap((name) => {
       const path = join(parent, name);

@@ -1,13 +1,14 @@
 /** Each pattern is tried on the part of a line that comes before a signature. */
 
-// vLLM always probes for its CUDA extension, and the reason that it prints looks like a broken torch.
-const VLLM_CUDA_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$/;
+// vLLM always probes for its CUDA extension and kernels, and the reason that it prints looks like a broken stack.
+const VLLM_CUDA_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$|Failed to import Triton kernels/;
 
-const WARNING = /\bWARN(?:ING)?\b|\b\w*Warning:|\[W\d* |\bwarning:|\b(?:INFO|DEBUG)\b|\bRetrying\b/;
+const WARNING =
+  /\b(?:WARN(?:ING)?|INFO|DEBUG|Retrying)\b|[Ww]arning ?[:\]]|\[(?:warn|info|debug)\]|\[W\d* |\b[IW]\d{4} \d\d:/;
 const ERROR = /\b(?:ERROR|CRITICAL|FATAL)\b/;
 
 // A traceback shows source lines, and pytest whole functions, with messages that were never raised.
-const QUOTED_SOURCE = /(?: {4}|\braise [\w.]+\(|\bif |\belif )f?["'][^"']*$/;
+const QUOTED_SOURCE = /(?: {4}|\b(?:raise [\w.]+|print|warn|warning)\(|\bif |\belif )f?["'][^"']*$/;
 
 export function isHarmless(before: string): boolean {
   return VLLM_CUDA_PROBE.test(before) || QUOTED_SOURCE.test(before);

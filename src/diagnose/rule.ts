@@ -46,7 +46,11 @@ export function textsOf(signature: Signature): readonly string[] {
 
 /** The dynamic loader's complaint about a library, given a pattern for its name without `lib` and `.so`. */
 export function missingLibrary(name: string, strength: Strength = 'cause'): Signature {
-  return { text: 'cannot open shared object', before: new RegExp(`\\blib(?:${name})\\.so[.\\d]*: ?$`), strength };
+  return {
+    text: ['cannot open shared object', '无法打开共享对象'],
+    before: new RegExp(`\\blib(?:${name})\\.so[.\\d]*: ?$`),
+    strength,
+  };
 }
 
 /** Python's complaint about a module, given a pattern for its whole dotted name. */

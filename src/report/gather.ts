@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { BadInput } from '../system/failure.ts';
 import { isFolder } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
@@ -48,7 +49,7 @@ function legsOfLastTime(previous: Previous | undefined, date: string): Leg[] {
 function readAttempts(job: Job, { records, matrix }: Sources, date: string): Attempt[] {
   if (isFolder(records))
     return readRecords(records, (text) => job.warning(text)).flatMap((record) => attemptOf(record, date) ?? []);
-  if (!matrix)
+  if (!matrix || existsSync(records))
     throw new BadInput(`There is no folder at ${records}.`, 'Set records to the folder that holds the job records.');
   // When no leg uploads anything, the download creates no folder. That night needs its report most.
   job.warning(`There is no folder at ${records}, so no leg has reported.`);

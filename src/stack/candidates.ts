@@ -110,7 +110,7 @@ function cannChoices({ cann: request, installed, tables }: Question, layers: Lay
   if (newest === undefined) throw noMatch('CANN', `${request?.text}`, tables.cann);
 
   const attested = [...pairsOf(layers.rl?.row), ...pairsOf(layers.plugin?.row)].map(({ cann }) => cann);
-  const home = homeCann(tables, build);
+  const home = likelyCann(tables, build);
   const paired = home && (releases.find((version) => coversCann(home, version)) ?? home.replace(/x$/, '0'));
   const named = [...attested, ...(paired ? [paired] : [])].filter((version) => request?.matches(version) ?? true);
   // The newest of all serves a chip that is younger than the CANN these name.
@@ -126,6 +126,12 @@ export function homeCann(tables: Tables, { cann, release }: TorchNpuBuild): stri
     paired.find((build) => build.release === family) ??
     paired.find((build) => minorVersion(`${build.release}`) === minorVersion(release));
   return sibling?.cann;
+}
+
+/** As `homeCann`; a pre-release that no table places goes with the release that followed it. */
+export function likelyCann(tables: Tables, build: TorchNpuBuild): string | undefined {
+  const release = isPrerelease(build.version) ? buildOf(tables, build.version.replace(/(?:rc|\.dev)\d.*/, '')) : build;
+  return homeCann(tables, build) ?? homeCann(tables, release);
 }
 
 /** The paired release that `cann` patches: 8.3.RC1 for 8.3.RC2. In the 8.0 series each RC was a generation. */

@@ -1,4 +1,4 @@
-import { type Candidate, candidatesOn, homeCann, isAwkward, namedBuilds } from './candidates.ts';
+import { type Candidate, candidatesOn, isAwkward, likelyCann, namedBuilds } from './candidates.ts';
 import { cannSeries, compareCann } from './cann-version.ts';
 import { type Finding, findingsOn } from './grading.ts';
 import { layerChoices } from './layers.ts';
@@ -56,7 +56,7 @@ function disturbance({ installed }: Question, { isInstalled, build, torch }: Can
 
 /** How far the CANN is from the one the build was made for. A build that is too new counts as further. */
 function generationsApart({ tables }: Question, { build, cann }: Candidate): number {
-  const home = homeCann(tables, build)?.replace(/x$/, '0');
+  const home = likelyCann(tables, build)?.replace(/x$/, '0');
   if (home === undefined) return tables.cann.length * 2;
   if (cannSeries(home) === cannSeries(cann)) return 0;
   const newerReleases = (than: string) => tables.cann.filter(({ version }) => compareCann(version, than) > 0).length;

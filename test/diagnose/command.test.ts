@@ -44,11 +44,12 @@ test.each([
   ['UTF-16 without a mark', 'a.log', utf16(LOG)],
   ['UTF-16 appended to UTF-8', 'a.log', Buffer.concat([Buffer.from('start\n'), utf16(LOG)])],
   ['invalid bytes', 'a.log', Buffer.from(LOG.replace(/[^\n -~]/g, '').replaceAll('o', 'o\xc3\xff'), 'latin1')],
-  ['gzip', 'a.log.gz', gzipSync(LOG)],
-  ['a folder', 'logs/job/3_step.txt', LOG],
+  ['gzip, cut short', 'a.log.gz', gzipSync(LOG).subarray(0, -10)],
+  ['a folder that also holds a damaged file', 'logs/job/3_step.txt', LOG],
 ])('%s gives the same answer', async (_name, file, content) => {
   const box = sandbox();
   box.write(`work/${file}`, content);
+  box.write('work/logs/damaged.gz', 'not gzip');
   expect((await box.cli(['diagnose', '--log', file.split('/')[0]])).outputs.cause).toBe('nnal-missing');
 });
 

@@ -44,6 +44,13 @@ test('a mere warning is not made the cause, and does not hide the exception', as
   });
 });
 
+test.each([undefined, 'timeout'])('a warning about the environment leaves the cause %s as it is', async (cause) => {
+  for (const mark of ['Warning :', 'Warning:', '[Warning]', 'WARNING']) {
+    const tail = `${mark} ASCEND_HOME_PATH environment variable is not set.\nstep 1`;
+    expect(await describeWith({ cause, tail }), mark).toMatchObject({ cause: cause ?? 'none', fix: 'Read the log.' });
+  }
+});
+
 test('an error that is only quoted in the message is recognised, and not quoted twice', async () => {
   const failure = new Failure(`Its check failed. ${PORT_TAKEN}`, { cause: 'build-check-failed', fix: 'Look.' });
   const { cause, message } = await describeFailure(failure);

@@ -23,6 +23,11 @@ export const HARMLESS = [
   `                "Cannot re-initialize NPU in forked subprocess. To use NPU with "`,
   `            raise AssertionError("Torch not compiled with CUDA enabled")`,
   `UserWarning: Failed to initialize NumPy: No module named 'numpy'`,
+  'Warning : ASCEND_HOME_PATH environment variable is not set.',
+  `W0102 03:04:05.678000 12 torch/utils/cpp_extension.py:118] No CUDA GPUs are available`,
+  `[2025-01-02 03:04:05] [warning] No module named 'peft'`,
+  `  warnings.warn(f"No space left on device: {path}")`,
+  `ERROR 01-02 03:04:05 [config.py:29] Failed to import Triton kernels. Error: cannot import name 'knobs' from 'triton'`,
   'npu_available True',
   'Killed',
 ];

@@ -41,6 +41,7 @@ test.each(HARMLESS)('no cause is given for: %s', (line) => {
 
 const outOfMemory = (free: string, reserved: string) =>
   `RuntimeError: NPU out of memory. Tried to allocate 2.00 GiB (NPU 0; 60.96 GiB total capacity; 1.00 GiB already allocated; ${free} free; ${reserved} reserved in total by PyTorch)`;
+const NOT_LOADED = 'RuntimeError: Failed to load the backend extension: torch_npu.';
 const FAILED_BUILD = "Command '['cmake', '--build', '.', '-j=192', '--target=_C']' returned non-zero exit status 1";
 
 test.each([
@@ -68,6 +69,46 @@ test.each([
   ],
   ['shm-too-small', 'RuntimeError: unable to write to file </torch_123_456>: No space left on device (28)'],
   ['cuda-only-code', "ModuleNotFoundError: No module named 'flash_attn.bert_padding'"],
+  ['cann-env-not-loaded', 'ImportError: libhccl.so: 无法打开共享对象文件: 没有那个文件或目录'],
+  [
+    'cann-env-not-loaded',
+    "Exception: ASCEND_OPP_PATH : /x does not exist. If exist, please run 'source set_env.sh' in the CANN installation path.",
+  ],
+  ['nnal-missing', 'OSError: Could not load this library: /v/torch_npu/lib/libop_plugin_atb.so'],
+  [
+    'nnal-version-mismatch',
+    'OSError: Could not load this library: libop_plugin_atb.so\nOSError: a version mismatch between NNAL and torch_npu.',
+  ],
+  ['aclnn-op-not-found', 'RuntimeError: Get aclnnQuantGroupedMatmulDequantWeightNZ failed, please upgrade CANN.'],
+  ['kernels-missing-or-wrong-chip', 'call aclnnInplaceZero failed, error code is 561103'],
+  [
+    'kernels-missing-or-wrong-chip',
+    'EZ3003: No supported Ops kernel and engine are found for [OnesLike1], optype [OnesLike].',
+  ],
+  ['cann-python-deps-missing', "ModuleNotFoundError: No module named 'acl'"],
+  ['npu-busy-or-not-mapped', 'error code is 507899\nCall halGetDeviceInfo failed: drvRet=87, module type=0'],
+  ['driver-device-error', 'Device_Absent/Abnormal(EL0001): Device not found or invalid.'],
+  ['invalid-device-id', 'Exception: Error setting ASCEND_RT_VISIBLE_DEVICES: local range: [8, 12)'],
+  ['hccl-peer-timeout', 'export HCCL_EXEC_TIMEOUT=17340\nwait for device failed, runtime result = 507046.'],
+  ['soc-version-wrong', 'RuntimeError: Unsupported SOC version: Ascend310B4'],
+  ['torch-npu-mismatch', `ImportError: cannot import name 'x' from 'torch._inductor.utils'\n${NOT_LOADED}`],
+  ['torch-npu-mismatch', `AttributeError: module 'torch._C' has no attribute '_get_accelerator'\n${NOT_LOADED}`],
+  ['pip-replaced-torch', 'The package `torch-npu` requires `torch==2.7.1`, but `2.8.0` is installed'],
+  ['pip-replaced-torch', 'RuntimeError: Two accelerators cannot be used at the same time in PyTorch: npu and cuda.'],
+  ['pip-resolution-conflict', 'ERROR: No matching distribution found for torch==2.9.0+cpu'],
+  [
+    'torch-npu-wheel-not-found',
+    'ERROR: torch_npu-2.1.0-cp39-cp39-linux_aarch64.whl is not a supported wheel on this platform.',
+  ],
+  ['torch-npu-wheel-not-found', 'Because torch-npu==2.1.0 has no wheels with a matching Python ABI tag'],
+  ['triton-clash', 'RuntimeError: 0 active drivers ([]). There should only be one.'],
+  [
+    'tensor-on-wrong-device',
+    'RuntimeError: Input type (torch.FloatTensor) and weight type (npuFloatType) should be the same',
+  ],
+  ['cuda-only-code', 'ValueError: ProcessGroupNCCL is only supported with GPUs, no GPUs found!'],
+  ['runner-user-permissions', "KeyError: 'getpwuid(): uid not found: 1000'"],
+  ['build-prerequisite-missing', "FileNotFoundError: [Errno 2] No such file or directory: 'cmake'"],
   // What people meet when they set a machine up by hand.
   ['container-not-started', 'docker: Error response from daemon: No such image: sha256:0123.'],
   ['container-not-started', 'Error response from daemon: container 0123abcd is not running'],
@@ -88,6 +129,10 @@ test.each([
   ['npu-not-used', 'boosted_param_device cpu'],
   ['port-in-use', 'OSError: [Errno 98] Address already in use'],
   // Too general to name a cause.
+  ['none', 'call aclnnCausalConv1d failed, error code is 561103'],
+  ['none', 'wait for device failed, runtime result = 507046.'],
+  ['none', "AttributeError: module 'torch' has no attribute 'tensr'"],
+  ['none', 'RuntimeError: Input type (npuFloatType) and weight type (npuHalfType) should be the same'],
   ['none', FAILED_BUILD.replace('192', '8')],
   [
     'none',

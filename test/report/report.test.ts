@@ -253,6 +253,7 @@ describe('records that cannot be trusted', () => {
 
 test.each([
   ['no folder', ['--records', 'absent'], 'There is no folder'],
+  ['a file for the folder', ['--records', '../cut.json', '--matrix', '{"include":[{}]}'], 'There is no folder'],
   ['no record', ['--records', '.'], 'There is no job record'],
   ['a matrix that is not JSON', ['--records', '.', '--matrix', '{include'], 'matrix cannot be read'],
   ['one leg for the matrix', ['--records', '.', '--matrix', '{"name":"a"}'], 'no include list'],

@@ -1,6 +1,8 @@
 // The tables only grow, so these tests name released versions, or versions that will never be released.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { chipOfName } from '../../src/npu/chip-names.ts';
+import { CHIP_ALIASES } from '../../src/stack/hardware.ts';
 import { resolveStack } from '../../src/stack/resolver.ts';
 import { tablesWith } from '../../src/stack/tables.ts';
 import { BadInput } from '../../src/system/failure.ts';
@@ -18,6 +20,15 @@ describe('grades', () => {
     ['9.1.0', '2.9.0.post2', 'compatible', 'ColossalAI'],
   ])('CANN %s with torch_npu %s is %s, as pinned by %s', (cann, torchNpu, grade) => {
     expect(resolveStack(pair(cann, torchNpu)).grade).toBe(grade);
+  });
+
+  it('puts a pre-release of torch_npu on the CANN of the release that followed it', () => {
+    expect(resolveStack({ 'torch-npu-version': '2.5.1rc1' })).toMatchObject({ cann: '8.1.RC1', grade: 'unverified' });
+  });
+
+  it('takes the model that npu-smi prints for its chip family', () => {
+    for (const model of ['910B1', '910B3', '910B4-1', '310P3', '310B4', '910ProB'])
+      expect(CHIP_ALIASES[model.toLowerCase()], model).toBe(chipOfName(model));
   });
 
   it('pairs every row of Huawei’s table', () => {

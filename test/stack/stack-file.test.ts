@@ -106,6 +106,21 @@ describe('mistakes', () => {
     }
   });
 
+  it('refuses a crowded file under 1 MB before parsing it, and has room for comments', () => {
+    for (const [start, piece] of [
+      ['store: [', 'a,'],
+      ['', ']'],
+      ['store: "', '\\q'],
+    ]) {
+      expect(complaint(start + piece.repeat(100_000))).toMatch(/line 1: the file passes 30000/);
+    }
+    expect(complaint(`${'#\n'.repeat(31_000)}chp: a3`)).toMatch(/line 31001: "chp"/);
+  });
+
+  it('quotes the last line for a bracket that is never closed', () => {
+    expect(complaint('chip: a3\nwheels: [a\n\n')).toMatch(/line 2: "wheels: \[a"/);
+  });
+
   it('answers a damaged file with a BadInput or a result, never a crash', () => {
     const edit = fc.tuple(
       fc.nat(SAMPLE.length),

@@ -1,5 +1,7 @@
 import type { Rule } from '../rule.ts';
 
+const BUILD_TOOLS = ['cmake', 'g++', 'c++', 'gcc'];
+
 export const BUILD_RULES: readonly Rule[] = [
   {
     cause: 'soc-version-wrong',
@@ -16,6 +18,9 @@ export const BUILD_RULES: readonly Rule[] = [
           'Can not support soc_version',
           'Unsupported soc_version',
           'Unsupported soc version',
+          'Unsupported SOC version',
+          'Unsupported SoC Version',
+          "Cannot find option named 'Ascend",
           'Undefined soc_version',
         ],
       },
@@ -37,10 +42,26 @@ export const BUILD_RULES: readonly Rule[] = [
           'CMAKE_C_COMPILER not set',
           'CMAKE_MAKE_PROGRAM is not set',
           'Could NOT find Torch_npu',
+          'Cannot find CMake executable',
+          'Ninja is required to load C++ extensions',
+          'with a too old version of GCC',
         ],
       },
-      { text: 'fatal error: ', after: /^'?(?:torch_npu\/\S+|numa\.h|Python\.h)(?:: No such file|' file not found)/ },
-      { text: ['cmake', 'g++', 'c++', 'gcc'].map((tool) => `${tool}: command not found`), strength: 'symptom' },
+      {
+        text: ['fatal error: ', '致命错误：'],
+        after:
+          /^'?(?:(?:torch_npu|acl|pybind11)\/\S+|numa\.h|Python\.h)(?:: No such file|' file not found|[:：] ?没有那个文件)/,
+      },
+      { text: 'or higher is required', before: /\bCMake [\d.]+ $/ },
+      {
+        text: BUILD_TOOLS.flatMap((tool) => [
+          `${tool}: command not found`,
+          `No such file or directory: '${tool}'`,
+          `command '${tool}' failed: No such file`,
+        ]),
+        strength: 'symptom',
+        notInWarnings: true,
+      },
       { text: "Invalid version: '0.1-ascend" },
     ],
   },
@@ -55,6 +76,8 @@ export const BUILD_RULES: readonly Rule[] = [
       {
         text: [
           'Killed signal terminated program',
+          '已杀死 signal terminated program',
+          'unable to execute command: Killed',
           'Killed (program cc1',
           'virtual memory exhausted',
           'cc1plus: out of memory',
@@ -64,7 +87,7 @@ export const BUILD_RULES: readonly Rule[] = [
       {
         text: 'returned non-zero exit status',
         before: /'cmake', '--build'.*'-j=?(?:6[4-9]|[7-9]\d|\d{3,})'/,
-        unlessLogHas: [': error: ', 'fatal error: ', 'CMake Error', 'undefined reference to'],
+        unlessLogHas: [': error: ', 'fatal error: ', '错误：', 'CMake Error', 'undefined reference to'],
         strength: 'hint',
       },
     ],

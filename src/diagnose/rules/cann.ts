@@ -1,7 +1,10 @@
-import { missingLibrary, missingModule, type Rule } from '../rule.ts';
+import { missingLibrary, missingModule, type Rule, returnCode } from '../rule.ts';
 
 const TOOLKIT_LIBRARIES =
-  'hccl\\w*|hcomm|ascendcl|ascend_(?!hal)\\w+|ascendalog|acl_\\w+|aclnn\\w*|opapi\\w*|nnopbase|ge_\\w+|graph(?:_base)?|msprofiler|profapi|error_manager|tiling_api';
+  'hccl\\w*|hcomm|ascendcl|ascend_(?!hal)\\w+|ascendalog|acl_\\w+|aclnn\\w*|opapi\\w*|nnopbase|ge_\\w+|graph(?:_base)?|msprofiler|profapi|error_manager|tiling_api|exe_graph|opp_registry|metadef|unified_dlog|fmk_\\w+';
+
+/** Every chip has these, so their absence is not that of one unusual operator. */
+const BASIC_OPERATORS = 'Zeros?(?:Like)?|Ones?(?:Like)?|Fill(?:Scalar)?|Normal|Arange';
 
 export const CANN_RULES: readonly Rule[] = [
   {
@@ -15,7 +18,7 @@ export const CANN_RULES: readonly Rule[] = [
       missingLibrary(TOOLKIT_LIBRARIES),
       // The driver ships these too.
       missingLibrary('c_sec|mmpa', 'symptom'),
-      { text: "Please run 'source set_env.sh' in the CANN installation path", strength: 'symptom' },
+      { text: "'source set_env.sh' in the CANN installation path", strength: 'symptom' },
       {
         text: ['ASCEND_HOME_PATH', 'ASCEND_OPP_PATH'],
         after: /^'?(?: environment variable)? is not set/,
@@ -35,6 +38,12 @@ export const CANN_RULES: readonly Rule[] = [
     signatures: [
       missingLibrary('atb\\w*|asdops\\w*|mki|lcal'),
       { text: 'Please check that the nnal package is installed', strength: 'symptom' },
+      {
+        text: 'Could not load this library',
+        after: /libop_plugin_atb\.so/,
+        unlessLogHas: ['version mismatch between NNAL and torch_npu'],
+        strength: 'symptom',
+      },
     ],
   },
   {
@@ -56,7 +65,11 @@ export const CANN_RULES: readonly Rule[] = [
     summary: 'The code calls an operator that this CANN does not have.',
     fix: "Use the CANN release that is paired with your torch_npu and vllm-ascend. If the operator is one of vllm-ascend's own, rebuild that with its custom operators.",
     example: 'RuntimeError: aclnnFoo or aclnnFooGetWorkspaceSize not in libopapi.so, or libopapi.sonot found.',
-    signatures: [{ text: 'not in libopapi.so' }],
+    signatures: [
+      { text: ['not in libopapi', 'not in libcust_opapi'] },
+      { text: 'undefined symbol', after: /^:? aclnn/ },
+      { text: 'please upgrade CANN', before: /\baclnn[A-Z]/, notInWarnings: true },
+    ],
   },
   {
     cause: 'kernels-missing-or-wrong-chip',
@@ -70,6 +83,7 @@ export const CANN_RULES: readonly Rule[] = [
         text: [
           'Parse dynamic kernel config fail',
           'does not has any binary',
+          'does not have any binary',
           'Cannot find bin of op',
           'Cannot find binary for op',
           'opp_kernel package',
@@ -77,6 +91,15 @@ export const CANN_RULES: readonly Rule[] = [
         ],
       },
       { text: 'AclOpKernelInit failed', strength: 'symptom' },
+      {
+        ...returnCode([561103], 'symptom'),
+        before: new RegExp(`aclnn(?:Inplace)?(?:${BASIC_OPERATORS}) failed, error code is $`),
+      },
+      {
+        text: 'No supported Ops kernel and engine are found',
+        after: new RegExp(`optype \\[(?:${BASIC_OPERATORS})\\]`),
+        strength: 'symptom',
+      },
     ],
   },
   {
@@ -88,7 +111,7 @@ export const CANN_RULES: readonly Rule[] = [
     example: 'AttributeError: `np.float_` was removed in the NumPy 2.0 release.',
     signatures: [
       { text: 'was removed in the NumPy 2.0', before: /np\.float_\W*$/ },
-      { text: 'was removed in the NumPy 2.0', before: /Failed to import Python module/ },
+      { text: 'was removed in the NumPy 2.0', near: /Failed to import Python module|\/Ascend\/\S+\.py/ },
     ],
     explains: ['cann-python-deps-missing', 'cann-platform-init-failed'],
   },
@@ -101,9 +124,12 @@ export const CANN_RULES: readonly Rule[] = [
     example: "EC0010: Failed to import Python module [ModuleNotFoundError: No module named 'decorator'.].",
     signatures: [
       { text: 'Failed to import Python module', after: /ModuleNotFoundError|No module named/ },
-      missingModule('(?:tbe|te|te_fusion|op_compile_tool|auto_tune|opc_tool)(?:\\.[\\w.]+)?'),
+      { text: 'Failed to import Python module', strength: 'symptom' },
+      missingModule('(?:acl|tbe|te|te_fusion|op_compile_tool|auto_tune|opc_tool)(?:\\.[\\w.]+)?'),
       {
-        ...missingModule('numpy|yaml|decorator|scipy|sympy|attrs?|psutil|absl'),
+        ...missingModule(
+          'numpy|yaml|decorator|scipy|sympy|attrs?|psutil|absl|cffi|google(?:\\.protobuf)?|ml_dtypes|cloudpickle|tornado',
+        ),
         near: /torch_npu\/|\/Ascend\/|\btbe\b/,
       },
       missingModule('numpy|yaml', 'symptom'),

@@ -8,7 +8,11 @@ export const CODE_RULES: readonly Rule[] = [
     summary: 'An operator does not take this data type on this chip.',
     fix: 'Cast to a type in the list that the error gives. The 310P and the first 910 have no bfloat16: use float16 or float32.',
     example: 'EZ1001: self not implemented for DT_BFLOAT16, should be in dtype support list [DT_FLOAT16,DT_FLOAT]',
-    signatures: [{ text: ['not implemented for DT_', 'should be in dtype support list'] }],
+    signatures: [
+      { text: ['not implemented for DT_', 'should be in dtype support list'] },
+      { text: 'data type DT_BF', after: /^\w+ of (?:in|out)put \S+ is not supported/, strength: 'symptom' },
+      { text: "Your setup doesn't support bf16", strength: 'symptom' },
+    ],
   },
   {
     cause: 'cuda-only-code',
@@ -18,7 +22,20 @@ export const CODE_RULES: readonly Rule[] = [
     fix: 'Use `torch.npu` or device-neutral calls, and `attn_implementation="sdpa"` in place of flash_attn.',
     example: 'AssertionError: Torch not compiled with CUDA enabled',
     signatures: [
-      { text: ['Torch not compiled with CUDA enabled', 'Found no NVIDIA driver on your system'], notInWarnings: true },
+      {
+        text: [
+          'Torch not compiled with CUDA enabled',
+          'Found no NVIDIA driver on your system',
+          'No CUDA GPUs are available',
+          'not linked with support for cuda devices',
+          'without ATen_cuda library',
+          "with arguments from the 'CUDA' backend",
+          'Attempting to deserialize object on a CUDA device',
+          'ProcessGroupNCCL is only supported with GPUs',
+          'FlashAttention2 has been toggled on, but it cannot be used',
+        ],
+        notInWarnings: true,
+      },
       { text: "module 'torch._C' has no attribute '_cuda_" },
       { text: "Distributed package doesn't have NCCL built in" },
       missingModule('flash_attn\\w*(?:\\.[\\w.]+)?'),
@@ -36,7 +53,24 @@ export const CODE_RULES: readonly Rule[] = [
     fix: "Move the inputs to the model's device. The traceback names the call.",
     example:
       'RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cpu and npu:0!',
-    signatures: [{ text: ['Expected all tensors to be on the same device', 'Expected NPU tensor, please check'] }],
+    signatures: [
+      {
+        text: [
+          'Expected all tensors to be on the same device',
+          'Expecting all tensors on the same device',
+          'Expected NPU tensor, please check',
+          'tensors to be NPU tensors, but',
+          'should be either on cpu or on the same device',
+          'device type tensor to numpy',
+        ],
+      },
+      // torch words a clash of devices as one of types. With `npu` on both sides, it is one.
+      {
+        text: 'Input type (',
+        after:
+          /^(?:[\w.]*npu[\w.]*\) and weight type \((?![\w.]*npu)|(?![\w.]*npu)[\w.]+\) and weight type \([\w.]*npu)/,
+      },
+    ],
   },
   {
     cause: 'fork-after-npu-init',

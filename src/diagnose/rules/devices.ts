@@ -37,6 +37,8 @@ export const DEVICE_RULES: readonly Rule[] = [
     signatures: [
       { text: ['ret is -8020', 'ret is -8005', 'because the device is used', 'EL0005'] },
       { text: 'Get physical device number failed' },
+      { text: ['drvRet=87', 'drvRetCode=87'], after: /^(?!\d)/ },
+      { text: 'while adding custom device', after: /^ "\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
     ],
   },
   {
@@ -47,8 +49,11 @@ export const DEVICE_RULES: readonly Rule[] = [
     fix: "Run on another card, and have this one's driver, firmware and health inspected (`npu-smi info -t health`).",
     example: 'NPU function error: c10_npu::SetDevice(device_id_), error code is 507033',
     signatures: [
-      returnCode([507033, 507899, 507008], 'symptom'),
-      { text: ['DeviceOpen failed', 'Failed to open device, retCode'], strength: 'symptom' },
+      returnCode([507033, 507899, 507008, 507010], 'symptom'),
+      {
+        text: ['DeviceOpen failed', 'Failed to open device, retCode', 'TsdOpen failed', 'EL0001'],
+        strength: 'symptom',
+      },
     ],
   },
   {
@@ -61,7 +66,9 @@ export const DEVICE_RULES: readonly Rule[] = [
     signatures: [
       returnCode([107001], 'cause'),
       { text: 'visible device', after: /invalid device/ },
-      { text: 'must be configured in ascending order' },
+      {
+        text: ['must be configured in ascending order', 'Error setting ASCEND_RT_VISIBLE_DEVICES', '[device id error]'],
+      },
       { text: ['Invalid device ID', 'AssertionError: Invalid device id'], strength: 'symptom' },
       { text: 'set ASCEND_RT_VISIBLE_DEVICES', after: /^:\S* error/ },
     ],
@@ -90,7 +97,15 @@ export const DEVICE_RULES: readonly Rule[] = [
       'RuntimeError: NPU out of memory. Tried to allocate 5.03 GiB (NPU 3; 60.96 GiB total capacity; 1.32 GiB free; 57.55 GiB reserved in total by PyTorch)',
     signatures: [
       { text: 'NPU out of memory', after: { test: (text) => !MOSTLY_HELD_BY_OTHERS.test(text) } },
-      { text: ['EL0004', 'Call rtMalloc fail'], strength: 'symptom' },
+      {
+        text: [
+          'EL0004',
+          'Call rtMalloc fail',
+          'Failed to allocate resource[DeviceMemory]',
+          'No available memory for the cache blocks',
+        ],
+        strength: 'symptom',
+      },
       returnCode([207001], 'symptom'),
     ],
   },
@@ -102,7 +117,6 @@ export const DEVICE_RULES: readonly Rule[] = [
     fix: 'Run `doctor`: CANN may not be loaded, the cards not mapped, torch_npu missing, or a CUDA torch installed. `smoke-test` fails a step that ran elsewhere.',
     example: 'npu_available False',
     signatures: [
-      { text: 'Two accelerators cannot be used at the same time' },
       {
         text: ['npu_available', 'torch.npu.is_available()'],
         after: /^(?::| is| returned| 为)? False\b/,

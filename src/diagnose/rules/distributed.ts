@@ -22,7 +22,7 @@ export const DISTRIBUTED_RULES: readonly Rule[] = [
     signatures: [
       { text: ['EJ0003', 'EI0019', 'Error_Bind_IP_Port', 'Failed to bind the IP port', 'have been bound already'] },
       { text: 'already been bound', before: /\bport\b/ },
-      { text: ['Address already in use', 'address already in use', 'EADDRINUSE'], notInWarnings: true },
+      { text: ['Address already in use', 'address already in use', 'EADDRINUSE', '地址已在使用'], notInWarnings: true },
       { text: 'specific port[', after: /^\d+\] fail/ },
     ],
   },
@@ -46,6 +46,8 @@ export const DISTRIBUTED_RULES: readonly Rule[] = [
         strength: 'symptom',
       },
       returnCode([507048], 'symptom'),
+      // A stream also times out on an operator that hangs.
+      { ...returnCode([507046, 107020], 'symptom'), near: /HCCL|[Hh]ccl/ },
     ],
   },
   {
@@ -56,7 +58,12 @@ export const DISTRIBUTED_RULES: readonly Rule[] = [
     fix: 'Start a fresh cluster with CANN loaded, check that `ray status` lists NPU, and ask for `NPU` resources (verl: `trainer.device=npu`).',
     example: 'ValueError: Current node has no NPU available.',
     signatures: [
-      { text: 'Current node has no NPU available' },
+      { text: ['Current node has no NPU available', 'Current node has no GPU available'] },
+      {
+        text: ['number of required NPUs exceeds', 'Cannot provide a placement group of'],
+        strength: 'symptom',
+        notInWarnings: true,
+      },
       { text: 'No available node types can fulfill resource request', after: /[GN]PU/, strength: 'symptom' },
       { text: ['Total available GPUs 0', 'Total available NPUs 0'], after: /^(?:\.0)? is less than/ },
     ],

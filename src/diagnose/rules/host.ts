@@ -1,5 +1,8 @@
 import type { Rule } from '../rule.ts';
 
+const REFUSALS = ['Permission denied', 'Read-only file system', '权限不够'];
+const NEEDED_PATH = /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/;
+
 export const HOST_RULES: readonly Rule[] = [
   {
     cause: 'static-tls-block',
@@ -40,7 +43,9 @@ export const HOST_RULES: readonly Rule[] = [
     summary: 'A disk is full.',
     fix: 'Free space, also under `TMPDIR`; `ascend-ci prune` trims the store. A CANN toolkit alone can need over 10 GB.',
     example: 'OSError: [Errno 28] No space left on device',
-    signatures: [{ text: ['No space left on device', 'no space left on device', 'Disk quota exceeded'] }],
+    signatures: [
+      { text: ['No space left on device', 'no space left on device', 'Disk quota exceeded', '设备上没有空间'] },
+    ],
   },
   {
     cause: 'host-out-of-memory',
@@ -62,8 +67,9 @@ export const HOST_RULES: readonly Rule[] = [
     fix: 'Run from a writable folder, as a user who has a passwd entry and is in the group of `/dev/davinci*` (usually HwHiAiUser).',
     example: "PermissionError: [Errno 13] Permission denied: '//kernel_meta'",
     signatures: [
-      { text: 'Permission denied', after: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
-      { text: 'Permission denied', before: /kernel_meta|\/dev\/(?:davinci|devmm_svm|hisi_hdc)/ },
+      { text: REFUSALS, after: NEEDED_PATH },
+      { text: REFUSALS, before: NEEDED_PATH },
+      { text: 'getpwuid(): uid not found', strength: 'symptom', notInWarnings: true },
       { text: 'ra init failed', after: /^, ?return\[19\]/ },
     ],
   },

@@ -2,6 +2,12 @@ import { missingModule, type Rule } from '../rule.ts';
 
 const TORCH_NPU = /^ torch[-_]npu(?![\w-])/;
 const TORCH_STACK = 'torch(?:[-_]npu|vision|audio)?';
+/** torch_npu reaches into torch as it loads, so a name that is missing then is another release's. */
+const WHILE_LOADING = {
+  near: /Failed to load the backend extension: torch_npu/,
+  strength: 'symptom',
+  notInWarnings: true,
+} as const;
 
 export const PACKAGE_RULES: readonly Rule[] = [
   {
@@ -20,6 +26,10 @@ export const PACKAGE_RULES: readonly Rule[] = [
       { text: 'undefined symbol', after: /^:? _Z[A-Z]{1,4}(?:7c10_npu|6at_npu|9torch_npu|8c10d_npu)/ },
       { text: "module 'torch_npu", after: /^[\w.]*' has no attribute/, before: /(?<!partially initialized )$/ },
       { text: "'_OpNamespace' 'npu' object has no attribute" },
+      { text: 'cannot import name', after: /^ '\w+' from 'torch_npu[.']/, strength: 'symptom', notInWarnings: true },
+      { text: 'cannot import name', after: /^ '\w+' from 'torch[.']/, ...WHILE_LOADING },
+      { text: 'has no attribute', before: /Error: module 'torch(?:\.[\w.]+)?' $/, ...WHILE_LOADING },
+      { ...missingModule('torch\\.[\\w.]+'), ...WHILE_LOADING },
     ],
   },
   {
@@ -30,8 +40,14 @@ export const PACKAGE_RULES: readonly Rule[] = [
     fix: 'Reinstall the matched stack. Keep the guard of `setup-torch-npu` on, or install the offending package with `--no-deps`.',
     example: 'torch-npu 2.7.1 requires torch==2.7.1, but you have torch 2.8.0 which is incompatible.',
     signatures: [
-      { text: 'but you have torch ', before: /torch[-_]npu \S+ requires torch\b\S* $/, strength: 'hint' },
-      { text: 'operator torchvision::nms does not exist' },
+      {
+        text: 'but you have torch ',
+        before: /torch[-_]npu \S+ (?:requires|has requirement) torch\b\S* $/,
+        strength: 'hint',
+      },
+      { text: '`torch-npu` requires `torch=', after: /^\S+, but /, strength: 'hint' },
+      { text: ['operator torchvision::nms does not exist', 'Two accelerators cannot be used at the same time'] },
+      { text: "module 'torchvision' has no attribute 'extension'", strength: 'symptom' },
     ],
     explains: ['torch-npu-mismatch'],
   },
@@ -54,6 +70,7 @@ export const PACKAGE_RULES: readonly Rule[] = [
         after: /^(?:[-_]npu|vision|audio)? ?[=<>~]/,
         near: /ResolutionImpossible|conflicting dependencies|unsatisfiable/,
       },
+      { text: 'No matching distribution found for', after: /^ torch==[\d.]+\+cpu/ },
     ],
   },
   {
@@ -69,8 +86,13 @@ export const PACKAGE_RULES: readonly Rule[] = [
           'No matching distribution found for',
           'a version that satisfies the requirement',
           'there is no version of',
+          'there are no versions of',
         ],
         after: TORCH_NPU,
+      },
+      {
+        text: ['is not a supported wheel', 'has no wheels with a matching', 'was not found in the package registry'],
+        before: /\btorch[-_]npu(?:[-=<>]\S*\d\S*)? $/,
       },
     ],
     explains: ['pip-resolution-conflict'],
@@ -84,7 +106,12 @@ export const PACKAGE_RULES: readonly Rule[] = [
     example: "AttributeError: module 'triton' has no attribute 'language'",
     signatures: [
       { text: "module 'triton' has no attribute", notInWarnings: true },
-      missingModule('triton\\._C\\.libtriton\\.ascend[\\w.]*'),
+      missingModule('triton\\.(?:_C\\.libtriton|backends)\\.ascend[\\w.]*'),
+      {
+        text: ["'triton._C.libtriton' is not a package", '0 active drivers ([])'],
+        strength: 'symptom',
+        notInWarnings: true,
+      },
       {
         text: 'cannot import name',
         after: /^ '\w+' from 'triton(?:\._C|\.backends|\.triton_patch|')/,
@@ -148,6 +175,7 @@ export const PACKAGE_RULES: readonly Rule[] = [
       { text: "We couldn't connect to 'http" },
       { text: 'outgoing traffic has been disabled' },
       { text: ['LocalEntryNotFoundError: ', 'OfflineModeIsEnabled: '] },
+      { text: "Couldn't reach ", after: /^'\S+' on the Hub/, notInWarnings: true },
       {
         text: 'ConnectionPool(host=',
         after: /^'(?:[\w.-]+\.)?(?:huggingface\.co|hf\.co|hf-mirror\.com|modelscope\.cn)'/,

@@ -1,4 +1,14 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument, type YAMLError } from 'yaml';
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type ParsedNode,
+  parseDocument,
+  type YAMLError,
+} from 'yaml';
 import { encodingOf } from '../../system/encoding.ts';
 import { BadInput } from '../../system/failure.ts';
 import { didYouMean } from '../../system/suggest.ts';
@@ -24,6 +34,8 @@ export type Tree = Place & { readonly size: number } & (
 
 /** Far more than any real file repeats through aliases; a bomb passes it within a few lines. */
 const MOST_ALIASED_NODES = 20_000;
+/** Enough for 256 legs that each spell out every key. A megabyte of brackets would take the parser ten seconds. */
+const MOST_TOKENS = 30_000;
 
 export function mistake({ file, line }: Place, message: string, fix: string): BadInput {
   return new BadInput(`${file}, line ${line}: ${message}`, fix);
@@ -39,13 +51,15 @@ export function readTree(bytes: Uint8Array, file: string): Tree {
     throw new BadInput(`${file} is larger than 1 MB, too large for a stack file.`, 'Check that it is the right file.');
   }
   const text = decode(bytes);
+  refuseCrowded(text, file);
   const lines = new LineCounter();
   // The library's own check for repeated keys is quadratic, and blind to letter case.
   const options = { schema: 'failsafe', lineCounter: lines, uniqueKeys: false, prettyErrors: false } as const;
   const document = parseDocument(text, options);
   const placeAt = (offset: number): Place => ({ file, line: lines.linePos(offset).line });
   const [error] = document.errors;
-  if (error) throw syntaxMistake(error, placeAt(error.pos[0]), text);
+  // What was left open is noticed only past the last line.
+  if (error) throw syntaxMistake(error, placeAt(Math.min(error.pos[0], text.trimEnd().length)), text);
 
   const anchors = new Map<string, Tree>();
   let aliasedNodes = 0;
@@ -100,6 +114,19 @@ function decode(bytes: Uint8Array): string {
     .decode(bytes)
     .replace(/\r\n?/g, '\n')
     .replace(/[\u00a0\u3000]/g, ' ');
+}
+
+function refuseCrowded(text: string, file: string): void {
+  let [tokens, line] = [0, 1];
+  for (const token of new Lexer().lex(text)) {
+    if (token.includes('\n')) line += token.split('\n').length - 1;
+    // The parser spends as long on a bad escape as on a token, and a tenth of that on a space or a comment.
+    if (token.startsWith('"')) tokens += token.split('\\', MOST_TOKENS).length;
+    else tokens += /^[ \n#]/.test(token) ? 0.1 : 1;
+    if (tokens <= MOST_TOKENS) continue;
+    const message = `the file passes ${MOST_TOKENS} YAML tokens here, too many for a stack file.`;
+    throw mistake({ file, line }, message, 'Check that it is the right file.');
+  }
 }
 
 function syntaxMistake(error: YAMLError, place: Place, text: string): BadInput {
