@@ -36,7 +36,6 @@ import {
 } from "./chunks/semver-classes-range.mjs";
 
 // src/hosts/action.ts
-import { appendFileSync } from "node:fs";
 var import_fastest_levenshtein = __toESM(require_mod(), 1);
 
 // src/hosts/workflow-host.ts
@@ -63,7 +62,7 @@ async function runAction(command) {
   const runnerSettings = Object.entries(process.env).filter(([name]) => name.startsWith("ASCEND_CI_"));
   for (const [, text] of [...given, ...runnerSettings]) secretsIn(text ?? "").forEach(setSecret);
   const stepId = randomId();
-  const { exitCode, outputs, error: error2, summary } = await runCommand(workflowHost, {
+  const { exitCode, error: error2 } = await runCommand(workflowHost, {
     command,
     stepId,
     given,
@@ -72,12 +71,13 @@ async function runAction(command) {
     onStart(jobFolder) {
       saveState("stepId", stepId);
       saveState("jobFolder", jobFolder);
+    },
+    onEnd(outputs) {
+      for (const [name, value] of Object.entries(outputs)) setOutput(name, value);
     }
   });
   if (error2) error(`${error2.message}
 Fix: ${error2.fix}`, { title: verdictLine(error2) });
-  for (const [name, value] of Object.entries(outputs)) setOutput(name, value);
-  if (summary && process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, summary);
   return exitCode;
 }
 function takeInputs(command) {

@@ -28,9 +28,6 @@ import {
 } from "./chunks/commands-index.mjs";
 import "./chunks/semver-classes-range.mjs";
 
-// src/hosts/command-line.ts
-import { appendFileSync as appendFileSync2 } from "node:fs";
-
 // package.json
 var version = "1.0.0";
 
@@ -223,11 +220,11 @@ async function runCommandLine(argv) {
       envFile?.create();
       envFile?.exportVariable(JOB_FOLDER_VARIABLE, jobFolder);
       hasEnvFile = true;
+    },
+    onEnd(_outputs, succeeded) {
+      if (hasEnvFile) envFile?.save(succeeded);
     }
   });
-  if (hasEnvFile) envFile?.save(result.exitCode === 0);
-  if (result.summary && process.env.GITHUB_STEP_SUMMARY)
-    appendFileSync2(process.env.GITHUB_STEP_SUMMARY, result.summary);
   const isSilent = rest.length > 0 || command.printsOwnResult || result.exitCode === 2;
   return finish(result, json ? "json" : isSilent ? "none" : "lines");
 }

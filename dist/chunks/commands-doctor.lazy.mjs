@@ -3,7 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   ClaimBoard,
   LOCK_DIR,
-  dieKey
+  leaseOn
 } from "./npu-lease-claims.mjs";
 import {
   sharedDeviceNodes
@@ -23,6 +23,7 @@ import {
   describeUse,
   fitnessOf,
   grantedAmong,
+  grantedDevices,
   isIdle,
   labelOf
 } from "./npu-granted.mjs";
@@ -61,6 +62,7 @@ import {
   GIB,
   MIB,
   MINUTE,
+  asFailure,
   askSmi,
   belongsToAnotherCann,
   childFailure,
@@ -130,8 +132,8 @@ var Checklist = class {
       finding = await look();
     } catch (error) {
       this.signal.throwIfAborted();
-      if (!(error instanceof Failure) || error instanceof BadInput) throw error;
-      finding = await findingOf(error);
+      if (error instanceof BadInput) throw error;
+      finding = await findingOf(asFailure(error));
     }
     this.checks.push({ name, ...finding });
     return finding;
@@ -154,12 +156,16 @@ Also failed: ${namesOf(others)}.` : "";
 }
 
 // src/doctor/cards.ts
-function leasesOfOthers(claims) {
+async function leasesOfOthers(lockFolder) {
+  const claims = await new ClaimBoard(lockFolder).read();
   const mine = claims.find(({ id }) => id === currentLease()?.id);
   return claims.filter((claim) => claim.kind === "lease" && claim !== mine && !mine?.within.includes(claim.id));
 }
-function freeDevices({ visible, leases }) {
-  return visible.filter((device) => fitnessOf(device) !== "broken" && isIdle(device) && !leaseOn(device, leases));
+function freeAmong(devices, leases) {
+  return devices.filter((device) => fitnessOf(device) !== "broken" && isIdle(device) && !leaseOn(device, leases));
+}
+async function findFreeDevices(lockFolder) {
+  return freeAmong((await grantedDevices(1)).devices, await leasesOfOthers(lockFolder));
 }
 function checkChip({ chip, devices }, given) {
   const name = devices[0]?.name;
@@ -189,7 +195,7 @@ function checkChip({ chip, devices }, given) {
   }
   return pass(`${name} is a ${chip}.`);
 }
-function checkHealth({ visible }, count) {
+function checkHealth(visible, count) {
   const broken = visible.filter((device) => fitnessOf(device) === "broken");
   const problem = { cause: "driver-device-error", blame: "runner" };
   if (broken.length > 0) {
@@ -204,15 +210,15 @@ function checkHealth({ visible }, count) {
     fix: `Such a card usually computes normally. \`npu-smi info -t health -i ${doubtful[0]?.npuId}\` gives the reason.`
   });
 }
-function checkMemory(cards) {
-  const { inventory, visible, needed, leases } = cards;
+async function checkMemory({ inventory, devices: visible }, needed, lockFolder) {
+  const leases = await leasesOfOthers(lockFolder);
   const uses = visible.flatMap((device) => {
     const lease = leaseOn(device, leases);
     if (lease) return `${labelOf(device)} is leased by ${lease.holder}.`;
     return isIdle(device) ? [] : `${labelOf(device)} has ${describeUse(device, inventory.processes)}.`;
   });
   if (uses.length === 0) return pass("Every visible device is idle.");
-  const free = freeDevices(cards).length;
+  const free = freeAmong(visible, leases).length;
   const heading = `Free devices: ${free} of ${visible.length}, and the job needs ${needed}.`;
   return failIf(free < needed, [heading, ...uses].join("\n"), {
     cause: "npu-memory-held-by-others",
@@ -220,9 +226,6 @@ function checkMemory(cards) {
     fix: "Run reserve-npu first, which waits for idle cards and picks them. End a finished job's processes by their pid.",
     retry: true
   });
-}
-function leaseOn(device, leases) {
-  return leases.find(({ dies }) => dies.includes(dieKey(device)));
 }
 
 // src/doctor/driver.ts
@@ -632,12 +635,13 @@ Log: ${outcome.logFile}`;
 async function examineSoftware(job, list, asked, host) {
   const { cann, chip } = host;
   let python;
+  let packages = /* @__PURE__ */ new Map();
   await list.add("python", async () => {
     python = await findPython(job, asked);
+    packages = installedPackages(python);
+    if (packages.has("torch")) job.record.update((record) => Object.assign(record, { packages: versionsOf(packages) }));
     return pass(`Python ${python.version} at ${python.executable}.`);
   });
-  const packages = python ? installedPackages(python) : /* @__PURE__ */ new Map();
-  if (packages.has("torch")) job.record.update((record) => Object.assign(record, { packages: versionsOf(packages) }));
   if (asked.device === "npu") await list.add("cann", () => checkCann(cann, asked["cann-version"], packages));
   if (cann) await list.add("operators", () => checkOperators(cann, chip));
   if (!python) return;
@@ -652,13 +656,17 @@ async function examineSoftware(job, list, asked, host) {
   await list.add("imports", () => obstacle(...loading) ?? job.phase("Import the stack", () => probes.imports()));
   if (cann) await list.add("nnal", () => checkNnal(cann, packages, probes.torchAbi));
   const computing = [...loading, "imports", "device-nodes", "operators"];
-  const [first, second] = host.free;
+  let free = [];
   if (asked.device === "npu") {
-    const run2 = () => first ? job.phase("Run an operator", () => probes.operator(first)) : skip("No device is free.");
+    const run2 = async () => {
+      free = await host.findFree();
+      const [first] = free;
+      return first ? job.phase("Run an operator", () => probes.operator(first)) : skip("No device is free.");
+    };
     await list.add("real-operator", () => obstacle(...computing) ?? run2());
   }
-  const pair = first && second ? [first, second] : [];
-  const mayPair = asked.device === "cpu" || pair.length > 0 && chip !== "310b";
+  const pair = free.slice(0, 2);
+  const mayPair = asked.device === "cpu" || pair.length === 2 && chip !== "310b";
   const run = () => mayPair ? job.phase("Run a collective", () => probes.collective(pair)) : skip("Needs two free devices with HCCL.");
   await list.add("collective", () => obstacle(...computing, "real-operator") ?? run());
 }
@@ -698,16 +706,17 @@ async function examine(job, asked, inventory) {
     await list.add("driver-fit", () => checkDriverFit(version, cann?.version ?? asked["cann-version"], chip));
     await list.add("device-nodes", () => checkDeviceNodes(inventory, chip));
   }
-  const cards = inventory && !inventory.problem ? await examineCards(list, inventory, asked) : void 0;
+  const visible = inventory && !inventory.problem ? await examineCards(list, inventory, asked) : [];
   const usesRay = asked.framework === "verl" || asked.framework === "mindspeed-rl";
-  const isParallel = usesRay || (asked["device-count"] ?? cards?.visible.length ?? 1) > 1;
+  const isParallel = usesRay || (asked["device-count"] ?? visible.length) > 1;
   const storeToFill = inventory && !cann ? storeFolder(asked.store) : void 0;
   await list.add("user", () => checkUser(isParallel && inventory !== void 0));
   await list.add("shared-memory", () => checkSharedMemory(isParallel));
   await list.add("disk", () => checkDisk([process.cwd(), job.folder], storeToFill));
   await list.add("glibc", checkGlibc);
   await list.add("ports", checkPorts);
-  await examineSoftware(job, list, asked, { cann, chip, free: cards ? freeDevices(cards) : [] });
+  const findFree = async () => visible.length > 0 ? findFreeDevices(asked["lock-dir"]) : [];
+  await examineSoftware(job, list, asked, { cann, chip, findFree });
   return list.checks;
 }
 async function examineCards(list, inventory, asked) {
@@ -722,12 +731,11 @@ async function examineCards(list, inventory, asked) {
       chosen === void 0 ? `${VISIBLE_DEVICES} is unset: logical ids ${ids}.` : `${VISIBLE_DEVICES}=${ids}.`
     );
   });
-  if (visible.length === 0) return void 0;
-  const leases = leasesOfOthers(await new ClaimBoard(asked["lock-dir"]).read());
-  const cards = { inventory, visible, leases, needed: count ?? (chosen === void 0 ? 1 : visible.length) };
-  await list.add("card-health", () => checkHealth(cards, count));
-  await list.add("card-memory", () => checkMemory(cards));
-  return cards;
+  if (visible.length === 0) return visible;
+  const needed = count ?? (chosen === void 0 ? 1 : visible.length);
+  await list.add("card-health", () => checkHealth(visible, count));
+  await list.add("card-memory", () => checkMemory({ inventory, devices: visible }, needed, asked["lock-dir"]));
+  return visible;
 }
 function chooseCann(job, asked) {
   const found = searchMachine({ root: asked["cann-root"], home: job.record.read().stack["cann-home"] });

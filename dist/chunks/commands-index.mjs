@@ -175,6 +175,36 @@ function messageOf(error) {
 function errorCode(error) {
   return error instanceof Error ? error.code : void 0;
 }
+function asFailure(error) {
+  if (error instanceof Failure) return error;
+  const code = errorCode(error);
+  if (code === "ENOSPC" || code === "EDQUOT") {
+    return new Failure(`The disk is full: ${messageOf(error)}`, {
+      cause: "disk-full",
+      blame: "runner",
+      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
+    });
+  }
+  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
+    return new Failure(`Access was refused: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: "Give this user access to that path, or choose another."
+    });
+  }
+  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
+    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
+      cause: "unusable-path",
+      blame: "environment",
+      fix: "Check that no input names a file where a folder belongs, or the reverse."
+    });
+  }
+  return new Failure(`Unexpected error: ${messageOf(error)}`, {
+    cause: "internal-error",
+    fix: "This is a fault in ascend-ci. Please report it with the log above.",
+    tail: error instanceof Error ? error.stack : void 0
+  });
+}
 
 // src/cann/parts.ts
 var PARTS = ["toolkit", "ops", "nnal"];
@@ -1686,7 +1716,7 @@ function describeStack(stack) {
 }
 
 // src/system/mask.ts
-var USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
+var USER_INFO = /(:\/\/)(?:(?!"[,\]}])[^\s/?#]){1,2048}@/g;
 var SECRET_PARAMETER = /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
 function maskCredentials(text2) {
   if (!text2.includes("://")) return text2;
@@ -1709,8 +1739,11 @@ var ChildLog = class {
   constructor(path2, onLines) {
     this.path = path2;
     this.onLines = onLines;
-    mkdirSync6(dirname8(path2), { recursive: true });
-    this.descriptor = openSync2(path2, "a");
+    try {
+      mkdirSync6(dirname8(path2), { recursive: true });
+      this.descriptor = openSync2(path2, "a");
+    } catch {
+    }
   }
   path;
   onLines;
@@ -2251,38 +2284,9 @@ async function describeFailure(error) {
   const { explainFailure } = await import("./diagnose-explain.lazy.mjs");
   return explainFailure(described, tail);
 }
-function asFailure(error) {
-  if (error instanceof Failure) return error;
-  const code = errorCode(error);
-  if (code === "ENOSPC" || code === "EDQUOT") {
-    return new Failure(`The disk is full: ${messageOf(error)}`, {
-      cause: "disk-full",
-      blame: "runner",
-      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
-    });
-  }
-  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
-    return new Failure(`Access was refused: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      blame: "runner",
-      fix: "Give this user access to that path, or choose another."
-    });
-  }
-  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
-    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
-      cause: "unusable-path",
-      blame: "environment",
-      fix: "Check that no input names a file where a folder belongs, or the reverse."
-    });
-  }
-  return new Failure(`Unexpected error: ${messageOf(error)}`, {
-    cause: "internal-error",
-    fix: "This is a fault in ascend-ci. Please report it with the log above.",
-    tail: error instanceof Error ? error.stack : void 0
-  });
-}
 
 // src/hosts/run-command.ts
+import { appendFileSync } from "node:fs";
 import { setTimeout as sleep3 } from "node:timers/promises";
 
 // src/hosts/read-inputs.ts
@@ -2372,8 +2376,17 @@ async function loadStackFile(path2) {
 // src/hosts/run-command.ts
 var STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
 async function runCommand(host, invocation) {
-  const { command, given, rest } = invocation;
   const cancellation = listenForCancellation();
+  const abort = (error) => cancellation.abort(error);
+  process.on("uncaughtException", abort);
+  try {
+    return await runAndReport(host, invocation, cancellation.signal);
+  } finally {
+    process.off("uncaughtException", abort);
+  }
+}
+async function runAndReport(host, invocation, cancellation) {
+  const { command, given, rest } = invocation;
   const outputs = {};
   let thrown = invocation.mistake && { error: invocation.mistake };
   let leg;
@@ -2410,15 +2423,28 @@ async function runCommand(host, invocation) {
     thrown = { error: cancellation.aborted ? cancellation.reason : error2 };
   }
   await stopAllChildren();
+  outputs.record = job.record.path;
+  try {
+    invocation.onEnd(outputs, !thrown);
+  } catch (error2) {
+    thrown ??= { error: error2 };
+  }
   const failure = thrown && asFailure(thrown.error);
   const error = failure && JSON.parse(maskedJson(await describeFailure(failure)));
   const tail = failure?.details.tail;
   if (tail) job.info(`The end of the log:
 ${tail.replace(/^/gm, "  ")}`);
-  outputs.record = job.record.path;
   const status = !failure ? "succeeded" : failure.details.cause === "cancelled" ? "cancelled" : "failed";
-  const step = save(status, error);
-  return { exitCode: exitCodeOf(failure), outputs, error, summary: renderSummary(step, job.sections, tail) };
+  appendSummary(job, renderSummary(save(status, error), job.sections, tail));
+  return { exitCode: exitCodeOf(failure), outputs, error };
+}
+function appendSummary(job, markdown) {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  try {
+    if (file) appendFileSync(file, markdown);
+  } catch (refusal) {
+    job.warning(`The job summary cannot be written: ${messageOf(refusal)}`);
+  }
 }
 async function earlyFailure(thrown) {
   const error = JSON.parse(maskedJson(await describeFailure(thrown)));
@@ -2471,10 +2497,9 @@ function listenForCancellation() {
     };
     process.on(name, () => controller.abort(new Failure(`Cancelled by ${name}.`, details)));
   }
-  process.on("uncaughtException", (error) => controller.abort(error));
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {
   });
-  return controller.signal;
+  return controller;
 }
 async function untilCancelled(work, signal) {
   const cancelled = new Promise((resolve4) => signal.addEventListener("abort", resolve4));
@@ -2615,6 +2640,7 @@ export {
   BadInput,
   messageOf,
   errorCode,
+  asFailure,
   PARTS,
   PART_TITLES,
   parseChecksums,

@@ -6,7 +6,8 @@ import {
 import {
   ClaimBoard,
   LOCK_DIR,
-  dieKey
+  dieKey,
+  leaseOn
 } from "./npu-lease-claims.mjs";
 import {
   brokenDevices,
@@ -29,6 +30,7 @@ import {
   chipOfDevices,
   defineCommand,
   describeThisJob,
+  findProgram,
   formatDuration,
   holdForJob,
   isSameDie,
@@ -44,6 +46,7 @@ import "./semver-classes-range.mjs";
 
 // src/npu/lease/reserve.ts
 import { constants } from "node:os";
+import { basename, dirname } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/npu/lease/queue.ts
@@ -85,7 +88,7 @@ var Standing = class {
     );
   }
   leaseOn(device) {
-    return this.leases.find(({ dies }) => dies.includes(dieKey(device)));
+    return leaseOn(device, this.leases);
   }
   /** Neither leased nor of use to a job that came first, so small jobs cannot starve a large one. */
   isOpen(device) {
@@ -143,7 +146,7 @@ var Waiter = class {
   devices;
   processes;
   readAt = performance.now();
-  readingFailed = false;
+  readingProblem;
   lastLeasedAt = /* @__PURE__ */ new Map();
   async wait() {
     const startedAt = performance.now();
@@ -171,7 +174,7 @@ var Waiter = class {
     const open = () => this.healthy().filter((device) => standing.isOpen(device));
     const isMyTurn = this.choose(open()) !== void 0;
     const predatesALease = open().some((device) => this.leasedAt(device) > this.readAt);
-    const longestAge = isMyTurn || this.readingFailed ? READING_AT_THE_HEAD : READING_IN_THE_QUEUE;
+    const longestAge = isMyTurn || this.readingProblem ? READING_AT_THE_HEAD : READING_IN_THE_QUEUE;
     if (isMyTurn && predatesALease || performance.now() - this.readAt > longestAge) await this.readDevices();
     const chosen = this.choose(open().filter(isIdle));
     return chosen && this.take(chosen);
@@ -205,7 +208,7 @@ var Waiter = class {
   /** A device that npu-smi no longer shows, as when it fails for a moment, is not leased until it does. */
   async readDevices() {
     const { devices, processes, problem } = await readInventory();
-    this.readingFailed = problem !== void 0;
+    this.readingProblem = problem;
     this.readAt = performance.now();
     this.processes = processes;
     this.devices = this.devices.map((known) => {
@@ -226,20 +229,20 @@ var Waiter = class {
     return `${this.request.count} of this job's ${this.devices.length} NPUs`;
   }
   whoHoldsWhat(standing) {
+    if (this.readingProblem) return ` ${this.readingProblem.message}`;
     return ["", ...standing.describe(this.devices, this.processes)].join("\n  ");
   }
   timeout(standing, waitedMs) {
+    const message = `Waited ${formatDuration(waitedMs)} in vain for ${this.wanted()}.${this.whoHoldsWhat(standing)}`;
+    if (this.readingProblem) return new Failure(message, this.readingProblem.details);
     const hasStrangers = this.healthy().some((device) => !standing.leaseOn(device) && !isIdle(device));
     const strangers = hasStrangers ? " What runs there without a lease has to be ended by its owner." : "";
-    return new Failure(
-      `Waited ${formatDuration(waitedMs)} in vain for ${this.wanted()}.${this.whoHoldsWhat(standing)}`,
-      {
-        cause: hasStrangers ? "npu-memory-held-by-others" : "npu-busy-or-not-mapped",
-        blame: "runner",
-        fix: `Run the job again later, raise timeout-minutes, or ask for fewer devices.${strangers}`,
-        retry: true
-      }
-    );
+    return new Failure(message, {
+      cause: hasStrangers ? "npu-memory-held-by-others" : "npu-busy-or-not-mapped",
+      blame: "runner",
+      fix: `Run the job again later, raise timeout-minutes, or ask for fewer devices.${strangers}`,
+      retry: true
+    });
   }
 };
 
@@ -259,6 +262,7 @@ async function reserveForJob(job, reservation) {
 }
 async function reserveForCommand(job, reservation, command) {
   const [program = "", ...args] = command;
+  requireProgram(program);
   const lease = await takeLease(job, reservation);
   try {
     const outcome = await runChild(job, {
@@ -274,8 +278,7 @@ async function reserveForCommand(job, reservation, command) {
     if (outcome.ok) return;
     const { startError, signal, exitCode } = outcome;
     throw childFailure(outcome, {
-      fix: startError ? `Check that ${program} exists and is executable.` : "See its output above.",
-      ...startError && { cause: "bad-input", blame: "code" },
+      fix: startError ? `Check the interpreter that the first line of ${program} names.` : "See its output above.",
       exitCode: signal ? 128 + constants.signals[signal] : exitCode || void 0,
       // Its output has just been shown.
       tail: void 0
@@ -283,6 +286,13 @@ async function reserveForCommand(job, reservation, command) {
   } finally {
     lease.claim.withdraw();
   }
+}
+function requireProgram(program) {
+  if (program.includes("/") ? findProgram(basename(program), [dirname(program)]) : findProgram(program)) return;
+  throw new BadInput(
+    `There is no program "${program}" to run.`,
+    /\s/.test(program) ? `Give each word as an argument of its own, or use a shell: -- sh -c '${program}'` : `Check that ${program} exists and is executable.`
+  );
 }
 async function confirmMemoryReturned(job, leased) {
   for (const deadline = performance.now() + MEMORY_PATIENCE; ; await sleep2(SECOND)) {

@@ -36,6 +36,9 @@ var TRUST_PER_CLAIM = 0.15 * SECOND;
 function dieKey({ name, npuId, chipId, phyId }) {
   return `${chipOfName(name) === "950" ? phyId ?? npuId : npuId}.${chipId}`;
 }
+function leaseOn(device, leases) {
+  return leases.find(({ dies }) => dies.includes(dieKey(device)));
+}
 var ClaimBoard = class {
   constructor(folder) {
     this.folder = folder;
@@ -125,6 +128,7 @@ var ClaimBoard = class {
 
 export {
   dieKey,
+  leaseOn,
   ClaimBoard,
   LOCK_DIR
 };

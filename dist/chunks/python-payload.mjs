@@ -9,7 +9,7 @@ import {
 } from "./commands-index.mjs";
 
 // src/python/payload.ts
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 function runPayload(job, interpreter, { payload, args = [], ...spec }) {
   return withReport(
@@ -23,6 +23,7 @@ function askPayload(job, interpreter, payload, options) {
 async function withReport(job, run) {
   const file = join(job.folder, `report-${randomId()}.json`);
   try {
+    writeFileSync(file, "\n");
     return { ...await run(file), report: readJsonIfPresent(file) };
   } finally {
     rmSync(file, { force: true });

@@ -1,30 +1,25 @@
 import { chipOfName } from '../npu/chip-names.ts';
 import { describeUse, fitnessOf, isIdle, labelOf } from '../npu/condition.ts';
-import { brokenDevices, type NumberedDevice } from '../npu/granted.ts';
+import { brokenDevices, type Grant, grantedDevices, type NumberedDevice } from '../npu/granted.ts';
 import type { Inventory } from '../npu/inventory.ts';
-import { type Claim, dieKey } from '../npu/lease/claims.ts';
+import { type Claim, ClaimBoard, leaseOn } from '../npu/lease/claims.ts';
 import { currentLease } from '../npu/lease-environment.ts';
 import type { Chip } from '../stack/hardware.ts';
 import { type Finding, fail, failIf, pass, skip, warn } from './check.ts';
 
-/** The job's view of the cards. */
-export interface Cards {
-  readonly inventory: Inventory;
-  readonly visible: readonly NumberedDevice[];
-  /** How many of them must be free. */
-  readonly needed: number;
-  /** The leases of other jobs. */
-  readonly leases: readonly Claim[];
-}
-
-export function leasesOfOthers(claims: readonly Claim[]): Claim[] {
+async function leasesOfOthers(lockFolder: string): Promise<Claim[]> {
+  const claims = await new ClaimBoard(lockFolder).read();
   const mine = claims.find(({ id }) => id === currentLease()?.id);
   return claims.filter((claim) => claim.kind === 'lease' && claim !== mine && !mine?.within.includes(claim.id));
 }
 
-/** The devices that a probe can use without disturbing anyone. */
-export function freeDevices({ visible, leases }: Cards): NumberedDevice[] {
-  return visible.filter((device) => fitnessOf(device) !== 'broken' && isIdle(device) && !leaseOn(device, leases));
+function freeAmong(devices: readonly NumberedDevice[], leases: readonly Claim[]): NumberedDevice[] {
+  return devices.filter((device) => fitnessOf(device) !== 'broken' && isIdle(device) && !leaseOn(device, leases));
+}
+
+/** The devices that a probe can use at this moment without disturbing anyone. */
+export async function findFreeDevices(lockFolder: string): Promise<NumberedDevice[]> {
+  return freeAmong((await grantedDevices(1)).devices, await leasesOfOthers(lockFolder));
 }
 
 export function checkChip({ chip, devices }: Inventory, given: Chip | undefined): Finding {
@@ -57,7 +52,7 @@ export function checkChip({ chip, devices }: Inventory, given: Chip | undefined)
 }
 
 /** `count` is what the user asked for. Without it the job may use any visible card, so each has to work. */
-export function checkHealth({ visible }: Cards, count: number | undefined): Finding {
+export function checkHealth(visible: readonly NumberedDevice[], count: number | undefined): Finding {
   const broken = visible.filter((device) => fitnessOf(device) === 'broken');
   const problem = { cause: 'driver-device-error', blame: 'runner' } as const;
   if (broken.length > 0) {
@@ -73,15 +68,19 @@ export function checkHealth({ visible }: Cards, count: number | undefined): Find
   });
 }
 
-export function checkMemory(cards: Cards): Finding {
-  const { inventory, visible, needed, leases } = cards;
+export async function checkMemory(
+  { inventory, devices: visible }: Grant,
+  needed: number,
+  lockFolder: string,
+): Promise<Finding> {
+  const leases = await leasesOfOthers(lockFolder);
   const uses = visible.flatMap((device) => {
     const lease = leaseOn(device, leases);
     if (lease) return `${labelOf(device)} is leased by ${lease.holder}.`;
     return isIdle(device) ? [] : `${labelOf(device)} has ${describeUse(device, inventory.processes)}.`;
   });
   if (uses.length === 0) return pass('Every visible device is idle.');
-  const free = freeDevices(cards).length;
+  const free = freeAmong(visible, leases).length;
   const heading = `Free devices: ${free} of ${visible.length}, and the job needs ${needed}.`;
   return failIf(free < needed, [heading, ...uses].join('\n'), {
     cause: 'npu-memory-held-by-others',
@@ -89,8 +88,4 @@ export function checkMemory(cards: Cards): Finding {
     fix: "Run reserve-npu first, which waits for idle cards and picks them. End a finished job's processes by their pid.",
     retry: true,
   });
-}
-
-function leaseOn(device: NumberedDevice, leases: readonly Claim[]): Claim | undefined {
-  return leases.find(({ dies }) => dies.includes(dieKey(device)));
 }

@@ -1,5 +1,5 @@
 import { explainFailure } from '../diagnose/explain.ts';
-import { BadInput, type Blame, Failure } from '../system/failure.ts';
+import { asFailure, BadInput, type Blame, Failure } from '../system/failure.ts';
 import type { Job } from '../system/job.ts';
 
 /** `warn` is for what may go wrong, `fail` for what will. */
@@ -47,7 +47,7 @@ export async function findingOf({ message, details }: Failure): Promise<Finding>
   return fail(log ? `${detail}\nLog: ${log}` : detail, problem);
 }
 
-/** The table as it fills. A check that throws a Failure fails, and the others go on. */
+/** The table as it fills. A check that throws fails, and the others go on. */
 export class Checklist {
   readonly checks: Check[] = [];
 
@@ -59,8 +59,8 @@ export class Checklist {
       finding = await look();
     } catch (error) {
       this.signal.throwIfAborted();
-      if (!(error instanceof Failure) || error instanceof BadInput) throw error;
-      finding = await findingOf(error);
+      if (error instanceof BadInput) throw error;
+      finding = await findingOf(asFailure(error));
     }
     this.checks.push({ name, ...finding });
     return finding;

@@ -3,14 +3,13 @@ import type { Installation } from '../cann/installation.ts';
 import { driverVersionOnDisk } from '../npu/driver.ts';
 import { grantedAmong, type NumberedDevice } from '../npu/granted.ts';
 import type { Inventory } from '../npu/inventory.ts';
-import { ClaimBoard } from '../npu/lease/claims.ts';
 import { VISIBLE_DEVICES } from '../npu/visible-devices.ts';
 import type { Chip } from '../stack/hardware.ts';
 import type { Framework } from '../stack/stack.ts';
 import { cannRequest } from '../stack/tables.ts';
 import type { Job } from '../system/job.ts';
 import { storeFolder } from '../system/store.ts';
-import { type Cards, checkChip, checkHealth, checkMemory, freeDevices, leasesOfOthers } from './cards.ts';
+import { checkChip, checkHealth, checkMemory, findFreeDevices } from './cards.ts';
 import { type Check, Checklist, pass } from './check.ts';
 import { checkDeviceNodes, checkDriver, checkDriverFit, checkSmi } from './driver.ts';
 import { checkDisk, checkGlibc, checkPorts, checkSharedMemory, checkUser } from './machine.ts';
@@ -43,10 +42,10 @@ export async function examine(job: Job, asked: Examination, inventory: Inventory
     await list.add('driver-fit', () => checkDriverFit(version, cann?.version ?? asked['cann-version'], chip));
     await list.add('device-nodes', () => checkDeviceNodes(inventory, chip));
   }
-  const cards = inventory && !inventory.problem ? await examineCards(list, inventory, asked) : undefined;
+  const visible = inventory && !inventory.problem ? await examineCards(list, inventory, asked) : [];
 
   const usesRay = asked.framework === 'verl' || asked.framework === 'mindspeed-rl';
-  const isParallel = usesRay || (asked['device-count'] ?? cards?.visible.length ?? 1) > 1;
+  const isParallel = usesRay || (asked['device-count'] ?? visible.length) > 1;
   const storeToFill = inventory && !cann ? storeFolder(asked.store) : undefined;
   await list.add('user', () => checkUser(isParallel && inventory !== undefined));
   await list.add('shared-memory', () => checkSharedMemory(isParallel));
@@ -54,11 +53,17 @@ export async function examine(job: Job, asked: Examination, inventory: Inventory
   await list.add('glibc', checkGlibc);
   await list.add('ports', checkPorts);
 
-  await examineSoftware(job, list, asked, { cann, chip, free: cards ? freeDevices(cards) : [] });
+  const findFree = async () => (visible.length > 0 ? findFreeDevices(asked['lock-dir']) : []);
+  await examineSoftware(job, list, asked, { cann, chip, findFree });
   return list.checks;
 }
 
-async function examineCards(list: Checklist, inventory: Inventory, asked: Examination): Promise<Cards | undefined> {
+/** Returns the devices that the job may use. */
+async function examineCards(
+  list: Checklist,
+  inventory: Inventory,
+  asked: Examination,
+): Promise<readonly NumberedDevice[]> {
   const count = asked['device-count'];
   const chosen = process.env[VISIBLE_DEVICES];
   let visible: readonly NumberedDevice[] = [];
@@ -70,14 +75,13 @@ async function examineCards(list: Checklist, inventory: Inventory, asked: Examin
       chosen === undefined ? `${VISIBLE_DEVICES} is unset: logical ids ${ids}.` : `${VISIBLE_DEVICES}=${ids}.`,
     );
   });
-  if (visible.length === 0) return undefined;
+  if (visible.length === 0) return visible;
 
-  const leases = leasesOfOthers(await new ClaimBoard(asked['lock-dir']).read());
   // A job that names its devices means to use them all.
-  const cards = { inventory, visible, leases, needed: count ?? (chosen === undefined ? 1 : visible.length) };
-  await list.add('card-health', () => checkHealth(cards, count));
-  await list.add('card-memory', () => checkMemory(cards));
-  return cards;
+  const needed = count ?? (chosen === undefined ? 1 : visible.length);
+  await list.add('card-health', () => checkHealth(visible, count));
+  await list.add('card-memory', () => checkMemory({ inventory, devices: visible }, needed, asked['lock-dir']));
+  return visible;
 }
 
 function chooseCann(job: Job, asked: Examination): Installation | undefined {

@@ -28,19 +28,20 @@ export interface Host {
   readonly cann: Installation | undefined;
   readonly chip: Chip | undefined;
   /** The devices that nobody else is using. */
-  readonly free: readonly NumberedDevice[];
+  findFree(): Promise<readonly NumberedDevice[]>;
 }
 
 /** Checks CANN and the job's Python as a later step would meet them: nothing is loaded for the occasion. */
 export async function examineSoftware(job: Job, list: Checklist, asked: SoftwareRequest, host: Host): Promise<void> {
   const { cann, chip } = host;
   let python: Python | undefined;
+  let packages: InstalledPackages = new Map();
   await list.add('python', async () => {
     python = await findPython(job, asked);
+    packages = installedPackages(python);
+    if (packages.has('torch')) job.record.update((record) => Object.assign(record, { packages: versionsOf(packages) }));
     return pass(`Python ${python.version} at ${python.executable}.`);
   });
-  const packages: InstalledPackages = python ? installedPackages(python) : new Map();
-  if (packages.has('torch')) job.record.update((record) => Object.assign(record, { packages: versionsOf(packages) }));
 
   if (asked.device === 'npu') await list.add('cann', () => checkCann(cann, asked['cann-version'], packages));
   if (cann) await list.add('operators', () => checkOperators(cann, chip));
@@ -58,13 +59,18 @@ export async function examineSoftware(job: Job, list: Checklist, asked: Software
   if (cann) await list.add('nnal', () => checkNnal(cann, packages, probes.torchAbi));
 
   const computing = [...loading, 'imports', 'device-nodes', 'operators'];
-  const [first, second] = host.free;
+  let free: readonly NumberedDevice[] = [];
   if (asked.device === 'npu') {
-    const run = () => (first ? job.phase('Run an operator', () => probes.operator(first)) : skip('No device is free.'));
+    const run = async () => {
+      // The imports can take minutes, in which another job may have taken a card.
+      free = await host.findFree();
+      const [first] = free;
+      return first ? job.phase('Run an operator', () => probes.operator(first)) : skip('No device is free.');
+    };
     await list.add('real-operator', () => obstacle(...computing) ?? run());
   }
-  const pair = first && second ? [first, second] : [];
-  const mayPair = asked.device === 'cpu' || (pair.length > 0 && chip !== '310b');
+  const pair = free.slice(0, 2);
+  const mayPair = asked.device === 'cpu' || (pair.length === 2 && chip !== '310b');
   const run = () =>
     mayPair ? job.phase('Run a collective', () => probes.collective(pair)) : skip('Needs two free devices with HCCL.');
   await list.add('collective', () => obstacle(...computing, 'real-operator') ?? run());

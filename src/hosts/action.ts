@@ -1,4 +1,3 @@
-import { appendFileSync } from 'node:fs';
 import * as core from '@actions/core';
 import { distance } from 'fastest-levenshtein';
 import { allInputs, type Command } from '../commands/definition.ts';
@@ -16,7 +15,7 @@ export async function runAction(command: Command): Promise<number> {
   for (const [, text] of [...given, ...runnerSettings]) secretsIn(text ?? '').forEach(core.setSecret);
 
   const stepId = randomId();
-  const { exitCode, outputs, error, summary } = await runCommand(workflowHost, {
+  const { exitCode, error } = await runCommand(workflowHost, {
     command,
     stepId,
     given,
@@ -26,10 +25,11 @@ export async function runAction(command: Command): Promise<number> {
       core.saveState('stepId', stepId);
       core.saveState('jobFolder', jobFolder);
     },
+    onEnd(outputs) {
+      for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+    },
   });
   if (error) core.error(`${error.message}\nFix: ${error.fix}`, { title: verdictLine(error) });
-  for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
-  if (summary && process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, summary);
   return exitCode;
 }
 

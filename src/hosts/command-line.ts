@@ -1,4 +1,3 @@
-import { appendFileSync } from 'node:fs';
 import { version } from '../../package.json';
 import { COMMANDS } from '../commands/index.ts';
 import { absolutePath } from '../commands/inputs/kinds.ts';
@@ -48,10 +47,10 @@ export async function runCommandLine(argv: readonly string[]): Promise<number> {
       envFile?.exportVariable(JOB_FOLDER_VARIABLE, jobFolder);
       hasEnvFile = true;
     },
+    onEnd(_outputs, succeeded) {
+      if (hasEnvFile) envFile?.save(succeeded);
+    },
   });
-  if (hasEnvFile) envFile?.save(result.exitCode === 0);
-  if (result.summary && process.env.GITHUB_STEP_SUMMARY)
-    appendFileSync(process.env.GITHUB_STEP_SUMMARY, result.summary);
   // After `--`, stdout belongs to the user's command.
   const isSilent = rest.length > 0 || command.printsOwnResult || result.exitCode === 2;
   return finish(result, json ? 'json' : isSilent ? 'none' : 'lines');

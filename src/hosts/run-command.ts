@@ -1,12 +1,13 @@
+import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../commands/definition.ts';
-import { BadInput, Failure, messageOf } from '../system/failure.ts';
+import { asFailure, BadInput, Failure, messageOf } from '../system/failure.ts';
 import { createJobFolder } from '../system/job-folder.ts';
 import { maskedJson } from '../system/mask.ts';
 import type { ErrorRecord, StepRecord } from '../system/record.ts';
 import { stopAllChildren } from '../system/supervisor.ts';
 import { SECOND } from '../system/units.ts';
-import { asFailure, describeFailure } from './describe-failure.ts';
+import { describeFailure } from './describe-failure.ts';
 import type { Host } from './host.ts';
 import { type GivenInputs, type LegValues, readInputs, readLeg } from './read-inputs.ts';
 import { Step } from './step.ts';
@@ -21,22 +22,34 @@ export interface Invocation {
   readonly mistake?: BadInput;
   /** Called before any work, once the job's folder is known. */
   onStart(jobFolder: string): void;
+  /** Hands the results on to later steps. If that fails, so does the command. */
+  onEnd(outputs: Result['outputs'], succeeded: boolean): void;
 }
 
 export interface Result {
   readonly exitCode: number;
   readonly outputs: Readonly<Record<string, unknown>>;
   readonly error?: ErrorRecord;
-  readonly summary?: string;
 }
 
 /** Outputs that also describe the job's stack in its record. */
 const STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
 
-/** Runs one command for either host: inputs, the work, cancellation, the record and the summary. Never throws. */
+/** Runs one command for either host: inputs, the work, cancellation, the record and the summary. */
 export async function runCommand(host: Host, invocation: Invocation): Promise<Result> {
-  const { command, given, rest } = invocation;
   const cancellation = listenForCancellation();
+  const abort = (error: unknown) => cancellation.abort(error);
+  process.on('uncaughtException', abort);
+  try {
+    return await runAndReport(host, invocation, cancellation.signal);
+  } finally {
+    // Left in place, it would swallow a later crash, and the process would exit 0.
+    process.off('uncaughtException', abort);
+  }
+}
+
+async function runAndReport(host: Host, invocation: Invocation, cancellation: AbortSignal): Promise<Result> {
+  const { command, given, rest } = invocation;
   const outputs: Record<string, unknown> = {};
   let thrown: { error: unknown } | undefined = invocation.mistake && { error: invocation.mistake };
   let leg: LegValues | undefined;
@@ -75,15 +88,30 @@ export async function runCommand(host: Host, invocation: Invocation): Promise<Re
     thrown = { error: cancellation.aborted ? cancellation.reason : error };
   }
   await stopAllChildren();
+  outputs.record = job.record.path;
+  try {
+    invocation.onEnd(outputs, !thrown);
+  } catch (error) {
+    thrown ??= { error };
+  }
 
   const failure = thrown && asFailure(thrown.error);
   const error = failure && (JSON.parse(maskedJson(await describeFailure(failure))) as ErrorRecord);
   const tail = failure?.details.tail;
   if (tail) job.info(`The end of the log:\n${tail.replace(/^/gm, '  ')}`);
-  outputs.record = job.record.path;
   const status = !failure ? 'succeeded' : failure.details.cause === 'cancelled' ? 'cancelled' : 'failed';
-  const step = save(status, error);
-  return { exitCode: exitCodeOf(failure), outputs, error, summary: renderSummary(step, job.sections, tail) };
+  appendSummary(job, renderSummary(save(status, error), job.sections, tail));
+  return { exitCode: exitCodeOf(failure), outputs, error };
+}
+
+/** A container or another user may inherit the variable without access to its file. */
+function appendSummary(job: Step, markdown: string): void {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  try {
+    if (file) appendFileSync(file, markdown);
+  } catch (refusal) {
+    job.warning(`The job summary cannot be written: ${messageOf(refusal)}`);
+  }
 }
 
 /** For a failure that comes before there is a job to record it in. */
@@ -133,8 +161,7 @@ function recorder(job: Step, command: Command, leg: LegValues | undefined, outpu
   };
 }
 
-/** Aborted by a signal, or by an error that nothing caught. */
-function listenForCancellation(): AbortSignal {
+function listenForCancellation(): AbortController {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     const details = {
@@ -144,10 +171,9 @@ function listenForCancellation(): AbortSignal {
     };
     process.on(name, () => controller.abort(new Failure(`Cancelled by ${name}.`, details)));
   }
-  process.on('uncaughtException', (error) => controller.abort(error));
   // A reader such as `head` may close our output; the work and its clean-up go on.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  return controller.signal;
+  return controller;
 }
 
 async function untilCancelled(work: Promise<void>, signal: AbortSignal): Promise<void> {

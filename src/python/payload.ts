@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { payloadPath } from '../system/bundle.ts';
 import { randomId, readJsonIfPresent } from '../system/files.ts';
@@ -37,6 +37,8 @@ export function askPayload<Report>(
 async function withReport<Result, Report>(job: Job, run: (file: string) => Promise<Result>) {
   const file = join(job.folder, `report-${randomId()}.json`);
   try {
+    // On a full disk this fails with the reason, where a payload would only seem broken.
+    writeFileSync(file, '\n');
     return { ...(await run(file)), report: readJsonIfPresent<Report>(file) };
   } finally {
     rmSync(file, { force: true });

@@ -17,8 +17,12 @@ export class ChildLog {
     readonly path: string,
     private readonly onLines: (lines: readonly string[], stream: Readable) => void,
   ) {
-    mkdirSync(dirname(path), { recursive: true });
-    this.descriptor = openSync(path, 'a');
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      this.descriptor = openSync(path, 'a');
+    } catch {
+      // The child is running by now, and has to be supervised with or without a file.
+    }
   }
 
   follow(stream: Readable): void {

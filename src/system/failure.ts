@@ -43,3 +43,35 @@ export function messageOf(error: unknown): string {
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error ? (error as NodeJS.ErrnoException).code : undefined;
 }
+
+/** Any error as a Failure: the system's refusals get their cause, and the rest are faults of ours. */
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const code = errorCode(error);
+  if (code === 'ENOSPC' || code === 'EDQUOT') {
+    return new Failure(`The disk is full: ${messageOf(error)}`, {
+      cause: 'disk-full',
+      blame: 'runner',
+      fix: 'Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk.',
+    });
+  }
+  if (code === 'EACCES' || code === 'EPERM' || code === 'EROFS') {
+    return new Failure(`Access was refused: ${messageOf(error)}`, {
+      cause: 'runner-user-permissions',
+      blame: 'runner',
+      fix: 'Give this user access to that path, or choose another.',
+    });
+  }
+  if (code === 'ENOTDIR' || code === 'EISDIR' || code === 'EEXIST') {
+    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
+      cause: 'unusable-path',
+      blame: 'environment',
+      fix: 'Check that no input names a file where a folder belongs, or the reverse.',
+    });
+  }
+  return new Failure(`Unexpected error: ${messageOf(error)}`, {
+    cause: 'internal-error',
+    fix: 'This is a fault in ascend-ci. Please report it with the log above.',
+    tail: error instanceof Error ? error.stack : undefined,
+  });
+}

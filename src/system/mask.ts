@@ -1,4 +1,5 @@
-const USER_INFO = /(:\/\/)[^\s/?#]{1,2048}@/g;
+// In compact JSON no space ends a URL, but the end of its string does.
+const USER_INFO = /(:\/\/)(?:(?!"[,\]}])[^\s/?#]){1,2048}@/g;
 const SECRET_PARAMETER =
   /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
 

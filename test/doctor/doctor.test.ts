@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { WorkflowJob } from '../support/action.ts';
@@ -182,6 +182,23 @@ describe('on a shared host', () => {
     await job.end();
     expect([own.code, own.output]).toEqual([0, expect.stringContaining('product on NPU 2')]);
   });
+
+  test('the operator keeps off a card that was taken during the imports', async () => {
+    const { smi, install, doctor } = await readyHost({ npu: { cards: 2 } });
+    smi.reply(smiTable({ cards: [{ npuId: 0, pids: [71] }, { npuId: 1 }] }), 'later');
+    const takeCard = `import os\nos.replace("${smi.bin}/reply later", "${smi.bin}/reply info")`;
+    install({ name: 'torchvision', version: '0.24.0', files: { 'torchvision/__init__.py': takeCard } });
+    expect((await doctor()).checks['real-operator'].detail).toContain('on NPU 1');
+  });
+
+  test('a job folder that takes no logs and leases that cannot be read still leave a table', async () => {
+    const { box, doctor } = await readyHost();
+    box.write('job/logs', '');
+    box.write('locks/other.claim', '{"format": 1}');
+    writeFileSync(join(box.bin, 'flock'), '#!/bin/sh\nexit 71', { mode: 0o755 });
+    const { checks } = await doctor([], { env: { ASCEND_CI_JOB_FOLDER: join(box.root, 'job') } });
+    expect([checks['card-memory'].cause, checks.imports.status]).toEqual(['lock-unavailable', 'pass']);
+  });
 });
 
 describe('the probes', () => {
@@ -234,6 +251,14 @@ raise RuntimeError("EJ0001: Failed to initialize the HCCP process. ids " + os.en
     });
     expect(code).toBe(0);
   });
+});
+
+test.skipIf(!canMountPrivately)('a full disk is named in the table, and not taken for a broken Python', async () => {
+  const { box, doctor } = await readyHost();
+  const folder = box.folder('job');
+  const wrapper = withPrivateMounts(`mount -t tmpfs -o size=4k none ${folder}; echo > ${folder}/filler`);
+  const { checks } = await doctor([], { wrapper, env: { ASCEND_CI_JOB_FOLDER: folder } });
+  expect([checks.disk.cause, checks.python.cause]).toEqual(['disk-full', 'disk-full']);
 });
 
 test('an unverified stack warns, and fails under strict', async () => {

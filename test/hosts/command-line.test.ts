@@ -102,6 +102,19 @@ test('masking hides any password and keeps the rest of the line', () => {
   );
 });
 
+test('masking leaves compact JSON whole', () => {
+  const line = '{"url":"http://host:80","mail":"a@b.c"}';
+  expect(maskCredentials(line)).toBe(line);
+});
+
+test('a summary that cannot be written changes neither the exit code nor the outputs', async () => {
+  const box = sandbox();
+  const env = { GITHUB_STEP_SUMMARY: `${box.work}/absent/summary` };
+  const { code, outputs, stderr } = await box.cli(['resolve', '--chip', 'none'], { env });
+  expect([code, outputs.error.cause]).toEqual([2, 'bad-input']);
+  expect(stderr).toContain('summary cannot be written');
+});
+
 test('a flag carries any text unchanged', async () => {
   const command = await COMMANDS.get('smoke-test')();
   fc.assert(
@@ -144,6 +157,11 @@ describe('the env file', () => {
     expect(once).toContain(`${outputs['cann-home']}/bin:`);
     expect(once).toMatch(/^kept:/);
     expect(await shell('. ./env; . ./env')).toBe(once);
+  });
+
+  test('fails the command when it cannot be saved', async () => {
+    const { code, outputs } = await sandbox().cli(['resolve', '--env-file', '/dev/full']);
+    expect([code, outputs.error.cause]).toEqual([1, 'disk-full']);
   });
 
   test('is not written by a dry run', async () => {

@@ -78,10 +78,14 @@ describe('the command', () => {
     expect(claims()).toEqual([]);
   });
 
-  test('is required, and has to exist', async () => {
-    const { box } = sharedHost({ cards: 1 });
-    expect((await box.cli(['reserve-npu'])).code).toBe(2);
-    expect((await box.cli(['reserve-npu', '--', 'no-such-trainer'])).outputs.error.fix).toContain('no-such-trainer');
+  test('is required, and has to exist before any card is asked for', async () => {
+    const { box, smi } = sharedHost({ cards: 1 });
+    box.write('work/train.py', '');
+    for (const command of [[], ['no-such-trainer'], ['./train.py']]) {
+      const { code, outputs } = await box.cli(['reserve-npu', '--', ...command]);
+      expect([code, outputs.error.fix]).toEqual([2, expect.stringContaining(command[0] ?? '--')]);
+    }
+    expect(smi.calls()).toEqual([]);
   });
 
   test('gets ports that nothing listens on, even on a card with a high id', async () => {

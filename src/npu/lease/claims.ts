@@ -47,6 +47,10 @@ export function dieKey({ name, npuId, chipId, phyId }: NpuDevice): string {
   return `${chipOfName(name) === '950' ? (phyId ?? npuId) : npuId}.${chipId}`;
 }
 
+export function leaseOn(device: NpuDevice, leases: readonly Claim[]): Claim | undefined {
+  return leases.find(({ dies }) => dies.includes(dieKey(device)));
+}
+
 /**
  * The lock folder: one file for each lease and each waiting job. A claim counts while its file is locked, so it ends
  * with its process however that dies, and means the same to every user and container that sees the folder.

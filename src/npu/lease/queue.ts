@@ -54,7 +54,7 @@ class Waiter {
   private devices;
   private processes;
   private readAt = performance.now();
-  private readingFailed = false;
+  private readingProblem: Failure | undefined;
   private readonly lastLeasedAt = new Map<string, number>();
 
   constructor(
@@ -99,7 +99,7 @@ class Waiter {
     const isMyTurn = this.choose(open()) !== undefined;
     // A reading from before a lease ended cannot show what that job left behind.
     const predatesALease = open().some((device) => this.leasedAt(device) > this.readAt);
-    const longestAge = isMyTurn || this.readingFailed ? READING_AT_THE_HEAD : READING_IN_THE_QUEUE;
+    const longestAge = isMyTurn || this.readingProblem ? READING_AT_THE_HEAD : READING_IN_THE_QUEUE;
     if ((isMyTurn && predatesALease) || performance.now() - this.readAt > longestAge) await this.readDevices();
     const chosen = this.choose(open().filter(isIdle));
     return chosen && this.take(chosen);
@@ -136,7 +136,7 @@ class Waiter {
   /** A device that npu-smi no longer shows, as when it fails for a moment, is not leased until it does. */
   private async readDevices(): Promise<void> {
     const { devices, processes, problem } = await readInventory();
-    this.readingFailed = problem !== undefined;
+    this.readingProblem = problem;
     this.readAt = performance.now();
     this.processes = processes;
     this.devices = this.devices.map((known) => {
@@ -162,20 +162,20 @@ class Waiter {
   }
 
   private whoHoldsWhat(standing: Standing): string {
+    if (this.readingProblem) return ` ${this.readingProblem.message}`;
     return ['', ...standing.describe(this.devices, this.processes)].join('\n  ');
   }
 
   private timeout(standing: Standing, waitedMs: number): Failure {
+    const message = `Waited ${formatDuration(waitedMs)} in vain for ${this.wanted()}.${this.whoHoldsWhat(standing)}`;
+    if (this.readingProblem) return new Failure(message, this.readingProblem.details);
     const hasStrangers = this.healthy().some((device) => !standing.leaseOn(device) && !isIdle(device));
     const strangers = hasStrangers ? ' What runs there without a lease has to be ended by its owner.' : '';
-    return new Failure(
-      `Waited ${formatDuration(waitedMs)} in vain for ${this.wanted()}.${this.whoHoldsWhat(standing)}`,
-      {
-        cause: hasStrangers ? 'npu-memory-held-by-others' : 'npu-busy-or-not-mapped',
-        blame: 'runner',
-        fix: `Run the job again later, raise timeout-minutes, or ask for fewer devices.${strangers}`,
-        retry: true,
-      },
-    );
+    return new Failure(message, {
+      cause: hasStrangers ? 'npu-memory-held-by-others' : 'npu-busy-or-not-mapped',
+      blame: 'runner',
+      fix: `Run the job again later, raise timeout-minutes, or ask for fewer devices.${strangers}`,
+      retry: true,
+    });
   }
 }

@@ -1,5 +1,8 @@
 import { constants } from 'node:os';
+import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BadInput } from '../../system/failure.ts';
+import { findProgram } from '../../system/files.ts';
 import { holdForJob } from '../../system/holder.ts';
 import type { Job } from '../../system/job.ts';
 import { childFailure, runChild } from '../../system/supervisor.ts';
@@ -41,6 +44,7 @@ export async function reserveForJob(job: Job, reservation: Reservation): Promise
 /** Leases devices for as long as a command, and anything that it started, runs. */
 export async function reserveForCommand(job: Job, reservation: Reservation, command: readonly string[]): Promise<void> {
   const [program = '', ...args] = command;
+  requireProgram(program);
   const lease = await takeLease(job, reservation);
   try {
     const outcome = await runChild(job, {
@@ -56,8 +60,7 @@ export async function reserveForCommand(job: Job, reservation: Reservation, comm
     if (outcome.ok) return;
     const { startError, signal, exitCode } = outcome;
     throw childFailure(outcome, {
-      fix: startError ? `Check that ${program} exists and is executable.` : 'See its output above.',
-      ...(startError && { cause: 'bad-input', blame: 'code' }),
+      fix: startError ? `Check the interpreter that the first line of ${program} names.` : 'See its output above.',
       exitCode: signal ? 128 + constants.signals[signal] : exitCode || undefined,
       // Its output has just been shown.
       tail: undefined,
@@ -65,6 +68,17 @@ export async function reserveForCommand(job: Job, reservation: Reservation, comm
   } finally {
     lease.claim.withdraw();
   }
+}
+
+/** A typing mistake must not cost a wait in the queue. */
+function requireProgram(program: string): void {
+  if (program.includes('/') ? findProgram(basename(program), [dirname(program)]) : findProgram(program)) return;
+  throw new BadInput(
+    `There is no program "${program}" to run.`,
+    /\s/.test(program)
+      ? `Give each word as an argument of its own, or use a shell: -- sh -c '${program}'`
+      : `Check that ${program} exists and is executable.`,
+  );
 }
 
 /** Warns of memory still in use on devices whose job is over, since the next job has to wait for it. */

@@ -1,7 +1,7 @@
 import { describeUse, fitnessOf, isIdle, labelOf } from '../condition.ts';
 import type { NumberedDevice } from '../granted.ts';
 import type { DeviceProcess, NpuDevice } from '../smi-table.ts';
-import { type Claim, dieKey, type Ticket } from './claims.ts';
+import { type Claim, dieKey, leaseOn, type Ticket } from './claims.ts';
 
 type Place = Pick<Ticket, 'place' | 'job' | 'within'>;
 
@@ -22,7 +22,7 @@ export class Standing {
   }
 
   leaseOn(device: NpuDevice): Claim | undefined {
-    return this.leases.find(({ dies }) => dies.includes(dieKey(device)));
+    return leaseOn(device, this.leases);
   }
 
   /** Neither leased nor of use to a job that came first, so small jobs cannot starve a large one. */
