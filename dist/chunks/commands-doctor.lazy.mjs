@@ -9,6 +9,9 @@ import {
   sharedDeviceNodes
 } from "./stack-container-options.mjs";
 import {
+  CANN_NEEDS
+} from "./python-stack-plan.mjs";
+import {
   verifyTorch
 } from "./python-verify.mjs";
 import {
@@ -231,10 +234,6 @@ async function checkMemory({ inventory, devices: visible }, needed, lockFolder) 
 // src/doctor/driver.ts
 import { constants, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-var OLDEST_DRIVERS = [
-  { fromCann: "9.1.0-beta.1", driver: "25.2" },
-  { fromCann: "8.5.2", driver: "25.0" }
-];
 var HAL = "libascend_hal.so";
 async function checkSmi({ devices, problem }, chip) {
   if (problem) {
@@ -269,18 +268,20 @@ function checkDriver(inventory, version, chip) {
   }
   return pass(`${named} and its libraries are here.`);
 }
-function checkDriverFit(driver, cann, chip) {
+function checkDriverFit(tables, driver, cann, chip) {
   const series = /^\d+\.\d+/.exec(driver ?? "")?.[0];
   const release = cann && parseCannVersion(cann);
   if (series === void 0 || !release) return skip("Needs the driver's version and CANN's.");
   if (chip === "950") return skip("950 drivers are numbered apart, and no limit is known for them.");
-  const oldest = OLDEST_DRIVERS.find(({ fromCann }) => compareCann(release, fromCann) >= 0)?.driver;
+  const limits = tables.cann.filter(({ version }) => compareCann(release, version) >= 0).map((row) => row.driver);
+  const oldest = limits.find((limit) => limit?.minimum)?.minimum;
+  const paired = tables.cann.find(({ version }) => version === release)?.driver?.paired;
   if (oldest === void 0) return skip(`No oldest driver is known for CANN ${cann}.`);
   if (series.localeCompare(oldest, "en", { numeric: true }) >= 0) return pass(`Driver ${driver} suits CANN ${cann}.`);
   return warn(`CANN ${cann} asks for driver ${oldest} or later, and this is ${driver}.`, {
     cause: "cann-platform-init-failed",
     blame: "runner",
-    fix: `Upgrade the host's driver and firmware to ${oldest} or later, or use an older CANN.`
+    fix: `Upgrade the host's driver and firmware to ${oldest} or later, or use an older CANN.${paired ? ` Huawei pairs this one with ${paired.join(", ")}.` : ""}`
   });
 }
 function checkDeviceNodes(inventory, chip) {
@@ -500,7 +501,7 @@ function checkUndeclaredNeeds(packages, stack) {
     return fail(`CANN and torch_npu import ${missing.join(", ")}, which this Python lacks.`, {
       cause: "cann-python-deps-missing",
       blame: "environment",
-      fix: "Run setup-torch-npu, which installs them."
+      fix: `Run: pip install ${missing.join(" ")}`
     });
   }
   const numpy = packages.get("numpy")?.version;
@@ -553,7 +554,7 @@ var MODULES = {
   cpu: ["torch", "torchvision"]
 };
 var USUAL_CAUSES = {
-  tbe: { cause: "cann-python-deps-missing", fix: "Run setup-torch-npu, which installs what CANN imports." },
+  tbe: { cause: "cann-python-deps-missing", fix: `Run: pip install ${CANN_NEEDS.join(" ")}` },
   "triton.language": {
     cause: "triton-clash",
     fix: "Uninstall triton-ascend, then triton, delete what is left of their folder, and install triton-ascend again."
@@ -703,7 +704,10 @@ async function examine(job, asked, inventory) {
     const version = driverVersionOf(inventory);
     await list.add("npu-smi", () => checkSmi(inventory, chip));
     await list.add("driver", () => checkDriver(inventory, version, chip));
-    await list.add("driver-fit", () => checkDriverFit(version, cann?.version ?? asked["cann-version"], chip));
+    await list.add(
+      "driver-fit",
+      () => checkDriverFit(asked.tables, version, cann?.version ?? asked["cann-version"], chip)
+    );
     await list.add("device-nodes", () => checkDeviceNodes(inventory, chip));
   }
   const visible = inventory && !inventory.problem ? await examineCards(list, inventory, asked) : [];

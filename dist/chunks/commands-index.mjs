@@ -2311,7 +2311,7 @@ function readLeg(given) {
 }
 async function readInputs(command, given, leg) {
   const cwd = process.cwd();
-  const stackPath = locateStackFile(given.get("stack-file")?.trim());
+  const stackPath = command.ignoresStackFile ? void 0 : locateStackFile(given.get("stack-file")?.trim());
   const stackFile = stackPath ? await loadStackFile(stackPath) : void 0;
   const sources = [
     { origin: "", baseFolder: cwd, text: (name) => given.get(name) },

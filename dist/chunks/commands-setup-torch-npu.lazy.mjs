@@ -3,6 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
+import "./python-stack-plan.mjs";
 import "./python-triton.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-verify.mjs";

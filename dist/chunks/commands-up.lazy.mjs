@@ -21,6 +21,7 @@ import {
   chooseStack,
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
+import "./python-stack-plan.mjs";
 import {
   buildVllmAscend
 } from "./commands-build-vllm-ascend.mjs";

@@ -261,7 +261,7 @@ var CANN_RULES = [
     blame: "environment",
     retry: false,
     summary: "CANN or torch_npu cannot import a Python module that it needs and does not declare.",
-    fix: "Run `setup-torch-npu`, or install numpy, pyyaml, attrs, decorator, sympy, cffi, psutil, protobuf and scipy. Append to `PYTHONPATH`, never replace it: CANN's `tbe` is found there.",
+    fix: "Install numpy, pyyaml, attrs, decorator, sympy, cffi, psutil, protobuf and scipy, as `setup-torch-npu` does with a new torch_npu. Append to `PYTHONPATH`, never replace it: CANN's `tbe` is found there.",
     example: "EC0010: Failed to import Python module [ModuleNotFoundError: No module named 'decorator'.].",
     signatures: [
       { text: "Failed to import Python module", after: /ModuleNotFoundError|No module named/ },

@@ -28,6 +28,8 @@ export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs>
   readonly commandLineOnly?: boolean;
   /** Its versions describe a plan and not this job, so they stay out of the record's stack. */
   readonly plansOnly?: boolean;
+  /** It needs nothing from the stack file, and must run even after a mistake in that file has failed the job. */
+  readonly ignoresStackFile?: boolean;
   /** It prints its result for reading, so the command line lists its outputs only with `--json`. */
   readonly printsOwnResult?: boolean;
   /** Describes the arguments after `--`, for a command that takes them. */

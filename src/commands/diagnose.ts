@@ -10,6 +10,7 @@ import { path } from './inputs/kinds.ts';
 export const diagnose = defineCommand({
   name: 'diagnose',
   summary: 'Name the cause of a failure, whose fault it is, and whether a re-run can help.',
+  ignoresStackFile: true,
   inputs: {
     log: path(
       "A log file, its `.gz`, or a folder of logs. Without it, the job record, CANN's logs, the out-of-memory counter and the stack's drift are read.",

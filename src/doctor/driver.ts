@@ -7,15 +7,10 @@ import { parseSmiList } from '../npu/smi-queries.ts';
 import { compareCann, parseCannVersion } from '../stack/cann-version.ts';
 import { sharedDeviceNodes } from '../stack/container-options.ts';
 import type { Chip } from '../stack/hardware.ts';
+import type { Tables } from '../stack/rows.ts';
 import { isFile, listFolder, mayAccess, readTextIfPresent, splitPathList } from '../system/files.ts';
 import { inContainer } from '../system/machine.ts';
 import { type Finding, fail, failIf, findingOf, pass, skip, warn } from './check.ts';
-
-/** The oldest driver that each CANN's release notes accept, newest CANN first. For earlier ones they give no limit. */
-const OLDEST_DRIVERS = [
-  { fromCann: '9.1.0-beta.1', driver: '25.2' },
-  { fromCann: '8.5.2', driver: '25.0' },
-];
 
 const HAL = 'libascend_hal.so';
 
@@ -55,18 +50,26 @@ export function checkDriver(inventory: Inventory, version: string | undefined, c
   return pass(`${named} and its libraries are here.`);
 }
 
-export function checkDriverFit(driver: string | undefined, cann: string | undefined, chip: Chip | undefined): Finding {
+export function checkDriverFit(
+  tables: Tables,
+  driver: string | undefined,
+  cann: string | undefined,
+  chip: Chip | undefined,
+): Finding {
   const series = /^\d+\.\d+/.exec(driver ?? '')?.[0];
   const release = cann && parseCannVersion(cann);
   if (series === undefined || !release) return skip("Needs the driver's version and CANN's.");
   if (chip === '950') return skip('950 drivers are numbered apart, and no limit is known for them.');
-  const oldest = OLDEST_DRIVERS.find(({ fromCann }) => compareCann(release, fromCann) >= 0)?.driver;
+  // A release whose notes give no limit has at least that of the one before it.
+  const limits = tables.cann.filter(({ version }) => compareCann(release, version) >= 0).map((row) => row.driver);
+  const oldest = limits.find((limit) => limit?.minimum)?.minimum;
+  const paired = tables.cann.find(({ version }) => version === release)?.driver?.paired;
   if (oldest === undefined) return skip(`No oldest driver is known for CANN ${cann}.`);
   if (series.localeCompare(oldest, 'en', { numeric: true }) >= 0) return pass(`Driver ${driver} suits CANN ${cann}.`);
   return warn(`CANN ${cann} asks for driver ${oldest} or later, and this is ${driver}.`, {
     cause: 'cann-platform-init-failed',
     blame: 'runner',
-    fix: `Upgrade the host's driver and firmware to ${oldest} or later, or use an older CANN.`,
+    fix: `Upgrade the host's driver and firmware to ${oldest} or later, or use an older CANN.${paired ? ` Huawei pairs this one with ${paired.join(', ')}.` : ''}`,
   });
 }
 

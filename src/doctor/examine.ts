@@ -39,7 +39,9 @@ export async function examine(job: Job, asked: Examination, inventory: Inventory
     const version = driverVersionOf(inventory);
     await list.add('npu-smi', () => checkSmi(inventory, chip));
     await list.add('driver', () => checkDriver(inventory, version, chip));
-    await list.add('driver-fit', () => checkDriverFit(version, cann?.version ?? asked['cann-version'], chip));
+    await list.add('driver-fit', () =>
+      checkDriverFit(asked.tables, version, cann?.version ?? asked['cann-version'], chip),
+    );
     await list.add('device-nodes', () => checkDeviceNodes(inventory, chip));
   }
   const visible = inventory && !inventory.problem ? await examineCards(list, inventory, asked) : [];

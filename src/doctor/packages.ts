@@ -40,7 +40,7 @@ export function checkUndeclaredNeeds(packages: InstalledPackages, stack: Stack |
     return fail(`CANN and torch_npu import ${missing.join(', ')}, which this Python lacks.`, {
       cause: 'cann-python-deps-missing',
       blame: 'environment',
-      fix: 'Run setup-torch-npu, which installs them.',
+      fix: `Run: pip install ${missing.join(' ')}`,
     });
   }
   const numpy = packages.get('numpy')?.version;

@@ -3,6 +3,7 @@ import type { NumberedDevice } from '../npu/granted.ts';
 import { VISIBLE_DEVICES } from '../npu/visible-devices.ts';
 import type { Python } from '../python/interpreter.ts';
 import { runPayload } from '../python/payload.ts';
+import { CANN_NEEDS } from '../python/stack-plan.ts';
 import { verifyTorch } from '../python/verify.ts';
 import type { Device } from '../stack/hardware.ts';
 import { Failure } from '../system/failure.ts';
@@ -17,7 +18,7 @@ const MODULES: Readonly<Record<Device, readonly string[]>> = {
 
 /** The likeliest cause when a module's error matches no rule. */
 const USUAL_CAUSES: Readonly<Record<string, Pick<Finding, 'cause' | 'fix'>>> = {
-  tbe: { cause: 'cann-python-deps-missing', fix: 'Run setup-torch-npu, which installs what CANN imports.' },
+  tbe: { cause: 'cann-python-deps-missing', fix: `Run: pip install ${CANN_NEEDS.join(' ')}` },
   'triton.language': {
     cause: 'triton-clash',
     fix: 'Uninstall triton-ascend, then triton, delete what is left of their folder, and install triton-ascend again.',

@@ -41,7 +41,7 @@ export function readLeg(given: GivenInputs): LegValues | undefined {
 /** Each value comes from the first of: the input, the leg, the stack file, the runner's variable, the default. */
 export async function readInputs(command: Command, given: GivenInputs, leg: LegValues | undefined) {
   const cwd = process.cwd();
-  const stackPath = locateStackFile(given.get('stack-file')?.trim());
+  const stackPath = command.ignoresStackFile ? undefined : locateStackFile(given.get('stack-file')?.trim());
   const stackFile = stackPath ? await loadStackFile(stackPath) : undefined;
   const sources: Source[] = [
     { origin: '', baseFolder: cwd, text: (name) => given.get(name) },

@@ -153,3 +153,11 @@ test('after a failed command, its own account is the diagnosis', async () => {
   expect(outputs).toMatchObject({ cause: 'bad-input', message: 'report failed. records is not set.' });
   expect(readJson(join(outputs.evidence, 'record.json')).steps[0].status).toBe('failed');
 });
+
+test('a mistake in the stack file is diagnosed, and does not stop the diagnosis', async () => {
+  const box = sandbox();
+  box.write('work/ascend-stack.yml', 'cann-verison: 9.1.0\n');
+  expect((await box.cli(['resolve'])).code).toBe(2);
+  const { code, outputs } = await box.cli(['diagnose']);
+  expect([code, outputs.cause, outputs.fix]).toEqual([0, 'bad-input', expect.stringContaining('cann-version')]);
+});

@@ -18,7 +18,7 @@ describe.each(['uv', 'pip'])('with %s', (installer) => {
     expect(first.outputs, first.stderr).toMatchObject({ python, origin: 'installed', grade: 'paired' });
     const versions = await installed();
     expect(versions).toMatchObject({ torch: '2.12.0+cpu', 'torch-npu': '2.12.0', torchvision: '0.27.0+cpu' });
-    expect(versions).toMatchObject({ torchaudio: '2.11.0+cpu', numpy: '2.3.0', pyyaml: '1.0', decorator: '1.0' });
+    expect(versions).toMatchObject({ torchaudio: '2.11.1+cpu', numpy: '2.3.0', pyyaml: '1.0', decorator: '1.0' });
     expect(versions).toHaveProperty('pip');
     expect(versions).not.toHaveProperty('nvidia-cublas-cu12');
     expect(pypi.requests.find(({ path }) => path.includes('torch_npu'))?.client).toMatch(`${installer}/`);

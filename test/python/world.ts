@@ -12,7 +12,7 @@ export const PAIR = { torch: '2.12.0', torchNpu: '2.12.0' };
 const RELEASES = [
   { torch: '2.7.1', vision: '0.22.1', audio: '2.7.1', torchNpu: ['2.7.1.post2'] },
   { torch: '2.10.0', vision: '0.25.0', audio: '2.10.0', torchNpu: ['2.10.0.post2'] },
-  { torch: '2.12.0', vision: '0.27.0', audio: '2.11.0', torchNpu: ['2.12.0'] },
+  { torch: '2.12.0', vision: '0.27.0', audio: '2.11.1', torchNpu: ['2.12.0'] },
 ];
 
 export async function served(folder: string, options?: IndexOptions) {
