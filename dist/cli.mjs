@@ -81,8 +81,13 @@ ${closing}`;
     const old = isFile(this.path) && readTextIfPresent(this.path) || "";
     const start = old.indexOf(opening);
     const end = start === -1 ? -1 : old.indexOf(closing, start);
-    if (end === -1) appendFileSync(this.path, `${old === "" || old.endsWith("\n") ? "" : "\n"}${block}`);
-    else if (succeeded) writeFileSync(this.path, old.slice(0, start) + block + old.slice(end + closing.length));
+    if (end === -1) {
+      appendFileSync(this.path, `${old === "" || old.endsWith("\n") ? "" : "\n"}${block}`);
+    } else if (succeeded && !old.includes(block)) {
+      const rest = old.slice(end + closing.length);
+      const others = /^(?:.*\n)?# <<< ascend-ci \S+\n/s.exec(rest)?.[0] ?? "";
+      writeFileSync(this.path, old.slice(0, start) + others + block + rest.slice(others.length));
+    }
   }
   lines() {
     const lines = [...this.variables].map(([name, value]) => `export ${name}=${shellQuoted(value)}`);

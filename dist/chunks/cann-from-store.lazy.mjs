@@ -366,12 +366,14 @@ async function locate(job, file, mirrors) {
     const faults = /* @__PURE__ */ new Map();
     const ailing = [];
     for (const [index, mirror] of mirrors.entries()) {
-      for (const place of placesOn(mirror, file)) {
+      const layouts = placesOn(mirror, file);
+      for (const [layout, place] of layouts.entries()) {
         try {
           const announced = isUrl(place) ? await inspectRemote(place, { headers: HEADERS, signal }) : inspectFile(place);
           for (const [skipped, { message }] of index > 0 ? faults : []) job.info(`Skipped ${skipped}: ${message}`);
           const others = [...mirrors.slice(index + 1), ...ailing].flatMap((other) => placesOn(other, file));
-          return { ...file, announced, places: [place, ...others] };
+          const untried = announced.bytes === void 0 ? layouts.slice(layout + 1) : [];
+          return { ...file, announced, places: [place, ...untried, ...others] };
         } catch (fault) {
           if (!(fault instanceof SourceFault)) throw fault;
           faults.set(shownPlace(place), fault);

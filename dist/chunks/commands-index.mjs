@@ -155,103 +155,6 @@ var require_mod = __commonJS({
   }
 });
 
-// src/system/failure.ts
-var BLAMES = ["runner", "environment", "code", "unknown"];
-var Failure = class extends Error {
-  constructor(message, details) {
-    super(message);
-    this.details = details;
-  }
-  details;
-};
-var BadInput = class extends Failure {
-  constructor(message, fix) {
-    super(message, { cause: "bad-input", blame: "code", fix });
-  }
-};
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-function errorCode(error) {
-  return error instanceof Error ? error.code : void 0;
-}
-function asFailure(error) {
-  if (error instanceof Failure) return error;
-  const code = errorCode(error);
-  if (code === "ENOSPC" || code === "EDQUOT") {
-    return new Failure(`The disk is full: ${messageOf(error)}`, {
-      cause: "disk-full",
-      blame: "runner",
-      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
-    });
-  }
-  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
-    return new Failure(`Access was refused: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      blame: "runner",
-      fix: "Give this user access to that path, or choose another."
-    });
-  }
-  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
-    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
-      cause: "unusable-path",
-      blame: "environment",
-      fix: "Check that no input names a file where a folder belongs, or the reverse."
-    });
-  }
-  return new Failure(`Unexpected error: ${messageOf(error)}`, {
-    cause: "internal-error",
-    fix: "This is a fault in ascend-ci. Please report it with the log above.",
-    tail: error instanceof Error ? error.stack : void 0
-  });
-}
-
-// src/cann/parts.ts
-var PARTS = ["toolkit", "ops", "nnal"];
-var PART_TITLES = { toolkit: "toolkit", ops: "operators", nnal: "NNAL" };
-
-// src/cann/checksums.ts
-import { basename } from "node:path";
-var DIGEST = /^(?:sha256:)?([0-9a-f]{64})$/i;
-var FORMS = "Write one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum *.run`.";
-function parseChecksums(lines) {
-  return lines.flatMap((line) => {
-    const words = line.trim().split(/\s*=\s*|:?\s+\*?/);
-    const digests = words.flatMap((word) => DIGEST.exec(word)?.[1]?.toLowerCase() ?? []);
-    if (digests.length === words.length) return digests.map((digest2) => ({ digest: digest2 }));
-    const [digest] = digests;
-    const name = basename(words.find((word) => !DIGEST.test(word)) ?? "");
-    if (digest && words.length === 2 && (name.endsWith(".run") || PARTS.includes(name)))
-      return [{ digest, name }];
-    throw new BadInput(`sha256: "${line.trim()}" is not a SHA-256 (64 hexadecimal digits) of a CANN package.`, FORMS);
-  });
-}
-function digestsFor(checksums, file) {
-  const named = checksums.filter(({ name }) => name === file.part || name === file.name);
-  const unnamed = checksums.filter(({ name }) => name === void 0);
-  const applicable = named.length > 0 || PARTS.indexOf(file.part) >= unnamed.length ? named : unnamed;
-  return applicable.map(({ digest }) => digest);
-}
-function requireRelevant(checksums, files) {
-  if (checksums.length === 0 || files.some((file) => digestsFor(checksums, file).length > 0)) return;
-  throw new BadInput(`sha256 names none of the files to install: ${files.map(({ name }) => name).join(", ")}.`, FORMS);
-}
-function requireSameFiles(checksums, entry) {
-  for (const part of PARTS) {
-    const installed = entry.details()?.parts[part];
-    const expected = installed ? digestsFor(checksums, { part, name: installed.name }) : [];
-    if (!installed || expected.length === 0 || expected.includes(installed.sha256)) continue;
-    throw new Failure(
-      `Checksum mismatch: ${entry.folder} was installed from a ${installed.name} whose SHA-256 is ${installed.sha256}, not ${expected.join(" or ")}.`,
-      {
-        cause: "download-corrupt",
-        blame: "runner",
-        fix: "Correct `sha256`, or run `ascend-ci prune` so that CANN is installed afresh."
-      }
-    );
-  }
-}
-
 // src/system/files.ts
 import { randomBytes } from "node:crypto";
 import {
@@ -460,6 +363,57 @@ function hostArch() {
 }
 var DEVICES = ["npu", "cpu"];
 
+// src/system/failure.ts
+var BLAMES = ["runner", "environment", "code", "unknown"];
+var Failure = class extends Error {
+  constructor(message, details) {
+    super(message);
+    this.details = details;
+  }
+  details;
+};
+var BadInput = class extends Failure {
+  constructor(message, fix) {
+    super(message, { cause: "bad-input", blame: "code", fix });
+  }
+};
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+function errorCode(error) {
+  return error instanceof Error ? error.code : void 0;
+}
+function asFailure(error) {
+  if (error instanceof Failure) return error;
+  const code = errorCode(error);
+  if (code === "ENOSPC" || code === "EDQUOT") {
+    return new Failure(`The disk is full: ${messageOf(error)}`, {
+      cause: "disk-full",
+      blame: "runner",
+      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
+    });
+  }
+  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
+    return new Failure(`Access was refused: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: "Give this user access to that path, or choose another."
+    });
+  }
+  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
+    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
+      cause: "unusable-path",
+      blame: "environment",
+      fix: "Check that no input names a file where a folder belongs, or the reverse."
+    });
+  }
+  return new Failure(`Unexpected error: ${messageOf(error)}`, {
+    cause: "internal-error",
+    fix: "This is a fault in ascend-ci. Please report it with the log above.",
+    tail: error instanceof Error ? error.stack : void 0
+  });
+}
+
 // src/stack/version-request.ts
 function tidy(text2) {
   return text2.normalize("NFKC").replaceAll("\u3002", ".").replaceAll("\u2265", ">=").replaceAll("\u2264", "<=").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/[\u200b-\u200d\ufeff]/g, "").trim().replace(/^["'“‘](.*)["'”’]$/, "$1").trim().toLowerCase();
@@ -536,7 +490,7 @@ function rangeOf(written) {
 
 // src/cann/installation.ts
 import { existsSync as existsSync2 } from "node:fs";
-import { basename as basename2, dirname as dirname2, join as join4 } from "node:path";
+import { basename, dirname as dirname2, join as join4 } from "node:path";
 var CHIP_NAMES = [
   [/^(a3|910_93)$/, "a3"],
   [/^(950|910_95)/, "950"],
@@ -555,10 +509,10 @@ function readInstallation(home) {
   if (!info || !version) return void 0;
   const tree = dirname2(dirname2(info));
   const parent = dirname2(tree);
-  const isOlderLayout = basename2(parent) === "ascend-toolkit";
+  const isOlderLayout = basename(parent) === "ascend-toolkit";
   const prefix = isOlderLayout ? dirname2(parent) : parent;
   const latest = join4(parent, "latest");
-  const isLatest = isOlderLayout && realPathIfPresent(join4(archFolder(latest), basename2(info))) === info;
+  const isLatest = isOlderLayout && realPathIfPresent(join4(archFolder(latest), basename(info))) === info;
   const script = [
     ...isLatest ? [join4(parent, "set_env.sh")] : [],
     join4(tree, "set_env.sh"),
@@ -736,7 +690,7 @@ async function loadEnvironment(to, cann, options) {
   const abi = options.abi ?? loadedAbi(cann) ?? abiOfTorchOnPath() ?? 1;
   const { home, variables, paths } = await runVendorScripts(cann, abi);
   const isUnwanted = (entry) => belongsToAnotherCann(entry, cann) || options.stubs === false && isStubFolder(entry, cann) || variables.has("ATB_HOME_PATH") && entry.includes("/nnal/atb/") && abiOf(entry) === 1 - abi;
-  const stubs = options.stubs ? [join7(home, `${hostArch()}-linux/devlib`), join7(home, "devlib")].filter(isFolder).slice(0, 1) : [];
+  const stubs = options.stubs ? stubFolders(home).slice(0, 1) : [];
   for (const name of SEARCH_PATHS) {
     const existing = splitPathList(process.env[name]);
     const added = name === "PYTHONPATH" && options.pythonpath === false ? void 0 : paths.get(name);
@@ -762,20 +716,8 @@ async function loadEnvironment(to, cann, options) {
     to.exportVariable(name, value.startsWith("/") ? value : process.env[name] ?? value);
   return home;
 }
-function switchAtbAbi(to, abi) {
-  const loaded = process.env.ATB_HOME_PATH ?? "";
-  const wanted = loaded.replace(ABI_FOLDER, `/cxx_abi_${abi}`);
-  if (wanted === loaded || !isFolder(wanted)) return false;
-  const moved = (entry) => isWithin(entry, loaded) ? wanted + entry.slice(loaded.length) : entry;
-  const programs = splitPathList(process.env.PATH).filter((entry) => isWithin(entry, loaded));
-  to.removeFromPath(programs);
-  prependBehindVenv(to, programs.map(moved));
-  to.exportVariable(
-    "LD_LIBRARY_PATH",
-    [...new Set(splitPathList(process.env.LD_LIBRARY_PATH).map(moved))].join(delimiter2)
-  );
-  to.exportVariable("ATB_HOME_PATH", wanted);
-  return true;
+function stubFolders(home) {
+  return [join7(home, `${hostArch()}-linux/devlib`), join7(home, "devlib")].filter(isFolder);
 }
 function smiFolderOffPath() {
   const smi = findProgram("npu-smi") ? void 0 : findSmi();
@@ -794,6 +736,87 @@ function prependBehindVenv(to, folders) {
   const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join7(folder, "bin")] : []);
   if (folders.length > 0)
     to.prependPath([...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders]);
+}
+
+// src/cann/atb-abi.ts
+import { writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join8 } from "node:path";
+var noteOf = (job) => join8(job.folder, "atb.json");
+function noteExportedAtb(job) {
+  const { ATB_HOME_PATH, LD_LIBRARY_PATH, PATH } = process.env;
+  writeFileSync2(noteOf(job), JSON.stringify({ format: 1, ATB_HOME_PATH, LD_LIBRARY_PATH, PATH }));
+}
+function exportedAtb(job) {
+  try {
+    const note = JSON.parse(readTextIfPresent(noteOf(job)) ?? "{}");
+    return note.format === 1 ? note : {};
+  } catch {
+    return {};
+  }
+}
+function correctAtbAbi(job, usesCxx11Abi) {
+  const exported = exportedAtb(job);
+  const current = process.env.ASCEND_HOME_PATH || process.env.ATB_HOME_PATH ? process.env : exported;
+  const loaded = current.ATB_HOME_PATH ?? "";
+  const [right, wrong] = usesCxx11Abi ? ["cxx_abi_1", "cxx_abi_0"] : ["cxx_abi_0", "cxx_abi_1"];
+  const wanted = loaded.replace(ABI_FOLDER, `/${right}`);
+  const unwanted = loaded.replace(ABI_FOLDER, `/${wrong}`);
+  const isNeeded = loaded === unwanted || exported.ATB_HOME_PATH === unwanted;
+  if (wanted === unwanted || !isNeeded || !isFolder(wanted)) return;
+  const move = (from, to) => (entry) => isWithin(entry, from) ? to + entry.slice(from.length) : entry;
+  const corrected = (paths) => [...new Set(splitPathList(paths).map(move(unwanted, wanted)))];
+  const programs = corrected(current.PATH).filter((entry) => isWithin(entry, wanted));
+  job.removeFromPath(programs.map(move(wanted, unwanted)));
+  prependBehindVenv(job, programs);
+  job.exportVariable("LD_LIBRARY_PATH", corrected(current.LD_LIBRARY_PATH).join(delimiter3));
+  job.exportVariable("ATB_HOME_PATH", wanted);
+  if (loaded !== wanted) job.info(`ATB now uses its ${right} libraries, to match torch.`);
+}
+
+// src/cann/parts.ts
+var PARTS = ["toolkit", "ops", "nnal"];
+var PART_TITLES = { toolkit: "toolkit", ops: "operators", nnal: "NNAL" };
+
+// src/cann/checksums.ts
+import { basename as basename2 } from "node:path";
+var DIGEST = /^(?:sha256:)?([0-9a-f]{64})$/i;
+var FORMS = "Write one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum *.run`.";
+function parseChecksums(lines) {
+  return lines.flatMap((line) => {
+    const words = line.trim().split(/\s*=\s*|:?\s+\*?/);
+    const digests = words.flatMap((word) => DIGEST.exec(word)?.[1]?.toLowerCase() ?? []);
+    if (digests.length === words.length) return digests.map((digest2) => ({ digest: digest2 }));
+    const [digest] = digests;
+    const name = basename2(words.find((word) => !DIGEST.test(word)) ?? "");
+    if (digest && words.length === 2 && (name.endsWith(".run") || PARTS.includes(name)))
+      return [{ digest, name }];
+    throw new BadInput(`sha256: "${line.trim()}" is not a SHA-256 (64 hexadecimal digits) of a CANN package.`, FORMS);
+  });
+}
+function digestsFor(checksums, file) {
+  const named = checksums.filter(({ name }) => name === file.part || name === file.name);
+  const unnamed = checksums.filter(({ name }) => name === void 0);
+  const applicable = named.length > 0 || PARTS.indexOf(file.part) >= unnamed.length ? named : unnamed;
+  return applicable.map(({ digest }) => digest);
+}
+function requireRelevant(checksums, files) {
+  if (checksums.length === 0 || files.some((file) => digestsFor(checksums, file).length > 0)) return;
+  throw new BadInput(`sha256 names none of the files to install: ${files.map(({ name }) => name).join(", ")}.`, FORMS);
+}
+function requireSameFiles(checksums, entry) {
+  for (const part of PARTS) {
+    const installed = entry.details()?.parts[part];
+    const expected = installed ? digestsFor(checksums, { part, name: installed.name }) : [];
+    if (!installed || expected.length === 0 || expected.includes(installed.sha256)) continue;
+    throw new Failure(
+      `Checksum mismatch: ${entry.folder} was installed from a ${installed.name} whose SHA-256 is ${installed.sha256}, not ${expected.join(" or ")}.`,
+      {
+        cause: "download-corrupt",
+        blame: "runner",
+        fix: "Correct `sha256`, or run `ascend-ci prune` so that CANN is installed afresh."
+      }
+    );
+  }
 }
 
 // src/system/lock.ts
@@ -952,13 +975,13 @@ function glibcVersion() {
 }
 
 // src/cann/host-record.ts
-import { constants as constants3, existsSync as existsSync3, mkdirSync as mkdirSync3, renameSync as renameSync2, rmSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join8 } from "node:path";
+import { constants as constants3, existsSync as existsSync3, mkdirSync as mkdirSync3, renameSync as renameSync2, rmSync, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join9 } from "node:path";
 var FOLDER = "/etc/Ascend";
 var RECORD_NAME = "ascend_cann_install.info";
-var HOST_RECORD = join8(FOLDER, RECORD_NAME);
+var HOST_RECORD = join9(FOLDER, RECORD_NAME);
 var SAVED_HOST_RECORD = `${HOST_RECORD}.saved-by-ascend-ci`;
-var LOCK_FILE = join8(FOLDER, "ascend-ci.lock");
+var LOCK_FILE = join9(FOLDER, "ascend-ci.lock");
 var NAMES_A_STORE = /\/cann\/[^/\s]+-[0-9a-f]{8}(\/|\s|$)/;
 var HostRecordGuard = class {
   #ownRecord;
@@ -969,7 +992,7 @@ var HostRecordGuard = class {
     try {
       restore();
       if (existsSync3(HOST_RECORD)) renameSync2(HOST_RECORD, SAVED_HOST_RECORD);
-      if (this.#ownRecord) writeFileSync2(HOST_RECORD, this.#ownRecord);
+      if (this.#ownRecord) writeFileSync3(HOST_RECORD, this.#ownRecord);
       try {
         return await install([lock]);
       } finally {
@@ -998,8 +1021,8 @@ function restore() {
   if (existsSync3(HOST_RECORD)) rmSync(SAVED_HOST_RECORD, { force: true });
   else if (existsSync3(SAVED_HOST_RECORD)) renameSync2(SAVED_HOST_RECORD, HOST_RECORD);
   for (const name of listFolder(FOLDER).filter((folder) => /^\d{8}_\d{6}$/.test(folder))) {
-    const backup = readTextIfPresent(join8(FOLDER, name, RECORD_NAME)) ?? "";
-    if (NAMES_A_STORE.test(backup)) rmSync(join8(FOLDER, name), { recursive: true });
+    const backup = readTextIfPresent(join9(FOLDER, name, RECORD_NAME)) ?? "";
+    if (NAMES_A_STORE.test(backup)) rmSync(join9(FOLDER, name), { recursive: true });
   }
 }
 function unlock(lock) {
@@ -1219,7 +1242,7 @@ function whyNoDevices(answer, errorCode2) {
 
 // src/system/process-tree.ts
 import { rmSync as rmSync2 } from "node:fs";
-import { join as join9 } from "node:path";
+import { join as join10 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var TAGS_VARIABLE = "ASCEND_CI_PROCESS_TAGS";
 function readProcess2(pid) {
@@ -1275,7 +1298,7 @@ function signalAll(members, signal) {
 }
 async function endNotedTrees(folder, graceMs) {
   const notes = listFolder(folder).filter((name) => name.endsWith(".json"));
-  const trees = notes.flatMap((name) => readJsonIfPresent(join9(folder, name)) ?? []);
+  const trees = notes.flatMap((name) => readJsonIfPresent(join10(folder, name)) ?? []);
   const alive = trees.filter((tree) => surveyTree(tree).length > 0);
   await Promise.all(alive.map((tree) => endTree(tree, graceMs)));
   rmSync2(folder, { recursive: true, force: true });
@@ -1284,13 +1307,13 @@ async function endNotedTrees(folder, graceMs) {
 
 // src/system/holder.ts
 import { spawn as spawn3 } from "node:child_process";
-import { join as join10 } from "node:path";
+import { join as join11 } from "node:path";
 var LONGEST_JOB_SECONDS = 5 * 24 * 60 * 60;
 var HOLD = 'n=$3; while [ -e "$1" ] && [ -e "$2" ] && [ $((n -= 1)) -gt 0 ]; do sleep 1; done';
 function holdForJob(job, locks) {
   if (job.host !== "action") return;
   const tree = { tag: randomId(), since: readProcess2(process.pid)?.started ?? 0, sessions: {} };
-  const note = join10(holderNotesFolder(job), `${tree.tag}.json`);
+  const note = join11(holderNotesFolder(job), `${tree.tag}.json`);
   writeAtomically(note, JSON.stringify(tree));
   const runner = runnerPid();
   const args = ["-c", HOLD, "ascend-ci-holder", note, runner ? `/proc/${runner}` : note, String(LONGEST_JOB_SECONDS)];
@@ -1305,7 +1328,7 @@ async function releaseHeldLocks(job) {
   await endNotedTrees(holderNotesFolder(job), 0);
 }
 function holderNotesFolder(job) {
-  return join10(job.folder, "holders", job.stepId);
+  return join11(job.folder, "holders", job.stepId);
 }
 function runnerPid() {
   let ancestor = readProcess2(process.ppid);
@@ -1318,23 +1341,23 @@ function runnerPid() {
 import { chmodSync, existsSync as existsSync4, mkdirSync as mkdirSync4, readdirSync as readdirSync2, rmSync as rmSync3, statSync as statSync3 } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename as basename3, dirname as dirname6, join as join11 } from "node:path";
+import { basename as basename3, dirname as dirname6, join as join12 } from "node:path";
 var LEDGER = ".ascend-ci";
 function storeFolder(given) {
   const { RUNNER_TOOL_CACHE: toolCache, XDG_CACHE_HOME: cacheHome } = process.env;
-  const forUser = toolCache ? join11(toolCache, "ascend-ci") : join11(cacheHome || join11(homedir(), ".cache"), "ascend-ci/store");
+  const forUser = toolCache ? join12(toolCache, "ascend-ci") : join12(cacheHome || join12(homedir(), ".cache"), "ascend-ci/store");
   return withLinksResolved(given ?? (isRoot() ? "/opt/ascend-ci" : forUser));
 }
 function withLinksResolved(path2) {
-  return realPathIfPresent(path2) ?? join11(withLinksResolved(dirname6(path2)), basename3(path2));
+  return realPathIfPresent(path2) ?? join12(withLinksResolved(dirname6(path2)), basename3(path2));
 }
 var StoreEntry = class {
   constructor(store, kind, name) {
     this.store = store;
     this.kind = kind;
     const safeName = name.replace(/^\.|[^\w.+-]/g, "_");
-    this.folder = join11(store, kind, safeName);
-    this.#ledgerPath = join11(store, LEDGER, kind, safeName);
+    this.folder = join12(store, kind, safeName);
+    this.#ledgerPath = join12(store, LEDGER, kind, safeName);
     this.useLockFile = `${this.#ledgerPath}.use`;
   }
   store;
@@ -1433,8 +1456,8 @@ async function cacheFolder(job, store, name) {
   return folder;
 }
 function storeEntries(store, onlyKind) {
-  return (onlyKind ? [onlyKind] : listFolder(join11(store, LEDGER))).flatMap(
-    (kind) => listFolder(join11(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename3(file, ".use")))
+  return (onlyKind ? [onlyKind] : listFolder(join12(store, LEDGER))).flatMap(
+    (kind) => listFolder(join12(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename3(file, ".use")))
   );
 }
 function entryAt(folder) {
@@ -1445,7 +1468,7 @@ async function removeTree(folder) {
   const open = (path2) => {
     if ((statSync3(path2).mode & 448) !== 448) chmodSync(path2, 448);
     for (const child of readdirSync2(path2, { withFileTypes: true }))
-      if (child.isDirectory()) open(join11(path2, child.name));
+      if (child.isDirectory()) open(join12(path2, child.name));
   };
   if (!isRoot() && realPathIfPresent(folder) === folder && isFolder(folder)) open(folder);
   await rm(folder, { recursive: true, force: true });
@@ -1455,7 +1478,7 @@ function createFolder(store, folder) {
   createFolder(store, dirname6(folder));
   try {
     mkdirSync4(folder);
-    const listsEntries = [store, join11(store, LEDGER)].includes(dirname6(folder));
+    const listsEntries = [store, join12(store, LEDGER)].includes(dirname6(folder));
     chmodSync(folder, 493 | (listsEntries ? statSync3(store).mode & 4095 : 0));
   } catch (error) {
     if (isFolder(folder)) return;
@@ -1471,15 +1494,17 @@ function createFolder(store, folder) {
 // src/cann/find.ts
 import { createHash } from "node:crypto";
 import { homedir as homedir2 } from "node:os";
-import { join as join12 } from "node:path";
+import { join as join13 } from "node:path";
 function findCanns(job) {
-  return searchMachine({ home: job.record.read().stack["cann-home"] });
+  const found = searchMachine({ home: job.record.read().stack["cann-home"] });
+  const root = process.env.ASCEND_CI_CANN_ROOT;
+  return found.length > 0 || !root ? found : searchMachine({ root });
 }
 function searchMachine({ root, home }) {
   const homes = [process.env.ASCEND_HOME_PATH, process.env.ASCEND_TOOLKIT_HOME, home];
   const current = homes.flatMap((folder) => folder && readInstallation(folder) || []);
-  const userPrefix = join12(homedir2(), "Ascend");
-  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join12(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
+  const userPrefix = join13(homedir2(), "Ascend");
+  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join13(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
   const prefixes = [...current.map(({ prefix }) => prefix), "/usr/local/Ascend", userPrefix, ...recorded];
   const all = [...root ? installationsIn(root) : [], ...current, ...[...new Set(prefixes)].flatMap(installationsIn)];
   return distinct(all).flatMap((cann) => trusted(cann) ?? []);
@@ -1509,16 +1534,16 @@ function trusted(cann) {
 
 // src/cann/activate.ts
 import { constants as constants4 } from "node:fs";
-import { delimiter as delimiter3, dirname as dirname7 } from "node:path";
+import { delimiter as delimiter4, dirname as dirname7 } from "node:path";
 var thisProcess = {
   exportVariable(name, value) {
     process.env[name] = value;
   },
   prependPath(folders) {
-    process.env.PATH = [.../* @__PURE__ */ new Set([...folders, ...splitPathList(process.env.PATH)])].join(delimiter3);
+    process.env.PATH = [.../* @__PURE__ */ new Set([...folders, ...splitPathList(process.env.PATH)])].join(delimiter4);
   },
   removeFromPath(folders) {
-    process.env.PATH = splitPathList(process.env.PATH).filter((entry) => !folders.includes(entry)).join(delimiter3);
+    process.env.PATH = splitPathList(process.env.PATH).filter((entry) => !folders.includes(entry)).join(delimiter4);
   }
 };
 async function activateCann(job, options = {}) {
@@ -1532,10 +1557,6 @@ async function activateCann(job, options = {}) {
 }
 async function keepInStore(job, { entry }) {
   if (entry && mayAccess(dirname7(entry.useLockFile), constants4.W_OK)) await entry.use(job);
-}
-function correctAtbAbi(job, usesCxx11Abi) {
-  const abi = usesCxx11Abi ? 1 : 0;
-  if (switchAtbAbi(job, abi)) job.info(`ATB now uses its cxx_abi_${abi} libraries, to match torch.`);
 }
 
 // src/system/suggest.ts
@@ -1552,7 +1573,7 @@ function didYouMean(written, known) {
 // src/commands/inputs/kinds.ts
 import { existsSync as existsSync5 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
-import { join as join13, resolve } from "node:path";
+import { join as join14, resolve } from "node:path";
 var Unacceptable = class extends Error {
 };
 function parsed(description, parse2) {
@@ -1569,7 +1590,7 @@ function path(description) {
   });
 }
 function absolutePath(value, baseFolder) {
-  return value === "~" || value.startsWith("~/") ? join13(homedir3(), value.slice(1)) : resolve(baseFolder, value);
+  return value === "~" || value.startsWith("~/") ? join14(homedir3(), value.slice(1)) : resolve(baseFolder, value);
 }
 function choice(description, choices, aliases = {}) {
   const known = new Map([...choices.map((name) => [name, name]), ...Object.entries(aliases)]);
@@ -1628,12 +1649,12 @@ function defaultValues(inputs) {
 import { createHash as createHash2 } from "node:crypto";
 import { mkdirSync as mkdirSync5 } from "node:fs";
 import { homedir as homedir4, tmpdir } from "node:os";
-import { join as join14, resolve as resolve2 } from "node:path";
+import { join as join15, resolve as resolve2 } from "node:path";
 var JOB_FOLDER_VARIABLE = "ASCEND_CI_JOB_FOLDER";
 function shellJobRoots() {
   return [
-    join14(process.env.XDG_CACHE_HOME || join14(homedir4(), ".cache"), "ascend-ci", "jobs"),
-    join14(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
+    join15(process.env.XDG_CACHE_HOME || join15(homedir4(), ".cache"), "ascend-ci", "jobs"),
+    join15(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
   ];
 }
 function createJobFolder(legName = "") {
@@ -1655,9 +1676,9 @@ function createJobFolder(legName = "") {
 function candidates(legName) {
   const { [JOB_FOLDER_VARIABLE]: named, RUNNER_TEMP: runnerTemp } = process.env;
   if (named) return [resolve2(named)];
-  if (runnerTemp) return [join14(runnerTemp, "ascend-ci")];
+  if (runnerTemp) return [join15(runnerTemp, "ascend-ci")];
   const name = createHash2("sha256").update(`${process.cwd()}\0${legName}`).digest("hex").slice(0, 12);
-  return shellJobRoots().map((root) => join14(root, name));
+  return shellJobRoots().map((root) => join15(root, name));
 }
 
 // src/system/verdict-line.ts
@@ -1822,16 +1843,16 @@ function startReaper(job) {
 
 // src/system/tree-note.ts
 import { rmSync as rmSync4 } from "node:fs";
-import { join as join15 } from "node:path";
+import { join as join16 } from "node:path";
 var SURVEY_INTERVAL = 3 * SECOND;
 var live = /* @__PURE__ */ new Set();
 function childNotesFolder(job) {
-  return join15(job.folder, "children", job.stepId);
+  return join16(job.folder, "children", job.stepId);
 }
 var TreeNote = class {
   constructor(job) {
     this.job = job;
-    this.path = join15(childNotesFolder(job), `${this.tree.tag}.json`);
+    this.path = join16(childNotesFolder(job), `${this.tree.tag}.json`);
     live.add(this.tree);
     this.save();
   }
@@ -1869,7 +1890,7 @@ var TreeNote = class {
 
 // src/system/supervisor.ts
 import { spawn as spawn5 } from "node:child_process";
-import { join as join16 } from "node:path";
+import { join as join17 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 var GRACE = 3 * SECOND;
 var running = /* @__PURE__ */ new Set();
@@ -1961,7 +1982,7 @@ function relayOutput(job, spec, subprocess, tag) {
     MINUTE / 2
   );
   const name = spec.label.toLowerCase().replace(/^the /, "").replace(/[^a-z0-9]+/g, "-").slice(0, 60);
-  const log = new ChildLog(join16(job.folder, "logs", `${name}-${tag}.log`), (lines, stream) => {
+  const log = new ChildLog(join17(job.folder, "logs", `${name}-${tag}.log`), (lines, stream) => {
     if (spec.printsResult && stream === subprocess.stdout) job.print(lines.join("\n"));
     else if (!spec.quiet) job.info(lines.join("\n"));
     if (!spec.quiet) heartbeat.refresh();
@@ -1983,7 +2004,7 @@ function relayOutput(job, spec, subprocess, tag) {
 
 // src/system/limits.ts
 import { availableParallelism, freemem } from "node:os";
-import { dirname as dirname9, join as join17, relative } from "node:path";
+import { dirname as dirname9, join as join18, relative } from "node:path";
 function readLimits(root = "/") {
   return {
     cpus: tightest([affinity(root), ...cgroupsOf(root, "cpu").map(cpuQuota)]),
@@ -1999,7 +2020,7 @@ function tightest([first, ...others]) {
   return others.reduce((least, bound) => bound && bound.amount < least.amount ? bound : least, first);
 }
 function read(...path2) {
-  return readTextIfPresent(join17(...path2))?.trim() ?? "";
+  return readTextIfPresent(join18(...path2))?.trim() ?? "";
 }
 function field(text2, name) {
   return new RegExp(`^${name}:?\\s+(\\S+)`, "m").exec(text2)?.[1];
@@ -2028,9 +2049,9 @@ function cgroupsOf(root, controller) {
     const [type, , options = ""] = filesystem.split(" ");
     if (v1 ? type !== "cgroup" || !options.split(",").includes(controller) : type !== "cgroup2") return [];
     const inside = relative(mountedGroup, path2);
-    const folders = [join17(root, mountPoint)];
+    const folders = [join18(root, mountPoint)];
     for (let rest = inside.startsWith("..") ? "" : inside; rest !== "" && rest !== "."; rest = dirname9(rest)) {
-      folders.push(join17(root, mountPoint, rest));
+      folders.push(join18(root, mountPoint, rest));
     }
     return folders;
   });
@@ -2057,7 +2078,7 @@ function memoryHeadroom(group) {
 
 // src/system/record.ts
 import { hostname as hostname2, machine } from "node:os";
-import { join as join18 } from "node:path";
+import { join as join19 } from "node:path";
 var RECORD_FORMAT = 1;
 var RECORD_NAME2 = /^record-\w+\.json$/;
 var MOST_STEPS = 200;
@@ -2065,8 +2086,8 @@ var RecordFile = class {
   /** Differs between jobs, so that their records can be copied into one folder. */
   path;
   constructor(jobFolder) {
-    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME2.test(name)).map((name) => join18(jobFolder, name)).find((path2) => readRecord(path2) !== void 0);
-    this.path = ours ?? join18(jobFolder, `record-${randomId()}.json`);
+    const ours = listFolder(jobFolder).filter((name) => RECORD_NAME2.test(name)).map((name) => join19(jobFolder, name)).find((path2) => readRecord(path2) !== void 0);
+    this.path = ours ?? join19(jobFolder, `record-${randomId()}.json`);
   }
   read() {
     return readRecord(this.path) ?? { format: RECORD_FORMAT, host: describeHost(), stack: {}, steps: [] };
@@ -2099,7 +2120,7 @@ function describeHost() {
 }
 
 // src/hosts/step.ts
-import { delimiter as delimiter4 } from "node:path";
+import { delimiter as delimiter5 } from "node:path";
 var Step = class {
   constructor(outlet, folder, stepId, signal) {
     this.outlet = outlet;
@@ -2165,7 +2186,7 @@ var Step = class {
     const { prepend, remove } = change;
     if (prepend.length + remove.length === 0) return;
     const kept = splitPathList(process.env.PATH).filter((entry) => !prepend.includes(entry) && !remove.includes(entry));
-    process.env.PATH = [...prepend, ...kept].join(delimiter4);
+    process.env.PATH = [...prepend, ...kept].join(delimiter5);
     if (!this.dryRun) this.outlet.changePath(change);
   }
 };
@@ -2635,18 +2656,6 @@ var COMMANDS = /* @__PURE__ */ new Map([
 ]);
 
 export {
-  BLAMES,
-  Failure,
-  BadInput,
-  messageOf,
-  errorCode,
-  asFailure,
-  PARTS,
-  PART_TITLES,
-  parseChecksums,
-  digestsFor,
-  requireRelevant,
-  requireSameFiles,
   readTextIfPresent,
   readJsonIfPresent,
   listFolder,
@@ -2677,6 +2686,12 @@ export {
   ARCHES,
   ARCH_ALIASES,
   hostArch,
+  BLAMES,
+  Failure,
+  BadInput,
+  messageOf,
+  errorCode,
+  asFailure,
   tidy,
   latestRequest,
   narrowLatest,
@@ -2694,6 +2709,15 @@ export {
   withoutAnyCann,
   runVendorScripts,
   loadEnvironment,
+  stubFolders,
+  noteExportedAtb,
+  correctAtbAbi,
+  PARTS,
+  PART_TITLES,
+  parseChecksums,
+  digestsFor,
+  requireRelevant,
+  requireSameFiles,
   tryLock,
   withLock,
   lockNote,
@@ -2730,7 +2754,6 @@ export {
   storedVersions,
   storedCann,
   activateCann,
-  correctAtbAbi,
   require_mod,
   didYouMean,
   Unacceptable,

@@ -10,6 +10,7 @@ import {
   defineCommand,
   list,
   loadEnvironment,
+  noteExportedAtb,
   parseChecksums,
   provideCann,
   repairHostRecord,
@@ -17,6 +18,7 @@ import {
   shared,
   storeFolder,
   storeLimit,
+  stubFolders,
   timeoutMinutes,
   toggle,
   withDefault
@@ -89,9 +91,12 @@ var setupCann = defineCommand({
     });
     const options = { stubs: inputs.stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() };
     const home = cann && await loadEnvironment(job, inputs.nnal === false ? { ...cann, nnal: void 0 } : cann, options);
+    if (home && !inputs["dry-run"]) noteExportedAtb(job);
     publish({ "cann-version": version, "cann-home": home ?? tree, chip, origin });
     if (home) job.info(`Using CANN ${version}${chip ? ` for ${chip}` : ""} at ${home}.`);
-    if (hasCard && inputs.stubs)
+    if (home && inputs.stubs && stubFolders(home).length === 0)
+      job.warning(`stubs is on, but ${home} has no devlib: linking against the driver will fail.`);
+    else if (hasCard && inputs.stubs)
       job.warning("stubs is on although this machine has a card: a program may load a stub and find no device.");
     if (!hasCard) job.summary("No NPU was found here, so no device was tested.");
   },

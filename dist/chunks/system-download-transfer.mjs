@@ -36,6 +36,8 @@ async function openResponse(address, request) {
     const credentials = basicCredentials(url.origin === first.origin ? first : url);
     const headers = {
       "user-agent": "ascend-ci",
+      // Without this a server is free to compress the file.
+      "accept-encoding": "identity",
       ...request.headers,
       ...credentials && { authorization: credentials }
     };
@@ -135,6 +137,7 @@ import {
 } from "node:fs";
 var PATIENCE_MS = 3e4;
 var LEAST_BYTES = 6e5;
+var LARGEST_PAGE_BYTES = 5e6;
 var PartialFile = class {
   constructor(path) {
     this.path = path;
@@ -237,11 +240,11 @@ function statusFault(status) {
 }
 function describe({ statusCode = 0, headers }) {
   if (statusCode !== 200 && statusCode !== 206) throw statusFault(statusCode);
-  if (/^text\/html/i.test(headers["content-type"] ?? "")) {
-    throw new SourceFault("wrong-content", "it sent an HTML page instead of the file");
-  }
   const [, start2, total] = /^bytes (\d+)-\d+\/(\d+)/.exec(headers["content-range"] ?? "") ?? [];
   const bytes = Number(statusCode === 206 ? total : headers["content-length"]);
+  if (/^text\/html/i.test(headers["content-type"] ?? "") && !(bytes > LARGEST_PAGE_BYTES)) {
+    throw new SourceFault("wrong-content", "it sent an HTML page instead of the file");
+  }
   return {
     validator: headers.etag ?? headers["last-modified"],
     bytes: Number.isNaN(bytes) ? void 0 : bytes,
@@ -257,8 +260,10 @@ async function inspectRemote(url, settings) {
     return response;
   };
   try {
-    const head = await ask("HEAD", {});
-    const { validator, bytes } = describe(head.statusCode === 200 ? head : await ask("GET", { range: "bytes=0-0" }));
+    const head = await ask("HEAD", {}).catch((fault) => {
+      if (!(fault instanceof SourceFault && fault.message.includes("ECONNRESET"))) throw fault;
+    });
+    const { validator, bytes } = describe(head?.statusCode === 200 ? head : await ask("GET", { range: "bytes=0-0" }));
     return { validator, bytes: bytes || void 0 };
   } finally {
     watch.stop();

@@ -3,7 +3,7 @@ import { delimiter, dirname } from 'node:path';
 import type { Chip } from '../stack/hardware.ts';
 import { mayAccess, splitPathList } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
-import { type Exporter, loadEnvironment, switchAtbAbi } from './environment.ts';
+import { type Exporter, loadEnvironment } from './environment.ts';
 import { type FoundCann, findCanns } from './find.ts';
 
 export interface ActiveCann {
@@ -49,10 +49,4 @@ export async function activateCann(job: Job, options: { stubs?: boolean } = {}):
 /** A store in an image may be read-only to this user, who then cannot prune it either. */
 export async function keepInStore(job: Job, { entry }: Pick<FoundCann, 'entry'>): Promise<void> {
   if (entry && mayAccess(dirname(entry.useLockFile), constants.W_OK)) await entry.use(job);
-}
-
-/** Call with `torch.compiled_with_cxx11_abi()` once torch is known; it corrects ATB for later steps too. */
-export function correctAtbAbi(job: Job, usesCxx11Abi: boolean): void {
-  const abi = usesCxx11Abi ? 1 : 0;
-  if (switchAtbAbi(job, abi)) job.info(`ATB now uses its cxx_abi_${abi} libraries, to match torch.`);
 }

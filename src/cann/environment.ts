@@ -19,7 +19,7 @@ export interface EnvironmentOptions {
   readonly abi?: CxxAbi;
 }
 
-const ABI_FOLDER = /\/cxx_abi_([01])(?=\/|$)/;
+export const ABI_FOLDER = /\/cxx_abi_([01])(?=\/|$)/;
 
 /** Sets what the vendor's scripts set, without their duplicates and empty entries. Returns `ASCEND_HOME_PATH`. */
 export async function loadEnvironment(to: Exporter, cann: Installation, options: EnvironmentOptions): Promise<string> {
@@ -29,9 +29,7 @@ export async function loadEnvironment(to: Exporter, cann: Installation, options:
     belongsToAnotherCann(entry, cann) ||
     (options.stubs === false && isStubFolder(entry, cann)) ||
     (variables.has('ATB_HOME_PATH') && entry.includes('/nnal/atb/') && abiOf(entry) === 1 - abi);
-  const stubs = options.stubs
-    ? [join(home, `${hostArch()}-linux/devlib`), join(home, 'devlib')].filter(isFolder).slice(0, 1)
-    : [];
+  const stubs = options.stubs ? stubFolders(home).slice(0, 1) : [];
 
   for (const name of SEARCH_PATHS) {
     const existing = splitPathList(process.env[name]);
@@ -62,21 +60,8 @@ export async function loadEnvironment(to: Exporter, cann: Installation, options:
   return home;
 }
 
-/** Points the loaded ATB at its build for this C++ ABI. Does nothing when no ATB is loaded, or the right one is. */
-export function switchAtbAbi(to: Exporter, abi: CxxAbi): boolean {
-  const loaded = process.env.ATB_HOME_PATH ?? '';
-  const wanted = loaded.replace(ABI_FOLDER, `/cxx_abi_${abi}`);
-  if (wanted === loaded || !isFolder(wanted)) return false;
-  const moved = (entry: string) => (isWithin(entry, loaded) ? wanted + entry.slice(loaded.length) : entry);
-  const programs = splitPathList(process.env.PATH).filter((entry) => isWithin(entry, loaded));
-  to.removeFromPath(programs);
-  prependBehindVenv(to, programs.map(moved));
-  to.exportVariable(
-    'LD_LIBRARY_PATH',
-    [...new Set(splitPathList(process.env.LD_LIBRARY_PATH).map(moved))].join(delimiter),
-  );
-  to.exportVariable('ATB_HOME_PATH', wanted);
-  return true;
+export function stubFolders(home: string): string[] {
+  return [join(home, `${hostArch()}-linux/devlib`), join(home, 'devlib')].filter(isFolder);
 }
 
 /** verl and vllm-ascend run npu-smi by name, and an ordinary user's PATH often lacks /usr/local/sbin. */
@@ -95,7 +80,7 @@ function loadedAbi({ prefix }: Installation): CxxAbi | undefined {
   return loaded !== undefined && isWithin(loaded, prefix) ? abiOf(loaded) : undefined;
 }
 
-function prependBehindVenv(to: Exporter, folders: readonly string[]): void {
+export function prependBehindVenv(to: Exporter, folders: readonly string[]): void {
   const { VIRTUAL_ENV, CONDA_PREFIX, PATH } = process.env;
   const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => (folder ? [join(folder, 'bin')] : []));
   if (folders.length > 0)

@@ -33,7 +33,10 @@ export interface FoundCann extends Installation {
 
 /** The CANNs that a job's later commands can use; the first is the one they get. */
 export function findCanns(job: Job): FoundCann[] {
-  return searchMachine({ home: job.record.read().stack['cann-home'] });
+  const found = searchMachine({ home: job.record.read().stack['cann-home'] });
+  const root = process.env.ASCEND_CI_CANN_ROOT;
+  // Without setup-cann, the runner's own prefix may be the only sign of its CANN.
+  return found.length > 0 || !root ? found : searchMachine({ root });
 }
 
 /** The machine's CANNs in order of preference: under `root`, in the environment, at `home`, then in the usual places. */

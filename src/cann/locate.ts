@@ -29,14 +29,17 @@ export async function locate(job: Job, file: Package, mirrors: readonly string[]
     const faults = new Map<string, SourceFault>();
     const ailing: string[] = [];
     for (const [index, mirror] of mirrors.entries()) {
-      for (const place of placesOn(mirror, file)) {
+      const layouts = placesOn(mirror, file);
+      for (const [layout, place] of layouts.entries()) {
         try {
           const announced = isUrl(place)
             ? await inspectRemote(place, { headers: HEADERS, signal })
             : inspectFile(place);
           for (const [skipped, { message }] of index > 0 ? faults : []) job.info(`Skipped ${skipped}: ${message}`);
           const others = [...mirrors.slice(index + 1), ...ailing].flatMap((other) => placesOn(other, file));
-          return { ...file, announced, places: [place, ...others] };
+          // A server that answers HEAD for any address has proved nothing about this layout.
+          const untried = announced.bytes === undefined ? layouts.slice(layout + 1) : [];
+          return { ...file, announced, places: [place, ...untried, ...others] };
         } catch (fault) {
           if (!(fault instanceof SourceFault)) throw fault;
           faults.set(shownPlace(place), fault);

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
+import { noteExportedAtb } from '../cann/atb-abi.ts';
 import { parseChecksums } from '../cann/checksums.ts';
-import { loadEnvironment } from '../cann/environment.ts';
+import { loadEnvironment, stubFolders } from '../cann/environment.ts';
 import { repairHostRecord } from '../cann/host-record.ts';
 import { provideCann } from '../cann/provide.ts';
 import { abiOfTorchOnPath } from '../cann/torch-abi.ts';
@@ -86,9 +87,12 @@ export const setupCann = defineCommand({
     const options = { stubs: inputs.stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() };
     const home =
       cann && (await loadEnvironment(job, inputs.nnal === false ? { ...cann, nnal: undefined } : cann, options));
+    if (home && !inputs['dry-run']) noteExportedAtb(job);
     publish({ 'cann-version': version, 'cann-home': home ?? tree, chip, origin });
     if (home) job.info(`Using CANN ${version}${chip ? ` for ${chip}` : ''} at ${home}.`);
-    if (hasCard && inputs.stubs)
+    if (home && inputs.stubs && stubFolders(home).length === 0)
+      job.warning(`stubs is on, but ${home} has no devlib: linking against the driver will fail.`);
+    else if (hasCard && inputs.stubs)
       job.warning('stubs is on although this machine has a card: a program may load a stub and find no device.');
     if (!hasCard) job.summary('No NPU was found here, so no device was tested.');
   },

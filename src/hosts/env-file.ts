@@ -14,7 +14,7 @@ const DROP_FUNCTION = `_ascend_ci_drop() {
 
 /**
  * A command's exports, as a block of a file that a shell can source any number of times.
- * Several commands can share the file: each replaces only its own block.
+ * Several commands can share the file: each replaces only its own block, and the newest change has the last word.
  */
 export class EnvFile {
   private readonly variables = new Map<string, string>();
@@ -58,8 +58,14 @@ export class EnvFile {
     const old = (isFile(this.path) && readTextIfPresent(this.path)) || '';
     const start = old.indexOf(opening);
     const end = start === -1 ? -1 : old.indexOf(closing, start);
-    if (end === -1) appendFileSync(this.path, `${old === '' || old.endsWith('\n') ? '' : '\n'}${block}`);
-    else if (succeeded) writeFileSync(this.path, old.slice(0, start) + block + old.slice(end + closing.length));
+    if (end === -1) {
+      appendFileSync(this.path, `${old === '' || old.endsWith('\n') ? '' : '\n'}${block}`);
+    } else if (succeeded && !old.includes(block)) {
+      // It goes behind the other commands' blocks, which may repeat its old values, but not behind the user's last lines.
+      const rest = old.slice(end + closing.length);
+      const others = /^(?:.*\n)?# <<< ascend-ci \S+\n/s.exec(rest)?.[0] ?? '';
+      writeFileSync(this.path, old.slice(0, start) + others + block + rest.slice(others.length));
+    }
   }
 
   private lines(): string[] {

@@ -1,4 +1,5 @@
-import { activateCann, correctAtbAbi } from '../cann/activate.ts';
+import { activateCann } from '../cann/activate.ts';
+import { correctAtbAbi } from '../cann/atb-abi.ts';
 import { driverLibraryFolders } from '../npu/driver.ts';
 import type { Device } from '../stack/hardware.ts';
 import type { EnvironmentChanges } from '../system/child-environment.ts';

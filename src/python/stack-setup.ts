@@ -1,4 +1,4 @@
-import { correctAtbAbi } from '../cann/activate.ts';
+import { correctAtbAbi } from '../cann/atb-abi.ts';
 import { abiOfTorchOnPath } from '../cann/torch-abi.ts';
 import { exportGuard, liftGuard } from './guard.ts';
 import { projectPage } from './index-client.ts';

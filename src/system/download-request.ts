@@ -55,6 +55,8 @@ export async function openResponse(address: string, request: Request): Promise<I
     const credentials = basicCredentials(url.origin === first.origin ? first : url);
     const headers = {
       'user-agent': 'ascend-ci',
+      // Without this a server is free to compress the file.
+      'accept-encoding': 'identity',
       ...request.headers,
       ...(credentials && { authorization: credentials }),
     };

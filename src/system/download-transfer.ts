@@ -28,6 +28,7 @@ export interface TransferSettings {
 
 const PATIENCE_MS = 30_000;
 const LEAST_BYTES = 600_000;
+const LARGEST_PAGE_BYTES = 5_000_000;
 
 /** A file being downloaded, beside a note of what it is the beginning of. Both outlive the process. */
 export class PartialFile {
@@ -147,11 +148,12 @@ function statusFault(status: number): SourceFault {
 /** Throws for anything but a file; `start` is the offset of the body's first byte. */
 function describe({ statusCode = 0, headers }: IncomingMessage): Remote & { start: number } {
   if (statusCode !== 200 && statusCode !== 206) throw statusFault(statusCode);
-  if (/^text\/html/i.test(headers['content-type'] ?? '')) {
-    throw new SourceFault('wrong-content', 'it sent an HTML page instead of the file');
-  }
   const [, start, total] = /^bytes (\d+)-\d+\/(\d+)/.exec(headers['content-range'] ?? '') ?? [];
   const bytes = Number(statusCode === 206 ? total : headers['content-length']);
+  // Some servers call every file of an unknown type HTML.
+  if (/^text\/html/i.test(headers['content-type'] ?? '') && !(bytes > LARGEST_PAGE_BYTES)) {
+    throw new SourceFault('wrong-content', 'it sent an HTML page instead of the file');
+  }
   return {
     validator: headers.etag ?? headers['last-modified'],
     bytes: Number.isNaN(bytes) ? undefined : bytes,
@@ -169,9 +171,11 @@ export async function inspectRemote(url: string, settings: TransferSettings): Pr
     return response;
   };
   try {
-    const head = await ask('HEAD', {});
-    // Some servers lack HEAD, and an address signed for GET refuses it.
-    const { validator, bytes } = describe(head.statusCode === 200 ? head : await ask('GET', { range: 'bytes=0-0' }));
+    const head = await ask('HEAD', {}).catch((fault: unknown) => {
+      if (!(fault instanceof SourceFault && fault.message.includes('ECONNRESET'))) throw fault;
+    });
+    // Some servers lack HEAD or hang up on it, and an address signed for GET refuses it.
+    const { validator, bytes } = describe(head?.statusCode === 200 ? head : await ask('GET', { range: 'bytes=0-0' }));
     return { validator, bytes: bytes || undefined };
   } finally {
     watch.stop();

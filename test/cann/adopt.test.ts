@@ -83,6 +83,13 @@ describe.each(['8.2.RC1', '9.1.0'])('CANN %s on disk', (version) => {
     expect(JSON.stringify(await after([], linking))).not.toContain('devlib');
   });
 
+  test('stubs that this CANN lacks are warned of', async () => {
+    const { adopt, home } = scene({ version });
+    for (const stubs of ['devlib', `${hostArch()}-linux/devlib`])
+      rmSync(join(home, stubs), { recursive: true, force: true });
+    expect((await adopt(['--stubs'])).stderr).toContain('has no devlib');
+  });
+
   test('a version that is not the default of its prefix is found too', async () => {
     const { prefix, after, adopt } = scene({ version });
     simulateCann(prefix, { version: version === '9.1.0' ? '9.0.0' : '8.1.RC1' });

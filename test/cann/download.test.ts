@@ -197,11 +197,20 @@ describe('requests', () => {
     expect(log.join()).not.toMatch(/p(%40|@)ss/);
   });
 
-  test('a server without HEAD still tells the size', async () => {
+  test('a large file arrives from a server that calls it HTML, and that compresses unless told not to', async () => {
+    const { mirror, fetch, publish } = scene();
+    const content = publish(randomBytes(6_000_000));
+    const served = await mirror({ intercept: (_, response) => void response.setHeader('content-type', 'text/html') });
+    expect(await fetch([served.url])).toBe(digest(content));
+    expect(served.requests[0].headers['accept-encoding']).toBe('identity');
+  });
+
+  test.each([
+    ['refuses', (response) => response.writeHead(501).end()],
+    ['hangs up on', (response) => response.destroy()],
+  ])('a server that %s HEAD still tells the size', async (_, refuse) => {
     const { mirror } = scene();
-    const served = await mirror({
-      intercept: (request, response) => request.method === 'HEAD' && response.writeHead(501).end(),
-    });
+    const served = await mirror({ intercept: (request, response) => request.method === 'HEAD' && refuse(response) });
     expect((await inspectRemote(served.url, { signal: new AbortController().signal })).bytes).toBe(SIZE);
     expect(served.downloads().map(({ headers }) => headers.range)).toEqual(['bytes=0-0']);
   });
