@@ -98,7 +98,8 @@ function chooseJobs(request, { cpus, memory: memory2 }) {
 async function withBuildContext(job, choice, publish, work) {
   const dryRun = choice["dry-run"];
   const plan = await planEnvironment(job, choice);
-  const installer = dryRun ? new Installer(job, plan.python, choice, false) : await openInstaller(job, choice, plan);
+  const planned = plan.newVenv?.seesBasePackages === false ? { ...plan.python, importPaths: [] } : plan.python;
+  const installer = dryRun ? new Installer(job, planned, choice, false) : await openInstaller(job, choice, plan);
   const request = { maxJobs: choice["max-jobs"], memoryPerJob: choice["memory-per-job"] };
   const { jobs, reasoning } = chooseJobs({ ...request, runnerMaxJobs: process.env.MAX_JOBS }, readLimits());
   job.info(reasoning);
@@ -133,9 +134,9 @@ function scratchFolder({ scratch }, purpose) {
 }
 
 // src/build/require-cann.ts
-async function requireCann(job, hasCard) {
+async function requireCann(job, hasCard, isDryRun) {
   const cann = await activateCann(job, hasCard ? {} : { stubs: true });
-  if (cann) return cann;
+  if (cann || isDryRun) return cann;
   throw new Failure("No CANN was found, and the build needs one.", {
     cause: "cann-env-not-loaded",
     blame: "environment",
@@ -289,6 +290,13 @@ async function withCache(job, parent, work) {
 
 // src/build/cache/build-cache.ts
 var MANIFEST = "manifest.json";
+function stopsBeforeKey({ job, installer, dryRun }, hasCann) {
+  const absent = ["torch", "torch-npu"].filter((name) => !installer.packages().has(name));
+  if (!hasCann) absent.unshift("CANN");
+  if (!dryRun || absent.length === 0) return false;
+  job.notice(`There is no cache-key yet. It depends on what is not installed here: ${absent.join(", ")}.`);
+  return true;
+}
 function planCached({ job, store }, project, parts) {
   const key = cacheKey(project, parts);
   job.info(describeKey(key, parts));
@@ -790,6 +798,7 @@ export {
   hasHeader,
   platformParts,
   extensionParts,
+  stopsBeforeKey,
   planCached,
   installCached,
   fetchSubmodules,

@@ -20,6 +20,7 @@ import {
   requireCann,
   runLimited,
   scratchFolder,
+  stopsBeforeKey,
   wheelIn,
   withBuildContext
 } from "./build-wheels-build-tools.mjs";
@@ -61,10 +62,11 @@ var CAPPED_TOOLS = ["setuptools<=65.7.0", "wheel<0.46"];
 var FIRST_PYTHON_THAT_BREAKS_THE_CAP = "3.12";
 async function installApex(context, request) {
   const { job, installer, publish } = context;
+  if (stopsBeforeKey(context, request.cann !== void 0)) return;
   requireTorchInside(context);
   failIfMissing([...missingPrograms(["git", "patch"]), ...await missingForExtensions(installer.python)]);
   const source = request.checkout ? await checkoutSource(context, request.checkout) : await gitSource(context, APEX, request.ref);
-  const parts = { sources: source.identity, cann: request.cann.version, ...await extensionParts(installer.python) };
+  const parts = { sources: source.identity, cann: request.cann?.version, ...await extensionParts(installer.python) };
   const { key, isStored } = planCached(context, APEX.name, parts);
   publish({ "cache-key": key, "cache-hit": context.dryRun && isStored });
   if (context.dryRun) return;
@@ -160,7 +162,7 @@ var buildApex = defineCommand({
   },
   outputs: BUILD_OUTPUTS,
   async run({ inputs, job, publish }) {
-    const cann = await requireCann(job, (await readInventory()).devices.length > 0);
+    const cann = await requireCann(job, (await readInventory()).devices.length > 0, inputs["dry-run"]);
     await withBuildContext(
       job,
       inputs,

@@ -29,6 +29,7 @@ import {
   remainingMs,
   requireCann,
   scratchFolder,
+  stopsBeforeKey,
   withBuildContext,
   withJobLimit
 } from "./build-wheels-build-tools.mjs";
@@ -160,14 +161,15 @@ function parseBuildRequirements(pyproject) {
 
 // src/build/vllm/project-copy.ts
 var SETUPTOOLS = "setuptools>=70.1";
-async function copyProject(context, tree, { version, skips, without }) {
+async function copyProject(context, tree, options) {
+  const { version, skips, undeclared = [], without } = options;
   const folder = scratchFolder(context, "source");
   copyTree(tree, folder);
   const declared = parseBuildRequirements(readTextIfPresent(join3(folder, "pyproject.toml")) ?? "");
   const needed = declared.filter(
     (item) => !/^(torch|triton)/.test(item.name) && (item.name === "setuptools" || !skips(item))
   );
-  const tools = await provideBuildTools(context, [...needed, ...parseRequirements([SETUPTOOLS])]);
+  const tools = await provideBuildTools(context, [...needed, ...parseRequirements([SETUPTOOLS, ...undeclared])]);
   const env = {
     ...await buildEnvironment(context, { folder, tools, without }),
     SETUPTOOLS_SCM_PRETEND_VERSION: version
@@ -302,6 +304,8 @@ async function buildPlugin(context, plugin, target, nativeOutputs) {
     const { folder, env } = await copyProject(context, tree, {
       version: plugin.version,
       skips: ({ name }) => requirements.some((installed) => installed.name === name),
+      // setup.py finds torch_npu with `python3 -m pip show`, and a venv made by uv has no pip.
+      undeclared: compiles ? ["pip"] : [],
       // Up to 0.18 setup.py runs npu-smi even when it is told the chip, and stops if that fails.
       without: target.hasCard ? void 0 : "npu-smi"
     });
@@ -346,16 +350,17 @@ async function choosePlugin(context, choice, target, tables) {
   };
 }
 function chooseRelease({ job, installer }, choice, { cann, soc }, tables) {
-  const [torch, torchNpu, vllmAscend] = ["torch", "torch-npu", PLUGIN.name].map(
+  const [torch, torchNpu, plugin] = ["torch", "torch-npu", PLUGIN.name].map(
     (name) => installer.packages().get(name)?.version
   );
+  const vllmAscend = /\.dev\d|^0\.0\.0/.test(plugin ?? "") ? void 0 : plugin;
   const request = {
     "vllm-ascend-version": choice["vllm-ascend-version"] ?? ">=0",
     "torch-version": torch && publicVersion(torch),
-    "cann-version": cann.version,
+    "cann-version": cann?.version,
     chip: soc.chip
   };
-  const installed = { cann: cann.version, pythons: [installer.python.version], glibc: glibcVersion() };
+  const installed = { cann: cann?.version, pythons: [installer.python.version], glibc: glibcVersion() };
   const stack = resolveStack(request, { ...installed, torch, torchNpu, vllmAscend }, tables);
   enforceGrade(stack, choice.strict, job);
   return stack.vllmAscend ?? "";
@@ -468,14 +473,12 @@ async function installVllmAscend(context, plan, setUpTorch) {
   const isInImage = mayReuse && isInstalledByOthers(context, PLUGIN.name, plugin.version);
   if (!mayDownload && !isInImage) await requireCompilers(context);
   requireMatchingTorch(context, plugin);
-  if (!installer.packages().has("torch") || !installer.packages().has("torch-npu")) {
-    if (context.dryRun) return;
-    await setUpTorch();
-  }
+  if (stopsBeforeKey(context, target.cann !== void 0)) return;
+  if (!installer.packages().has("torch") || !installer.packages().has("torch-npu")) await setUpTorch();
   const { key, isStored } = planCached(context, PLUGIN.name, {
     sources: plugin.identity,
     wheel: mayDownload ? "published, if it works" : void 0,
-    cann: target.cann.version,
+    cann: target.cann?.version,
     soc: target.soc.name,
     ...await extensionParts(installer.python, SWITCHES)
   });
@@ -578,14 +581,14 @@ async function findTarget(job, choice) {
   const asked = named ?? (chip && usualSocOf(chip));
   const [inventory, detected] = await Promise.all([readInventory(), named ? void 0 : detectSoc()]);
   const hasCard = inventory.devices.length > 0;
-  const cann = await requireCann(job, hasCard);
-  requireNnal(cann);
+  const cann = await requireCann(job, hasCard, choice["dry-run"]);
+  if (cann) requireNnal(cann);
   const ofCard = detected !== void 0 && (chip ?? inventory.chip) === inventory.chip ? parseSoc(detected) : void 0;
-  const family = inventory.chip ?? cann.chip;
+  const family = inventory.chip ?? cann?.chip;
   const soc = named ?? ofCard ?? asked ?? (family && usualSocOf(family));
   if (!soc) {
     throw new BadInput(
-      "Nothing says which chip to build for: npu-smi shows no card, and CANN has the operators of no one chip.",
+      "Nothing says which chip to build for: npu-smi shows no card, and no CANN here has the operators of just one chip.",
       "Give `soc-version`, such as ascend910b1, or `chip`."
     );
   }
@@ -635,6 +638,7 @@ var buildVllmAscend = defineCommand({
       const plugin = await choosePlugin(context, inputs, target, tablesWith(stackFile));
       publish({ "soc-version": spellSoc(target.soc, plugin.socSpelling), "vllm-ascend-version": plugin.version });
       await installVllmAscend(context, { plugin, target, vllm, fromSource: inputs["from-source"] }, async () => {
+        await context.installer.ensurePip();
         const { setupTorchNpu } = await import("./commands-setup-torch-npu.lazy.mjs");
         const pins = plugin.kind === "release" ? { "vllm-ascend-version": plugin.version } : { "vllm-ascend-version": void 0, "torch-version": plugin.torch, "torch-npu-version": plugin.torchNpu };
         const given = { ...inputs, ...pins, chip: target.soc.chip, verify: "import" };

@@ -7,7 +7,7 @@ import { compareWheels, minorVersion } from '../stack/wheel-version.ts';
 import { BadInput, Failure } from '../system/failure.ts';
 import { isFolder, readTextIfPresent } from '../system/files.ts';
 import { removeTree } from '../system/store.ts';
-import { installCached, planCached } from './cache/build-cache.ts';
+import { installCached, planCached, stopsBeforeKey } from './cache/build-cache.ts';
 import { extensionParts } from './cache/key.ts';
 import { missingForExtensions } from './compilers.ts';
 import { type BuildContext, scratchFolder } from './context.ts';
@@ -31,17 +31,18 @@ const FIRST_PYTHON_THAT_BREAKS_THE_CAP = '3.12';
 interface ApexRequest {
   readonly ref: string;
   readonly checkout: string | undefined;
-  readonly cann: ActiveCann;
+  readonly cann: ActiveCann | undefined;
 }
 
 export async function installApex(context: BuildContext, request: ApexRequest) {
   const { job, installer, publish } = context;
+  if (stopsBeforeKey(context, request.cann !== undefined)) return;
   requireTorchInside(context);
   failIfMissing([...missingPrograms(['git', 'patch']), ...(await missingForExtensions(installer.python))]);
   const source = request.checkout
     ? await checkoutSource(context, request.checkout)
     : await gitSource(context, APEX, request.ref);
-  const parts = { sources: source.identity, cann: request.cann.version, ...(await extensionParts(installer.python)) };
+  const parts = { sources: source.identity, cann: request.cann?.version, ...(await extensionParts(installer.python)) };
   const { key, isStored } = planCached(context, APEX.name, parts);
   publish({ 'cache-key': key, 'cache-hit': context.dryRun && isStored });
   if (context.dryRun) return;

@@ -53,7 +53,9 @@ export async function withBuildContext(
 ) {
   const dryRun = choice['dry-run'];
   const plan = await planEnvironment(job, choice);
-  const installer = dryRun ? new Installer(job, plan.python, choice, false) : await openInstaller(job, choice, plan);
+  // A venv that is still to be made will not have the packages of its base.
+  const planned = plan.newVenv?.seesBasePackages === false ? { ...plan.python, importPaths: [] } : plan.python;
+  const installer = dryRun ? new Installer(job, planned, choice, false) : await openInstaller(job, choice, plan);
   const request = { maxJobs: choice['max-jobs'], memoryPerJob: choice['memory-per-job'] };
   const { jobs, reasoning } = chooseJobs({ ...request, runnerMaxJobs: process.env.MAX_JOBS }, readLimits());
   job.info(reasoning);

@@ -23,7 +23,7 @@ export const buildApex = defineCommand({
   },
   outputs: BUILD_OUTPUTS,
   async run({ inputs, job, publish }) {
-    const cann = await requireCann(job, (await readInventory()).devices.length > 0);
+    const cann = await requireCann(job, (await readInventory()).devices.length > 0, inputs['dry-run']);
     await withBuildContext(job, inputs, publish, (context) =>
       installApex(context, { ref: inputs['apex-version'], checkout: inputs['source-dir'], cann }),
     );

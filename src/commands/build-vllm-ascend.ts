@@ -41,6 +41,8 @@ export const buildVllmAscend = defineCommand({
       const plugin = await choosePlugin(context, inputs, target, tablesWith(stackFile));
       publish({ 'soc-version': spellSoc(target.soc, plugin.socSpelling), 'vllm-ascend-version': plugin.version });
       await installVllmAscend(context, { plugin, target, vllm, fromSource: inputs['from-source'] }, async () => {
+        // Only this installer knows that it made the venv.
+        await context.installer.ensurePip();
         const { setupTorchNpu } = await import('./setup-torch-npu.ts');
         const pins =
           plugin.kind === 'release'

@@ -187,6 +187,26 @@ describe('a checkout', () => {
   });
 });
 
+describe('a dry run', () => {
+  it('plans without CANN or torch, and says why it has no key', async () => {
+    const { box, venv, pass } = await newRunner();
+    const bare = { env: { ASCEND_HOME_PATH: undefined } };
+    const plugin = await pass([...RELEASE, '--dry-run', '--chip', 'a3', '--max-jobs', '3'], bare);
+    expect(plugin.outputs).toMatchObject({ jobs: 3, 'soc-version': 'ascend910_9391', 'vllm-version': '0.18.0' });
+    expect(plugin.stderr).toMatch(/no cache-key yet.*: CANN\./);
+
+    const apex = await pass(['build-apex', '--dry-run', '--python', venv.python, '--venv', join(box.root, 'new')]);
+    expect(apex.stderr).toMatch(/no cache-key yet.*: torch, torch-npu\./);
+    expect(apex.outputs['cache-key']).toBeUndefined();
+  });
+
+  it('does not take an installed build of a branch for a release', async () => {
+    const { box, venv, pass } = await newRunner();
+    await uvInstall(venv, buildWheel(box.folder('wheels'), { name: 'vllm-ascend', version: '0.18.1.dev3+g1234567' }));
+    expect((await pass(['build-vllm-ascend', '--dry-run'])).outputs['vllm-ascend-version']).toBe('0.18.0');
+  });
+});
+
 describe('before any work', () => {
   it('bad input and a machine that cannot build each get their own error', async () => {
     const { box, storedBuilds } = await newRunner();

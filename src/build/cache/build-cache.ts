@@ -26,6 +26,15 @@ interface Manifest {
 
 const MANIFEST = 'manifest.json';
 
+/** Whether this is a dry run that has to stop short of the key. If so, it says what the key lacks. */
+export function stopsBeforeKey({ job, installer, dryRun }: BuildContext, hasCann: boolean): boolean {
+  const absent = ['torch', 'torch-npu'].filter((name) => !installer.packages().has(name));
+  if (!hasCann) absent.unshift('CANN');
+  if (!dryRun || absent.length === 0) return false;
+  job.notice(`There is no cache-key yet. It depends on what is not installed here: ${absent.join(', ')}.`);
+  return true;
+}
+
 /** Makes and logs a build's key, and looks it up in the store without changing anything. */
 export function planCached({ job, store }: BuildContext, project: string, parts: KeyParts) {
   const key = cacheKey(project, parts);

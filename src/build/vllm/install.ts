@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { baseVersion, compareWheels, publicVersion } from '../../stack/wheel-version.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
-import { installCached, planCached } from '../cache/build-cache.ts';
+import { installCached, planCached, stopsBeforeKey } from '../cache/build-cache.ts';
 import { extensionParts } from '../cache/key.ts';
 import { type BuildContext, scratchFolder } from '../context.ts';
 import { downloadWheel, installWheel, isInstalledByOthers } from '../wheels/wheel.ts';
@@ -41,15 +41,13 @@ export async function installVllmAscend(
   const isInImage = mayReuse && isInstalledByOthers(context, PLUGIN.name, plugin.version);
   if (!mayDownload && !isInImage) await requireCompilers(context);
   requireMatchingTorch(context, plugin);
-  if (!installer.packages().has('torch') || !installer.packages().has('torch-npu')) {
-    if (context.dryRun) return;
-    await setUpTorch();
-  }
+  if (stopsBeforeKey(context, target.cann !== undefined)) return;
+  if (!installer.packages().has('torch') || !installer.packages().has('torch-npu')) await setUpTorch();
 
   const { key, isStored } = planCached(context, PLUGIN.name, {
     sources: plugin.identity,
     wheel: mayDownload ? 'published, if it works' : undefined,
-    cann: target.cann.version,
+    cann: target.cann?.version,
     soc: target.soc.name,
     ...(await extensionParts(installer.python, SWITCHES)),
   });

@@ -50,6 +50,8 @@ export async function buildPlugin(
     const { folder, env } = await copyProject(context, tree, {
       version: plugin.version,
       skips: ({ name }) => requirements.some((installed) => installed.name === name),
+      // setup.py finds torch_npu with `python3 -m pip show`, and a venv made by uv has no pip.
+      undeclared: compiles ? ['pip'] : [],
       // Up to 0.18 setup.py runs npu-smi even when it is told the chip, and stops if that fails.
       without: target.hasCard ? undefined : 'npu-smi',
     });

@@ -63,17 +63,19 @@ export async function choosePlugin(context: BuildContext, choice: PluginChoice, 
 }
 
 function chooseRelease({ job, installer }: BuildContext, choice: PluginChoice, { cann, soc }: Target, tables: Tables) {
-  const [torch, torchNpu, vllmAscend] = ['torch', 'torch-npu', PLUGIN.name].map(
+  const [torch, torchNpu, plugin] = ['torch', 'torch-npu', PLUGIN.name].map(
     (name) => installer.packages().get(name)?.version,
   );
+  // A build of a branch or a checkout is no release: neither the index nor a tag has its version.
+  const vllmAscend = /\.dev\d|^0\.0\.0/.test(plugin ?? '') ? undefined : plugin;
   // An installed torch is asked for, and not merely reported, because this command never replaces one.
   const request = {
     'vllm-ascend-version': choice['vllm-ascend-version'] ?? '>=0',
     'torch-version': torch && publicVersion(torch),
-    'cann-version': cann.version,
+    'cann-version': cann?.version,
     chip: soc.chip,
   };
-  const installed = { cann: cann.version, pythons: [installer.python.version], glibc: glibcVersion() };
+  const installed = { cann: cann?.version, pythons: [installer.python.version], glibc: glibcVersion() };
   const stack = resolveStack(request, { ...installed, torch, torchNpu, vllmAscend }, tables);
   enforceGrade(stack, choice.strict, job);
   return stack.vllmAscend ?? '';

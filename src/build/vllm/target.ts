@@ -9,12 +9,19 @@ import { parseSoc, type Soc, usualSocOf } from './soc.ts';
 /** What vllm-ascend is built for. */
 export interface Target {
   readonly soc: Soc;
-  readonly cann: ActiveCann;
+  /** Undefined in a dry run on a machine that has none. */
+  readonly cann: ActiveCann | undefined;
   readonly hasCard: boolean;
 }
 
+interface TargetChoice {
+  readonly 'soc-version'?: string;
+  readonly chip?: Chip;
+  readonly 'dry-run': boolean;
+}
+
 /** The SoC is the one named, else the card's, else the usual one of the chip family. */
-export async function findTarget(job: Job, choice: { 'soc-version'?: string; chip?: Chip }): Promise<Target> {
+export async function findTarget(job: Job, choice: TargetChoice): Promise<Target> {
   const { chip, 'soc-version': written } = choice;
   const named = written === undefined ? undefined : parseSoc(written);
   if (named && chip && named.chip !== chip) {
@@ -26,15 +33,15 @@ export async function findTarget(job: Job, choice: { 'soc-version'?: string; chi
   const asked = named ?? (chip && usualSocOf(chip));
   const [inventory, detected] = await Promise.all([readInventory(), named ? undefined : detectSoc()]);
   const hasCard = inventory.devices.length > 0;
-  const cann = await requireCann(job, hasCard);
-  requireNnal(cann);
+  const cann = await requireCann(job, hasCard, choice['dry-run']);
+  if (cann) requireNnal(cann);
 
   const ofCard = detected !== undefined && (chip ?? inventory.chip) === inventory.chip ? parseSoc(detected) : undefined;
-  const family = inventory.chip ?? cann.chip;
+  const family = inventory.chip ?? cann?.chip;
   const soc = named ?? ofCard ?? asked ?? (family && usualSocOf(family));
   if (!soc) {
     throw new BadInput(
-      'Nothing says which chip to build for: npu-smi shows no card, and CANN has the operators of no one chip.',
+      'Nothing says which chip to build for: npu-smi shows no card, and no CANN here has the operators of just one chip.',
       'Give `soc-version`, such as ascend910b1, or `chip`.',
     );
   }

@@ -27,6 +27,7 @@ class DescribeBuild(build_py):
 
 class BuildBothStages(build_ext):
     def run(self):
+        subprocess.check_call(["python3", "-c", "import pip"])
         subprocess.check_call(["bash", "csrc/build_aclnn.sh", str(ROOT), SOC])
         super().run()
         operators = "vllm_ascend/_cann_ops_custom"
