@@ -383,11 +383,22 @@ async function locate(job, file, mirrors) {
         }
       }
     }
-    if (ailing.length === 0 || round === ROUNDS) throw downloadFailure(file.name, faults);
+    if (ailing.length === 0 || round === ROUNDS) throw withWayOut(downloadFailure(file.name, faults), file, mirrors);
     job.info(`${file.name}: no source answers yet; trying again.`);
     await sleep2(round * 1.5 * SECOND);
     signal.throwIfAborted();
   }
+}
+function withWayOut(failure, { part }, mirrors) {
+  if (failure.details.cause !== "download-missing") return failure;
+  const kind = part === "ops" ? /-(ops|kernels)[-_].*\.run$/ : new RegExp(`-${part}_.*\\.run$`);
+  const held = mirrors.flatMap((mirror) => isUrl(mirror) ? [] : listFolder(mirror)).filter((name) => kind.test(name));
+  const advice = [
+    failure.details.fix,
+    held.length > 0 && `It has ${held.join(", ")}.`,
+    part === "nnal" && "`nnal: false` installs without NNAL."
+  ];
+  return new Failure(failure.message, { ...failure.details, fix: advice.filter(Boolean).join(" ") });
 }
 function inspectFile(path) {
   if (!isFile(path)) throw new SourceFault("missing", "no such file");

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { downloadFailure, isPassing } from '../system/download.ts';
 import { publicAddress, SourceFault } from '../system/download-request.ts';
 import { inspectRemote, type Remote } from '../system/download-transfer.ts';
-import { isFile, mayAccess } from '../system/files.ts';
+import { Failure } from '../system/failure.ts';
+import { isFile, listFolder, mayAccess } from '../system/files.ts';
 import type { Job } from '../system/job.ts';
 import { SECOND } from '../system/units.ts';
 import { isUrl, type Package, placesOn } from './packages.ts';
@@ -50,11 +51,24 @@ export async function locate(job: Job, file: Package, mirrors: readonly string[]
         }
       }
     }
-    if (ailing.length === 0 || round === ROUNDS) throw downloadFailure(file.name, faults);
+    if (ailing.length === 0 || round === ROUNDS) throw withWayOut(downloadFailure(file.name, faults), file, mirrors);
     job.info(`${file.name}: no source answers yet; trying again.`);
     await sleep(round * 1.5 * SECOND);
     signal.throwIfAborted();
   }
+}
+
+/** A folder often holds another version or architecture than the one chosen, and many mirrors leave NNAL out. */
+function withWayOut(failure: Failure, { part }: Package, mirrors: readonly string[]): Failure {
+  if (failure.details.cause !== 'download-missing') return failure;
+  const kind = part === 'ops' ? /-(ops|kernels)[-_].*\.run$/ : new RegExp(`-${part}_.*\\.run$`);
+  const held = mirrors.flatMap((mirror) => (isUrl(mirror) ? [] : listFolder(mirror))).filter((name) => kind.test(name));
+  const advice = [
+    failure.details.fix,
+    held.length > 0 && `It has ${held.join(', ')}.`,
+    part === 'nnal' && '`nnal: false` installs without NNAL.',
+  ];
+  return new Failure(failure.message, { ...failure.details, fix: advice.filter(Boolean).join(' ') });
 }
 
 export function inspectFile(path: string): Remote {
