@@ -152,7 +152,7 @@ const CASES: Case[] = [
   },
   {
     cause: 'build-prerequisite-missing',
-    by: 'build-apex --dry-run',
+    by: 'build-apex --source-dir .',
     arrange: ({ uninstall }) => void uninstall('torch-npu'),
   },
   {

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, openSync, statSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
@@ -68,7 +68,9 @@ export async function serveFolder(folder: string, options: MirrorOptions = {}) {
       served.bytes += chunk.length;
       await new Promise((sent) => response.write(chunk, sent));
     };
-    for await (const chunk of createReadStream(path, { start, end, highWaterMark: 256 * 1024 })) {
+    // Opened at once: a client that has what it wants may end the test, and the folder, before a stream opens it.
+    const fd = openSync(path, 'r');
+    for await (const chunk of createReadStream(path, { fd, start, end, highWaterMark: 256 * 1024 })) {
       if (response.destroyed) return;
       const allowed = chunk.subarray(0, (mishap.after ?? Infinity) - served.bytes);
       await send(allowed);
