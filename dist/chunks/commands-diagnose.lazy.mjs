@@ -4,6 +4,9 @@ import {
   checkDrift,
   findPython
 } from "./python-index-client.mjs";
+import {
+  cannLogFolder
+} from "./cann-log-folder.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import {
@@ -75,7 +78,6 @@ async function saveEvidence(job, { diagnosis, logs }, isThisMachine) {
 }
 
 // src/diagnose/failed-job.ts
-import { homedir } from "node:os";
 import { join as join2 } from "node:path";
 var LOOK_BACK_WITHOUT_A_RECORD = 60 * MINUTE;
 async function diagnoseJob(job) {
@@ -97,10 +99,6 @@ async function diagnoseJob(job) {
   const inCann = diagnoseScans(cannLogs);
   const diagnosis = killedForMemory(record, stopped) ?? (isConclusive(inCann) ? inCann : void 0) ?? recorded ?? diagnoseScans([]);
   return { diagnosis, logs };
-}
-function cannLogFolder() {
-  const { ASCEND_PROCESS_LOG_PATH: logPath, ASCEND_WORK_PATH: workPath } = process.env;
-  return logPath || join2(workPath || join2(homedir(), "ascend"), "log");
 }
 function accountOf(step, logs) {
   if (step.error && step.status === "failed") {

@@ -1737,7 +1737,10 @@ function describeStack(stack) {
 }
 
 // src/system/mask.ts
-var USER_INFO = /(:\/\/)(?:(?!"[,\]}])[^\s/?#]){1,2048}@/g;
+var IN_URL = String.raw`(?!"[,\]}])\S`;
+var IN_AUTHORITY = `(?![/?#])${IN_URL}`;
+var PASTED_PASSWORD = String.raw`[\w.%+-]{1,256}:(?!\d+(?:\W|$))(?:(?!@)${IN_AUTHORITY}){0,256}[/?#](?:(?!@)${IN_URL}){0,256}`;
+var USER_INFO = new RegExp(`(://)(?:(?:${IN_AUTHORITY}){1,2048}|${PASTED_PASSWORD})@`, "g");
 var SECRET_PARAMETER = /([?&](?:[\w-]{0,40}(?:token|signature|secret|password|credential)|sig|api[_-]?key|access_?key_?id)=)[^\s&#"'<>]+/gi;
 function maskCredentials(text2) {
   if (!text2.includes("://")) return text2;

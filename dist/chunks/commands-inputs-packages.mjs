@@ -76,6 +76,7 @@ import {
 var DEFAULT_TORCH_INDEX = "https://download.pytorch.org/whl/cpu";
 var DEFAULT_ASCEND_INDEX = "https://repo.huaweicloud.com/ascend/repos/pypi";
 var TORCH_PROJECTS = ["torch", "torchvision", "torchaudio"];
+var LASTING_REFUSALS = [401, 403, 404, 410];
 var PATIENCE_SECONDS = { required: 45, preferred: 6 };
 function plannedIndexes(choice2, needs) {
   const used = (location, isNeeded) => isNeeded && location !== NONE ? location : void 0;
@@ -111,7 +112,10 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
     return {
       links: pages.filter((_, position) => answers[position]?.problem === void 0),
       answers: problem === void 0 || status === 404,
-      problem: problem && `${title} did not serve ${pages[0]} (${problem}).`
+      problem: problem === void 0 ? void 0 : {
+        sentence: `${title} did not serve ${pages[0]} (${problem}).`,
+        mayPass: !LASTING_REFUSALS.includes(status ?? 0)
+      }
     };
   };
   const [cpu, huawei] = await Promise.all([
@@ -123,8 +127,8 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
     ),
     ask("The Ascend index", ascend, ["torch-npu"], PATIENCE_SECONDS.preferred)
   ]);
-  const problems = [cpu.problem, huawei.problem].filter((problem) => problem !== void 0);
-  for (const problem of problems) job.info(problem);
+  const problems = { torch: cpu.problem, ascend: huawei.problem };
+  for (const problem of Object.values(problems)) if (problem) job.info(problem.sentence);
   const plain = plainSources(choice2, folders);
   const torchLinks = cpu.problem === void 0 ? cpu.links : [];
   const extraIndexes = ascend !== void 0 && huawei.answers ? [ascend] : [];

@@ -432,14 +432,14 @@ function mayHoldCpuTorch(sources, { installer: { pipSettings }, chosen: { stack 
   return isInFolder || links.some(isUrl) || runnersIndexes.length > 0 || namedIndex(sources, pipSettings) !== void 0;
 }
 function noCpuTorch({ problems }, { chosen: { stack } }, failure) {
-  const why = problems.find((problem) => problem.startsWith("The CPU index"));
+  const why = problems.torch?.sentence ?? "The CPU index is turned off.";
   return new Failure(
-    `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why ?? "The CPU index is turned off."}`,
+    `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why}`,
     {
       ...failure?.details,
       cause: "cpu-torch-not-found",
-      blame: why ? "runner" : "environment",
-      retry: why !== void 0,
+      blame: problems.torch ? "runner" : "environment",
+      retry: problems.torch?.mayPass ?? false,
       fix: "Set torch-index-url to a mirror of PyTorch's CPU index that this runner reaches, or give the wheel in wheels."
     }
   );
@@ -455,11 +455,13 @@ function explained(failure, reached, lacksCpuIndex, work) {
   const { python, arch } = work.chosen.stack;
   const isAscends = name === "torch-npu" || name === "triton-ascend";
   const input = isAscends ? "ascend-index-url" : name.startsWith("torch") && !lacksCpuIndex ? "torch-index-url" : "index-url";
-  return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reached.problems].join(" "), {
+  const problems = Object.values(reached.problems).filter((problem) => problem !== void 0);
+  const reasons = problems.map(({ sentence }) => sentence);
+  return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reasons].join(" "), {
     ...failure.details,
     cause: name === "torch-npu" ? "torch-npu-wheel-not-found" : "wheel-not-found",
     blame: "environment",
-    retry: reached.problems.length > 0,
+    retry: problems.some(({ mayPass }) => mayPass),
     fix: `Set ${input} to an index that has it, give its wheel in wheels, or ask for another version.`
   });
 }

@@ -21,6 +21,7 @@ import "./train-nodes-cluster.mjs";
 import {
   VISIBLE_DEVICES
 } from "./npu-granted.mjs";
+import "./cann-log-folder.mjs";
 import {
   sitePackagesOf
 } from "./python-interpreter.mjs";

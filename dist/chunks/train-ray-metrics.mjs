@@ -9,6 +9,9 @@ import {
   requireNpu
 } from "./npu-granted.mjs";
 import {
+  cannLogFolder
+} from "./cann-log-folder.mjs";
+import {
   runPayload
 } from "./python-payload.mjs";
 import {
@@ -320,7 +323,12 @@ function privateHome(folder) {
     symlinkSync(join(homedir(), name), join(folder, name));
   }
   writeFileSync(join(folder, BOOTSTRAP_FILE), "provider:\n  type: local\n");
-  return { HOME: folder, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), ".cache") };
+  return {
+    HOME: folder,
+    // A folder that does not exist yet has no link.
+    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), ".cache"),
+    ASCEND_PROCESS_LOG_PATH: cannLogFolder()
+  };
 }
 async function portFlags(listeners, taken) {
   const ports = /* @__PURE__ */ new Set([taken]);

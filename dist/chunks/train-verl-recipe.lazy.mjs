@@ -16,6 +16,7 @@ import {
 } from "./train-ray-metrics.mjs";
 import "./train-nodes-cluster.mjs";
 import "./npu-granted.mjs";
+import "./cann-log-folder.mjs";
 import "./python-interpreter.mjs";
 import {
   readRequirements

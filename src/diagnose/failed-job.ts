@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { cannLogFolder } from '../cann/log-folder.ts';
 import { findPython } from '../python/environment.ts';
 import { checkDrift } from '../python/guard.ts';
 import type { Python } from '../python/interpreter.ts';
@@ -47,11 +47,6 @@ export async function diagnoseJob(job: Job): Promise<Findings> {
   const diagnosis =
     killedForMemory(record, stopped) ?? (isConclusive(inCann) ? inCann : undefined) ?? recorded ?? diagnoseScans([]);
   return { diagnosis, logs };
-}
-
-function cannLogFolder(): string {
-  const { ASCEND_PROCESS_LOG_PATH: logPath, ASCEND_WORK_PATH: workPath } = process.env;
-  return logPath || join(workPath || join(homedir(), 'ascend'), 'log');
 }
 
 function accountOf(step: StepRecord, logs: readonly ReadLog[]): Diagnosis {

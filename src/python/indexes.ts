@@ -27,11 +27,18 @@ export interface Reached extends Sources {
   readonly torchLinks: readonly string[];
   /** Where torch_npu is, if on the Ascend index. */
   readonly ascendLinks: readonly string[];
-  /** A sentence for each index that did not answer. */
-  readonly problems: readonly string[];
+  /** Set for an index that did not answer. */
+  readonly problems: { readonly torch?: IndexProblem; readonly ascend?: IndexProblem };
+}
+
+export interface IndexProblem {
+  readonly sentence: string;
+  /** False for a refusal that the index will repeat. */
+  readonly mayPass: boolean;
 }
 
 const TORCH_PROJECTS = ['torch', 'torchvision', 'torchaudio'];
+const LASTING_REFUSALS = [401, 403, 404, 410];
 const PATIENCE_SECONDS = { required: 45, preferred: 6 };
 
 /** The three indexes of a plan, as it would use them. */
@@ -86,7 +93,13 @@ export async function reachIndexes(
     return {
       links: pages.filter((_, position) => answers[position]?.problem === undefined),
       answers: problem === undefined || status === 404,
-      problem: problem && `${title} did not serve ${pages[0]} (${problem}).`,
+      problem:
+        problem === undefined
+          ? undefined
+          : {
+              sentence: `${title} did not serve ${pages[0]} (${problem}).`,
+              mayPass: !LASTING_REFUSALS.includes(status ?? 0),
+            },
     };
   };
   const [cpu, huawei] = await Promise.all([
@@ -98,8 +111,8 @@ export async function reachIndexes(
     ),
     ask('The Ascend index', ascend, ['torch-npu'], PATIENCE_SECONDS.preferred),
   ]);
-  const problems = [cpu.problem, huawei.problem].filter((problem) => problem !== undefined);
-  for (const problem of problems) job.info(problem);
+  const problems = { torch: cpu.problem, ascend: huawei.problem };
+  for (const problem of Object.values(problems)) if (problem) job.info(problem.sentence);
   const plain = plainSources(choice, folders);
   const torchLinks = cpu.problem === undefined ? cpu.links : [];
   const extraIndexes = ascend !== undefined && huawei.answers ? [ascend] : [];

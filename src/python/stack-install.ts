@@ -109,14 +109,14 @@ function mayHoldCpuTorch(sources: Sources, { installer: { pipSettings }, chosen:
 }
 
 function noCpuTorch({ problems }: Reached, { chosen: { stack } }: StackInstall, failure?: Failure): Failure {
-  const why = problems.find((problem) => problem.startsWith('The CPU index'));
+  const why = problems.torch?.sentence ?? 'The CPU index is turned off.';
   return new Failure(
-    `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why ?? 'The CPU index is turned off.'}`,
+    `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why}`,
     {
       ...failure?.details,
       cause: 'cpu-torch-not-found',
-      blame: why ? 'runner' : 'environment',
-      retry: why !== undefined,
+      blame: problems.torch ? 'runner' : 'environment',
+      retry: problems.torch?.mayPass ?? false,
       fix: "Set torch-index-url to a mirror of PyTorch's CPU index that this runner reaches, or give the wheel in wheels.",
     },
   );
@@ -139,11 +139,13 @@ function explained(failure: Failure, reached: Reached, lacksCpuIndex: boolean, w
     : name.startsWith('torch') && !lacksCpuIndex
       ? 'torch-index-url'
       : 'index-url';
-  return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reached.problems].join(' '), {
+  const problems = Object.values(reached.problems).filter((problem) => problem !== undefined);
+  const reasons = problems.map(({ sentence }) => sentence);
+  return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reasons].join(' '), {
     ...failure.details,
     cause: name === 'torch-npu' ? 'torch-npu-wheel-not-found' : 'wheel-not-found',
     blame: 'environment',
-    retry: reached.problems.length > 0,
+    retry: problems.some(({ mayPass }) => mayPass),
     fix: `Set ${input} to an index that has it, give its wheel in wheels, or ask for another version.`,
   });
 }

@@ -102,8 +102,22 @@ test('masking hides any password and keeps the rest of the line', () => {
   );
 });
 
-test('masking leaves compact JSON whole', () => {
-  const line = '{"url":"http://host:80","mail":"a@b.c"}';
+test('masking hides a password that was pasted without escapes', () => {
+  const password = fc.stringMatching(/^[a-zA-Z+][\w+=]{0,20}[/?#][\w+=/?#]{0,20}$/);
+  fc.assert(
+    fc.property(password, (secret) => {
+      expect(maskCredentials(`"https://user:${secret}@host/a@b" is no URL`)).toBe('"https://***@host/a@b" is no URL');
+    }),
+    seeded,
+  );
+});
+
+test.each([
+  '{"url":"http://host:80","mail":"a@b.c"}',
+  'git+https://host:8443/owner/name@v1',
+  'http://[::1]:80/@scope/name',
+  'docker://image:tag and a@b.c',
+])('masking leaves %s whole', (line) => {
   expect(maskCredentials(line)).toBe(line);
 });
 

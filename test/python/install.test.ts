@@ -80,6 +80,19 @@ describe('indexes', () => {
     expect(await installed()).toEqual({});
   });
 
+  test.each([
+    [404, false],
+    [503, true],
+  ])('a re-run is advised only if an index may answer otherwise (HTTP %i)', async (status, retry) => {
+    const { setup, pypi, cpu } = await world();
+    const { url } = await served(cpu.folder, { refuse: () => status });
+    const withoutTorch = await setup({ 'torch-index-url': url });
+    expect(withoutTorch.outputs.error).toMatchObject({ cause: 'cpu-torch-not-found', retry });
+    rmSync(join(pypi.folder, 'torch_npu-2.12.0-py3-none-any.whl'));
+    const withoutPlugin = await setup({ 'ascend-index-url': url }, { env: { PIP_RETRIES: '0' } });
+    expect(withoutPlugin.outputs.error).toMatchObject({ cause: 'torch-npu-wheel-not-found', retry });
+  });
+
   test.each(['one flat page', 'a copy on disk'])('the CPU index may be %s', async (kind) => {
     const { box, setup, installed, cpu } = await world();
     const wheel = basename(buildWheel(box.folder('copy/torch'), standInTorch('2.12.0+cpu')));

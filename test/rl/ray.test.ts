@@ -116,6 +116,7 @@ describe.skipIf(!canIsolateNetwork)('Ray', LONG, () => {
       }
       const onHead = ranks.find(({ env }) => env.HOME.startsWith(box.root));
       expect(readdirSync(join(onHead.env.HOME, '.cache/huggingface'))).toEqual(['token']);
+      expect(onHead.env.ASCEND_PROCESS_LOG_PATH, 'where diagnose looks').toBe(join(box.home, 'ascend/log'));
       await expectNothingLeft(network, neighbours);
       expect(await neighbour.answers()).toBe(true);
       await neighbour.stop();

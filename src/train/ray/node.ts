@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { cpSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { cannLogFolder } from '../../cann/log-folder.ts';
 import { VISIBLE_DEVICES } from '../../npu/visible-devices.ts';
 import type { Python } from '../../python/interpreter.ts';
 import { installedPackages } from '../../python/packages.ts';
@@ -73,8 +74,12 @@ function privateHome(folder: string): EnvironmentChanges {
     symlinkSync(join(homedir(), name), join(folder, name));
   }
   writeFileSync(join(folder, BOOTSTRAP_FILE), 'provider:\n  type: local\n');
-  // A cache that does not exist yet has no link.
-  return { HOME: folder, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), '.cache') };
+  return {
+    HOME: folder,
+    // A folder that does not exist yet has no link.
+    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+    ASCEND_PROCESS_LOG_PATH: cannLogFolder(),
+  };
 }
 
 /** Ray's default ports are fixed and would clash with a neighbour's, so each listener gets a free one. */
