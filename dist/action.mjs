@@ -33,7 +33,7 @@ import {
 } from "./chunks/commands-index.mjs";
 import {
   __toESM
-} from "./chunks/semver-classes-range.mjs";
+} from "./chunks/runtime.mjs";
 
 // src/hosts/action.ts
 var import_fastest_levenshtein = __toESM(require_mod(), 1);

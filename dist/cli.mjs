@@ -26,7 +26,7 @@ import {
   variableName,
   verdictLine
 } from "./chunks/commands-index.mjs";
-import "./chunks/semver-classes-range.mjs";
+import "./chunks/runtime.mjs";
 
 // package.json
 var version = "1.0.0";

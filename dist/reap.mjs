@@ -4,7 +4,7 @@ import {
   SECOND,
   endTree
 } from "./chunks/commands-index.mjs";
-import "./chunks/semver-classes-range.mjs";
+import "./chunks/runtime.mjs";
 
 // src/hosts/entries/reap.ts
 var trees = JSON.parse(process.argv[2] ?? "[]");

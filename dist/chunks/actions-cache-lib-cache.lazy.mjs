@@ -12,10 +12,6 @@ import {
   getProxyUrl
 } from "./actions-http-client-lib-proxy.mjs";
 import {
-  __commonJS,
-  __export,
-  __require,
-  __toESM,
   require_cmp,
   require_comparator,
   require_compare,
@@ -31,6 +27,12 @@ import {
   require_re,
   require_semver
 } from "./semver-classes-range.mjs";
+import {
+  __commonJS,
+  __export,
+  __require,
+  __toESM
+} from "./runtime.mjs";
 
 // node_modules/semver/functions/parse.js
 var require_parse = __commonJS({

@@ -27,6 +27,8 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   BadInput,
   Failure,
@@ -66,7 +68,7 @@ import {
   userName,
   withoutAnyCann
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/cann/from-store.ts
 import { join as join5 } from "node:path";

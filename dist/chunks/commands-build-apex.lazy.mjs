@@ -17,7 +17,7 @@ import "./system-download-transfer.mjs";
 import "./actions-http-client-lib-proxy.mjs";
 import "./stack-wheel-version.mjs";
 import "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 export {
   buildApex
 };

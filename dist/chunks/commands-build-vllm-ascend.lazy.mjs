@@ -21,8 +21,10 @@ import "./system-download-transfer.mjs";
 import "./actions-http-client-lib-proxy.mjs";
 import "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import "./commands-index.mjs";
+import "./stack-cann-request.mjs";
 import "./semver-classes-range.mjs";
+import "./commands-index.mjs";
+import "./runtime.mjs";
 export {
   buildVllmAscend
 };

@@ -43,7 +43,7 @@ import {
   verdictLine,
   writeAtomically
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/commands/diagnose.ts
 import { existsSync } from "node:fs";

@@ -57,6 +57,8 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   BadInput,
   CHIPS,
@@ -103,7 +105,7 @@ import {
   timeoutMinutes,
   userName
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/doctor/check.ts
 var pass = (detail) => ({ status: "pass", detail });

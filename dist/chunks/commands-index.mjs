@@ -2,10 +2,8 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   __commonJS,
-  __toESM,
-  require_range,
-  require_semver
-} from "./semver-classes-range.mjs";
+  __toESM
+} from "./runtime.mjs";
 
 // node_modules/fastest-levenshtein/mod.js
 var require_mod = __commonJS({
@@ -363,57 +361,6 @@ function hostArch() {
 }
 var DEVICES = ["npu", "cpu"];
 
-// src/system/failure.ts
-var BLAMES = ["runner", "environment", "code", "unknown"];
-var Failure = class extends Error {
-  constructor(message, details) {
-    super(message);
-    this.details = details;
-  }
-  details;
-};
-var BadInput = class extends Failure {
-  constructor(message, fix) {
-    super(message, { cause: "bad-input", blame: "code", fix });
-  }
-};
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-function errorCode(error) {
-  return error instanceof Error ? error.code : void 0;
-}
-function asFailure(error) {
-  if (error instanceof Failure) return error;
-  const code = errorCode(error);
-  if (code === "ENOSPC" || code === "EDQUOT") {
-    return new Failure(`The disk is full: ${messageOf(error)}`, {
-      cause: "disk-full",
-      blame: "runner",
-      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
-    });
-  }
-  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
-    return new Failure(`Access was refused: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      blame: "runner",
-      fix: "Give this user access to that path, or choose another."
-    });
-  }
-  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
-    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
-      cause: "unusable-path",
-      blame: "environment",
-      fix: "Check that no input names a file where a folder belongs, or the reverse."
-    });
-  }
-  return new Failure(`Unexpected error: ${messageOf(error)}`, {
-    cause: "internal-error",
-    fix: "This is a fault in ascend-ci. Please report it with the log above.",
-    tail: error instanceof Error ? error.stack : void 0
-  });
-}
-
 // src/stack/version-request.ts
 function tidy(text2) {
   return text2.normalize("NFKC").replaceAll("\u3002", ".").replaceAll("\u2265", ">=").replaceAll("\u2264", "<=").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/[\u200b-\u200d\ufeff]/g, "").trim().replace(/^["'“‘](.*)["'”’]$/, "$1").trim().toLowerCase();
@@ -427,27 +374,29 @@ function narrowLatest(request, newest) {
 }
 
 // src/stack/cann-version.ts
-var import_range = __toESM(require_range(), 1);
-var import_semver = __toESM(require_semver(), 1);
 var NAME = /^(?:ascend[- ]?)?cann[\s:_-]*/;
-var VERSION = /v?(\d{1,3})\.(\d{1,3})(?:(?:\.0)?[.\-_]?rc\.?(\d{1,2})|\.(\d{1,3}))(?:\.(\d{1,2}))?(?:[.\-_]?(alpha|beta|a|b)[.\-_]?(\d{1,4}))?(?:~weekly[\d.]*|_\d{8,})?/;
-var WHOLE_VERSION = new RegExp(`^${VERSION.source}$`);
-var EVERY_VERSION = new RegExp(VERSION.source, "g");
+var CANN_VERSION = /v?(\d{1,3})\.(\d{1,3})(?:(?:\.0)?[.\-_]?rc\.?(\d{1,2})|\.(\d{1,3}))(?:\.(\d{1,2}))?(?:[.\-_]?(alpha|beta|a|b)[.\-_]?(\d{1,4}))?(?:~weekly[\d.]*|_\d{8,})?/;
+var WHOLE_VERSION = new RegExp(`^${CANN_VERSION.source}$`);
+var [ALPHA, BETA, RELEASE] = [0, 1, 2];
+function withoutCannName(text2) {
+  return tidy(text2).replace(NAME, "");
+}
 function parse(text2) {
-  const match = WHOLE_VERSION.exec(tidy(text2).replace(NAME, ""));
+  const match = WHOLE_VERSION.exec(withoutCannName(text2));
   if (!match) return void 0;
-  const [major, minor, rc, patch, hotfix = 0, , build] = match.slice(1).map((part) => part ? Number(part) : void 0);
-  const stage = match[6] && (match[6].startsWith("a") ? "alpha" : "beta");
+  const [major = 0, minor = 0, rc, patch, hotfix = 0, , build = 0] = match.slice(1).map((part) => part ? Number(part) : void 0);
+  const stage = match[6] === void 0 ? RELEASE : match[6].startsWith("a") ? ALPHA : BETA;
   const release = `${major}.${minor}.${rc === void 0 ? patch : `RC${rc}`}${hotfix ? `.${hotfix}` : ""}`;
   const position = (rc ?? 100 + Number(patch)) * 100 + hotfix;
-  const key = new import_semver.default(`${major}.${minor}.${position}${stage ? `-${stage}.${build}` : ""}`);
-  if (stage === "alpha") return { name: `${release}.alpha${String(build).padStart(3, "0")}`, key };
-  if (stage) return { name: key.compare("8.5.0") < 0 ? `${release}.beta${build}` : `${release}-beta.${build}`, key };
-  return { name: release, key };
+  const key = [major, minor, position, stage, build];
+  if (stage === ALPHA) return { name: `${release}.alpha${String(build).padStart(3, "0")}`, key };
+  if (stage === RELEASE) return { name: release, key };
+  const hasOldSpelling = major < 8 || major === 8 && minor < 5;
+  return { name: hasOldSpelling ? `${release}.beta${build}` : `${release}-beta.${build}`, key };
 }
 var keys = /* @__PURE__ */ new Map();
 function keyOf(version) {
-  const key = keys.get(version) ?? parse(version)?.key ?? new import_semver.default("0.0.0");
+  const key = keys.get(version) ?? parse(version)?.key ?? [0, 0, 0, RELEASE, 0];
   keys.set(version, key);
   return key;
 }
@@ -455,37 +404,27 @@ function parseCannVersion(text2) {
   return parse(text2)?.name;
 }
 function parseCannEntry(text2) {
-  return parseCannVersion(text2) ?? /^(\d+\.\d+)(\.[x*])?$/.exec(tidy(text2).replace(NAME, ""))?.[1]?.concat(".x");
+  return parseCannVersion(text2) ?? /^(\d+\.\d+)(\.[x*])?$/.exec(withoutCannName(text2))?.[1]?.concat(".x");
 }
 function compareCann(a, b) {
-  return keyOf(a).compare(keyOf(b));
+  const other = keyOf(b);
+  const differences = keyOf(a).map((part, index) => Math.sign(part - (other[index] ?? 0)));
+  return differences.find((sign) => sign !== 0) ?? 0;
 }
 function isCannPreview(version) {
-  return keyOf(version).prerelease.length > 0;
+  const [, , , stage] = keyOf(version);
+  return stage !== RELEASE;
 }
 function cannSeries(version) {
   return version.split(".", 2).join(".");
 }
-function parseCannRequest(text2) {
-  const written = tidy(text2).replace(NAME, "");
-  if (written === "latest") return latestRequest(text2);
-  const exact = parseCannVersion(written.replace(/^==?\s*/, ""));
-  if (exact) return { text: text2, exact, matches: (version) => compareCann(version, exact) === 0 };
-  const range = rangeOf(written);
-  if (range) return { text: text2, matches: (version) => range.test(keyOf(version)) };
-  throw new BadInput(
-    `cann-version "${text2}" is not a CANN version.`,
-    "Write a version (9.1.0, 8.3.RC2, 9.0.0-beta.2), a series (8.5.x), a range (>=8.5) or latest."
-  );
+function exactCannRequest(text2) {
+  const exact = parseCannVersion(withoutCannName(text2).replace(/^==?\s*/, ""));
+  return exact === void 0 ? void 0 : { text: text2, exact, matches: (version) => compareCann(version, exact) === 0 };
 }
-function rangeOf(written) {
-  if (!/[\d*]/.test(written)) return void 0;
-  const semantic = written.replace(EVERY_VERSION, (version) => keyOf(version).version).replace(/~=\s*(\d+\.\d+)(?![.\d])/g, "^$1").replace(/([~=])=/g, "$1").replace(/,(?=\s*[<>=~^])/g, " ");
-  try {
-    return new import_range.default(semantic, { includePrerelease: true });
-  } catch {
-    return void 0;
-  }
+function semanticVersionOf(version) {
+  const [major, minor, position, stage, build] = keyOf(version);
+  return `${major}.${minor}.${position}${stage === RELEASE ? "" : `-${stage}.${build}`}`;
 }
 
 // src/cann/installation.ts
@@ -604,6 +543,57 @@ function abiOfTorchOnPath() {
     }
   }
   return abis.size === 1 ? [...abis][0] : void 0;
+}
+
+// src/system/failure.ts
+var BLAMES = ["runner", "environment", "code", "unknown"];
+var Failure = class extends Error {
+  constructor(message, details) {
+    super(message);
+    this.details = details;
+  }
+  details;
+};
+var BadInput = class extends Failure {
+  constructor(message, fix) {
+    super(message, { cause: "bad-input", blame: "code", fix });
+  }
+};
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+function errorCode(error) {
+  return error instanceof Error ? error.code : void 0;
+}
+function asFailure(error) {
+  if (error instanceof Failure) return error;
+  const code = errorCode(error);
+  if (code === "ENOSPC" || code === "EDQUOT") {
+    return new Failure(`The disk is full: ${messageOf(error)}`, {
+      cause: "disk-full",
+      blame: "runner",
+      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
+    });
+  }
+  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
+    return new Failure(`Access was refused: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      blame: "runner",
+      fix: "Give this user access to that path, or choose another."
+    });
+  }
+  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
+    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
+      cause: "unusable-path",
+      blame: "environment",
+      fix: "Check that no input names a file where a folder belongs, or the reverse."
+    });
+  }
+  return new Failure(`Unexpected error: ${messageOf(error)}`, {
+    cause: "internal-error",
+    fix: "This is a fault in ascend-ci. Please report it with the log above.",
+    tail: error instanceof Error ? error.stack : void 0
+  });
 }
 
 // src/cann/vendor-scripts.ts
@@ -1559,6 +1549,20 @@ async function keepInStore(job, { entry }) {
   if (entry && mayAccess(dirname7(entry.useLockFile), constants4.W_OK)) await entry.use(job);
 }
 
+// src/stack/stack.ts
+var FRAMEWORKS = ["torch", "colossalai", "verl", "mindspeed-rl"];
+var GRADES = ["paired", "attested", "compatible", "unverified", "impossible"];
+function isSound({ grade }) {
+  return grade !== "unverified" && grade !== "impossible";
+}
+function describeStack(stack) {
+  return [
+    `CANN ${stack.cann}, torch ${stack.torch}, torch_npu ${stack.torchNpu}, Python ${stack.python}`,
+    stack.vllmAscend && `vllm-ascend ${stack.vllmAscend}`,
+    stack.frameworkVersion && `${stack.framework} ${stack.frameworkVersion}`
+  ].filter(Boolean).join(", ");
+}
+
 // src/system/suggest.ts
 var import_fastest_levenshtein = __toESM(require_mod(), 1);
 function didYouMean(written, known) {
@@ -1645,6 +1649,64 @@ function defaultValues(inputs) {
   return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.absent]));
 }
 
+// src/commands/definition.ts
+function defineCommand(command) {
+  return command;
+}
+var COMMON_INPUTS = {
+  leg: text("One row of the `matrix` output, as JSON. It supplies the inputs that are not given."),
+  "stack-file": path("The stack file. Defaults to `ascend-stack.yml` in the working directory, if there is one.")
+};
+var COMMON_OUTPUTS = {
+  record: "Path of the job record, which every command of the job adds to."
+};
+function allInputs(command) {
+  return { ...command.inputs, ...COMMON_INPUTS };
+}
+function allOutputs(command) {
+  return { ...command.outputs, ...COMMON_OUTPUTS };
+}
+
+// src/commands/inputs/shared.ts
+import { statSync as statSync4 } from "node:fs";
+var SHARED = {
+  "cann-version": text("CANN version or range, such as `9.1.0`, `8.3.RC2`, `8.5.x` or `latest`."),
+  "cann-root": runnerMaySet(path("A prefix to search first for an installed CANN, such as `/data/Ascend`.")),
+  "torch-version": text("torch version or range, such as `2.9` or `2.7.1`."),
+  "torch-npu-version": text("torch_npu version or range, such as `2.9.0.post2`."),
+  "python-version": text("Python version or range, such as `'3.10'`. Quote it in YAML."),
+  "vllm-ascend-version": text("vllm-ascend version or range, such as `0.23.0`, or a git ref, such as `main`."),
+  framework: choice("Training framework.", ["torch", "colossalai", "verl", "mindspeed-rl"], {
+    mindspeed_rl: "mindspeed-rl"
+  }),
+  "framework-version": text("The framework's release. Defaults to the newest that fits the stack."),
+  chip: runnerMaySet(choice("Chip family. Detected when a card is present.", CHIPS, CHIP_ALIASES)),
+  arch: choice("Processor architecture. Defaults to this machine's.", ARCHES, ARCH_ALIASES),
+  python: runnerMaySet(text("Python interpreter to use, by path or name.")),
+  venv: runnerMaySet(path("Folder of a virtual environment to use, created if it is missing.")),
+  "source-dir": parsed("A checkout to use instead of a release.", existingFolder),
+  device: withDefault(choice("Where to compute. `cpu` is a rehearsal that needs no card and no CANN.", DEVICES), "npu"),
+  "device-count": withDefault(integer("Number of devices on each node. Each die of an A3 card is one.", 1, 1024), "1"),
+  store: runnerMaySet(path("Folder that keeps installs, downloads and wheels between a host's jobs.")),
+  strict: toggle("Fail on an `unverified` stack instead of warning."),
+  "dry-run": toggle("Return the plan's outputs and change nothing.")
+};
+function shared(...names) {
+  return Object.fromEntries(names.map((name) => [name, SHARED[name]]));
+}
+function timeoutMinutes(covering, minutes) {
+  return { "timeout-minutes": withDefault(positiveNumber(`Deadline in minutes for ${covering}.`), String(minutes)) };
+}
+function storeLimit(byDefault) {
+  const description = "Size that the store may keep, such as `40GiB`. Past it the least recently used entries go, unless a running job uses them.";
+  return { "store-limit": withDefault(size(description), byDefault) };
+}
+function existingFolder(value, baseFolder) {
+  const folder = absolutePath(value, baseFolder);
+  if (statSync4(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  throw new Unacceptable(`There is no folder at ${folder}. Check the path, and that an earlier step creates it.`);
+}
+
 // src/system/job-folder.ts
 import { createHash as createHash2 } from "node:crypto";
 import { mkdirSync as mkdirSync5 } from "node:fs";
@@ -1687,24 +1749,6 @@ function verdictLine({ cause, blame, retry }) {
   return `Cause: ${cause === "none" ? "not recognised" : cause}. Blame: ${blame}. ${rerun}`.trimEnd();
 }
 
-// src/commands/definition.ts
-function defineCommand(command) {
-  return command;
-}
-var COMMON_INPUTS = {
-  leg: text("One row of the `matrix` output, as JSON. It supplies the inputs that are not given."),
-  "stack-file": path("The stack file. Defaults to `ascend-stack.yml` in the working directory, if there is one.")
-};
-var COMMON_OUTPUTS = {
-  record: "Path of the job record, which every command of the job adds to."
-};
-function allInputs(command) {
-  return { ...command.inputs, ...COMMON_INPUTS };
-}
-function allOutputs(command) {
-  return { ...command.outputs, ...COMMON_OUTPUTS };
-}
-
 // src/hosts/plain-text.ts
 import { randomUUID } from "node:crypto";
 var WORKFLOW_COMMAND = /^[\s\u0085]*::|##\[/m;
@@ -1720,20 +1764,6 @@ ${text2}
 async function exitWhenFlushed(code) {
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
   process.exit(code);
-}
-
-// src/stack/stack.ts
-var FRAMEWORKS = ["torch", "colossalai", "verl", "mindspeed-rl"];
-var GRADES = ["paired", "attested", "compatible", "unverified", "impossible"];
-function isSound({ grade }) {
-  return grade !== "unverified" && grade !== "impossible";
-}
-function describeStack(stack) {
-  return [
-    `CANN ${stack.cann}, torch ${stack.torch}, torch_npu ${stack.torchNpu}, Python ${stack.python}`,
-    stack.vllmAscend && `vllm-ascend ${stack.vllmAscend}`,
-    stack.frameworkVersion && `${stack.framework} ${stack.frameworkVersion}`
-  ].filter(Boolean).join(", ");
 }
 
 // src/system/mask.ts
@@ -2259,46 +2289,6 @@ function describeError(error) {
   return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join("\n\n");
 }
 
-// src/commands/inputs/shared.ts
-import { statSync as statSync4 } from "node:fs";
-var SHARED = {
-  "cann-version": text("CANN version or range, such as `9.1.0`, `8.3.RC2`, `8.5.x` or `latest`."),
-  "cann-root": runnerMaySet(path("A prefix to search first for an installed CANN, such as `/data/Ascend`.")),
-  "torch-version": text("torch version or range, such as `2.9` or `2.7.1`."),
-  "torch-npu-version": text("torch_npu version or range, such as `2.9.0.post2`."),
-  "python-version": text("Python version or range, such as `'3.10'`. Quote it in YAML."),
-  "vllm-ascend-version": text("vllm-ascend version or range, such as `0.23.0`, or a git ref, such as `main`."),
-  framework: choice("Training framework.", ["torch", "colossalai", "verl", "mindspeed-rl"], {
-    mindspeed_rl: "mindspeed-rl"
-  }),
-  "framework-version": text("The framework's release. Defaults to the newest that fits the stack."),
-  chip: runnerMaySet(choice("Chip family. Detected when a card is present.", CHIPS, CHIP_ALIASES)),
-  arch: choice("Processor architecture. Defaults to this machine's.", ARCHES, ARCH_ALIASES),
-  python: runnerMaySet(text("Python interpreter to use, by path or name.")),
-  venv: runnerMaySet(path("Folder of a virtual environment to use, created if it is missing.")),
-  "source-dir": parsed("A checkout to use instead of a release.", existingFolder),
-  device: withDefault(choice("Where to compute. `cpu` is a rehearsal that needs no card and no CANN.", DEVICES), "npu"),
-  "device-count": withDefault(integer("Number of devices on each node. Each die of an A3 card is one.", 1, 1024), "1"),
-  store: runnerMaySet(path("Folder that keeps installs, downloads and wheels between a host's jobs.")),
-  strict: toggle("Fail on an `unverified` stack instead of warning."),
-  "dry-run": toggle("Return the plan's outputs and change nothing.")
-};
-function shared(...names) {
-  return Object.fromEntries(names.map((name) => [name, SHARED[name]]));
-}
-function timeoutMinutes(covering, minutes) {
-  return { "timeout-minutes": withDefault(positiveNumber(`Deadline in minutes for ${covering}.`), String(minutes)) };
-}
-function storeLimit(byDefault) {
-  const description = "Size that the store may keep, such as `40GiB`. Past it the least recently used entries go, unless a running job uses them.";
-  return { "store-limit": withDefault(size(description), byDefault) };
-}
-function existingFolder(value, baseFolder) {
-  const folder = absolutePath(value, baseFolder);
-  if (statSync4(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
-  throw new Unacceptable(`There is no folder at ${folder}. Check the path, and that an earlier step creates it.`);
-}
-
 // src/hosts/describe-failure.ts
 async function describeFailure(error) {
   const { message, details } = asFailure(error);
@@ -2580,8 +2570,9 @@ async function choose(job, request, wanted, { inventory, onMachine }) {
   return installIntoStore(job, { ...request, version, chip });
 }
 async function readVersion({ version, stackFile }) {
-  const request = version === void 0 ? void 0 : parseCannRequest(version);
-  if (!request?.isLatest) return request;
+  if (version === void 0) return void 0;
+  const request = exactCannRequest(version) ?? (await import("./stack-cann-request.lazy.mjs")).parseCannRequest(version);
+  if (!request.isLatest) return request;
   const { cannRequest, tablesWith } = await import("./stack-tables.lazy.mjs");
   return cannRequest(tablesWith(stackFile), request.text);
 }
@@ -2640,9 +2631,103 @@ function unknownChip({ problem, devices }) {
   });
 }
 
+// src/commands/setup-cann.ts
+import { fileURLToPath as fileURLToPath2 } from "node:url";
+var setupCann = defineCommand({
+  name: "setup-cann",
+  summary: "Find or install Huawei's CANN, and export its environment to later steps.",
+  inputs: {
+    ...shared("cann-version", "chip"),
+    ...shared("cann-root"),
+    install: withDefault(
+      choice(
+        "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",
+        ["auto", "always", "never"]
+      ),
+      "auto"
+    ),
+    nnal: {
+      ...toggle(
+        "NNAL, which holds ATB: `true` requires it, `false` leaves it out. Unset, an install includes it and an adopted CANN may lack it."
+      ),
+      defaultText: void 0,
+      absent: void 0
+    },
+    "cann-mirror": runnerMaySet(
+      list(
+        "Base URLs or folders that hold the `.run` files, flat or in Huawei's layout. They are tried in order, instead of Huawei's server.",
+        parseMirror,
+        /[\n,]|\s(?=https?:)/
+      )
+    ),
+    sha256: list(
+      "Digests that the `.run` files must have, one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum`.",
+      (line) => line
+    ),
+    stubs: toggle("Put CANN's `devlib` on the library paths, to link on a machine without a driver."),
+    pythonpath: toggle("Export CANN's `PYTHONPATH`. Turn it off if CANN's packages shadow yours.", true),
+    ...shared("store"),
+    ...storeLimit("100GiB"),
+    ...timeoutMinutes("waiting, downloading and installing", 120),
+    ...shared("strict", "dry-run")
+  },
+  outputs: {
+    "cann-version": "The version in use, in Huawei's spelling.",
+    "cann-home": "Its `ASCEND_HOME_PATH`.",
+    chip: "The chip family: as given, else the card's, else that of CANN's operators.",
+    origin: "`found` on the machine, already in the `store`, or `installed` by this step."
+  },
+  async run({ inputs, job, publish, stackFile, leg }) {
+    const checksums = parseChecksums(inputs.sha256);
+    if (!inputs["dry-run"]) await repairHostRecord();
+    const { origin, version, chip, tree, cann, hasCard } = await provideCann(job, {
+      version: inputs["cann-version"],
+      chip: inputs.chip,
+      root: inputs["cann-root"],
+      install: inputs.install,
+      nnal: inputs.nnal,
+      mirrors: inputs["cann-mirror"],
+      checksums,
+      store: storeFolder(inputs.store),
+      storeLimit: inputs["store-limit"],
+      strict: inputs.strict,
+      dryRun: inputs["dry-run"],
+      timeoutMs: inputs["timeout-minutes"] * MINUTE,
+      neighbours: otherVersions({ stackFile, leg }),
+      stackFile
+    });
+    const options = { stubs: inputs.stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() };
+    const home = cann && await loadEnvironment(job, inputs.nnal === false ? { ...cann, nnal: void 0 } : cann, options);
+    if (home && !inputs["dry-run"]) noteExportedAtb(job);
+    publish({ "cann-version": version, "cann-home": home ?? tree, chip, origin });
+    if (home) job.info(`Using CANN ${version}${chip ? ` for ${chip}` : ""} at ${home}.`);
+    if (home && inputs.stubs && stubFolders(home).length === 0)
+      job.warning(`stubs is on, but ${home} has no devlib: linking against the driver will fail.`);
+    else if (hasCard && inputs.stubs)
+      job.warning("stubs is on although this machine has a card: a program may load a stub and find no device.");
+    if (!hasCard) job.summary("No NPU was found here, so no device was tested.");
+  },
+  post: repairHostRecord
+});
+function parseMirror(value, baseFolder) {
+  if (/\.run$/i.test(value)) throw new Unacceptable("Give the folder or base URL that holds the files, not one file.");
+  if (!value.includes("://")) return absolutePath(value, baseFolder);
+  if (/^file:\/\/\//i.test(value)) return fileURLToPath2(value);
+  if (/^https?:/i.test(value) && URL.canParse(value)) return value.replace(/\/+$/, "");
+  throw new Unacceptable("Use an http or https URL, or a folder.");
+}
+function otherVersions({ stackFile, leg }) {
+  const value = (name) => leg?.[name]?.toString() || stackFile?.values.get(name);
+  const names = ["torch", "torch-npu", "python", "vllm-ascend", "framework"].map((name) => `${name}-version`);
+  return {
+    ...Object.fromEntries(names.map((name) => [name, value(name)])),
+    framework: FRAMEWORKS.find((name) => name === value("framework")?.toLowerCase().replace("_", "-"))
+  };
+}
+
 // src/commands/index.ts
 var COMMANDS = /* @__PURE__ */ new Map([
-  ["setup-cann", async () => (await import("./commands-setup-cann.lazy.mjs")).setupCann],
+  ["setup-cann", async () => setupCann],
   ["setup-torch-npu", async () => (await import("./commands-setup-torch-npu.lazy.mjs")).setupTorchNpu],
   ["build-vllm-ascend", async () => (await import("./commands-build-vllm-ascend.lazy.mjs")).buildVllmAscend],
   ["build-apex", async () => (await import("./commands-build-apex.lazy.mjs")).buildApex],
@@ -2689,35 +2774,34 @@ export {
   ARCHES,
   ARCH_ALIASES,
   hostArch,
+  tidy,
+  latestRequest,
+  narrowLatest,
+  CANN_VERSION,
+  withoutCannName,
+  parseCannVersion,
+  parseCannEntry,
+  compareCann,
+  isCannPreview,
+  cannSeries,
+  exactCannRequest,
+  semanticVersionOf,
+  readInstallation,
+  installationsIn,
+  belongsToAnotherCann,
+  isStubFolder,
+  abiOfTorchOnPath,
   BLAMES,
   Failure,
   BadInput,
   messageOf,
   errorCode,
   asFailure,
-  tidy,
-  latestRequest,
-  narrowLatest,
-  parseCannVersion,
-  parseCannEntry,
-  compareCann,
-  isCannPreview,
-  cannSeries,
-  parseCannRequest,
-  readInstallation,
-  installationsIn,
-  belongsToAnotherCann,
-  isStubFolder,
-  abiOfTorchOnPath,
   withoutAnyCann,
   runVendorScripts,
-  loadEnvironment,
-  stubFolders,
-  noteExportedAtb,
   correctAtbAbi,
   PARTS,
   PART_TITLES,
-  parseChecksums,
   digestsFor,
   requireRelevant,
   requireSameFiles,
@@ -2732,7 +2816,6 @@ export {
   operatingSystem,
   glibcVersion,
   HostRecordGuard,
-  repairHostRecord,
   chipOfName,
   chipOfDevices,
   parseSmiMap,
@@ -2757,6 +2840,10 @@ export {
   storedVersions,
   storedCann,
   activateCann,
+  FRAMEWORKS,
+  GRADES,
+  isSound,
+  describeStack,
   require_mod,
   didYouMean,
   Unacceptable,
@@ -2774,18 +2861,17 @@ export {
   runnerMaySet,
   variableName,
   defaultValues,
-  JOB_FOLDER_VARIABLE,
-  shellJobRoots,
-  verdictLine,
   defineCommand,
   allInputs,
   allOutputs,
+  shared,
+  timeoutMinutes,
+  storeLimit,
+  JOB_FOLDER_VARIABLE,
+  shellJobRoots,
+  verdictLine,
   inertLine,
   exitWhenFlushed,
-  FRAMEWORKS,
-  GRADES,
-  isSound,
-  describeStack,
   maskCredentials,
   secretsIn,
   payloadPath,
@@ -2804,12 +2890,9 @@ export {
   formattedTable,
   codeBlock,
   collapsed,
-  shared,
-  timeoutMinutes,
-  storeLimit,
   runCommand,
   earlyFailure,
   checkGiven,
-  provideCann,
+  setupCann,
   COMMANDS
 };

@@ -18,12 +18,14 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   BadInput,
   defineCommand,
   markdownTable
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/stack/matrix.ts
 import { createHash } from "node:crypto";

@@ -12,7 +12,7 @@ import {
   storeFolder,
   storeLimit
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/commands/prune.ts
 var prune = defineCommand({

@@ -24,7 +24,7 @@ import {
   withDefault,
   writeAtomically
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/commands/report.ts
 import { join as join3 } from "node:path";

@@ -42,7 +42,7 @@ import {
   userName,
   withLock
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/npu/lease/reserve.ts
 import { constants } from "node:os";

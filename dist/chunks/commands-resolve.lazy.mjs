@@ -9,11 +9,13 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   defineCommand,
   shared
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/commands/resolve.ts
 var resolve = defineCommand({

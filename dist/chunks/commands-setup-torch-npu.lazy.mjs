@@ -17,8 +17,10 @@ import "./stack-resolver.mjs";
 import "./stack-answer.mjs";
 import "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import "./commands-index.mjs";
+import "./stack-cann-request.mjs";
 import "./semver-classes-range.mjs";
+import "./commands-index.mjs";
+import "./runtime.mjs";
 export {
   setupTorchNpu
 };

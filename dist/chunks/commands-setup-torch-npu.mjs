@@ -65,6 +65,9 @@ import {
   publicVersion
 } from "./stack-wheel-version.mjs";
 import {
+  parseCannRequest
+} from "./stack-cann-request.mjs";
+import {
   BadInput,
   CHIPS,
   Failure,
@@ -90,7 +93,6 @@ import {
   isSound,
   list,
   listFolder,
-  parseCannRequest,
   path,
   runnerMaySet,
   shared,

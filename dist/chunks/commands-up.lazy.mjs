@@ -57,16 +57,16 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import {
-  setupCann
-} from "./commands-setup-cann.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   defaultValues,
   defineCommand,
   describeStack,
-  searchMachine
+  searchMachine,
+  setupCann
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/commands/up.ts
 var { stubs: _, ...cannInputs } = setupCann.inputs;

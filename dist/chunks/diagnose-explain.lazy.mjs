@@ -6,7 +6,7 @@ import {
 } from "./diagnose-explain.mjs";
 import "./system-encoding.mjs";
 import "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 export {
   explainFailure,
   isGeneric

@@ -11,7 +11,7 @@ import {
 } from "./commands-index.mjs";
 import {
   __toESM
-} from "./semver-classes-range.mjs";
+} from "./runtime.mjs";
 
 // src/python/requirement.ts
 var import_pep440 = __toESM(require_pep440(), 1);

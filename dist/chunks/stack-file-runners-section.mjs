@@ -9,6 +9,9 @@ import {
   parseWheelRequest
 } from "./stack-wheel-version.mjs";
 import {
+  parseCannRequest
+} from "./stack-cann-request.mjs";
+import {
   ARCHES,
   ARCH_ALIASES,
   BadInput,
@@ -17,14 +20,13 @@ import {
   FRAMEWORKS,
   MIB,
   didYouMean,
-  parseCannRequest,
   tidy
 } from "./commands-index.mjs";
 import {
   __commonJS,
   __require,
   __toESM
-} from "./semver-classes-range.mjs";
+} from "./runtime.mjs";
 
 // node_modules/yaml/dist/nodes/identity.js
 var require_identity = __commonJS({

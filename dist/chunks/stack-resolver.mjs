@@ -12,11 +12,13 @@ import {
   parseWheelRequest
 } from "./stack-wheel-version.mjs";
 import {
+  parseCannRequest
+} from "./stack-cann-request.mjs";
+import {
   Failure,
   cannSeries,
   describeStack,
-  isSound,
-  parseCannRequest
+  isSound
 } from "./commands-index.mjs";
 
 // src/stack/advice.ts

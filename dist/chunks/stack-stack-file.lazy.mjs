@@ -28,6 +28,8 @@ import {
   parseSpecifier,
   parseWheelVersion
 } from "./stack-wheel-version.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   BadInput,
   didYouMean,
@@ -36,7 +38,7 @@ import {
   parseCannVersion,
   tidy
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/stack/file/matrix-section.ts
 var KEYS = [...SETTINGS.keys()];

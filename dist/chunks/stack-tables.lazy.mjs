@@ -9,8 +9,10 @@ import {
   vllmAscendEra
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
-import "./commands-index.mjs";
+import "./stack-cann-request.mjs";
 import "./semver-classes-range.mjs";
+import "./commands-index.mjs";
+import "./runtime.mjs";
 export {
   cannByPattern,
   cannRequest,

@@ -5,11 +5,13 @@ import {
   compareWheels
 } from "./stack-wheel-version.mjs";
 import {
+  parseCannRequest
+} from "./stack-cann-request.mjs";
+import {
   CHIPS,
   cannSeries,
   compareCann,
-  isCannPreview,
-  parseCannRequest
+  isCannPreview
 } from "./commands-index.mjs";
 
 // src/stack/tables/cann.json

@@ -8,7 +8,7 @@ import {
 import {
   __commonJS,
   __toESM
-} from "./semver-classes-range.mjs";
+} from "./runtime.mjs";
 
 // node_modules/@renovatebot/pep440/lib/version.js
 var require_version = __commonJS({

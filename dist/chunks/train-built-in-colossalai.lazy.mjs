@@ -28,7 +28,7 @@ import {
   isFile,
   readTextIfPresent
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/train/built-in/colossalai.ts
 import { join } from "node:path";

@@ -12,7 +12,7 @@ import "./system-ports.mjs";
 import "./python-packages.mjs";
 import "./stack-wheel-version.mjs";
 import "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/train/built-in/torch.ts
 var torch = {

@@ -41,6 +41,8 @@ import {
   nearestRow
 } from "./stack-tables.mjs";
 import "./stack-wheel-version.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   BadInput,
   Failure,
@@ -53,7 +55,7 @@ import {
   splitPathList,
   writeAtomically
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/train/mindspeed-rl/assemble.ts
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";

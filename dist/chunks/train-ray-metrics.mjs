@@ -42,7 +42,7 @@ import {
 } from "./commands-index.mjs";
 import {
   __toESM
-} from "./semver-classes-range.mjs";
+} from "./runtime.mjs";
 
 // src/train/ray/requirements.ts
 var CHOSEN_ELSEWHERE = ["torch", "torch-npu", "torchaudio", "triton", "triton-ascend", "vllm", "vllm-ascend", "apex"];

@@ -45,6 +45,8 @@ import {
   parseSourceRequest,
   parseWheelVersion
 } from "./stack-wheel-version.mjs";
+import "./stack-cann-request.mjs";
+import "./semver-classes-range.mjs";
 import {
   BadInput,
   Failure,
@@ -56,7 +58,7 @@ import {
   readTextIfPresent,
   runOrFail
 } from "./commands-index.mjs";
-import "./semver-classes-range.mjs";
+import "./runtime.mjs";
 
 // src/train/verl/install.ts
 import { join as join2 } from "node:path";

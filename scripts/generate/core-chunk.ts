@@ -4,8 +4,8 @@ import type { Metafile, Plugin } from 'esbuild';
 
 /**
  * esbuild makes a chunk for each set of entries that share code, so setup-cann would start from forty small files,
- * which costs Node as long as its own start. This has every entry import what the hosts and setup-cann need, and so
- * puts all of that in one chunk. `metafile` comes from a build without it.
+ * which costs Node as long as its own start. This has every entry import what both hosts need, setup-cann
+ * included, and so puts all of that in one chunk. `metafile` comes from a build without it.
  */
 export function coreChunk({ inputs, outputs }: Metafile): Plugin {
   const reachedFrom = (path: string, reached = new Set<string>()): Set<string> => {
@@ -16,8 +16,7 @@ export function coreChunk({ inputs, outputs }: Metafile): Plugin {
     return reached;
   };
   const [cli, action] = [reachedFrom('src/hosts/entries/cli.ts'), reachedFrom('src/hosts/entries/action.ts')];
-  const ofBothHosts = [...cli].filter((path) => action.has(path));
-  const core = new Set([...ofBothHosts, ...reachedFrom('src/commands/setup-cann.ts')]);
+  const core = new Set([...cli].filter((path) => action.has(path)));
   const imports = [...core].map((path) => `import ${JSON.stringify(resolve(path))};`).join('\n');
   const entries = Object.values(outputs).flatMap(({ entryPoint }) =>
     entryPoint && !core.has(entryPoint) ? resolve(entryPoint) : [],

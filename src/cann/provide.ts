@@ -1,5 +1,5 @@
 import { type Inventory, readInventory } from '../npu/inventory.ts';
-import { parseCannRequest, parseCannVersion } from '../stack/cann-version.ts';
+import { exactCannRequest, parseCannVersion } from '../stack/cann-version.ts';
 import type { Chip } from '../stack/hardware.ts';
 import type { VersionRequest } from '../stack/version-request.ts';
 import { Failure } from '../system/failure.ts';
@@ -75,8 +75,9 @@ async function choose(
 }
 
 async function readVersion({ version, stackFile }: CannRequest): Promise<VersionRequest | undefined> {
-  const request = version === undefined ? undefined : parseCannRequest(version);
-  if (!request?.isLatest) return request;
+  if (version === undefined) return undefined;
+  const request = exactCannRequest(version) ?? (await import('../stack/cann-request.ts')).parseCannRequest(version);
+  if (!request.isLatest) return request;
   const { cannRequest, tablesWith } = await import('../stack/tables.ts');
   return cannRequest(tablesWith(stackFile), request.text);
 }

@@ -1,8 +1,12 @@
 import type { Command } from './definition.ts';
+import { setupCann } from './setup-cann.ts';
 
-/** In the order of the help and the reference. Each command loads on demand, so that none pays for another's imports. */
+/**
+ * In the order of the help and the reference. Commands load on demand, so that none pays for another's imports.
+ * setup-cann, which every job runs and which often has nothing to do, comes with the host.
+ */
 export const COMMANDS: ReadonlyMap<string, () => Promise<Command>> = new Map<string, () => Promise<Command>>([
-  ['setup-cann', async () => (await import('./setup-cann.ts')).setupCann],
+  ['setup-cann', async () => setupCann],
   ['setup-torch-npu', async () => (await import('./setup-torch-npu.ts')).setupTorchNpu],
   ['build-vllm-ascend', async () => (await import('./build-vllm-ascend.ts')).buildVllmAscend],
   ['build-apex', async () => (await import('./build-apex.ts')).buildApex],

@@ -1,4 +1,4 @@
-import { parseCannRequest } from '../stack/cann-version.ts';
+import { parseCannRequest } from '../stack/cann-request.ts';
 import { baseVersion } from '../stack/wheel-version.ts';
 import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job.ts';

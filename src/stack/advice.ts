@@ -1,5 +1,6 @@
 import { answer } from './answer.ts';
-import { cannSeries, parseCannRequest } from './cann-version.ts';
+import { parseCannRequest } from './cann-request.ts';
+import { cannSeries } from './cann-version.ts';
 import type { Question } from './question.ts';
 import { describeStack, type Installed, isSound, type Stack } from './stack.ts';
 import type { VersionRequest } from './version-request.ts';

@@ -1,4 +1,5 @@
-import { cannSeries, compareCann, isCannPreview, parseCannRequest } from './cann-version.ts';
+import { parseCannRequest } from './cann-request.ts';
+import { cannSeries, compareCann, isCannPreview } from './cann-version.ts';
 import { CHIPS } from './hardware.ts';
 import type { CannRelease, Row, Tables, UserRows, VllmAscendEra } from './rows.ts';
 import cann from './tables/cann.json' with { type: 'json' };

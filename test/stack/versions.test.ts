@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compareCann, parseCannRequest, parseCannVersion } from '../../src/stack/cann-version.ts';
+import { parseCannRequest } from '../../src/stack/cann-request.ts';
+import { compareCann, parseCannVersion } from '../../src/stack/cann-version.ts';
 import { parsePythonRequest, parseSourceRequest, parseWheelRequest } from '../../src/stack/wheel-version.ts';
 import { BadInput } from '../../src/system/failure.ts';
 
@@ -46,21 +47,33 @@ describe('CANN versions', () => {
     expect(() => parseCannRequest(text)).toThrow(/is not a CANN version/);
   });
 
-  it('reads back its own spelling, in any letter case', () => {
-    const part = fc.nat(30);
+  function spelling(most: number) {
+    const part = fc.nat(most);
     const stage = fc.oneof(
       fc.constant(''),
       part.map((n) => `.alpha${n}`),
       part.map((n) => `-beta.${n}`),
     );
-    const version = fc
+    return fc
       .tuple(part, part, fc.constantFrom('', 'rc'), part, stage)
       .map(([a, b, rc, c, s]) => `${a}.${b}.${rc}${c}${s}`);
+  }
+
+  it('reads back its own spelling, in any letter case', () => {
     fc.assert(
-      fc.property(version, (text) => {
+      fc.property(spelling(30), (text) => {
         const name = parseCannVersion(text);
         expect([parseCannVersion(name), parseCannVersion(name.toUpperCase())]).toEqual([name, name]);
         expect(parseCannRequest(text).matches(name)).toBe(true);
+      }),
+      SEEDED,
+    );
+  });
+
+  it('orders versions in a range as it does in a list', () => {
+    fc.assert(
+      fc.property(spelling(2), spelling(2), (one, other) => {
+        expect(parseCannRequest(`>${other}`).matches(one)).toBe(compareCann(one, other) > 0);
       }),
       SEEDED,
     );

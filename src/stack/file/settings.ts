@@ -1,6 +1,6 @@
 import { BadInput } from '../../system/failure.ts';
 import { didYouMean } from '../../system/suggest.ts';
-import { parseCannRequest } from '../cann-version.ts';
+import { parseCannRequest } from '../cann-request.ts';
 import { ARCH_ALIASES, ARCHES, CHIP_ALIASES, CHIPS } from '../hardware.ts';
 import { FRAMEWORKS } from '../stack.ts';
 import { tidy, type VersionRequest } from '../version-request.ts';

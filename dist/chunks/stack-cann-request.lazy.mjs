@@ -1,10 +1,11 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  setupCann
-} from "./commands-setup-cann.mjs";
-import "./commands-index.mjs";
+  parseCannRequest
+} from "./stack-cann-request.mjs";
 import "./semver-classes-range.mjs";
+import "./commands-index.mjs";
+import "./runtime.mjs";
 export {
-  setupCann
+  parseCannRequest
 };
