@@ -486,16 +486,18 @@ var Installer = class {
   async #carryOut(what, options) {
     const before = this.packages();
     const guard = options.unguardedFrom ? [] : guardConstraints(before, true);
-    const constraintsFile = join6(this.job.folder, `constraints-${randomId()}.txt`);
+    const constraints = [...guard, ...options.constraints ?? []];
+    const constraintsFile = constraints.length > 0 ? join6(this.job.folder, `constraints-${randomId()}.txt`) : void 0;
     const sources = options.unguardedFrom ?? await this.#usualSources();
     const { dependencies, buildIsolation, wheelsOnly } = options;
     const order = { ...what, sources, constraintsFile, dependencies, buildIsolation, wheelsOnly };
     try {
-      writeAtomically(constraintsFile, [...guard, ...options.constraints ?? [], ""].join("\n"));
+      if (constraintsFile) writeAtomically(constraintsFile, `${constraints.join("\n")}
+`);
       const outcome = await this.#attempt(order, options);
       if (!outcome.ok) throw installFailure(outcome, guard);
     } finally {
-      rmSync4(constraintsFile, { force: true });
+      if (constraintsFile) rmSync4(constraintsFile, { force: true });
     }
     await this.ensurePip(sources);
     await this.#noteChanges();

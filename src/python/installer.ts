@@ -143,16 +143,18 @@ export class Installer {
   async #carryOut(what: Pick<Order, 'targets' | 'again' | 'editable'>, options: InstallOptions): Promise<void> {
     const before = this.packages();
     const guard = options.unguardedFrom ? [] : guardConstraints(before, true);
-    const constraintsFile = join(this.job.folder, `constraints-${randomId()}.txt`);
+    const constraints = [...guard, ...(options.constraints ?? [])];
+    // uv warns of an empty file.
+    const constraintsFile = constraints.length > 0 ? join(this.job.folder, `constraints-${randomId()}.txt`) : undefined;
     const sources = options.unguardedFrom ?? (await this.#usualSources());
     const { dependencies, buildIsolation, wheelsOnly } = options;
     const order = { ...what, sources, constraintsFile, dependencies, buildIsolation, wheelsOnly };
     try {
-      writeAtomically(constraintsFile, [...guard, ...(options.constraints ?? []), ''].join('\n'));
+      if (constraintsFile) writeAtomically(constraintsFile, `${constraints.join('\n')}\n`);
       const outcome = await this.#attempt(order, options);
       if (!outcome.ok) throw installFailure(outcome, guard);
     } finally {
-      rmSync(constraintsFile, { force: true });
+      if (constraintsFile) rmSync(constraintsFile, { force: true });
     }
     await this.ensurePip(sources);
     await this.#noteChanges();

@@ -148,6 +148,7 @@ describe('device: cpu', () => {
     const { setup, installed, ascend } = await world();
     const { stderr } = await setup(rehearsal);
     expect(stderr).toContain('no NPU was tested');
+    expect(stderr).not.toContain('warning');
     expect(await installed()).toEqual({ torch: '2.12.0+cpu', pip: expect.any(String) });
     expect(ascend.requests).toEqual([]);
   });
