@@ -33,6 +33,7 @@ import {
 } from "./train-nodes-cluster.mjs";
 import {
   currentLease,
+  isHcclPort,
   leaseVariables,
   requireNpu
 } from "./npu-granted.mjs";
@@ -126,13 +127,13 @@ async function requireCards(count, asked) {
   }
   return { chip: inventory.chip ?? asked, devices };
 }
-async function readyNpus(job, count, nodes, asked) {
+async function readyNpus(job, count, isAlone, asked) {
   const {
     chip,
     devices: [first]
   } = await requireCards(count, asked);
   const cann = await activateCann(job, { stubs: false });
-  const mayChoose = first && nodes === 1 && !Object.keys(process.env).some((name) => /^HCCL_.*PORT/.test(name));
+  const mayChoose = first && isAlone && !Object.keys(process.env).some(isHcclPort);
   const block = mayChoose ? leaseVariables({ deviceIds: [], masterPort: await choosePorts(first, []), id: "" }) : {};
   const ports = Object.fromEntries(Object.entries(block).filter(([name]) => name.startsWith("HCCL_")));
   return { chip, ports, hasCann: cann !== void 0 };
@@ -550,6 +551,13 @@ function explain(fault, proof, device) {
         `changed no weight, although it had gradients; ${steps} seen`,
         "Check that the learning rate rises above zero, and is large enough to show in the type of the weights."
       );
+    case "weights-swapped-out":
+      return new Failure(`${who} keeps its optimizer's weights swapped out between steps, so nothing is proven.`, {
+        cause: "witness-error",
+        blame: "unknown",
+        fix: "Turn that swapping off for this step, such as MindSpeed's --swap-optimizer.",
+        retry: false
+      });
     case "witness-error":
       return new Failure(`${who} could not be inspected by the step witness, so nothing is proven.`, {
         cause: fault,
@@ -809,7 +817,8 @@ async function runSmokeTest(job, trainer, inputs, publish) {
 async function prepare(job, trainer, inputs) {
   const { topology, deviceCount } = layoutOf(inputs);
   const { device, steps, "dry-run": isDry } = inputs;
-  const npus = device === "npu" && !isDry ? await readyNpus(job, deviceCount, topology.nodes, inputs.chip) : void 0;
+  const isAlone = topology.nodes === 1 && inputs["ray-address"] === void 0;
+  const npus = device === "npu" && !isDry ? await readyNpus(job, deviceCount, isAlone, inputs.chip) : void 0;
   const python = await jobsPython(job, inputs);
   if (!isDry) {
     job.record.update((record) => {

@@ -38,6 +38,10 @@ function describeUse(device, processes) {
 
 // src/npu/visible-devices.ts
 var VISIBLE_DEVICES = "ASCEND_RT_VISIBLE_DEVICES";
+function firstVisibleIds(count) {
+  const written = process.env[VISIBLE_DEVICES]?.match(/\d+/g)?.map(Number);
+  return written?.slice(0, count) ?? Array.from({ length: count }, (_, id) => id);
+}
 function visibleIds(written, present) {
   if (written === void 0) return [...present];
   const refuse = (problem, fix) => new Failure(`${VISIBLE_DEVICES} is ${JSON.stringify(written)}: ${problem}.`, {
@@ -71,6 +75,9 @@ var LEASE_VARIABLE = "ASCEND_CI_LEASE";
 var HCCL_PORTS = 32;
 var OFFSETS = { hcclBase: 32, hcclHost: 32 + HCCL_PORTS, hcclDevice: 192 };
 var PORTS_PER_LEASE = 256;
+function isHcclPort(variable) {
+  return /^HCCL_.*PORT/.test(variable);
+}
 function leaseVariables({ deviceIds, masterPort, id }) {
   const range = (from, until) => `${masterPort + from}-${masterPort + until - 1}`;
   return {
@@ -149,8 +156,10 @@ export {
   labelOf,
   describeUse,
   VISIBLE_DEVICES,
+  firstVisibleIds,
   HCCL_PORTS,
   PORTS_PER_LEASE,
+  isHcclPort,
   leaseVariables,
   currentLease,
   logicalIds,

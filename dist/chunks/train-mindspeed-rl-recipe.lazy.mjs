@@ -19,7 +19,8 @@ import {
 } from "./train-ray-metrics.mjs";
 import "./train-nodes-cluster.mjs";
 import {
-  VISIBLE_DEVICES
+  VISIBLE_DEVICES,
+  firstVisibleIds
 } from "./npu-granted.mjs";
 import "./cann-log-folder.mjs";
 import {
@@ -242,6 +243,14 @@ function npusOf(config) {
   }
   return { actor: of("actor"), total: of("actor") + (of("reference") || 0) + (of("reward") || 0) };
 }
+function refuseSwappedOptimizer(config) {
+  const key = actorKey(config, "swap_optimizer");
+  if (config[key] !== true) return;
+  throw new BadInput(
+    `With ${key} on, the weights cannot be inspected, so no step could be proven.`,
+    `Add ${key}=false to overrides, with fewer layers if memory is then short.`
+  );
+}
 function missing(cause, message, fix) {
   return new Failure(message, { cause, blame: "environment", fix, retry: false });
 }
@@ -461,6 +470,7 @@ async function planMindSpeed(request) {
   const source = findConfig("config", named, join6(checkout, "configs"));
   const searchPath = overridesOf({ "hydra.searchpath": [`file://${join6(checkout, "configs")}`] });
   const training = { checkout, source, users, config: await composeConfig(request, source, [...searchPath, ...users]) };
+  refuseSwappedOptimizer(training.config);
   const { nodes, devicesPerNode, expects } = layoutOf(request, training.config);
   const { model } = inputs;
   const overrides = allOverrides(request, training, model && ("folder" in model ? model.folder : model.name));
@@ -474,6 +484,8 @@ async function planMindSpeed(request) {
         return await trainOnRay(request, session, {
           nodes,
           devicesPerNode,
+          // It packs as many ranks on a node as it sees cards there, and waits for ever if Ray offers fewer.
+          nodeVariables: { [VISIBLE_DEVICES]: firstVisibleIds(devicesPerNode).join(",") },
           prepare: prepareHead,
           judge: requireIteration
         });

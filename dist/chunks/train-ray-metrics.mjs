@@ -6,6 +6,8 @@ import {
 } from "./train-nodes-cluster.mjs";
 import {
   VISIBLE_DEVICES,
+  firstVisibleIds,
+  isHcclPort,
   requireNpu
 } from "./npu-granted.mjs";
 import {
@@ -47,12 +49,13 @@ import {
 // src/train/ray/requirements.ts
 var CHOSEN_ELSEWHERE = ["torch", "torch-npu", "torchaudio", "triton", "triton-ascend", "vllm", "vllm-ascend", "apex"];
 var OLD_PYARROW = "pyarrow<26";
+var WITHDRAWN = /* @__PURE__ */ new Map([["av==14.3.0", "av>=14.2,<14.4"]]);
 async function installRequirements(installer, stack, requirements) {
   const hasTorchvision = installer.packages().has("torchvision");
-  const texts = requirements.flatMap(({ name, text }) => {
+  const texts = requirements.flatMap(({ name, specifier, text }) => {
     if (name === "torchvision")
       return hasTorchvision ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
-    return CHOSEN_ELSEWHERE.includes(name) ? [] : [text];
+    return CHOSEN_ELSEWHERE.includes(name) ? [] : [WITHDRAWN.get(name + specifier) ?? text];
   });
   const numpy = requirements.find(({ name }) => name === "numpy")?.specifier || stack.numpy;
   const isNumpy1 = numpy !== void 0 && !versionFits("2.0", numpy);
@@ -64,13 +67,14 @@ async function installRequirements(installer, stack, requirements) {
 
 // src/train/ray/overrides.ts
 var OVERRIDE = /^(\+\+|\+|~)?([A-Za-z_][\w./@-]*)(?:=(.*))?$/s;
-var VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})/;
+var VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(\}|:-))/;
+var INTERPOLATION = /^\$\{[\w.:]+\}/;
 var GAP = /^(?:\s|\\(?=\s|$)|#.*)*/;
 var FORWARDED_ARGUMENTS = /^("?)\$(?:@|\{@\})\1(?=\s|$)/;
 var REDIRECTION = /^(?:\d?>|\||&)/;
 var PYTHON = /(?:^|\/)python[\d.]*$/;
 var HOW_TO_WRITE = "Write `overrides` as on the trainer's command line: key=value, separated by spaces or lines.";
-var Splitter = class _Splitter {
+var Splitter = class {
   constructor(text, env) {
     this.text = text;
     this.env = env;
@@ -78,6 +82,8 @@ var Splitter = class _Splitter {
   text;
   env;
   at = 0;
+  /** Inside a default that is not used, an unset variable is no mistake. */
+  unusedDefaults = 0;
   words() {
     const words = [];
     for (this.skip(GAP); this.at < this.text.length; this.skip(GAP)) {
@@ -131,15 +137,34 @@ var Splitter = class _Splitter {
         "Work the value out in an earlier step, and write the result or a $VARIABLE here."
       );
     }
-    const [written = "$", bare, braced, fallback] = VARIABLE.exec(this.rest()) ?? [];
+    const interpolation = VARIABLE.test(this.rest()) ? void 0 : this.skip(INTERPOLATION);
+    if (interpolation !== void 0) return interpolation;
+    const [written = "$", bare, braced, ending] = VARIABLE.exec(this.rest()) ?? [];
     this.at += written.length;
     const name = bare ?? braced;
     if (name === void 0) return written;
-    return fallback === void 0 ? this.variable(name) : this.env[name] || new _Splitter(fallback, this.env).word();
+    return ending === ":-" ? this.variableOrDefault(name) : this.variable(name);
+  }
+  /** Reads the rest of `${NAME:-default}`, whose default may hold spaces, quotes and more variables. */
+  variableOrDefault(name) {
+    const value = this.env[name];
+    let fallback = "";
+    if (value) this.unusedDefaults += 1;
+    while (!this.skip(/^\}/)) {
+      if (this.at >= this.text.length) throw unclosed("${", name);
+      const char = this.text.charAt(this.at);
+      if (char === "'") fallback += this.singleQuoted(fallback);
+      else if (char === '"') fallback += this.doubleQuoted(fallback);
+      else if (char === "$" || char === "`") fallback += this.substitution();
+      else if (fallback === "" && this.skip(/^~(?=\/)/)) fallback += this.variable("HOME");
+      else fallback += this.skip(/^\\?./s)?.slice(-1);
+    }
+    if (value) this.unusedDefaults -= 1;
+    return value || fallback;
   }
   variable(name) {
     const value = this.env[name];
-    if (value !== void 0) return value;
+    if (value !== void 0 || this.unusedDefaults > 0) return value ?? "";
     throw new BadInput(
       `overrides uses the variable ${name}, which is not set.`,
       `Set ${name} in the step's env, or write its value in place.`
@@ -535,6 +560,8 @@ function driverEnvironment(request, rayJob) {
   const pathList = (...folders) => folders.filter(Boolean).join(delimiter);
   const workers = {
     ...variables,
+    // verl leaves out its own choice where the driver has one, and another cluster's workers do not inherit that.
+    ...request.inputs["ray-address"] !== void 0 && Object.fromEntries(Object.entries(process.env).filter(([name]) => isHcclPort(name))),
     ASCEND_CI_WITNESS: witness.env.ASCEND_CI_WITNESS,
     // Ray puts each node's own value in place of the last entry.
     PYTHONPATH: pathList(witness.codeFolder, join3(folder, "hooks"), rayJob.sourceTree, "${PYTHONPATH}")
@@ -546,6 +573,9 @@ function driverEnvironment(request, rayJob) {
     // Where the trainer sets one of these too, its value wins, instead of being an error.
     RAY_OVERRIDE_JOB_RUNTIME_ENV: "1"
   };
+}
+function skippedJobIds({ inputs }) {
+  return inputs["ray-address"] === void 0 ? firstVisibleIds(1)[0] ?? 0 : 0;
 }
 function unwitnessed(session) {
   return { ...session.env, PYTHONPATH: process.env.PYTHONPATH, ASCEND_CI_WITNESS: void 0 };
@@ -561,7 +591,8 @@ async function drive(request, session, step, rayJob, address, membership = {}) {
     parts: ["witness", "hooks", DATA],
     destination: sharedFolder(request),
     needed: rayJob.needed,
-    marker: rayJob.marker
+    marker: rayJob.marker,
+    skippedJobIds: skippedJobIds(request)
   };
   const courier = new Courier(request, session, errand, env);
   try {
@@ -589,7 +620,8 @@ async function trainOnRay(request, session, step) {
     stepFolder: sharedFolder(request)
   }));
   if (!cluster.isHead) await cluster.agree("ray-head", () => true);
-  const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env: unwitnessed(session) });
+  const env = { ...unwitnessed(session), ...step.nodeVariables };
+  const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env });
   try {
     await request.job.phase("Start Ray", () => node.waitFor("Ray runtime started", session.signal));
     await cluster.agree("ray-head", () => true);

@@ -427,6 +427,8 @@ function warningsAbout(overrides, { steps, available }) {
       setting("trainer.resume_mode") !== "disable",
       "may resume an old checkpoint and skip step 1"
     ],
+    ["trainer.test_freq", Number(setting("trainer.test_freq")) > 0, "runs the validation set after the last step"],
+    ["trainer.val_before_train", /^true$/i.test(setting("trainer.val_before_train")), "runs the validation set first"],
     ["trainer.logger", setting("trainer.logger").includes("wandb"), "reports to wandb"],
     [
       "trainer.total_training_steps",
@@ -518,8 +520,14 @@ function plannedVersion({ python, inputs }) {
   const wanted = parseSourceRequest("framework-version", asked ?? "latest");
   const releases = tablesWith().verl.map(({ version }) => version);
   const candidates = [...present === void 0 ? [] : [present], ...releases];
-  const exact = wanted.exact !== void 0 && /^\d+\./.test(wanted.exact) ? wanted.exact : void 0;
-  return candidates.find((version) => wanted.matches(version)) ?? exact ?? candidates[0];
+  const planned = candidates.find((version) => wanted.matches(version)) ?? wanted.exact;
+  if (planned === void 0) {
+    throw new BadInput(
+      `No known release of verl matches ${asked}.`,
+      `Choose from ${releases.join(", ")}, or name one exactly.`
+    );
+  }
+  return /^\d+\./.test(planned) ? planned : candidates[0];
 }
 function ownDataFiles(config, generated) {
   const files = ["data.train_files", "data.val_files"].flatMap((key) => config[key]).map(String);

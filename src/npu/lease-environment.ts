@@ -18,6 +18,10 @@ export interface JobLease {
   readonly id: string;
 }
 
+export function isHcclPort(variable: string): boolean {
+  return /^HCCL_.*PORT/.test(variable);
+}
+
 /** What a process needs in its environment to stay within the lease. */
 export function leaseVariables({ deviceIds, masterPort, id }: JobLease): Record<string, string> {
   const range = (from: number, until: number) => `${masterPort + from}-${masterPort + until - 1}`;

@@ -2,6 +2,12 @@ import { Failure } from '../system/failure.ts';
 
 export const VISIBLE_DEVICES = 'ASCEND_RT_VISIBLE_DEVICES';
 
+/** The first `count` ids that the job may use, taken on trust. */
+export function firstVisibleIds(count: number): number[] {
+  const written = process.env[VISIBLE_DEVICES]?.match(/\d+/g)?.map(Number);
+  return written?.slice(0, count) ?? Array.from({ length: count }, (_, id) => id);
+}
+
 /**
  * The logical ids that the job may use, out of those `present`. CANN cuts the list short at the first entry it
  * dislikes and says nothing, so anything it would not take whole is refused here.

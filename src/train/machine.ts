@@ -1,7 +1,7 @@
 import { activateCann } from '../cann/activate.ts';
 import { requireNpu } from '../npu/granted.ts';
 import { choosePorts } from '../npu/lease/ports.ts';
-import { leaseVariables } from '../npu/lease-environment.ts';
+import { isHcclPort, leaseVariables } from '../npu/lease-environment.ts';
 import type { Chip } from '../stack/hardware.ts';
 import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job.ts';
@@ -21,14 +21,14 @@ export async function requireCards(count: number, asked: Chip | undefined) {
 }
 
 /** Readies this process to start training on the NPU: cards, CANN's environment, and ports for HCCL. */
-export async function readyNpus(job: Job, count: number, nodes: number, asked: Chip | undefined) {
+export async function readyNpus(job: Job, count: number, isAlone: boolean, asked: Chip | undefined) {
   const {
     chip,
     devices: [first],
   } = await requireCards(count, asked);
   const cann = await activateCann(job, { stubs: false });
-  // A lease or the user may have chosen already; and several nodes would each choose differently.
-  const mayChoose = first && nodes === 1 && !Object.keys(process.env).some((name) => /^HCCL_.*PORT/.test(name));
+  // A lease or the user may have chosen already; and what is free here may not be on another node.
+  const mayChoose = first && isAlone && !Object.keys(process.env).some(isHcclPort);
   const block = mayChoose ? leaseVariables({ deviceIds: [], masterPort: await choosePorts(first, []), id: '' }) : {};
   const ports = Object.fromEntries(Object.entries(block).filter(([name]) => name.startsWith('HCCL_')));
   return { chip, ports, hasCann: cann !== undefined };

@@ -85,7 +85,8 @@ async function prepare<Inputs extends SmokeInputs>(
 ): Promise<Prepared> {
   const { topology, deviceCount } = layoutOf(inputs);
   const { device, steps, 'dry-run': isDry } = inputs;
-  const npus = device === 'npu' && !isDry ? await readyNpus(job, deviceCount, topology.nodes, inputs.chip) : undefined;
+  const isAlone = topology.nodes === 1 && inputs['ray-address'] === undefined;
+  const npus = device === 'npu' && !isDry ? await readyNpus(job, deviceCount, isAlone, inputs.chip) : undefined;
   const python = await jobsPython(job, inputs);
   if (!isDry) {
     // So that a report can name the package that changed since the last pass, whichever step installed it.

@@ -141,13 +141,15 @@ describe('MindSpeed-RL', LONG, () => {
     const venv = await copyOfVenv(await realTorchVenv(), join(box.root, 'venv'));
     await mirror(box);
     cpSync(STAND_IN, box.work, { recursive: true });
-    box.write('work/requirements.txt', 'omegaconf\n');
+    // Upstream pins this av, which PyPI no longer has.
+    box.write('work/requirements.txt', 'omegaconf\nav==14.3.0\n');
     box.write('work/docs/install_guide.md', 'cd MindSpeed-LLM\ngit checkout later  # bumped\ncp -r mindspeed_llm ..\n');
     const listing = () => mustRun('find', [box.work]);
     const before = await listing();
     await setUp(box, venv.folder, '--source-dir', '.', '--framework-version', '2.3.0');
     expect(await listing()).toBe(before);
     expect(await statesIn(box, venv.python)).toBe('checkout pinned pinned later');
+    expect((await versionsIn(venv.python)).av).toMatch(/^14\.[23]\./);
   });
 
   it.each([
@@ -169,6 +171,7 @@ describe('MindSpeed-RL', LONG, () => {
       2,
       /asks for 8 NPUs/,
     ],
+    ['a swapped optimizer', ['--overrides', '+actor_config.swap_optimizer=true'], 2, /swap_optimizer=false/],
     ['missing weights', ['--overrides', 'actor_config.load=nowhere'], 1, /nowhere, which does not exist/],
     ['unconverted weights', ['--overrides', 'actor_config.load=tokenizer'], 1, /holds Hugging Face weights/],
     [

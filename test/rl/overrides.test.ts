@@ -34,6 +34,8 @@ describe('pasted overrides', () => {
     ['a=${b.c} d=${oc.env:X}', ['a=${b.c}', 'd=${oc.env:X}']],
     ["a='${TP}' b=\\$TP", ['a=${TP}', 'b=$TP']],
     ['a=${EMPTY:-$TP} b=${TP:-9} c=$SPACED', ['a=2', 'b=2', 'c=a b']],
+    ['a=${NO:-${HOME}/m} b=${TP:-${NO}/m} c=${NO:-"${HOME}/m"}', ['a=/home/ci/m', 'b=2', 'c=/home/ci/m']],
+    ['a=${NO:-x y} b=${NO:-${c.d}/x} e=${NO:-~/m}', ['a=x y', 'b=${c.d}/x', 'e=/home/ci/m']],
     ['a=~/x b=x#y "$@"', ['a=/home/ci/x', 'b=x#y']],
     ['  \n', []],
   ])('%j', (text, expected) => {
@@ -44,6 +46,8 @@ describe('pasted overrides', () => {
     ["a='x b=1", /' that is never closed/],
     ['a="x', /" that is never closed/],
     ['a=[1, b=2', /\[ that is never closed/],
+    ['a=${NO:-x b=1', /\$\{ that is never closed/],
+    ['a=${NO:-$NOT_SET}', /NOT_SET, which is not set/],
     ['a = 1', /"a" in overrides is not key=value/],
     ['a=$NOT_SET', /NOT_SET, which is not set/],
     ['a=$(nproc)', /never run/],
@@ -60,7 +64,14 @@ describe('pasted overrides', () => {
       text('x', ' ', '"', '$TP', '\\', '[', '#', '\n').map((inside) => `'${inside}'`),
       text('x', ' ', "'", '\\"', '\\\\', '\\n', '${SPACED}', '\\$', ']', '|').map((inside) => `"${inside}"`),
     );
-    const word = fc.array(piece, { maxLength: 3 }).map((pieces) => `k=${pieces.join('')}`);
+    // bash would split an unquoted default's value at its spaces.
+    const { withDefault } = fc.letrec((tie) => ({
+      withDefault: fc
+        .tuple(fc.constantFrom('NO', 'EMPTY', 'TP'), fc.array(tie('inside'), { maxLength: 2 }))
+        .map(([name, inside]) => `\${${name}:-${inside.join('')}}`),
+      inside: fc.oneof({ maxDepth: 2 }, fc.constantFrom('x', '/', '${TP}', '"${SPACED}}"', '\\}'), tie('withDefault')),
+    }));
+    const word = fc.array(fc.oneof(piece, withDefault), { maxLength: 3 }).map((pieces) => `k=${pieces.join('')}`);
     const line = fc.tuple(fc.array(word, { minLength: 1, maxLength: 4 }), fc.constantFrom(' ', ' \\\n  '));
     fc.assert(
       fc.property(line, ([words, gap]) => {

@@ -100,8 +100,8 @@ describe.skipIf(!canIsolateNetwork)('Ray', LONG, () => {
         wrapper: withOwnTmp(other.root, box.work, REPOSITORY, TEST_CACHE),
       });
       // A cluster that the environment points at is still not ours to use.
-      const head = await smokeTest([...args, '--node-rank', '0'], box, { env: { RAY_ADDRESS: '127.0.0.1:6379' } })
-        .finished;
+      const ambient = { RAY_ADDRESS: '127.0.0.1:6379', ASCEND_RT_VISIBLE_DEVICES: '5,6' };
+      const head = await smokeTest([...args, '--node-rank', '0'], box, { env: ambient }).finished;
 
       expect(head.outputs.verdict, head.stderr).toBe('rehearsed');
       expect(head.stderr).toContain('on 2 ranks across 2 nodes');
@@ -117,6 +117,8 @@ describe.skipIf(!canIsolateNetwork)('Ray', LONG, () => {
       const onHead = ranks.find(({ env }) => env.HOME.startsWith(box.root));
       expect(readdirSync(join(onHead.env.HOME, '.cache/huggingface'))).toEqual(['token']);
       expect(onHead.env.ASCEND_PROCESS_LOG_PATH, 'where diagnose looks').toBe(join(box.home, 'ascend/log'));
+      expect(onHead.nodeEnv, 'no more cards than Ray offers').toContain('ASCEND_RT_VISIBLE_DEVICES=5');
+      expect(onHead.job, 'the second job of a cluster, moved on by the first card').toBe('07000000');
       await expectNothingLeft(network, neighbours);
       expect(await neighbour.answers()).toBe(true);
       await neighbour.stop();
@@ -152,11 +154,15 @@ describe.skipIf(!canIsolateNetwork)('Ray', LONG, () => {
   it('trains on the cluster at ray-address, judges every rank there, and leaves it running', async () => {
     const { box, venv, network, smokeTest } = await scene();
     const cluster = await foreignCluster(box, network, venv.python);
-    const join = (overrides: string, ...more: string[]) =>
-      smokeTest(['--ray-address', '127.0.0.1:6379', '--overrides', overrides, ...more], box, cluster).finished;
+    const ports = { HCCL_HOST_SOCKET_PORT_RANGE: '21000-21100' };
+    const join = (overrides: string) =>
+      smokeTest(['--ray-address', '127.0.0.1:6379', '--overrides', overrides], box, {
+        env: { ...cluster.env, ...ports },
+      }).finished;
 
     const passed = await join(TWO_NPUS);
     expect(passed.outputs, passed.stderr).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2 } });
+    expect(rankFacts(box, 1).env).toMatchObject(ports);
     const idle = await join(`${TWO_NPUS} fault=idle-rank`);
     expect(idle.outputs.error.message).toContain('No step was proven by rank 1 of 2');
     expect(await cluster.answers()).toBe(true);

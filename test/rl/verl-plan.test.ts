@@ -55,6 +55,11 @@ describe('a dry run of verl', () => {
     expect(stderr).toMatch(/save_freq=50 writes a checkpoint[\s\S]*reports to wandb/);
   });
 
+  it('warns of validation, which counts against the deadline', async () => {
+    const { stderr } = await plan(['--overrides', 'trainer.test_freq=5 trainer.val_before_train=True']);
+    expect(stderr).toMatch(/test_freq=5 runs the validation[\s\S]*val_before_train=True runs the validation/);
+  });
+
   it('takes its nodes and devices from ModelArts, or from the inputs beside ray-address', async () => {
     const modelArts = { VC_WORKER_NUM: '2', VC_TASK_INDEX: '0', VC_WORKER_HOSTS: 'a,b', MA_NUM_GPUS: '8' };
     const layout = { 'trainer.nnodes': '2', 'trainer.n_gpus_per_node': '8' };
@@ -76,6 +81,7 @@ describe('a dry run of verl', () => {
     [['--overrides', 'trainer.nnodes=2'], /more than nodes/],
     [['--overrides', 'actor_rollout_ref.model.path=/no/model'], /no model folder/],
     [['--framework-version', '0.3.0'], /starts at 0.4.1/],
+    [['--framework-version', '0.3'], /No known release of verl matches 0.3/],
     [['--ray-address', 'ray://head:10001'], /host:port/],
     [['--config', 'grpo'], /verl does not use it/],
   ])('refuses %j', async (args, message) => {

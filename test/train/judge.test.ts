@@ -20,6 +20,7 @@ test('every rank of the process group must prove its steps', () => {
   expect(judge([rank(0)])).toBe('No step was proven by rank 1 of 2.');
   expect(judge([rank(0), rank(0, { worldSize: 1 })])).toBe('No step was proven by rank 1 of 2.');
   expect(judge([rank(0), rank(1, { seenSteps: 0, provenSteps: 0 })])).toBe('No step was proven by rank 1 of 2.');
+  expect(judge([rank(0), rank(1, { provenSteps: 0, lastOutcome: 'weights-swapped-out' })])).toMatch(/swapped out/);
   expect(judge([rank(0), rank(1, { provenSteps: 0, lastOutcome: 'zero-gradients' })])).toMatch(
     /^Rank 1 .* no gradient/,
   );

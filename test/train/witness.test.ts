@@ -54,6 +54,7 @@ test.each([
   ['weight_decay_alone', 'zero-gradients', 50],
   ['nan_loss_with_finite_gradients', 'non-finite-loss', 1],
   ['another_device', 'wrong-device', 1],
+  ['swapped_out_between_steps', 'weights-swapped-out', 50],
   ['uninspectable', 'witness-error', 0],
 ])('%s is the fault %s, after %i steps', (scenario, fault, seenSteps) => {
   expect(proofOf(scenario)).toMatchObject({ fault, seenSteps, done: false });

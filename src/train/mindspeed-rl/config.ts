@@ -44,6 +44,16 @@ export function npusOf(config: Config): Npus {
   return { actor: of('actor'), total: of('actor') + (of('reference') || 0) + (of('reward') || 0) };
 }
 
+/** It frees each weight's memory before and after a step, which is when the witness looks. */
+export function refuseSwappedOptimizer(config: Config): void {
+  const key = actorKey(config, 'swap_optimizer');
+  if (config[key] !== true) return;
+  throw new BadInput(
+    `With ${key} on, the weights cannot be inspected, so no step could be proven.`,
+    `Add ${key}=false to overrides, with fewer layers if memory is then short.`,
+  );
+}
+
 function missing(cause: string, message: string, fix: string): Failure {
   return new Failure(message, { cause, blame: 'environment', fix, retry: false });
 }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { VISIBLE_DEVICES } from '../../npu/visible-devices.ts';
+import { firstVisibleIds, VISIBLE_DEVICES } from '../../npu/visible-devices.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
 import { locateModel, type Model } from '../model.ts';
 import { type Config, type ConfigSource, composeConfig } from '../ray/compose.ts';
@@ -15,6 +15,7 @@ import {
   actorKey,
   dataFilesOf,
   npusOf,
+  refuseSwappedOptimizer,
   requireData,
   requireTokenizer,
   requireWeights,
@@ -189,6 +190,7 @@ export async function planMindSpeed(request: Request): Promise<StepPlan> {
   // The user's file may name upstream's model descriptions in its defaults.
   const searchPath = overridesOf({ 'hydra.searchpath': [`file://${join(checkout, 'configs')}`] });
   const training = { checkout, source, users, config: await composeConfig(request, source, [...searchPath, ...users]) };
+  refuseSwappedOptimizer(training.config);
   const { nodes, devicesPerNode, expects } = layoutOf(request, training.config);
   const { model } = inputs;
   const overrides = allOverrides(request, training, model && ('folder' in model ? model.folder : model.name));
@@ -202,6 +204,8 @@ export async function planMindSpeed(request: Request): Promise<StepPlan> {
         return await trainOnRay(request, session, {
           nodes,
           devicesPerNode,
+          // It packs as many ranks on a node as it sees cards there, and waits for ever if Ray offers fewer.
+          nodeVariables: { [VISIBLE_DEVICES]: firstVisibleIds(devicesPerNode).join(',') },
           prepare: prepareHead,
           judge: requireIteration,
         });

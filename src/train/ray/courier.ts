@@ -22,6 +22,8 @@ export interface Errand {
   readonly needed: readonly string[];
   /** The lines of the job's output that hold this text are brought back. */
   readonly marker: string;
+  /** Ray job ids to use up before the trainer gets its own. */
+  readonly skippedJobIds: number;
 }
 
 /** As courier.py writes it. Each field appears when it is known. */

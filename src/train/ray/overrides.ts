@@ -9,7 +9,9 @@ export interface Override {
 }
 
 const OVERRIDE = /^(\+\+|\+|~)?([A-Za-z_][\w./@-]*)(?:=(.*))?$/s;
-const VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})/;
+const VARIABLE = /^\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(\}|:-))/;
+/** Hydra's own, such as `${data.train_batch_size}`. Its brace must not end a default that holds it. */
+const INTERPOLATION = /^\$\{[\w.:]+\}/;
 /** YAML's folded style leaves a space, not a line break, after a continuation backslash. */
 const GAP = /^(?:\s|\\(?=\s|$)|#.*)*/;
 const FORWARDED_ARGUMENTS = /^("?)\$(?:@|\{@\})\1(?=\s|$)/;
@@ -24,6 +26,8 @@ const HOW_TO_WRITE = "Write `overrides` as on the trainer's command line: key=va
  */
 class Splitter {
   private at = 0;
+  /** Inside a default that is not used, an unset variable is no mistake. */
+  private unusedDefaults = 0;
 
   constructor(
     private readonly text: string,
@@ -87,16 +91,36 @@ class Splitter {
         'Work the value out in an earlier step, and write the result or a $VARIABLE here.',
       );
     }
-    const [written = '$', bare, braced, fallback] = VARIABLE.exec(this.rest()) ?? [];
+    const interpolation = VARIABLE.test(this.rest()) ? undefined : this.skip(INTERPOLATION);
+    if (interpolation !== undefined) return interpolation;
+    const [written = '$', bare, braced, ending] = VARIABLE.exec(this.rest()) ?? [];
     this.at += written.length;
     const name = bare ?? braced;
     if (name === undefined) return written;
-    return fallback === undefined ? this.variable(name) : this.env[name] || new Splitter(fallback, this.env).word();
+    return ending === ':-' ? this.variableOrDefault(name) : this.variable(name);
+  }
+
+  /** Reads the rest of `${NAME:-default}`, whose default may hold spaces, quotes and more variables. */
+  private variableOrDefault(name: string): string {
+    const value = this.env[name];
+    let fallback = '';
+    if (value) this.unusedDefaults += 1;
+    while (!this.skip(/^\}/)) {
+      if (this.at >= this.text.length) throw unclosed('${', name);
+      const char = this.text.charAt(this.at);
+      if (char === "'") fallback += this.singleQuoted(fallback);
+      else if (char === '"') fallback += this.doubleQuoted(fallback);
+      else if (char === '$' || char === '`') fallback += this.substitution();
+      else if (fallback === '' && this.skip(/^~(?=\/)/)) fallback += this.variable('HOME');
+      else fallback += this.skip(/^\\?./s)?.slice(-1);
+    }
+    if (value) this.unusedDefaults -= 1;
+    return value || fallback;
   }
 
   private variable(name: string): string {
     const value = this.env[name];
-    if (value !== undefined) return value;
+    if (value !== undefined || this.unusedDefaults > 0) return value ?? '';
     throw new BadInput(
       `overrides uses the variable ${name}, which is not set.`,
       `Set ${name} in the step's env, or write its value in place.`,

@@ -8,6 +8,9 @@ const CHOSEN_ELSEWHERE = ['torch', 'torch-npu', 'torchaudio', 'triton', 'triton-
 /** Later ones refuse to be imported beside numpy 1, without saying so to an installer. */
 const OLD_PYARROW = 'pyarrow<26';
 
+/** Pins of releases that have left PyPI, and what stands in. av 14.4 has no wheels. */
+const WITHDRAWN = new Map([['av==14.3.0', 'av>=14.2,<14.4']]);
+
 /** Installs a trainer's requirements, except for those that would disturb the torch stack or the inference engine. */
 export async function installRequirements(
   installer: Installer,
@@ -15,11 +18,11 @@ export async function installRequirements(
   requirements: readonly Requirement[],
 ): Promise<void> {
   const hasTorchvision = installer.packages().has('torchvision');
-  const texts = requirements.flatMap(({ name, text }) => {
+  const texts = requirements.flatMap(({ name, specifier, text }) => {
     // Each torchvision needs one torch exactly, and upstream's pin is for the torch of its own day.
     if (name === 'torchvision')
       return hasTorchvision ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
-    return CHOSEN_ELSEWHERE.includes(name) ? [] : [text];
+    return CHOSEN_ELSEWHERE.includes(name) ? [] : [WITHDRAWN.get(name + specifier) ?? text];
   });
   const numpy = requirements.find(({ name }) => name === 'numpy')?.specifier || stack.numpy;
   const isNumpy1 = numpy !== undefined && !versionFits('2.0', numpy);

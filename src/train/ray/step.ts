@@ -1,6 +1,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { requireNpu } from '../../npu/granted.ts';
+import { isHcclPort } from '../../npu/lease-environment.ts';
+import { firstVisibleIds } from '../../npu/visible-devices.ts';
 import { installedPackages } from '../../python/packages.ts';
 import { baseVersion, meets } from '../../stack/wheel-version.ts';
 import { payloadPath } from '../../system/bundle.ts';
@@ -37,6 +39,8 @@ export interface RayJob {
 export interface RayStep {
   readonly nodes: number;
   readonly devicesPerNode: number;
+  /** For each node of our own cluster, and so for all that runs there. */
+  readonly nodeVariables?: EnvironmentChanges;
   /** Runs on the head alone, before Ray starts. */
   prepare(): Promise<RayJob>;
   /** The metrics in the lines that hold the job's marker. Throws if they show no step. */
@@ -87,6 +91,9 @@ function driverEnvironment(request: StepRequest<RayInputs>, rayJob: RayJob): Env
   const pathList = (...folders: (string | undefined)[]) => folders.filter(Boolean).join(delimiter);
   const workers = {
     ...variables,
+    // verl leaves out its own choice where the driver has one, and another cluster's workers do not inherit that.
+    ...(request.inputs['ray-address'] !== undefined &&
+      Object.fromEntries(Object.entries(process.env).filter(([name]) => isHcclPort(name)))),
     ASCEND_CI_WITNESS: witness.env.ASCEND_CI_WITNESS,
     // Ray puts each node's own value in place of the last entry.
     PYTHONPATH: pathList(witness.codeFolder, join(folder, 'hooks'), rayJob.sourceTree, '${PYTHONPATH}'),
@@ -98,6 +105,14 @@ function driverEnvironment(request: StepRequest<RayInputs>, rayJob: RayJob): Env
     // Where the trainer sets one of these too, its value wins, instead of being an error.
     RAY_OVERRIDE_JOB_RUNTIME_ENV: '1',
   };
+}
+
+/**
+ * From 0.8, verl names sockets in /tmp after its Ray job's id, and every new cluster counts those from 1.
+ * Jobs that share a host have different cards, so the first card's id keeps them apart.
+ */
+function skippedJobIds({ inputs }: StepRequest<RayInputs>): number {
+  return inputs['ray-address'] === undefined ? (firstVisibleIds(1)[0] ?? 0) : 0;
 }
 
 function unwitnessed(session: StepSession): EnvironmentChanges {
@@ -123,6 +138,7 @@ async function drive(
     destination: sharedFolder(request),
     needed: rayJob.needed,
     marker: rayJob.marker,
+    skippedJobIds: skippedJobIds(request),
   };
   const courier = new Courier(request, session, errand, env);
   try {
@@ -158,7 +174,8 @@ export async function trainOnRay(
   }));
   // Ray gives up on a head that is slow to answer, so the others start after it.
   if (!cluster.isHead) await cluster.agree('ray-head', () => true);
-  const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env: unwitnessed(session) });
+  const env = { ...unwitnessed(session), ...step.nodeVariables };
+  const node = await startNode(request, cluster, { meeting, devices: step.devicesPerNode, env });
   try {
     await request.job.phase('Start Ray', () => node.waitFor('Ray runtime started', session.signal));
     await cluster.agree('ray-head', () => true);

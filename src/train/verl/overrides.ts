@@ -60,6 +60,8 @@ function warningsAbout(overrides: readonly Override[], { steps, available }: Grp
       setting('trainer.resume_mode') !== 'disable',
       'may resume an old checkpoint and skip step 1',
     ],
+    ['trainer.test_freq', Number(setting('trainer.test_freq')) > 0, 'runs the validation set after the last step'],
+    ['trainer.val_before_train', /^true$/i.test(setting('trainer.val_before_train')), 'runs the validation set first'],
     ['trainer.logger', setting('trainer.logger').includes('wandb'), 'reports to wandb'],
     [
       'trainer.total_training_steps',

@@ -51,8 +51,15 @@ function plannedVersion({ python, inputs }: Request): string {
   const wanted = parseSourceRequest('framework-version', asked ?? 'latest');
   const releases = tablesWith().verl.map(({ version }) => version);
   const candidates = [...(present === undefined ? [] : [present]), ...releases];
-  const exact = wanted.exact !== undefined && /^\d+\./.test(wanted.exact) ? wanted.exact : undefined;
-  return candidates.find((version) => wanted.matches(version)) ?? exact ?? (candidates[0] as string);
+  const planned = candidates.find((version) => wanted.matches(version)) ?? wanted.exact;
+  if (planned === undefined) {
+    throw new BadInput(
+      `No known release of verl matches ${asked}.`,
+      `Choose from ${releases.join(', ')}, or name one exactly.`,
+    );
+  }
+  // A git ref says nothing of its version.
+  return /^\d+\./.test(planned) ? planned : (candidates[0] as string);
 }
 
 /** The user's data files, wherever they were named. Only verl can tell whether a remote one exists. */

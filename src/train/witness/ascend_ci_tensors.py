@@ -17,6 +17,12 @@ VALUES_PER_PIECE = 2**24
 GRADIENT_ATTRIBUTES = ("grad", "decoupled_grad", "main_grad")
 
 
+def _is_freed(tensor: Any) -> bool:
+    """Sharding and offloading free a tensor's storage and keep its shape; reading it would crash the process."""
+    is_plain = type(tensor) in (torch.Tensor, torch.nn.Parameter) and not tensor.is_sparse
+    return bool(is_plain and tensor.numel() > 0 and tensor.untyped_storage().size() == 0)
+
+
 def _local(tensor: Any) -> Any:
     """This rank's share of a tensor, as real numbers; None where it holds nothing."""
     if tensor is None:
@@ -28,9 +34,7 @@ def _local(tensor: Any) -> Any:
         tensor = torch.view_as_real(tensor)
     if tensor.numel() == 0 or not tensor.is_floating_point():
         return None
-    # Sharding and offloading free a tensor's storage and keep its shape; reading it would crash the process.
-    is_freed = type(tensor) is torch.Tensor and tensor.untyped_storage().size() == 0
-    return None if is_freed else tensor
+    return None if _is_freed(tensor) else tensor
 
 
 def _gradient(parameter: Any) -> Any:
@@ -55,8 +59,9 @@ class Snapshot:
     """An optimizer's parameters just before a step."""
 
     def __init__(self, optimizer: Any) -> None:
-        every = (parameter for group in optimizer.param_groups for parameter in group["params"])
+        every = [parameter for group in optimizer.param_groups for parameter in group["params"]]
         self._parameters = [parameter for parameter in every if _local(parameter) is not None]
+        self.is_swapped_out = not self._parameters and any(map(_is_freed, every))
         weights = [_local(parameter) for parameter in self._parameters]
         self.devices = sorted({str(weight.device) for weight in weights})
         self.dtypes = sorted({str(weight.dtype).replace("torch.", "") for weight in weights})

@@ -72,6 +72,13 @@ function explain(fault: Fault, proof: NodeProof, device: Device): Failure {
         `changed no weight, although it had gradients; ${steps} seen`,
         'Check that the learning rate rises above zero, and is large enough to show in the type of the weights.',
       );
+    case 'weights-swapped-out':
+      return new Failure(`${who} keeps its optimizer's weights swapped out between steps, so nothing is proven.`, {
+        cause: 'witness-error',
+        blame: 'unknown',
+        fix: "Turn that swapping off for this step, such as MindSpeed's --swap-optimizer.",
+        retry: false,
+      });
     case 'witness-error':
       return new Failure(`${who} could not be inspected by the step witness, so nothing is proven.`, {
         cause: fault,

@@ -12,7 +12,8 @@ export type Outcome =
   | 'non-finite-loss'
   | 'skipped'
   | 'zero-gradients'
-  | 'no-weight-change';
+  | 'no-weight-change'
+  | 'weights-swapped-out';
 
 export type Fault = Exclude<Outcome, 'proven'> | 'witness-error';
 

@@ -248,6 +248,14 @@ def another_device(model):
 
 
 @scenario
+def swapped_out_between_steps(model):
+    copy = model.weight.detach().clone()
+    optimizer = torch.optim.SGD([copy], lr=0.1)
+    copy.untyped_storage().resize_(0)
+    train(model, optimizer, steps=50)
+
+
+@scenario
 def uninspectable(model):
     optimizer = sgd(model)
     torch.equal = None

@@ -120,6 +120,8 @@ class Courier:
     def run(self) -> None:
         context = ray.init(address=self._request["address"], log_to_driver=False)
         self._report(address=context.address_info["gcs_address"])
+        for _ in range(self._request["skippedJobIds"]):
+            ray._private.state.next_job_id()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
         try:
             self._deliver(self._wait_for_nodes())

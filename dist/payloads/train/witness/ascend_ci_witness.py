@@ -18,7 +18,7 @@ from ascend_ci_proof import Proof
 from ascend_ci_tensors import Snapshot, peak_npu_memory
 
 # Warm-up starts at rate 0 and a gradient scaler skips its first steps, so these outcomes are borne for a while.
-IDLE_OUTCOMES = ("skipped", "zero-gradients", "no-weight-change")
+IDLE_OUTCOMES = ("skipped", "zero-gradients", "no-weight-change", "weights-swapped-out")
 IDLE_STEPS_BORNE = 50
 # A generator or a policy often steps once for several steps of its critic, and some optimizers are never used.
 STEPS_AWAITING_ANOTHER_OPTIMIZER = 10
@@ -181,6 +181,8 @@ class Witness:
     def _judge(self, snapshot: Snapshot, has_closure: bool, loss: float | None) -> str:
         if not self._is_on_device(snapshot):
             return "wrong-device"
+        if snapshot.is_swapped_out:
+            return "weights-swapped-out"
         if has_closure:  # the backward pass ran inside the step
             snapshot.measure_gradients()
         weights_are_finite = snapshot.weights_are_finite()

@@ -22,6 +22,8 @@ class Worker:
         prompts = Path(actor["data_path"] + "_packed_input_ids_document.idx").read_text()
         home = {entry.name: entry.is_symlink() for entry in Path.home().iterdir()}
         facts = {"rank": rank, "pid": os.getpid(), "prompts": prompts, "home": home, "env": dict(os.environ)}
+        facts["job"] = ray.get_runtime_context().get_job_id()
+        facts["nodeEnv"] = Path(f"/proc/{os.environ['RAY_RAYLET_PID']}/environ").read_text().split("\0")
         Path(actor["load"]).with_name(f"rank-{rank}.json").write_text(json.dumps(facts))
         torch.distributed.init_process_group("gloo", init_method=address, rank=rank, world_size=world_size)
         if fault == "hang":
