@@ -454,10 +454,8 @@ async function mendTriton(context, { chip, pin, keepsNewer }) {
   }
   const before = installer.packages().get("triton-ascend");
   const isNewer = before && pin && compareWheels(before.version, pin.specifier.replace(/^=+/, "")) > 0;
-  if (pin && !isSatisfied(pin, installer.packages()) && !(keepsNewer && isNewer)) {
-    await installer.uninstall(["triton", "triton-ascend"]);
+  if (pin && !isSatisfied(pin, installer.packages()) && !(keepsNewer && isNewer))
     await installer.install([pin.text], options);
-  }
   await settleTriton(job, installer, options);
 }
 

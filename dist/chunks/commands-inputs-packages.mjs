@@ -29,6 +29,7 @@ import {
   isEnvironment
 } from "./python-interpreter.mjs";
 import {
+  declaredRequirements,
   installedPackages,
   isSatisfied,
   parseRequirement,
@@ -170,18 +171,44 @@ function writeLaunchers(job, { executable }) {
   return folder;
 }
 
+// src/python/hub-kernels.ts
+function fittingKernels(packages) {
+  const [transformers, kernels] = [packages.get("transformers"), packages.get("kernels")];
+  if (transformers === void 0 || kernels === void 0) return [];
+  const wanted = declaredRequirements(transformers).map(parseRequirement).find((requirement) => requirement?.name === "kernels");
+  if (wanted === void 0 || versionFits(kernels.version, wanted.specifier)) return [];
+  return [`kernels${wanted.specifier}`, `transformers==${transformers.version}`];
+}
+
 // src/python/install-failure.ts
 var INDEX_UNREACHABLE = "index-unreachable";
+var WHEEL_NOT_FOUND = "wheel-not-found";
 var UV_TRANSFER_FAILED = /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
 var UNREACHABLE = /Retry\(total=0[\s\S]*\(from versions: none\)|Max retries exceeded|ReadTimeoutError.*\s*$|error sending request for url/;
+var MISSING = /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w-]+)|Because ([\w-]+) was not found/;
 var CONFLICT = /No solution found|ResolutionImpossible|conflicting dependencies/;
 function mayPipSucceed({ tail, endedBy }) {
   return endedBy === void 0 && UV_TRANSFER_FAILED.test(tail);
 }
-function installFailure(outcome, guard) {
+function missingPackage(tail = "") {
+  const [, named, unknown] = MISSING.exec(tail) ?? [];
+  return parseRequirement(named ?? unknown ?? "")?.name;
+}
+function installFailure(outcome, guard, targets) {
   if (UNREACHABLE.test(outcome.tail)) {
     const fix2 = "A package index or file host could not be reached. Check index-url and the runner's proxy and certificates.";
     return childFailure(outcome, { cause: INDEX_UNREACHABLE, blame: "runner", retry: true, fix: fix2 });
+  }
+  const name = missingPackage(outcome.tail);
+  const missing = name && targets.find((text) => parseRequirement(text)?.name === name);
+  if (missing) {
+    return new Failure(`No index has ${missing} for this Python and machine.`, {
+      cause: WHEEL_NOT_FOUND,
+      blame: "environment",
+      fix: `Set ${/ascend|npu/.test(name) ? "ascend-index-url" : "index-url"} to an index that has it, or ask for another version.`,
+      tail: outcome.tail,
+      logFile: outcome.logFile
+    });
   }
   const pins = guard.filter((line) => line.includes("=="));
   const fix = CONFLICT.test(outcome.tail) && pins.length > 0 ? `The log names the conflict. If it is with ${pins.join(", ")} or a CUDA package, choose a release that fits this torch.` : "The log says what the installer objects to. Check the versions asked for, and index-url.";
@@ -457,6 +484,8 @@ var Installer = class {
     for (const { parsed: parsed2 } of wanted) {
       if (parsed2 && !parsed2.marker) assertVersion(parsed2.name, parsed2.specifier, after);
     }
+    if (after.get("transformers")?.version !== before.get("transformers")?.version)
+      await this.install(fittingKernels(after), { timeoutMs: options.timeoutMs });
     return true;
   }
   /** Installs the project in a folder, every time, and returns its version. `name` may carry extras: `verl[math]`. */
@@ -495,7 +524,7 @@ var Installer = class {
       if (constraintsFile) writeAtomically(constraintsFile, `${constraints.join("\n")}
 `);
       const outcome = await this.#attempt(order, options);
-      if (!outcome.ok) throw installFailure(outcome, guard);
+      if (!outcome.ok) throw installFailure(outcome, guard, what.targets);
     } finally {
       if (constraintsFile) rmSync4(constraintsFile, { force: true });
     }
@@ -627,6 +656,8 @@ export {
   plainSources,
   reachIndexes,
   INDEX_UNREACHABLE,
+  WHEEL_NOT_FOUND,
+  missingPackage,
   pipArguments,
   openInstaller,
   Installer,

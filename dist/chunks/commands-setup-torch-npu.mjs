@@ -10,6 +10,8 @@ import {
 import {
   INDEX_UNREACHABLE,
   INSTALLER_INPUTS,
+  WHEEL_NOT_FOUND,
+  missingPackage,
   openInstaller,
   passIndexesOn,
   plainSources,
@@ -380,7 +382,8 @@ async function installStack(work) {
   try {
     await installFrom(reached, work);
   } catch (error) {
-    throw error instanceof Failure && !error.details.cause ? explained(error, reached, lacksCpuIndex, work) : error;
+    const isVague = error instanceof Failure && [void 0, WHEEL_NOT_FOUND].includes(error.details.cause);
+    throw isVague ? explained(error, reached, lacksCpuIndex, work) : error;
   }
   return links;
 }
@@ -422,7 +425,7 @@ async function succeeds(job, attempt) {
     await attempt();
     return true;
   } catch (error) {
-    if (!(error instanceof Failure) || ![void 0, INDEX_UNREACHABLE].includes(error.details.cause) || job.signal.aborted)
+    if (!(error instanceof Failure) || ![void 0, INDEX_UNREACHABLE, WHEEL_NOT_FOUND].includes(error.details.cause) || job.signal.aborted)
       throw error;
     return false;
   }
@@ -447,10 +450,7 @@ function noCpuTorch({ problems }, { chosen: { stack } }, failure) {
   );
 }
 function explained(failure, reached, lacksCpuIndex, work) {
-  const missing = /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w-]+)|Because ([\w-]+) was not found/.exec(
-    failure.details.tail ?? ""
-  );
-  const name = parseRequirement(missing?.[1] ?? missing?.[2] ?? "")?.name;
+  const name = missingPackage(failure.details.tail);
   if (name === "torch" && lacksCpuIndex) return noCpuTorch(reached, work, failure);
   const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
   if (name === void 0 || requirement === void 0) return failure;
@@ -461,7 +461,7 @@ function explained(failure, reached, lacksCpuIndex, work) {
   const reasons = problems.map(({ sentence }) => sentence);
   return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reasons].join(" "), {
     ...failure.details,
-    cause: name === "torch-npu" ? "torch-npu-wheel-not-found" : "wheel-not-found",
+    cause: name === "torch-npu" ? "torch-npu-wheel-not-found" : WHEEL_NOT_FOUND,
     blame: "environment",
     retry: problems.some(({ mayPass }) => mayPass),
     fix: `Set ${input} to an index that has it, give its wheel in wheels, or ask for another version.`

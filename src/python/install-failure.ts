@@ -1,13 +1,17 @@
-import type { Failure } from '../system/failure.ts';
+import { Failure } from '../system/failure.ts';
 import { childFailure, type Outcome } from '../system/supervisor.ts';
+import { parseRequirement } from './requirement.ts';
 
 export const INDEX_UNREACHABLE = 'index-unreachable';
+export const WHEEL_NOT_FOUND = 'wheel-not-found';
 
 const UV_TRANSFER_FAILED =
   /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
 // pip reports an index that it cannot reach as one that has no versions.
 const UNREACHABLE =
   /Retry\(total=0[\s\S]*\(from versions: none\)|Max retries exceeded|ReadTimeoutError.*\s*$|error sending request for url/;
+const MISSING =
+  /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w-]+)|Because ([\w-]+) was not found/;
 const CONFLICT = /No solution found|ResolutionImpossible|conflicting dependencies/;
 
 /** A transfer that failed, unlike a conflict or a build, may succeed with pip: some hosts refuse uv. */
@@ -15,12 +19,29 @@ export function mayPipSucceed({ tail, endedBy }: Outcome): boolean {
   return endedBy === undefined && UV_TRANSFER_FAILED.test(tail);
 }
 
+/** The package that an installer's output says no index has. */
+export function missingPackage(tail = ''): string | undefined {
+  const [, named, unknown] = MISSING.exec(tail) ?? [];
+  return parseRequirement(named ?? unknown ?? '')?.name;
+}
+
 /** The failure of pip or uv, which ran under these constraints of the guard. */
-export function installFailure(outcome: Outcome, guard: readonly string[]): Failure {
+export function installFailure(outcome: Outcome, guard: readonly string[], targets: readonly string[]): Failure {
   if (UNREACHABLE.test(outcome.tail)) {
     const fix =
       "A package index or file host could not be reached. Check index-url and the runner's proxy and certificates.";
     return childFailure(outcome, { cause: INDEX_UNREACHABLE, blame: 'runner', retry: true, fix });
+  }
+  const name = missingPackage(outcome.tail);
+  const missing = name && targets.find((text) => parseRequirement(text)?.name === name);
+  if (missing) {
+    return new Failure(`No index has ${missing} for this Python and machine.`, {
+      cause: WHEEL_NOT_FOUND,
+      blame: 'environment',
+      fix: `Set ${/ascend|npu/.test(name) ? 'ascend-index-url' : 'index-url'} to an index that has it, or ask for another version.`,
+      tail: outcome.tail,
+      logFile: outcome.logFile,
+    });
   }
   const pins = guard.filter((line) => line.includes('=='));
   const fix =

@@ -11,6 +11,7 @@ import { MINUTE } from '../system/units.ts';
 import { activate } from './activation.ts';
 import { type EnvironmentPlan, jobVenvsFolder, type PythonChoice, planEnvironment } from './environment.ts';
 import { describeChanges, guardConstraints, guardedVersions, runnersConstraints } from './guard.ts';
+import { fittingKernels } from './hub-kernels.ts';
 import { type IndexChoice, plainSources, reachIndexes } from './indexes.ts';
 import { installFailure, mayPipSucceed } from './install-failure.ts';
 import { describeInterpreter, type Python } from './interpreter.ts';
@@ -109,6 +110,8 @@ export class Installer {
     for (const { parsed } of wanted) {
       if (parsed && !parsed.marker) assertVersion(parsed.name, parsed.specifier, after);
     }
+    if (after.get('transformers')?.version !== before.get('transformers')?.version)
+      await this.install(fittingKernels(after), { timeoutMs: options.timeoutMs });
     return true;
   }
 
@@ -152,7 +155,7 @@ export class Installer {
     try {
       if (constraintsFile) writeAtomically(constraintsFile, `${constraints.join('\n')}\n`);
       const outcome = await this.#attempt(order, options);
-      if (!outcome.ok) throw installFailure(outcome, guard);
+      if (!outcome.ok) throw installFailure(outcome, guard, what.targets);
     } finally {
       if (constraintsFile) rmSync(constraintsFile, { force: true });
     }

@@ -3,7 +3,7 @@ import type { Job } from '../system/job.ts';
 import { cudaBans, torchNeedsCuda } from './cuda.ts';
 import { wheelsInFolders } from './given-wheels.ts';
 import { type IndexChoice, plainSources, type Reached, reachIndexes } from './indexes.ts';
-import { INDEX_UNREACHABLE } from './install-failure.ts';
+import { INDEX_UNREACHABLE, missingPackage, WHEEL_NOT_FOUND } from './install-failure.ts';
 import type { Installer, InstallOptions } from './installer.ts';
 import { parseRequirement } from './requirement.ts';
 import { allExtraIndexes, allLinks, isUrl, namedIndex, type Sources, withoutIndexes } from './sources.ts';
@@ -41,7 +41,8 @@ export async function installStack(work: StackInstall): Promise<readonly string[
   try {
     await installFrom(reached, work);
   } catch (error) {
-    throw error instanceof Failure && !error.details.cause ? explained(error, reached, lacksCpuIndex, work) : error;
+    const isVague = error instanceof Failure && [undefined, WHEEL_NOT_FOUND].includes(error.details.cause);
+    throw isVague ? explained(error, reached, lacksCpuIndex, work) : error;
   }
   return links;
 }
@@ -92,7 +93,7 @@ async function succeeds(job: Job, attempt: () => Promise<void>): Promise<boolean
   } catch (error) {
     if (
       !(error instanceof Failure) ||
-      ![undefined, INDEX_UNREACHABLE].includes(error.details.cause) ||
+      ![undefined, INDEX_UNREACHABLE, WHEEL_NOT_FOUND].includes(error.details.cause) ||
       job.signal.aborted
     )
       throw error;
@@ -124,11 +125,7 @@ function noCpuTorch({ problems }: Reached, { chosen: { stack } }: StackInstall, 
 
 /** Says which index was missing, which the installer's own message cannot know. */
 function explained(failure: Failure, reached: Reached, lacksCpuIndex: boolean, work: StackInstall): Failure {
-  const missing =
-    /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w-]+)|Because ([\w-]+) was not found/.exec(
-      failure.details.tail ?? '',
-    );
-  const name = parseRequirement(missing?.[1] ?? missing?.[2] ?? '')?.name;
+  const name = missingPackage(failure.details.tail);
   if (name === 'torch' && lacksCpuIndex) return noCpuTorch(reached, work, failure);
   const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
   if (name === undefined || requirement === undefined) return failure;
@@ -143,7 +140,7 @@ function explained(failure: Failure, reached: Reached, lacksCpuIndex: boolean, w
   const reasons = problems.map(({ sentence }) => sentence);
   return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reasons].join(' '), {
     ...failure.details,
-    cause: name === 'torch-npu' ? 'torch-npu-wheel-not-found' : 'wheel-not-found',
+    cause: name === 'torch-npu' ? 'torch-npu-wheel-not-found' : WHEEL_NOT_FOUND,
     blame: 'environment',
     retry: problems.some(({ mayPass }) => mayPass),
     fix: `Set ${input} to an index that has it, give its wheel in wheels, or ask for another version.`,

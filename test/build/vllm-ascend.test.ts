@@ -75,6 +75,29 @@ describe('a release', () => {
     expect(builds()).toBe(0);
   });
 
+  it('takes kernels back along with transformers, which would import the newer one and fail', async () => {
+    const { venv, index, pass } = await runnerWithRelease();
+    for (const version of ['0.12.3', '0.19.3']) buildWheel(index, { name: 'kernels', version });
+    buildWheel(index, { name: 'transformers', version: '5.27.1', requires: ['kernels>=0.19'] });
+    buildWheel(index, { name: 'transformers', version: '5.5.4', requires: ['kernels<0.13,>=0.12.0; extra == "all"'] });
+    await uvInstall(venv, '--no-index', '-f', index, 'transformers');
+    buildWheel(index, { ...prebuilt('A2'), requires: ['transformers==5.5.4'] });
+    await pass(RELEASE);
+    expect(await versionsIn(venv.python)).toMatchObject({ transformers: '5.5.4', kernels: '0.12.3' });
+  });
+
+  it("names Huawei's index when no other has its triton-ascend, and keeps the one that is there", async () => {
+    const { box, venv, index } = await runnerWithRelease();
+    await uvInstall(venv, '--no-index', '-f', index, 'triton-ascend');
+    buildWheel(index, { ...prebuilt('A2'), requires: ['triton-ascend==3.2.2'] });
+    expect((await box.cli(RELEASE)).outputs.error).toMatchObject({
+      cause: 'wheel-not-found',
+      message: expect.stringContaining('triton-ascend==3.2.2'),
+      fix: expect.stringContaining('ascend-index-url'),
+    });
+    expect((await versionsIn(venv.python))['triton-ascend']).toBe('3.2.0');
+  });
+
   it('is compiled when the published wheel does not load', async () => {
     const { index, pass, builds } = await runnerWithRelease();
     buildWheel(index, prebuilt('A2', 'raise ImportError("undefined symbol: aclnnAdd")'));

@@ -23,9 +23,7 @@ export async function mendTriton(context: BuildContext, { chip, pin, keepsNewer 
   }
   const before = installer.packages().get('triton-ascend');
   const isNewer = before && pin && compareWheels(before.version, pin.specifier.replace(/^=+/, '')) > 0;
-  if (pin && !isSatisfied(pin, installer.packages()) && !(keepsNewer && isNewer)) {
-    await installer.uninstall(['triton', 'triton-ascend']);
+  if (pin && !isSatisfied(pin, installer.packages()) && !(keepsNewer && isNewer))
     await installer.install([pin.text], options);
-  }
   await settleTriton(job, installer, options);
 }
