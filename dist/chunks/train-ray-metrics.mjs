@@ -49,12 +49,14 @@ import {
 // src/train/ray/requirements.ts
 var CHOSEN_ELSEWHERE = ["torch", "torch-npu", "torchaudio", "triton", "triton-ascend", "vllm", "vllm-ascend", "apex"];
 var OLD_PYARROW = "pyarrow<26";
+var RECENT_DATASETS = "datasets>=3";
 var WITHDRAWN = /* @__PURE__ */ new Map([["av==14.3.0", "av>=14.2,<14.4"]]);
 async function installRequirements(installer, stack, requirements) {
-  const hasTorchvision = installer.packages().has("torchvision");
+  const before = installer.packages();
   const texts = requirements.flatMap(({ name, specifier, text }) => {
     if (name === "torchvision")
-      return hasTorchvision ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
+      return before.has(name) ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
+    if (text === "datasets" && !before.has(name)) return [RECENT_DATASETS];
     return CHOSEN_ELSEWHERE.includes(name) ? [] : [WITHDRAWN.get(name + specifier) ?? text];
   });
   const numpy = requirements.find(({ name }) => name === "numpy")?.specifier || stack.numpy;

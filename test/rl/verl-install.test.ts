@@ -15,10 +15,12 @@ const IN_IMAGE = {
 };
 
 /** An image with all that verl needs but TransferQueue, and a folder of wheels that offers newer ones of everything. */
-async function finishedImage(box: Sandbox) {
+async function finishedImage(box: Sandbox, ...lacking: string[]) {
   const venv = await emptyVenv(join(box.root, 'venv'));
   const [image, offered] = [box.folder('image'), box.folder('offered')];
-  const present = Object.entries(IN_IMAGE).flatMap(([name, version]) => (version ? [{ name, version }] : []));
+  const present = Object.entries(IN_IMAGE).flatMap(([name, version]) =>
+    version && !lacking.includes(name) ? [{ name, version }] : [],
+  );
   await uvInstall(
     venv,
     '--no-index',
@@ -61,6 +63,16 @@ describe('verl on a finished image', () => {
     const requests = index.requests.length;
     expect((await setUp()).stderr).not.toContain('Installing');
     expect(index.requests).toHaveLength(requests);
+  });
+
+  it('does not settle for an ancient datasets for the sake of another package', async () => {
+    const box = sandbox();
+    const { offered, setUp } = await finishedImage(box, 'accelerate', 'datasets');
+    buildWheel(offered, { name: 'verl', version: '0.9.1', requires: DECLARED, files: VERL_FILES });
+    buildWheel(offered, { name: 'datasets', version: '2.14.4' });
+    buildWheel(offered, { name: 'datasets', version: '99', requires: ['accelerate<1'] });
+    buildWheel(offered, { name: 'accelerate', version: '0.9' });
+    expect((await setUp('--framework-version', '0.9.1')).changed).toMatchObject({ datasets: '99', accelerate: '0.9' });
   });
 
   it("follows a checkout's own list, but not to github.com or over the stack", async () => {

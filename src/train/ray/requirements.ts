@@ -8,6 +8,9 @@ const CHOSEN_ELSEWHERE = ['torch', 'torch-npu', 'torchaudio', 'triton', 'triton-
 /** Later ones refuse to be imported beside numpy 1, without saying so to an installer. */
 const OLD_PYARROW = 'pyarrow<26';
 
+/** To keep an installed fsspec, a resolver goes back to a datasets that does not cap it, which today's pyarrow breaks. */
+const RECENT_DATASETS = 'datasets>=3';
+
 /** Pins of releases that have left PyPI, and what stands in. av 14.4 has no wheels. */
 const WITHDRAWN = new Map([['av==14.3.0', 'av>=14.2,<14.4']]);
 
@@ -17,11 +20,12 @@ export async function installRequirements(
   stack: Stack,
   requirements: readonly Requirement[],
 ): Promise<void> {
-  const hasTorchvision = installer.packages().has('torchvision');
+  const before = installer.packages();
   const texts = requirements.flatMap(({ name, specifier, text }) => {
     // Each torchvision needs one torch exactly, and upstream's pin is for the torch of its own day.
     if (name === 'torchvision')
-      return hasTorchvision ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
+      return before.has(name) ? [] : [stack.torchvision ? `${name}==${stack.torchvision}` : name];
+    if (text === 'datasets' && !before.has(name)) return [RECENT_DATASETS];
     return CHOSEN_ELSEWHERE.includes(name) ? [] : [WITHDRAWN.get(name + specifier) ?? text];
   });
   const numpy = requirements.find(({ name }) => name === 'numpy')?.specifier || stack.numpy;
