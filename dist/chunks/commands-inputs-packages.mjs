@@ -194,6 +194,9 @@ function missingPackage(tail = "") {
   const [, named, unknown] = MISSING.exec(tail) ?? [];
   return parseRequirement(named ?? unknown ?? "")?.name;
 }
+function isFromAscendIndex(name) {
+  return name === "torch-npu" || name === "triton-ascend";
+}
 function installFailure(outcome, guard, targets) {
   if (UNREACHABLE.test(outcome.tail)) {
     const fix2 = "A package index or file host could not be reached. Check index-url and the runner's proxy and certificates.";
@@ -205,7 +208,7 @@ function installFailure(outcome, guard, targets) {
     return new Failure(`No index has ${missing} for this Python and machine.`, {
       cause: WHEEL_NOT_FOUND,
       blame: "environment",
-      fix: `Set ${/ascend|npu/.test(name) ? "ascend-index-url" : "index-url"} to an index that has it, or ask for another version.`,
+      fix: `Set ${isFromAscendIndex(name) ? "ascend-index-url" : "index-url"} to an index that has it, or ask for another version.`,
       tail: outcome.tail,
       logFile: outcome.logFile
     });
@@ -658,6 +661,7 @@ export {
   INDEX_UNREACHABLE,
   WHEEL_NOT_FOUND,
   missingPackage,
+  isFromAscendIndex,
   pipArguments,
   openInstaller,
   Installer,

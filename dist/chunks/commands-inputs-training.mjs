@@ -4,6 +4,9 @@ import {
   parseExpectedLoss
 } from "./train-built-in-expected-loss.mjs";
 import {
+  DEFAULT_MASTER_PORT
+} from "./train-nodes-topology.mjs";
+import {
   parseModel
 } from "./train-model.mjs";
 import {
@@ -64,59 +67,6 @@ var RAY_TRAINER_OUTPUTS = {
   overrides: "JSON list of the `key=value` overrides that verl or MindSpeed-RL gets, also under `dry-run`."
 };
 
-// src/train/nodes/topology.ts
-import { isIP } from "node:net";
-var DEFAULT_MASTER_PORT = 29390;
-function wholeNumber(env, ...names) {
-  const name = names.find((candidate) => env[candidate]?.trim());
-  if (name === void 0) return void 0;
-  const text2 = env[name]?.trim() ?? "";
-  if (/^\d{1,6}$/.test(text2)) return Number(text2);
-  throw new BadInput(
-    `The variable ${name} is "${text2}", not a whole number.`,
-    "Correct it, or give `nodes`, `node-rank` and `master-address`."
-  );
-}
-function parseAddress(written) {
-  const text2 = written.trim();
-  if (isIP(text2)) return { masterAddress: text2, masterPort: DEFAULT_MASTER_PORT };
-  const [, bracketed, name, port] = /^(?:\[([^\]]+)\]|(\w[\w.-]*))(?::(\d{1,5}))?$/.exec(text2) ?? [];
-  const masterAddress = bracketed !== void 0 && isIP(bracketed) ? bracketed : name;
-  const masterPort = port === void 0 ? DEFAULT_MASTER_PORT : Number(port);
-  if (masterAddress !== void 0 && masterPort >= 1 && masterPort <= 65535) return { masterAddress, masterPort };
-  throw new BadInput(
-    `master-address "${written}" is not a host name or an address.`,
-    "Write it as node-0, 10.0.0.5, 10.0.0.5:29391 or [fd00::5]:29391."
-  );
-}
-function readTopology(request, env) {
-  const hosts = (env.VC_WORKER_HOSTS ?? "").split(",").filter((host) => host.trim() !== "");
-  const nodes = request.nodes ?? wholeNumber(env, "VC_WORKER_NUM", "MA_NUM_HOSTS") ?? (hosts.length || void 0);
-  const deviceCount2 = wholeNumber(env, "MA_NUM_GPUS") || void 0;
-  if (nodes === void 0 && (request.rank || request.masterAddress !== void 0)) {
-    throw new BadInput(
-      "node-rank and master-address need `nodes` beside them.",
-      "Give the number of nodes, the same on each."
-    );
-  }
-  const rank = request.rank ?? ((nodes ?? 1) > 1 ? wholeNumber(env, "VC_TASK_INDEX", "MA_TASK_INDEX") : 0);
-  const address = (nodes ?? 1) > 1 ? request.masterAddress ?? hosts[0] : "127.0.0.1";
-  if (rank === void 0 || address === void 0) {
-    const missing = [rank === void 0 && "node-rank", address === void 0 && "master-address"].filter(Boolean);
-    throw new BadInput(
-      `A step on ${nodes} nodes needs ${missing.join(" and ")}.`,
-      "Give every node the same `nodes` and `master-address` (the head's), and a `node-rank` of its own, counting from 0."
-    );
-  }
-  if (rank >= (nodes ?? 1)) {
-    throw new BadInput(
-      `There is no node-rank ${rank} when nodes is ${nodes}.`,
-      "Count the nodes from 0, which is the head."
-    );
-  }
-  return { nodes: nodes ?? 1, rank, ...parseAddress(address), deviceCount: deviceCount2 };
-}
-
 // src/commands/inputs/training.ts
 var TRAINER_INPUTS = {
   command: text("A shell line that trains, like `run:`. It is stopped once every rank has proven `steps` steps."),
@@ -172,7 +122,6 @@ function refuseUnreadInputs({ title, takes }, inputs) {
 
 export {
   loadRecipe,
-  readTopology,
   RAY_PLAN_INPUTS,
   RAY_TRAINER_OUTPUTS,
   frameworkInput,

@@ -8,6 +8,7 @@ import "./commands-inputs-git.mjs";
 import "./commands-inputs-packages.mjs";
 import "./python-index-client.mjs";
 import "./train-built-in-expected-loss.mjs";
+import "./train-nodes-topology.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";
 import "./train-model.mjs";

@@ -11,6 +11,7 @@ import {
   INDEX_UNREACHABLE,
   INSTALLER_INPUTS,
   WHEEL_NOT_FOUND,
+  isFromAscendIndex,
   missingPackage,
   openInstaller,
   passIndexesOn,
@@ -455,8 +456,7 @@ function explained(failure, reached, lacksCpuIndex, work) {
   const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
   if (name === void 0 || requirement === void 0) return failure;
   const { python, arch } = work.chosen.stack;
-  const isAscends = name === "torch-npu" || name === "triton-ascend";
-  const input = isAscends ? "ascend-index-url" : name.startsWith("torch") && !lacksCpuIndex ? "torch-index-url" : "index-url";
+  const input = isFromAscendIndex(name) ? "ascend-index-url" : name.startsWith("torch") && !lacksCpuIndex ? "torch-index-url" : "index-url";
   const problems = Object.values(reached.problems).filter((problem) => problem !== void 0);
   const reasons = problems.map(({ sentence }) => sentence);
   return new Failure([`No index has ${requirement} for Python ${python} on ${arch}.`, ...reasons].join(" "), {

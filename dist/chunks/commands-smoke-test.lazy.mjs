@@ -9,6 +9,7 @@ import "./python-index-client.mjs";
 import "./train-torchrun.mjs";
 import "./train-built-in-expected-loss.mjs";
 import "./train-nodes-cluster.mjs";
+import "./train-nodes-topology.mjs";
 import "./npu-granted.mjs";
 import "./python-interpreter.mjs";
 import "./python-payload.mjs";

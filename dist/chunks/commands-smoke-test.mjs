@@ -6,7 +6,6 @@ import {
   STEP_INPUTS,
   frameworkInput,
   loadRecipe,
-  readTopology,
   refuseUnreadInputs
 } from "./commands-inputs-training.mjs";
 import {
@@ -31,6 +30,10 @@ import {
   plainAddress,
   toSent
 } from "./train-nodes-cluster.mjs";
+import {
+  readTopology,
+  staysOnThisMachine
+} from "./train-nodes-topology.mjs";
 import {
   currentLease,
   isHcclPort,
@@ -817,7 +820,7 @@ async function runSmokeTest(job, trainer, inputs, publish) {
 async function prepare(job, trainer, inputs) {
   const { topology, deviceCount } = layoutOf(inputs);
   const { device, steps, "dry-run": isDry } = inputs;
-  const isAlone = topology.nodes === 1 && inputs["ray-address"] === void 0;
+  const isAlone = staysOnThisMachine(topology, inputs);
   const npus = device === "npu" && !isDry ? await readyNpus(job, deviceCount, isAlone, inputs.chip) : void 0;
   const python = await jobsPython(job, inputs);
   if (!isDry) {

@@ -38,6 +38,7 @@ import "./train-torchrun.mjs";
 import "./train-built-in-expected-loss.mjs";
 import "./build-sources-git.mjs";
 import "./train-nodes-cluster.mjs";
+import "./train-nodes-topology.mjs";
 import "./npu-granted.mjs";
 import "./python-interpreter.mjs";
 import "./python-requirements-file.mjs";

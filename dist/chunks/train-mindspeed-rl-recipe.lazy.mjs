@@ -18,6 +18,7 @@ import {
   visibleFromZero
 } from "./train-ray-metrics.mjs";
 import "./train-nodes-cluster.mjs";
+import "./train-nodes-topology.mjs";
 import {
   VISIBLE_DEVICES,
   firstVisibleIds

@@ -5,6 +5,9 @@ import {
   witnessAt
 } from "./train-nodes-cluster.mjs";
 import {
+  staysOnThisMachine
+} from "./train-nodes-topology.mjs";
+import {
   VISIBLE_DEVICES,
   firstVisibleIds,
   isHcclPort,
@@ -102,9 +105,8 @@ var Splitter = class {
       const char = this.text.charAt(this.at);
       if (depth === 0 && (/\s/.test(char) || /^\\\r?\n/.test(this.rest()))) break;
       if (this.skip(/^\\\r?\n/)) continue;
-      if (char === "'") word += this.singleQuoted(word);
-      else if (char === '"') word += this.doubleQuoted(word);
-      else if (char === "$" || char === "`") word += this.substitution();
+      const expanded = this.expansion(word);
+      if (expanded !== void 0) word += expanded;
       else if (word.endsWith("=") && this.skip(/^~(?=\/)/)) word += this.variable("HOME");
       else if (char === "\\") word += this.skip(/^\\.?/s)?.slice(1);
       else {
@@ -116,6 +118,13 @@ var Splitter = class {
     }
     if (depth > 0) throw unclosed("[", word);
     return word;
+  }
+  /** Reads the quoted text or the substitution that starts here, if one does. */
+  expansion(before) {
+    const char = this.text.charAt(this.at);
+    if (char === "'") return this.singleQuoted(before);
+    if (char === '"') return this.doubleQuoted(before);
+    return char === "$" || char === "`" ? this.substitution() : void 0;
   }
   singleQuoted(before) {
     const quoted = this.skip(/^'[^']*'/);
@@ -139,9 +148,8 @@ var Splitter = class {
         "Work the value out in an earlier step, and write the result or a $VARIABLE here."
       );
     }
-    const interpolation = VARIABLE.test(this.rest()) ? void 0 : this.skip(INTERPOLATION);
-    if (interpolation !== void 0) return interpolation;
-    const [written = "$", bare, braced, ending] = VARIABLE.exec(this.rest()) ?? [];
+    const match = VARIABLE.exec(this.rest()) ?? INTERPOLATION.exec(this.rest());
+    const [written = "$", bare, braced, ending] = match ?? [];
     this.at += written.length;
     const name = bare ?? braced;
     if (name === void 0) return written;
@@ -154,10 +162,8 @@ var Splitter = class {
     if (value) this.unusedDefaults += 1;
     while (!this.skip(/^\}/)) {
       if (this.at >= this.text.length) throw unclosed("${", name);
-      const char = this.text.charAt(this.at);
-      if (char === "'") fallback += this.singleQuoted(fallback);
-      else if (char === '"') fallback += this.doubleQuoted(fallback);
-      else if (char === "$" || char === "`") fallback += this.substitution();
+      const expanded = this.expansion(fallback);
+      if (expanded !== void 0) fallback += expanded;
       else if (fallback === "" && this.skip(/^~(?=\/)/)) fallback += this.variable("HOME");
       else fallback += this.skip(/^\\?./s)?.slice(-1);
     }
@@ -533,8 +539,7 @@ var Courier = class {
 // src/train/ray/step.ts
 var DATA = "data";
 function sharedFolder({ inputs, topology, folder, job }) {
-  const isAlone = topology.nodes === 1 && inputs["ray-address"] === void 0;
-  return isAlone ? folder : `/tmp/ascend-step-${job.stepId}`;
+  return staysOnThisMachine(topology, inputs) ? folder : `/tmp/ascend-step-${job.stepId}`;
 }
 function dataFolders(request) {
   return { local: join3(request.folder, DATA), everywhere: join3(sharedFolder(request), DATA) };

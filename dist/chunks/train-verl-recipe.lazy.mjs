@@ -15,6 +15,7 @@ import {
   visibleFromZero
 } from "./train-ray-metrics.mjs";
 import "./train-nodes-cluster.mjs";
+import "./train-nodes-topology.mjs";
 import "./npu-granted.mjs";
 import "./cann-log-folder.mjs";
 import "./python-interpreter.mjs";

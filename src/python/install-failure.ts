@@ -25,6 +25,10 @@ export function missingPackage(tail = ''): string | undefined {
   return parseRequirement(named ?? unknown ?? '')?.name;
 }
 
+export function isFromAscendIndex(name: string): boolean {
+  return name === 'torch-npu' || name === 'triton-ascend';
+}
+
 /** The failure of pip or uv, which ran under these constraints of the guard. */
 export function installFailure(outcome: Outcome, guard: readonly string[], targets: readonly string[]): Failure {
   if (UNREACHABLE.test(outcome.tail)) {
@@ -38,7 +42,7 @@ export function installFailure(outcome: Outcome, guard: readonly string[], targe
     return new Failure(`No index has ${missing} for this Python and machine.`, {
       cause: WHEEL_NOT_FOUND,
       blame: 'environment',
-      fix: `Set ${/ascend|npu/.test(name) ? 'ascend-index-url' : 'index-url'} to an index that has it, or ask for another version.`,
+      fix: `Set ${isFromAscendIndex(name) ? 'ascend-index-url' : 'index-url'} to an index that has it, or ask for another version.`,
       tail: outcome.tail,
       logFile: outcome.logFile,
     });

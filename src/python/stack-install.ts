@@ -3,7 +3,7 @@ import type { Job } from '../system/job.ts';
 import { cudaBans, torchNeedsCuda } from './cuda.ts';
 import { wheelsInFolders } from './given-wheels.ts';
 import { type IndexChoice, plainSources, type Reached, reachIndexes } from './indexes.ts';
-import { INDEX_UNREACHABLE, missingPackage, WHEEL_NOT_FOUND } from './install-failure.ts';
+import { INDEX_UNREACHABLE, isFromAscendIndex, missingPackage, WHEEL_NOT_FOUND } from './install-failure.ts';
 import type { Installer, InstallOptions } from './installer.ts';
 import { parseRequirement } from './requirement.ts';
 import { allExtraIndexes, allLinks, isUrl, namedIndex, type Sources, withoutIndexes } from './sources.ts';
@@ -130,8 +130,7 @@ function explained(failure: Failure, reached: Reached, lacksCpuIndex: boolean, w
   const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
   if (name === undefined || requirement === undefined) return failure;
   const { python, arch } = work.chosen.stack;
-  const isAscends = name === 'torch-npu' || name === 'triton-ascend';
-  const input = isAscends
+  const input = isFromAscendIndex(name)
     ? 'ascend-index-url'
     : name.startsWith('torch') && !lacksCpuIndex
       ? 'torch-index-url'

@@ -11,7 +11,7 @@ import { readyNpus } from './machine.ts';
 import type { Membership } from './nodes/cluster.ts';
 import { lead } from './nodes/head.ts';
 import type { Terms } from './nodes/link.ts';
-import { readTopology, type Topology } from './nodes/topology.ts';
+import { readTopology, staysOnThisMachine, type Topology } from './nodes/topology.ts';
 import { follow } from './nodes/worker.ts';
 import { type Prepared, type Proven, prove } from './prove.ts';
 import type { Trainer } from './recipe.ts';
@@ -85,7 +85,7 @@ async function prepare<Inputs extends SmokeInputs>(
 ): Promise<Prepared> {
   const { topology, deviceCount } = layoutOf(inputs);
   const { device, steps, 'dry-run': isDry } = inputs;
-  const isAlone = topology.nodes === 1 && inputs['ray-address'] === undefined;
+  const isAlone = staysOnThisMachine(topology, inputs);
   const npus = device === 'npu' && !isDry ? await readyNpus(job, deviceCount, isAlone, inputs.chip) : undefined;
   const python = await jobsPython(job, inputs);
   if (!isDry) {

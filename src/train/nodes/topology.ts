@@ -74,3 +74,8 @@ export function readTopology(request: TopologyRequest, env: NodeJS.ProcessEnv): 
   }
   return { nodes: nodes ?? 1, rank, ...parseAddress(address), deviceCount };
 }
+
+/** A cluster at `ray-address` counts as one node here, but may have any number. */
+export function staysOnThisMachine({ nodes }: Topology, inputs: { readonly 'ray-address'?: string }): boolean {
+  return nodes === 1 && inputs['ray-address'] === undefined;
+}

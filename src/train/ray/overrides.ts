@@ -51,9 +51,8 @@ class Splitter {
       const char = this.text.charAt(this.at);
       if (depth === 0 && (/\s/.test(char) || /^\\\r?\n/.test(this.rest()))) break;
       if (this.skip(/^\\\r?\n/)) continue;
-      if (char === "'") word += this.singleQuoted(word);
-      else if (char === '"') word += this.doubleQuoted(word);
-      else if (char === '$' || char === '`') word += this.substitution();
+      const expanded = this.expansion(word);
+      if (expanded !== undefined) word += expanded;
       else if (word.endsWith('=') && this.skip(/^~(?=\/)/)) word += this.variable('HOME');
       else if (char === '\\') word += this.skip(/^\\.?/s)?.slice(1);
       else {
@@ -65,6 +64,14 @@ class Splitter {
     }
     if (depth > 0) throw unclosed('[', word);
     return word;
+  }
+
+  /** Reads the quoted text or the substitution that starts here, if one does. */
+  private expansion(before: string): string | undefined {
+    const char = this.text.charAt(this.at);
+    if (char === "'") return this.singleQuoted(before);
+    if (char === '"') return this.doubleQuoted(before);
+    return char === '$' || char === '`' ? this.substitution() : undefined;
   }
 
   private singleQuoted(before: string): string {
@@ -91,9 +98,8 @@ class Splitter {
         'Work the value out in an earlier step, and write the result or a $VARIABLE here.',
       );
     }
-    const interpolation = VARIABLE.test(this.rest()) ? undefined : this.skip(INTERPOLATION);
-    if (interpolation !== undefined) return interpolation;
-    const [written = '$', bare, braced, ending] = VARIABLE.exec(this.rest()) ?? [];
+    const match = VARIABLE.exec(this.rest()) ?? INTERPOLATION.exec(this.rest());
+    const [written = '$', bare, braced, ending] = match ?? [];
     this.at += written.length;
     const name = bare ?? braced;
     if (name === undefined) return written;
@@ -107,10 +113,8 @@ class Splitter {
     if (value) this.unusedDefaults += 1;
     while (!this.skip(/^\}/)) {
       if (this.at >= this.text.length) throw unclosed('${', name);
-      const char = this.text.charAt(this.at);
-      if (char === "'") fallback += this.singleQuoted(fallback);
-      else if (char === '"') fallback += this.doubleQuoted(fallback);
-      else if (char === '$' || char === '`') fallback += this.substitution();
+      const expanded = this.expansion(fallback);
+      if (expanded !== undefined) fallback += expanded;
       else if (fallback === '' && this.skip(/^~(?=\/)/)) fallback += this.variable('HOME');
       else fallback += this.skip(/^\\?./s)?.slice(-1);
     }

@@ -8,6 +8,7 @@ import { baseVersion, meets } from '../../stack/wheel-version.ts';
 import { payloadPath } from '../../system/bundle.ts';
 import type { EnvironmentChanges } from '../../system/child-environment.ts';
 import { splitPathList } from '../../system/files.ts';
+import { staysOnThisMachine } from '../nodes/topology.ts';
 import type { Launch, StepRequest, StepResult, StepSession } from '../recipe.ts';
 import { witnessAt } from '../witness/witness.ts';
 import { Courier } from './courier.ts';
@@ -51,8 +52,7 @@ const DATA = 'data';
 
 /** The step's folder on every node. That of the smoke test itself serves only when there is no other node. */
 function sharedFolder({ inputs, topology, folder, job }: StepRequest<RayInputs>): string {
-  const isAlone = topology.nodes === 1 && inputs['ray-address'] === undefined;
-  return isAlone ? folder : `/tmp/ascend-step-${job.stepId}`;
+  return staysOnThisMachine(topology, inputs) ? folder : `/tmp/ascend-step-${job.stepId}`;
 }
 
 /** Files written into `local` before Ray starts are found in `everywhere` on each node. */
