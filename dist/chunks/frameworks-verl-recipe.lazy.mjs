@@ -171,7 +171,8 @@ var MODEL_PARALLEL = [
   `${ACTOR}.megatron.context_parallel_size`
 ];
 var FEWEST_PROMPTS = 4;
-var MOST_AGENTS = 8;
+var SAMPLES_PER_HELPER = 256;
+var MOST_HELPERS = 8;
 var gcd = (a, b) => b === 0 ? a : gcd(b, a % b);
 var lcm = (a, b) => a / gcd(a, b) * b;
 var roundUp = (value, unit) => Math.ceil(value / unit) * unit;
@@ -243,11 +244,15 @@ function deriveSizes(users, devices, traits, configName = "") {
   for (const [index, key] of LOG_PROB_MICROS.entries()) {
     requireDivides(logProbMicros[index] ?? 1, share(batch), key, `the ${share(batch)} samples that each device gets`);
   }
-  const agents = count(AGENTS) ?? divisorsOf(batch).findLast((d) => d <= Math.min(devices, MOST_AGENTS)) ?? 1;
+  const mostHelpers = Math.min(batch * samples / SAMPLES_PER_HELPER, MOST_HELPERS);
+  const helpers = divisorsOf(batch).findLast((d) => d <= mostHelpers) ?? 1;
+  const agents = count(AGENTS) ?? helpers;
   if (traits.agentWorkers) requireDivides(agents, batch * samples, AGENTS, `the ${batch * samples} samples of a step`);
   const micros = [MICRO, ...LOG_PROB_MICROS].filter((key) => count(key.replace(/_per_gpu$/, "")) === void 0);
   return {
     batch,
+    samplesPerEngine: Math.ceil(batch * samples * tensorParallel / devices),
+    helpers,
     overrides: overridesOf({
       [BATCH]: batch,
       [MINI]: mini,
@@ -257,6 +262,41 @@ function deriveSizes(users, devices, traits, configName = "") {
       [AGENTS]: traits.agentWorkers ? agents : void 0
     })
   };
+}
+
+// src/frameworks/verl/resources.ts
+var ENGINE_ARGUMENTS = `${ROLLOUT}.engine_kwargs.vllm`;
+var USERS_ENGINE_KEY = /^actor_rollout_ref\.rollout\.(?:gpu_memory_utilization|max_|prompt_length|response_length|engine_kwargs|multi_turn|mtp)/;
+var BLOCK_TOKENS = 128;
+var MOST_CACHED_TOKENS = 16384;
+var FEWEST_SEQUENCES = 8;
+function sizeWorkerPools({ helpers }, traits) {
+  return overridesOf({
+    "data.dataloader_num_workers": traits.loaderWorkers ? 0 : void 0,
+    "reward.num_workers": traits.rewardWorkers ? helpers : void 0,
+    "transfer_queue.backend.SimpleStorage.num_data_storage_units": traits.storageWorkers ? helpers : void 0
+  });
+}
+function sizeEngine({ users, overrides, sizes, modelPositions = Infinity }) {
+  const number = (key) => Number(settingOf(overrides, key));
+  const length = number("data.max_prompt_length") + number("data.max_response_length");
+  const sequences = Math.max(FEWEST_SEQUENCES, sizes.samplesPerEngine);
+  const validates = number("trainer.test_freq") > 0 || /^true$/i.test(settingOf(overrides, "trainer.val_before_train") ?? "");
+  const isSmall = sequences * length <= MOST_CACHED_TOKENS && length >= sequences && length <= modelPositions;
+  const isOurs = settingOf(overrides, `${ROLLOUT}.name`) === "vllm" && !users.some(({ key }) => USERS_ENGINE_KEY.test(key));
+  if (!isSmall || !isOurs || validates) return [];
+  return [
+    ...overridesOf({
+      [`${ROLLOUT}.max_model_len`]: length,
+      [`${ROLLOUT}.max_num_batched_tokens`]: length,
+      [`${ROLLOUT}.max_num_seqs`]: sequences
+    }),
+    // vLLM keeps a block for itself, and may reserve one ahead of each sequence.
+    ...overridesOf(
+      { [`${ENGINE_ARGUMENTS}.num_gpu_blocks_override`]: sequences * (Math.ceil(length / BLOCK_TOKENS) + 1) + 1 },
+      "++"
+    )
+  ];
 }
 
 // src/frameworks/verl/overrides.ts
@@ -310,6 +350,9 @@ function withConsole(override) {
   const others = override.value.replace(/^\[(.*)\]$/s, "$1").trim();
   return { ...override, value: others === "" ? "console" : `[console,${others}]` };
 }
+function positionsOf(model) {
+  return readJsonIfPresent(join(model, "config.json"))?.max_position_embeddings;
+}
 function planGrpo(request) {
   const { traits, steps, folder, available } = request;
   const users = request.users.map((override) => ({ ...override, key: override.key.replace(REWARD_KEY, traits.rewardSection) })).map(withConsole);
@@ -347,7 +390,9 @@ function planGrpo(request) {
     "trainer.total_epochs": steps,
     "trainer.total_training_steps": steps
   });
-  const overrides = mergeOverrides([...before, ...sizes.overrides, ...after], users);
+  const ours = [...before, ...sizes.overrides, ...sizeWorkerPools(sizes, traits), ...after];
+  const engine = traits.sizesEngineForModel ? sizeEngine({ users, overrides: mergeOverrides(ours, users), sizes, modelPositions: positionsOf(request.model) }) : [];
+  const overrides = mergeOverrides([...ours, ...engine], users);
   if (traits.rollouts) requireRollout(settingOf(overrides, ROLLOUT_KEY), traits.rollouts);
   const args = [...request.config.flags, ...overrides.map(formatOverride)];
   return { overrides, args, nodes, devicesPerNode, batch: sizes.batch, warnings: warningsAbout(overrides, request) };
@@ -380,6 +425,10 @@ function traitsOf(version) {
     rollouts: rolloutsOf(version),
     dealsPrompts: !isAtLeast(version, "0.5"),
     agentWorkers: isAtLeast(version, "0.7"),
+    loaderWorkers: isAtLeast(version, "0.5"),
+    rewardWorkers: isAtLeast(version, "0.7.1"),
+    storageWorkers: isAtLeast(version, "0.9"),
+    sizesEngineForModel: isAtLeast(version, "0.7.1"),
     evenLogProbBatches: isAtLeast(version, "0.8")
   };
 }

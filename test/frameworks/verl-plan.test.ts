@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { sandbox } from '../support/cli.ts';
 
+const CACHE_BLOCKS = '++actor_rollout_ref.rollout.engine_kwargs.vllm.num_gpu_blocks_override';
+
 async function plan(args: string[], env = {}) {
   const result = await sandbox().cli(['smoke-test', '--framework', 'verl', '--dry-run', ...args], { env });
   const pairs = (result.outputs.overrides ?? []).map((override) => override.split(/=(.*)/s, 2));
@@ -57,7 +59,7 @@ describe('a dry run of verl', () => {
       'data.train_files': '/data/train.parquet',
       'data.val_files': "['/a b.parquet',/c.parquet]",
       'trainer.n_gpus_per_node': '8',
-      'actor_rollout_ref.rollout.agent.num_workers': '8',
+      'actor_rollout_ref.rollout.agent.num_workers': '2',
       '++actor_rollout_ref.ref.entropy_from_logits_with_chunking': 'True',
       'trainer.logger': '[console,wandb]',
     });
@@ -77,6 +79,37 @@ describe('a dry run of verl', () => {
       'actor_rollout_ref.actor.ppo_mini_batch_size': '2',
     });
     expect(stderr).toMatch(/no model folder at \/no\/model[\s\S]*needs nodes: 2/);
+  });
+
+  it("sizes the worker pools and vLLM's cache to the step, with the keys that the release has", async () => {
+    expect((await plan(['--framework-version', '0.9'])).settings).toMatchObject({
+      'data.dataloader_num_workers': '0',
+      'reward.num_workers': '1',
+      'transfer_queue.backend.SimpleStorage.num_data_storage_units': '1',
+      'actor_rollout_ref.rollout.max_model_len': '640',
+      'actor_rollout_ref.rollout.max_num_seqs': '8',
+      [CACHE_BLOCKS]: '49',
+    });
+    const { settings } = await plan(['--framework-version', '0.4.1']);
+    expect(Object.keys(settings).filter((key) => /num_workers|storage|max_model_len/.test(key))).toEqual([]);
+  });
+
+  it.each([
+    'actor_rollout_ref.rollout.gpu_memory_utilization=0.4',
+    'actor_rollout_ref.rollout.max_model_len=4096',
+    'actor_rollout_ref.rollout.name=sglang',
+    'data.max_response_length=4096',
+    'data.max_response_length=${oc.env:LENGTH}',
+    'data.train_batch_size=128',
+    'trainer.val_before_train=True',
+    'actor_rollout_ref.model.path=./short',
+  ])('leaves the size of the engine to verl with %s', async (override) => {
+    const box = sandbox();
+    box.write('work/short/config.json', '{"max_position_embeddings": 512}');
+    const args = ['--framework', 'verl', '--dry-run', '--overrides', `${override} reward.num_workers=3`];
+    const { outputs, stderr } = await box.cli(['smoke-test', ...args]);
+    expect(outputs.overrides, stderr).toContain('reward.num_workers=3');
+    expect(outputs.overrides.join(' ')).not.toMatch(/num_gpu_blocks|max_num_|max_model_len=640/);
   });
 
   it('warns of validation, which counts against the deadline', async () => {

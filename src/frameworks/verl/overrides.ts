@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { BadInput } from '../../system/failure.ts';
+import { readJsonIfPresent } from '../../system/files.ts';
 import { didYouMean } from '../../system/text/suggest.ts';
 import { formatOverride, mergeOverrides, type Override, overridesOf, settingOf } from '../hydra/overrides.ts';
+import { sizeEngine, sizeWorkerPools } from './resources.ts';
 import { countOf, deriveSizes, usesMegatron } from './sizes.ts';
 import type { TrainerConfig } from './trainer-config.ts';
 import type { Traits } from './traits.ts';
@@ -88,6 +90,11 @@ function withConsole(override: Override): Override {
   return { ...override, value: others === '' ? 'console' : `[console,${others}]` };
 }
 
+/** Undefined for a model that is still only a name. */
+function positionsOf(model: string): number | undefined {
+  return readJsonIfPresent<{ max_position_embeddings?: number }>(join(model, 'config.json'))?.max_position_embeddings;
+}
+
 /** The whole command line of a GRPO smoke test: upstream's own NPU test, made small, with the user's overrides last. */
 export function planGrpo(request: GrpoRequest): Grpo {
   const { traits, steps, folder, available } = request;
@@ -130,7 +137,11 @@ export function planGrpo(request: GrpoRequest): Grpo {
     'trainer.total_epochs': steps,
     'trainer.total_training_steps': steps,
   });
-  const overrides = mergeOverrides([...before, ...sizes.overrides, ...after], users);
+  const ours = [...before, ...sizes.overrides, ...sizeWorkerPools(sizes, traits), ...after];
+  const engine = traits.sizesEngineForModel
+    ? sizeEngine({ users, overrides: mergeOverrides(ours, users), sizes, modelPositions: positionsOf(request.model) })
+    : [];
+  const overrides = mergeOverrides([...ours, ...engine], users);
   if (traits.rollouts) requireRollout(settingOf(overrides, ROLLOUT_KEY), traits.rollouts);
   const args = [...request.config.flags, ...overrides.map(formatOverride)];
   return { overrides, args, nodes, devicesPerNode, batch: sizes.batch, warnings: warningsAbout(overrides, request) };

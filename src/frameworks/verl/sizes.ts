@@ -3,7 +3,7 @@ import { type Override, overridesOf, settingOf } from '../hydra/overrides.ts';
 import type { Traits } from './traits.ts';
 
 const ACTOR = 'actor_rollout_ref.actor';
-const ROLLOUT = 'actor_rollout_ref.rollout';
+export const ROLLOUT = 'actor_rollout_ref.rollout';
 const REF = 'actor_rollout_ref.ref';
 
 const BATCH = 'data.train_batch_size';
@@ -25,7 +25,9 @@ const MODEL_PARALLEL = [
 
 /** With several prompts, one whose samples happen to score alike cannot fail the step. */
 const FEWEST_PROMPTS = 4;
-const MOST_AGENTS = 8;
+/** A worker that only passes samples on or scores them costs more to start than this many samples do. */
+const SAMPLES_PER_HELPER = 256;
+const MOST_HELPERS = 8;
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 const lcm = (a: number, b: number): number => (a / gcd(a, b)) * b;
@@ -79,6 +81,10 @@ export function usesMegatron(users: readonly Override[], configName: string): bo
 export interface Sizes {
   /** Prompts in one step. */
   readonly batch: number;
+  /** The samples that each rollout engine generates in one step. */
+  readonly samplesPerEngine: number;
+  /** How many workers of each kind the step can use beside those that hold the model. It divides `batch`. */
+  readonly helpers: number;
   readonly overrides: Override[];
 }
 
@@ -121,13 +127,17 @@ export function deriveSizes(users: readonly Override[], devices: number, traits:
   for (const [index, key] of LOG_PROB_MICROS.entries()) {
     requireDivides(logProbMicros[index] ?? 1, share(batch), key, `the ${share(batch)} samples that each device gets`);
   }
-  const agents = count(AGENTS) ?? divisorsOf(batch).findLast((d) => d <= Math.min(devices, MOST_AGENTS)) ?? 1;
+  const mostHelpers = Math.min((batch * samples) / SAMPLES_PER_HELPER, MOST_HELPERS);
+  const helpers = divisorsOf(batch).findLast((d) => d <= mostHelpers) ?? 1;
+  const agents = count(AGENTS) ?? helpers;
   if (traits.agentWorkers) requireDivides(agents, batch * samples, AGENTS, `the ${batch * samples} samples of a step`);
 
   // verl refuses a micro batch size given under both its old name and its new one.
   const micros = [MICRO, ...LOG_PROB_MICROS].filter((key) => count(key.replace(/_per_gpu$/, '')) === undefined);
   return {
     batch,
+    samplesPerEngine: Math.ceil((batch * samples * tensorParallel) / devices),
+    helpers,
     overrides: overridesOf({
       [BATCH]: batch,
       [MINI]: mini,

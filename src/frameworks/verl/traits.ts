@@ -13,6 +13,12 @@ export interface Traits {
   readonly dealsPrompts: boolean;
   /** Whether generation is split over agent workers by default. */
   readonly agentWorkers: boolean;
+  /** Whether the config sizes these pools: the data loader's, the reward's, and the transfer queue's storage. */
+  readonly loaderWorkers: boolean;
+  readonly rewardWorkers: boolean;
+  readonly storageWorkers: boolean;
+  /** Whether vLLM is by default sized for the model's longest sequence, and takes `max_model_len` in its place. */
+  readonly sizesEngineForModel: boolean;
   /** Whether log-probability micro batches, too, must divide a device's share of the batch. */
   readonly evenLogProbBatches: boolean;
 }
@@ -49,6 +55,10 @@ export function traitsOf(version: string): Traits {
     rollouts: rolloutsOf(version),
     dealsPrompts: !isAtLeast(version, '0.5'),
     agentWorkers: isAtLeast(version, '0.7'),
+    loaderWorkers: isAtLeast(version, '0.5'),
+    rewardWorkers: isAtLeast(version, '0.7.1'),
+    storageWorkers: isAtLeast(version, '0.9'),
+    sizesEngineForModel: isAtLeast(version, '0.7.1'),
     evenLogProbBatches: isAtLeast(version, '0.8'),
   };
 }

@@ -1,0 +1,58 @@
+import { type Override, overridesOf, settingOf } from '../hydra/overrides.ts';
+import { ROLLOUT, type Sizes } from './sizes.ts';
+import type { Traits } from './traits.ts';
+
+const ENGINE_ARGUMENTS = `${ROLLOUT}.engine_kwargs.vllm`;
+
+/** With any of these the user has sized the engine, or gives it other work than one turn for each sample. */
+const USERS_ENGINE_KEY =
+  /^actor_rollout_ref\.rollout\.(?:gpu_memory_utilization|max_|prompt_length|response_length|engine_kwargs|multi_turn|mtp)/;
+/** vllm-ascend's size of a block of the cache. */
+const BLOCK_TOKENS = 128;
+/** A cache of this many tokens takes 4 GiB for Qwen2.5-32B. A step that needs more is left to vLLM, which fills the card. */
+const MOST_CACHED_TOKENS = 16_384;
+/** A model with several kinds of attention divides the blocks among them, and one sequence must still fit. */
+const FEWEST_SEQUENCES = 8;
+
+/** verl starts eight of each kind of worker, and every one is a Python that imports torch. */
+export function sizeWorkerPools({ helpers }: Sizes, traits: Traits): Override[] {
+  return overridesOf({
+    'data.dataloader_num_workers': traits.loaderWorkers ? 0 : undefined,
+    'reward.num_workers': traits.rewardWorkers ? helpers : undefined,
+    'transfer_queue.backend.SimpleStorage.num_data_storage_units': traits.storageWorkers ? helpers : undefined,
+  });
+}
+
+interface EngineRequest {
+  readonly users: readonly Override[];
+  /** Ours and the user's together. */
+  readonly overrides: readonly Override[];
+  readonly sizes: Sizes;
+  /** The longest sequence that the model takes, where that is known. */
+  readonly modelPositions?: number;
+}
+
+/** Left alone, vLLM warms up for hundreds of long sequences, and gives its cache most of the card. */
+export function sizeEngine({ users, overrides, sizes, modelPositions = Infinity }: EngineRequest): Override[] {
+  const number = (key: string) => Number(settingOf(overrides, key));
+  const length = number('data.max_prompt_length') + number('data.max_response_length');
+  const sequences = Math.max(FEWEST_SEQUENCES, sizes.samplesPerEngine);
+  const validates =
+    number('trainer.test_freq') > 0 || /^true$/i.test(settingOf(overrides, 'trainer.val_before_train') ?? '');
+  const isSmall = sequences * length <= MOST_CACHED_TOKENS && length >= sequences && length <= modelPositions;
+  const isOurs =
+    settingOf(overrides, `${ROLLOUT}.name`) === 'vllm' && !users.some(({ key }) => USERS_ENGINE_KEY.test(key));
+  if (!isSmall || !isOurs || validates) return [];
+  return [
+    ...overridesOf({
+      [`${ROLLOUT}.max_model_len`]: length,
+      [`${ROLLOUT}.max_num_batched_tokens`]: length,
+      [`${ROLLOUT}.max_num_seqs`]: sequences,
+    }),
+    // vLLM keeps a block for itself, and may reserve one ahead of each sequence.
+    ...overridesOf(
+      { [`${ENGINE_ARGUMENTS}.num_gpu_blocks_override`]: sequences * (Math.ceil(length / BLOCK_TOKENS) + 1) + 1 },
+      '++',
+    ),
+  ];
+}
