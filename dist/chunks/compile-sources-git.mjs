@@ -41,8 +41,11 @@ function mirroredAddress({ url, mirrors }) {
   const [mirror] = mirrors.filter(({ from }) => url.startsWith(from)).sort((a, b) => b.from.length - a.from.length);
   return mirror && url.replace(mirror.from, () => mirror.to);
 }
+function isOnDisk(source) {
+  return mirroredAddress(source)?.startsWith("file:") === true;
+}
 function needsNetworkToPin(source) {
-  return !COMMIT.test(source.ref) && !mirroredAddress(source)?.startsWith("file:");
+  return !COMMIT.test(source.ref) && !isOnDisk(source);
 }
 function unreachable(source) {
   const mirrored = mirroredAddress(source);
@@ -78,7 +81,8 @@ async function checkOut(job, source, folder) {
   const find = async (name) => (await probe("git", ["-C", folder, "rev-parse", "--verify", "--quiet", `${name}^{commit}`], { env })).stdout.trim();
   return retryingGit(job, async () => {
     rmSync(folder, { recursive: true, force: true });
-    const extent = tag ? ["--depth=1", `--branch=${tag}`] : ["--filter=tree:0"];
+    const filter = isOnDisk(source) ? [] : ["--filter=tree:0"];
+    const extent = tag ? ["--depth=1", `--branch=${tag}`] : filter;
     await git("clone", "--quiet", "--no-checkout", ...extent, "--", url, folder);
     if (!await find(commit) && (ref !== commit || commit.length === 40)) {
       await git("-C", folder, "fetch", "--quiet", "origin", "--", ref).catch((error) => {

@@ -60,6 +60,17 @@ describe('git sources', () => {
     expect(shown).toHaveLength(asked);
   });
 
+  it('come whole from a mirror folder that is a shallow clone', async () => {
+    const { box, pass, repository } = await newRunner();
+    const upstream = copyStandIn('vllm-ascend', box.folder('upstream'));
+    await commitAll(upstream);
+    await commitAll(upstream, 'v0.18.0');
+    await git(upstream, 'clone', '-q', '--bare', '--depth=1', `file://${upstream}`, repository(PLUGIN_URL));
+    const { outputs, output } = await pass(plan('master'));
+    expect(outputs['vllm-ascend-version']).toBe('0.18.0');
+    expect(output).not.toContain('filtering not recognized');
+  });
+
   it("include a pull request's ref, after a clone that broke off, with a git too old for GIT_CONFIG_GLOBAL", async () => {
     const { box, pass, repository } = await newRunner();
     const upstream = copyStandIn('vllm-ascend', repository(PLUGIN_URL));

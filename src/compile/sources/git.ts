@@ -47,9 +47,13 @@ function mirroredAddress({ url, mirrors }: GitSource): string | undefined {
   return mirror && url.replace(mirror.from, () => mirror.to);
 }
 
+function isOnDisk(source: GitSource): boolean {
+  return mirroredAddress(source)?.startsWith('file:') === true;
+}
+
 /** Whether `pinSource` would have to ask a server. */
 export function needsNetworkToPin(source: GitSource): boolean {
-  return !COMMIT.test(source.ref) && !mirroredAddress(source)?.startsWith('file:');
+  return !COMMIT.test(source.ref) && !isOnDisk(source);
 }
 
 function unreachable(source: GitSource) {
@@ -98,7 +102,9 @@ export async function checkOut(job: Job, source: GitSource | PinnedGitSource, fo
 
   return retryingGit(job, async () => {
     rmSync(folder, { recursive: true, force: true });
-    const extent = tag ? ['--depth=1', `--branch=${tag}`] : ['--filter=tree:0'];
+    // A folder ignores the filter; and if it is a shallow clone, git then starts fetch within fetch without end.
+    const filter = isOnDisk(source) ? [] : ['--filter=tree:0'];
+    const extent = tag ? ['--depth=1', `--branch=${tag}`] : filter;
     await git('clone', '--quiet', '--no-checkout', ...extent, '--', url, folder);
     // A pull request's commit is on no branch. Only a name or a whole hash can be asked for.
     if (!(await find(commit)) && (ref !== commit || commit.length === 40)) {
