@@ -13,6 +13,7 @@ import {
   jobMachine,
   legVersions,
   namedWheels,
+  noteAskedVersions,
   openInstaller,
   openProjectFile,
   openWheels,
@@ -22,7 +23,7 @@ import {
   repairTriton,
   resolveVersion,
   unmetPins,
-  withLegPins
+  withOutrankingPins
 } from "./pip+torch.mjs";
 import {
   resolveStack
@@ -169,7 +170,7 @@ var MOST_LEVELS = 15;
 async function installProject(job, installer, project) {
   const { sources = [], skip = [] } = project;
   const requirements = parseRequirements(
-    withLegPins(
+    withOutrankingPins(
       job,
       await installer.pins(),
       project.requirements.map(({ text }) => text)
@@ -471,6 +472,7 @@ var setupPackages = defineCommand({
     ]);
     await installer.ensurePip();
     recordPackages(job, installer.python);
+    noteAskedVersions(job, installer.python, [...locked.requirements, ...asked, ...open.constraints]);
     passIndexesOn(job, inputs);
     const changed = [...installer.packages()].filter(([name, { version }]) => version !== before.get(name)?.version);
     publish({ installed: versionsOf(new Map(changed)), dropped: allDropped });

@@ -4,7 +4,8 @@ import {
   buildApex
 } from "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
-import "./compile.mjs";
+import "./compile+compile-sources.mjs";
+import "./compile+compile-limit+compile-wheels.mjs";
 import "./compile-sources-git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";

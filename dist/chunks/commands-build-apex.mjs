@@ -6,10 +6,12 @@ import {
 } from "./commands-inputs-build.mjs";
 import {
   checkoutToBuild,
+  installApex
+} from "./compile+compile-sources.mjs";
+import {
   findBuildMachine,
-  installApex,
   withBuildContext
-} from "./compile.mjs";
+} from "./compile+compile-limit+compile-wheels.mjs";
 import {
   Unacceptable,
   defineCommand,

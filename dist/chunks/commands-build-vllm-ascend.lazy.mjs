@@ -3,9 +3,11 @@ const require = __createRequire(import.meta.url);
 import {
   buildVllmAscend
 } from "./compile-vllm.mjs";
+import "./stack-framework-pins.mjs";
 import "./compile-vllm-soc.mjs";
 import "./commands-inputs-build.mjs";
-import "./compile.mjs";
+import "./compile+compile-sources.mjs";
+import "./compile+compile-limit+compile-wheels.mjs";
 import "./compile-sources-git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";

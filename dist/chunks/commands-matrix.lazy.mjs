@@ -6,14 +6,15 @@ import {
 import {
   nameCombinations
 } from "./stack-matrix-names.mjs";
-import "./commands-setup-framework.mjs";
+import "./commands+frameworks.mjs";
 import "./train+train-baseline.mjs";
 import "./train-witness-witness.mjs";
 import {
   run
 } from "./commands-run.mjs";
 import "./train-shell-line.mjs";
-import "./train-nodes+train-witness.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./train-kernels+train-witness.mjs";
 import "./train-nodes.mjs";
 import {
   containerOptions
@@ -23,10 +24,12 @@ import "./npu-lease-ports.mjs";
 import "./npu.mjs";
 import "./commands-setup-torch-npu.mjs";
 import "./compile-vllm.mjs";
+import "./stack-framework-pins.mjs";
 import "./compile-vllm-soc.mjs";
 import "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
-import "./compile.mjs";
+import "./compile+compile-sources.mjs";
+import "./compile+compile-limit+compile-wheels.mjs";
 import "./compile-sources-git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";

@@ -19,7 +19,8 @@ import "./train+train-baseline.mjs";
 import "./train-witness-witness.mjs";
 import "./commands-run.mjs";
 import "./train-shell-line.mjs";
-import "./train-nodes+train-witness.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./train-kernels+train-witness.mjs";
 import "./train-nodes.mjs";
 import {
   containerOptions

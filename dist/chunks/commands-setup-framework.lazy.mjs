@@ -2,11 +2,14 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   setupFramework
-} from "./commands-setup-framework.mjs";
-import "./train-nodes+train-witness.mjs";
+} from "./commands+frameworks.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./train-kernels+train-witness.mjs";
 import "./train-nodes.mjs";
 import "./frameworks-registry.mjs";
-import "./compile.mjs";
+import "./stack-framework-pins.mjs";
+import "./compile+compile-sources.mjs";
+import "./compile+compile-limit+compile-wheels.mjs";
 import "./compile-sources-git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";

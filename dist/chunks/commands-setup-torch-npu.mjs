@@ -7,6 +7,7 @@ import {
   checkStack,
   chooseStack,
   describeMachine,
+  noteAskedVersions,
   noteUnfollowedConstraints,
   openInstaller,
   passIndexesOn,
@@ -82,6 +83,7 @@ var setupTorchNpu = defineCommand({
     const timeoutMs = inputs["timeout-minutes"] * MINUTE;
     publish({ python: installer.python.executable });
     publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
+    noteAskedVersions(job, installer.python, inputs.extras);
     passIndexesOn(job, inputs);
     noteUnfollowedConstraints(job, inputs.constraints, installer.python);
     const check = verify !== "none" && {

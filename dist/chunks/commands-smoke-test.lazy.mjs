@@ -5,7 +5,8 @@ import {
 } from "./train+train-baseline.mjs";
 import "./train-witness-witness.mjs";
 import "./train-shell-line.mjs";
-import "./train-nodes+train-witness.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./train-kernels+train-witness.mjs";
 import "./train-nodes.mjs";
 import "./frameworks-registry.mjs";
 import "./npu-lease-ports.mjs";

@@ -2,7 +2,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   setupFramework
-} from "./commands-setup-framework.mjs";
+} from "./commands+frameworks.mjs";
 import {
   readLayout,
   requireCards,
@@ -13,7 +13,7 @@ import {
   commandLine,
   frameworkInput,
   refuseUnreadInputs
-} from "./train-nodes+train-witness.mjs";
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
@@ -31,7 +31,7 @@ import {
   frameworkCheckout,
   projectIn,
   requireCheckout
-} from "./compile.mjs";
+} from "./compile+compile-sources.mjs";
 import {
   readProjectLists,
   setupPackages

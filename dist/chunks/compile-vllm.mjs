@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  pinsBesidePlugin
+} from "./stack-framework-pins.mjs";
+import {
   askedSoc,
   findTarget,
   pluginFitsChip,
@@ -12,43 +15,48 @@ import {
 } from "./commands-inputs-build.mjs";
 import {
   PLUGIN,
-  buildWheel,
   checkoutToBuild,
   choosePlugin,
   copyProject,
   extensionParts,
   fetchSubmodules,
-  findBuildMachine,
   gitRefIn,
   gitSource,
   hasHeader,
-  importProblem,
-  inspectInstall,
   installCached,
-  installWheel,
-  isInstalledByOthers,
   missingForExtensions,
   pipDownload,
   planCached,
   platformParts,
   releaseSource,
-  remainingMs,
   scmVersion,
+  stopsBeforeKey
+} from "./compile+compile-sources.mjs";
+import {
+  buildWheel,
+  findBuildMachine,
+  importProblem,
+  inspectInstall,
+  installWheel,
+  isInstalledByOthers,
+  remainingMs,
   scratchFolder,
-  stopsBeforeKey,
   withBuildCann,
   withBuildContext,
   withJobLimit
-} from "./compile.mjs";
+} from "./compile+compile-limit+compile-wheels.mjs";
 import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";
 import {
+  askedInPlaceOf,
+  exactVersionIn,
   guardedVersions,
   openInstaller,
   repairTriton,
   undeclaredLimits,
-  verifyTorch
+  verifyTorch,
+  withSpecifier
 } from "./pip+torch.mjs";
 import {
   failIfMissing,
@@ -63,7 +71,8 @@ import {
   readRequirements
 } from "./python+python-project-files.mjs";
 import {
-  parseRequirements
+  parseRequirements,
+  versionFits
 } from "./python-requirement.mjs";
 import {
   tablesWith
@@ -100,11 +109,26 @@ function requirementsOf({ installer }, name) {
   const lines = installed ? declaredRequirements(installed) : [];
   return parseRequirements(lines.filter((line) => !/;.*\bextra\s*==/.test(line)));
 }
+async function overruling({ job, installer }, requirement, isNew) {
+  const { name, specifier } = requirement;
+  const pinned = exactVersionIn((await installer.pins()).find((pin) => pin.name === name)?.specifier ?? "");
+  if (pinned !== void 0) return versionFits(pinned, specifier) ? void 0 : pinned;
+  if (isNew) return void 0;
+  const [present, plugin] = [name, "vllm-ascend"].map((each) => installer.packages().get(each)?.version);
+  if (!present || !plugin || versionFits(present, specifier)) return void 0;
+  const isFrameworks = pinsBesidePlugin(tablesWith(), plugin, name).some((pin) => exactVersionIn(pin) === present);
+  return isFrameworks || await askedInPlaceOf(job, installer, requirement) ? present : void 0;
+}
 async function installRequirements(context, requirements, isNew) {
   const { installer } = context;
   const packages = installer.packages();
   const isOurs = ({ name }) => !/^triton(-ascend)?$/.test(name) && !(name in guardedVersions(packages));
-  const wanted = [...requirements.filter(isOurs), ...undeclaredLimits(packages, ["vllm"])];
+  const wanted = [];
+  for (const item of [...requirements.filter(isOurs), ...undeclaredLimits(packages, ["vllm"])]) {
+    const version = await overruling(context, item, isNew);
+    if (version && !item.marker) context.job.info(`This job's ${item.name} ${version} replaces ${item.text}.`);
+    wanted.push(version ? withSpecifier(item, `==${version}`) : item);
+  }
   if (wanted.every((item) => item.marker && !isNew || isSatisfied(item, packages))) return;
   await withJobLimit(
     context,

@@ -1294,6 +1294,7 @@ var PACKAGE_CAUSES = {
   "install-incomplete": transient("runner", "The installer reported success, but files of a package are missing."),
   "installer-missing": permanent("runner", "Neither pip nor uv is there to install with."),
   "model-download-failed": transient("environment", "The model is in no cache, and its hub is out of reach."),
+  "npu-patches-failed": permanent("environment", "verl could not put its NPU operators into this transformers."),
   "package-missing": permanent("environment", "A package that the job imports is not in the Python that ran."),
   "package-version-mismatch": permanent("environment", "One package needs another release of a second."),
   "pip-replaced-torch": permanent("environment", "A later install replaced torch, or a package that has to match it."),

@@ -75,7 +75,9 @@ async function install(request) {
       `ColossalAI changed transformers from ${was} to ${now}, which may break the vLLM beside it. Give each a venv of its own.`
     );
   }
-  const check = () => job.phase("Import ColossalAI", () => requireImports(job, installer.python, "ColossalAI's Booster", BOOSTER));
+  const check = async () => {
+    await job.phase("Import ColossalAI", () => requireImports(job, installer.python, "ColossalAI's Booster", BOOSTER));
+  };
   await (request.deferCheck ? request.deferCheck(check) : check());
   return { version: installer.packages().get("colossalai")?.version ?? "" };
 }

@@ -16,11 +16,20 @@ import {
   visibleFromZero
 } from "./unbash.mjs";
 import "./train-witness-witness.mjs";
+import {
+  allowedWarning
+} from "./train-kernels+train-witness.mjs";
 import "./train-nodes.mjs";
 import {
   sharedMemoryFix
 } from "./stack-container-options.mjs";
 import "./npu.mjs";
+import {
+  frameworkPins
+} from "./stack-framework-pins.mjs";
+import {
+  isInstalledByOthers
+} from "./compile+compile-limit+compile-wheels.mjs";
 import {
   requireImports
 } from "./python-imports.mjs";
@@ -33,7 +42,9 @@ import {
 } from "./train-model.mjs";
 import "./system-ports.mjs";
 import "./npu-visible-devices.mjs";
-import "./pip+torch.mjs";
+import {
+  repairTriton
+} from "./pip+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";
@@ -50,10 +61,9 @@ import {
   parseRequirements,
   versionFits
 } from "./python-requirement.mjs";
+import "./stack-tables.mjs";
 import {
-  nearestRow
-} from "./stack-tables.mjs";
-import {
+  compareWheels,
   parseSourceRequest,
   parseWheelVersion
 } from "./renovatebot-pep440.mjs";
@@ -646,6 +656,46 @@ async function planVerl(request) {
 import { join as join5 } from "node:path";
 import { pathToFileURL } from "node:url";
 
+// src/frameworks/verl/npu-patches.ts
+import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
+var PATCH_PROBE = "frameworks/verl/try_npu_patches.py";
+var FIX = "Use the transformers that this verl pins, which setup-framework installs unless the job asks for another.";
+var ALL_FAILED = /Failed to apply NPU patches: .*/;
+var SOME_FAILED = /Failed to apply (?:(?!NPU )\w+ patches: .*|patches for \d+ model\(s\))/;
+function patchWarning(transformers, errors) {
+  const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+  return `verl cannot apply its NPU patches to transformers ${transformers}, and would train without them: ${errors[0]}${more}. ${FIX}`;
+}
+function watchingPatches(request, plan) {
+  return {
+    ...plan,
+    run(session) {
+      async function launch(child) {
+        const lines = [];
+        const onLine = (line) => {
+          if (ALL_FAILED.test(line) || SOME_FAILED.test(line)) lines.push(stripVTControlCharacters2(line));
+          child.onLine?.(line);
+        };
+        await session.launch({ ...child, onLine });
+        requirePatches(request, lines);
+      }
+      return plan.run({ ...session, launch });
+    }
+  };
+}
+function requirePatches({ job, allow }, lines) {
+  const firstOf = (form) => lines.map((line) => form.exec(line)?.[0]).find(Boolean);
+  const [all, some] = [firstOf(ALL_FAILED), firstOf(SOME_FAILED)];
+  if (some) job.warning(`verl trained without some of its NPU patches. It logged: ${some}. ${FIX}`);
+  if (all === void 0) return;
+  const failure = new Failure(`verl trained without its NPU patches. It logged: ${all}.`, {
+    cause: "npu-patches-failed",
+    fix: `${FIX} To train without the patches, add npu-patches-failed to allow.`
+  });
+  if (!allow.includes("npu-patches-failed")) throw failure;
+  job.warning(allowedWarning(failure));
+}
+
 // src/frameworks/verl/requirements.ts
 var RELEASES = [
   {
@@ -674,15 +724,23 @@ function unlisted(version) {
   if (!isAtLeast(version, "0.5")) return ["setuptools<81"];
   return isAtLeast(version, "0.7") ? ["cachetools", "fastapi", "uvicorn"] : [];
 }
-function transformersFor(version, listed, documented, packages) {
-  const usable = isAtLeast(version, "0.9") ? ">=5.5.3" : isAtLeast(version, "0.8") ? ">=4.57" : ">=4.52.4,<5";
-  const range = [usable, listed].filter(Boolean).join(",");
-  const present = packages.get("transformers")?.version;
-  if (versionFits(present, range)) return `transformers==${present}`;
-  const [, pinned] = /^[=>]=([\d.]+)$/.exec(documented ?? "") ?? [];
-  return versionFits(pinned, range) ? `transformers==${pinned}` : `transformers${range}`;
+function usableTransformers(version) {
+  if (isAtLeast(version, "0.9")) return ">=5.5.3";
+  if (isAtLeast(version, "0.8")) return ">=5.2";
+  return isAtLeast(version, "0.7") ? ">=4.57,<5" : ">=4.52.4,<5";
 }
-function reconcile(listed, version, documentedTransformers, packages) {
+function transformersFor(version, listed, choice, packages) {
+  const { pin = "", keepsInstalled } = choice;
+  const range = [usableTransformers(version), listed].filter(Boolean).join(",");
+  const present = packages.get("transformers")?.version;
+  const [, pinned] = /^[=>]=([\d.]+)$/.exec(pin) ?? [];
+  const isPinUsable = versionFits(pinned, range);
+  if (versionFits(present, range) && (keepsInstalled || !isPinUsable || versionFits(present, pin)))
+    return `transformers==${present}`;
+  if (isPinUsable) return `transformers==${pinned}`;
+  return `transformers${listed.startsWith("==") ? listed : range}`;
+}
+function reconcile(listed, version, choice, packages) {
   const released = npuRequirements(version);
   const settled = listed.flatMap((requirement) => {
     const { name, location } = requirement;
@@ -693,7 +751,7 @@ function reconcile(listed, version, documentedTransformers, packages) {
     return packages.has(name) ? [] : [release];
   });
   const transformers = listed.find(({ name }) => name === "transformers")?.specifier ?? "";
-  const added = [transformersFor(version, transformers, documentedTransformers, packages), ...unlisted(version)];
+  const added = [transformersFor(version, transformers, choice, packages), ...unlisted(version)];
   return [...settled, ...parseRequirements(added)];
 }
 
@@ -728,33 +786,56 @@ async function installItself({ installer, sourceDir }, version) {
   }
 }
 function listsOf(request) {
-  const { tables, sourceDir } = request;
+  const { installer, stack, tables, sourceDir } = request;
   const version = targetVersion(request);
   requireSupported(version);
   const ownList = sourceDir === void 0 ? [] : readRequirements(join5(sourceDir, "requirements-npu.txt"));
   const listed = ownList.length > 0 ? ownList : npuRequirements(version);
-  return { version, listed, documented: nearestRow(tables.verl, version)?.pins?.transformers };
+  const { pins, areBinding, fitPlugin } = frameworkPins(tables, stack, version);
+  const [vllm, verl2] = ["vllm", "verl"].map((name) => installer.packages().get(name)?.version);
+  const isImage = vllm === void 0 || isInstalledByOthers(request, "vllm", vllm);
+  const hasThisVerl = verl2 !== void 0 && parseWheelVersion(verl2) === parseWheelVersion(version);
+  const keepsInstalled = !fitPlugin || isImage && (hasThisVerl || !areBinding);
+  const triton = keepsInstalled || !areBinding ? void 0 : pins["triton-ascend"];
+  return { version, listed, transformers: { pin: pins.transformers, keepsInstalled }, triton };
+}
+function newerTriton({ installer }, pin) {
+  const present = installer.packages().get("triton-ascend")?.version;
+  return present && pin && compareWheels(present, pin.replace(/^=+/, "")) < 0 ? [`triton-ascend${pin}`] : [];
+}
+async function installTriton({ job, installer }, requirements) {
+  if (requirements.length === 0) return;
+  try {
+    if (await installer.install(requirements)) await repairTriton(job, installer, {});
+  } catch (error) {
+    if (!(error instanceof Failure) || !/^(wheel-not-found|index-)/.test(error.details.cause ?? "")) throw error;
+    const present = installer.packages().get("triton-ascend")?.version;
+    job.warning(`${error.message} verl pins it, but ${present} stays. ${error.details.fix}`);
+  }
 }
 function verlRequirements(request) {
   const { installer, stack, sourceDir } = request;
-  const { version, listed, documented } = listsOf(request);
+  const { version, listed, transformers, triton } = listsOf(request);
+  const wanted = reconcile(listed, version, transformers, installer.packages());
   return {
-    withDependencies: listRequirements(installer, stack, reconcile(listed, version, documented, installer.packages())),
+    withDependencies: [...listRequirements(installer, stack, wanted), ...newerTriton(request, triton)],
     withoutDependencies: sourceDir === void 0 ? [`verl==${version}`] : []
   };
 }
 async function installVerl(request) {
   const { job, installer, stack, sourceDir } = request;
-  const { version, listed, documented } = listsOf(request);
+  const { version, listed, transformers, triton } = listsOf(request);
   const isThere = isInPlace(request, version);
   const install = (requirements) => {
     const packages = installer.packages();
-    const wanted = reconcile(requirements, version, documented, packages);
+    const wanted = reconcile(requirements, version, transformers, packages);
     const keepsVersions = isThere && sourceDir === void 0;
-    const due = wanted.filter(({ name }) => !(keepsVersions && packages.has(name)));
+    const stays = (name) => name !== "transformers" || transformers.keepsInstalled && versionFits(packages.get(name)?.version, usableTransformers(version));
+    const due = wanted.filter(({ name }) => !(keepsVersions && packages.has(name) && stays(name)));
     return installRequirements(installer, stack, due);
   };
   await job.phase(`Install verl ${version}`, async () => {
+    await installTriton(request, newerTriton(request, triton));
     await install(listed);
     if (!isThere) await installItself(request, version);
     const verl2 = installer.packages().get("verl");
@@ -764,7 +845,11 @@ async function installVerl(request) {
     await install([...listed, ...declared]);
   });
   const modules = ["verl.trainer.main_ppo", "verl.utils.dataset.rl_dataset"];
-  await job.phase("Import verl", () => requireImports(job, installer.python, "verl's trainer", modules));
+  const patchErrors = await job.phase(
+    "Import verl",
+    () => requireImports(job, installer.python, "verl's trainer", modules, PATCH_PROBE)
+  );
+  if (patchErrors.length > 0) job.warning(patchWarning(installer.packages().get("transformers")?.version, patchErrors));
   return { version: installer.packages().get("verl")?.version ?? version };
 }
 
@@ -778,7 +863,7 @@ var verl = {
   checkMachine: (version, deviceCount, { overrides = "" }) => requireSharedMemory(version, readLaunchScript(overrides, process.env).overrides, deviceCount),
   requirements: verlRequirements,
   install: installVerl,
-  plan: planVerl
+  plan: async (request) => watchingPatches(request, await planVerl(request))
 };
 export {
   verl

@@ -366,10 +366,42 @@ function finishVenv(folder) {
   rmSync(join2(folder, NEW_VENV), { force: true });
 }
 
-// src/pip/settings.ts
+// src/pip/asked-versions.ts
 import { existsSync } from "node:fs";
-import { homedir as homedir2 } from "node:os";
 import { join as join3 } from "node:path";
+function notesFile(job) {
+  return join3(job.folder, "asked-versions.json");
+}
+function noteAskedVersions(job, { prefix }, asked) {
+  if (asked.length === 0) return;
+  const noted = readJsonIfPresent(notesFile(job)) ?? {};
+  const joined2 = ({ name }) => [...new Set(asked.flatMap((other) => other.name === name && other.specifier || []))].join(",");
+  noted[prefix] = { ...noted[prefix], ...Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)])) };
+  writeAtomically(notesFile(job), JSON.stringify(noted));
+}
+async function askedInPlaceOf(job, installer, pin) {
+  const held = (await installer.pins()).find(({ name }) => name === pin.name);
+  if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
+  const installed = installer.packages().get(pin.name);
+  if (installed === void 0) return void 0;
+  const noted = readJsonIfPresent(notesFile(job))?.[installer.python.prefix]?.[pin.name];
+  const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
+  const origin = installedFrom(installed);
+  const isOwnBuild = origin !== void 0 && (!origin.startsWith("file:") || existsSync(new URL(origin)));
+  return isNoted || isOwnBuild ? `==${installed.version}` : void 0;
+}
+function exactVersionIn(specifier) {
+  return /(?:^|,)===?([^,*]+)(?:,|$)/.exec(specifier)?.[1];
+}
+function replaces(asked, pinned) {
+  const pinnedVersion = exactVersionIn(pinned);
+  return exactVersionIn(asked) !== void 0 || pinnedVersion !== void 0 && !versionFits(pinnedVersion, asked);
+}
+
+// src/pip/settings.ts
+import { existsSync as existsSync2 } from "node:fs";
+import { homedir as homedir2 } from "node:os";
+import { join as join4 } from "node:path";
 var ALIASES = { "default-timeout": "timeout", "pypi-url": "index-url" };
 function readPipSettings(prefix, env) {
   const files = configFiles(prefix, env).map((file) => parseIni(readTextIfPresent(file) ?? ""));
@@ -389,14 +421,14 @@ function configFiles(prefix, env) {
   const named2 = env.PIP_CONFIG_FILE;
   if (named2 === "/dev/null") return [];
   const home = env.HOME ?? homedir2();
-  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join3(folder, "pip/pip.conf"));
-  const user = [join3(home, ".pip/pip.conf"), join3(env.XDG_CONFIG_HOME || join3(home, ".config"), "pip/pip.conf")];
-  const replacesUser = named2 !== void 0 && existsSync(named2);
+  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join4(folder, "pip/pip.conf"));
+  const user = [join4(home, ".pip/pip.conf"), join4(env.XDG_CONFIG_HOME || join4(home, ".config"), "pip/pip.conf")];
+  const replacesUser = named2 !== void 0 && existsSync2(named2);
   return [
     ...system,
     "/etc/pip.conf",
     ...replacesUser ? [] : user,
-    join3(prefix, "pip.conf"),
+    join4(prefix, "pip.conf"),
     ...named2 ? [named2] : []
   ];
 }
@@ -453,21 +485,21 @@ function projectPage(index, project) {
 }
 
 // src/pip/find-pip.ts
-import { join as join4 } from "node:path";
+import { join as join5 } from "node:path";
 var DISTRIBUTION_WHEELS = ["/usr/share/python-wheels", "/usr/share/python3-wheels"];
 function pipArguments(python) {
   if (installedPackages(python).has("pip")) return ["-m", "pip"];
   const wheel = bundledPipWheel(python);
-  if (wheel !== void 0) return [join4(wheel, "pip")];
-  const runner = [join4(python.stdlib, "site-packages"), join4(python.basePrefix, "lib/python3/dist-packages")].map((folder) => join4(folder, "pip/__pip-runner__.py")).find(isFile);
+  if (wheel !== void 0) return [join5(wheel, "pip")];
+  const runner = [join5(python.stdlib, "site-packages"), join5(python.basePrefix, "lib/python3/dist-packages")].map((folder) => join5(folder, "pip/__pip-runner__.py")).find(isFile);
   return runner === void 0 ? void 0 : [runner];
 }
 function bundledPipWheel({ stdlib, basePrefix }) {
-  return [join4(stdlib, "ensurepip/_bundled"), ...basePrefix === "/usr" ? DISTRIBUTION_WHEELS : []].flatMap((folder) => listFolder(folder).map((name) => join4(folder, name))).find((file) => /\/pip-[^/]+\.whl$/.test(file));
+  return [join5(stdlib, "ensurepip/_bundled"), ...basePrefix === "/usr" ? DISTRIBUTION_WHEELS : []].flatMap((folder) => listFolder(folder).map((name) => join5(folder, name))).find((file) => /\/pip-[^/]+\.whl$/.test(file));
 }
 
 // src/pip/sources.ts
-import { existsSync as existsSync2 } from "node:fs";
+import { existsSync as existsSync3 } from "node:fs";
 import { resolve as resolve2 } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 var NONE = "none";
@@ -490,7 +522,7 @@ function namedIndex(sources, pip) {
 }
 function allLinks(sources, pip) {
   const links = [...listSetting(pip, "find-links"), ...words(process.env.UV_FIND_LINKS, ","), ...sources.links];
-  const isThere = (link) => link.startsWith("file:") ? existsSync2(fileURLToPath(link)) : isUrl(link) || existsSync2(link);
+  const isThere = (link) => link.startsWith("file:") ? existsSync3(fileURLToPath(link)) : isUrl(link) || existsSync3(link);
   return [...new Set(links.filter(isThere).map(asListItem))];
 }
 function allExtraIndexes(sources, pip) {
@@ -626,7 +658,7 @@ async function askPipIndex({ job, python, pip, sources }, name, env = {}) {
 }
 
 // src/pip/quirks.ts
-import { dirname, join as join5 } from "node:path";
+import { dirname, join as join6 } from "node:path";
 var STACK_PACKAGES = [
   ...["torch", "torch-npu", "torchvision", "torchaudio"],
   ...["triton", "triton-ascend", "vllm", "vllm-ascend", "apex"]
@@ -652,7 +684,7 @@ var UNDECLARED_LIMITS = {
   // It imports any `kernels` that is there, such as the one that a later transformers left behind.
   transformers: (installed) => declaredRequirements(installed).flatMap((line) => /^kernels\b(?!-)[^;]*/.exec(line) ?? []),
   vllm({ version, metadataFolder }) {
-    const ovis = readTextIfPresent(join5(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
+    const ovis = readTextIfPresent(join6(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
     if (ovis?.includes('AutoConfig.register("aimv2",')) return ["transformers<4.54"];
     return versionFits(version, ">=0.2,<0.11.1") ? ["transformers<5"] : [];
   }
@@ -733,7 +765,7 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
 
 // src/python/activation.ts
 import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync2 } from "node:fs";
-import { dirname as dirname2, join as join6 } from "node:path";
+import { dirname as dirname2, join as join7 } from "node:path";
 async function enterEnvironment(job, plan) {
   await entryAt(dirname2(plan.python.basePrefix))?.use(job);
   const python = await createEnvironment(job, plan);
@@ -755,7 +787,7 @@ async function createEnvironment(job, { python, newVenv }) {
   ifPossible(() => beginVenv(folder));
   const args = ["-I", "-m", "venv", "--without-pip", ...seesBasePackages ? ["--system-site-packages"] : [], folder];
   const { stderr } = await probe(python.executable, args, { timeoutMs: 2 * MINUTE });
-  const created = await describeInterpreter(job, join6(folder, "bin/python"));
+  const created = await describeInterpreter(job, join7(folder, "bin/python"));
   if (created === void 0) {
     throw new Failure(`${python.executable} could not create a venv at ${folder}.`, {
       cause: "venv-not-created",
@@ -771,11 +803,11 @@ function isFirstOnPath({ executable }) {
   return first !== void 0 && dirname2(first) === dirname2(executable) && realpathSync(first) === realpathSync(executable);
 }
 function writeLaunchers(job, { executable }) {
-  const folder = join6(job.folder, "python-launchers");
+  const folder = join7(job.folder, "python-launchers");
   rmSync2(folder, { recursive: true, force: true });
   mkdirSync2(folder);
-  for (const name of ["python", "python3"]) writeLauncher(join6(folder, name), [executable]);
-  for (const name of ["pip", "pip3"]) writeLauncher(join6(folder, name), [executable, "-m", "pip"]);
+  for (const name of ["python", "python3"]) writeLauncher(join7(folder, name), [executable]);
+  for (const name of ["pip", "pip3"]) writeLauncher(join7(folder, name), [executable, "-m", "pip"]);
   return folder;
 }
 
@@ -803,7 +835,7 @@ function cudaBans(packages) {
 
 // src/pip/guard.ts
 import { rmSync as rmSync3 } from "node:fs";
-import { basename as basename2, join as join7 } from "node:path";
+import { basename as basename2, join as join8 } from "node:path";
 var GUARDED = ["torch", "torch-npu", "torchvision", "torchaudio"];
 var CONSTRAINTS_NAME = "ascend-ci-guard.txt";
 var PINS_NAME = "ascend-ci-pins.txt";
@@ -845,7 +877,7 @@ function exportGuard(job, python, pip, origins) {
   const packages = installedPackages(python);
   const links = origins.links ?? readGuardState(job, python)?.links ?? [];
   const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
-  const file = join7(job.folder, CONSTRAINTS_NAME);
+  const file = join8(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
   const state = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
@@ -860,7 +892,7 @@ function exportGuard(job, python, pip, origins) {
   return file;
 }
 function liftGuard(job) {
-  const file = join7(job.folder, CONSTRAINTS_NAME);
+  const file = join8(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, "");
   rmSync3(stateFile(job), { force: true });
 }
@@ -872,10 +904,10 @@ function readGuardState(job, python) {
   return state?.format === 1 && state.prefix === python.prefix ? state : void 0;
 }
 function stateFile(job) {
-  return join7(job.folder, "guard.json");
+  return join8(job.folder, "guard.json");
 }
 function vllmFile(job) {
-  return join7(job.folder, "vllm.json");
+  return join8(job.folder, "vllm.json");
 }
 
 // src/pip/releases.ts
@@ -903,7 +935,7 @@ function findNightly(releases, { what, details, competes = () => true }) {
 }
 
 // src/pip/pins.ts
-import { join as join8 } from "node:path";
+import { join as join9 } from "node:path";
 function readConstraints(file, target) {
   return linesOf(file, target).filter(({ specifier }) => specifier !== "");
 }
@@ -961,21 +993,27 @@ async function resolveVersion(job, name, version, list2) {
 async function readPins(job, file, python, list2) {
   const pins = [];
   for (const [name, version] of legVersions(job))
-    pins.push({ name, specifier: await resolveVersion(job, name, version, list2), isLegs: true });
+    pins.push({ name, specifier: await resolveVersion(job, name, version, list2), outranks: true });
   for (const { name, specifier, location } of linesOf(file, targetOf(python)))
     if (location && !specifier) job.warning(`constraints gives ${name} an address and no version, so it is not held.`);
   const taken = [...STACK_PACKAGES, ...pins.map(({ name }) => name)];
   const lines = readConstraints(file, targetOf(python)).filter(({ name }) => !taken.includes(name));
-  return [...pins, ...lines.map(({ name, specifier }) => ({ name, specifier, isLegs: false }))];
+  return [...pins, ...lines.map(({ name, specifier }) => ({ name, specifier, outranks: false }))];
 }
-function withLegPins(job, pins, requirements) {
+function withOutrankingPins(job, pins, requirements) {
   return requirements.map((text) => {
-    const { name, specifier, extras, marker, location } = parseRequirement(text) ?? {};
-    const pin = pins.find((other) => other.isLegs && other.name === name);
-    if (pin === void 0 || location !== void 0 || specifier === pin.specifier) return text;
-    if (specifier) job.info(`The leg's ${name}${pin.specifier} replaces ${name}${specifier}.`);
-    return `${name}${extras?.length ? `[${extras}]` : ""}${pin.specifier}${marker ? ` ; ${marker}` : ""}`;
+    const requirement = parseRequirement(text);
+    const pin = pins.find(({ name: name2, outranks }) => outranks && name2 === requirement?.name);
+    if (!requirement || !pin || requirement.location || requirement.specifier === pin.specifier) return text;
+    const { name, specifier } = requirement;
+    if (specifier) job.info(`This job's ${name}${pin.specifier} replaces ${name}${specifier}.`);
+    return withSpecifier(requirement, pin.specifier).text;
   });
+}
+function withSpecifier(requirement, specifier) {
+  const { name, extras, marker } = requirement;
+  const text = `${name}${extras.length > 0 ? `[${extras}]` : ""}${specifier}${marker ? ` ; ${marker}` : ""}`;
+  return { ...requirement, specifier, text };
 }
 function unmetPins(pins, packages) {
   return pins.flatMap(({ name, specifier }) => {
@@ -985,7 +1023,7 @@ function unmetPins(pins, packages) {
   });
 }
 function exportPins(job, pip, pins) {
-  const file = join8(job.folder, PINS_NAME);
+  const file = join9(job.folder, PINS_NAME);
   if (pins.length === 0 && !isFile(file)) return;
   const lines = pins.map(({ name, specifier }) => name + specifier);
   writeAtomically(file, ["# The leg's packages, and the constraints input.", ...lines, ""].join("\n"));
@@ -994,7 +1032,7 @@ function exportPins(job, pip, pins) {
 
 // src/pip/drift.ts
 import { statSync } from "node:fs";
-import { dirname as dirname3, join as join9 } from "node:path";
+import { dirname as dirname3, join as join10 } from "node:path";
 function checkDrift(job, python) {
   requireSameTorch(job, python);
   for (const { message, fix } of findOverwrites(job, python)) job.warning(`${message} ${fix}`);
@@ -1054,7 +1092,7 @@ function findOverwrites(job, python) {
   return found;
 }
 function ownsTritonFiles({ metadataFolder }) {
-  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join9(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync(path2, { throwIfNoEntry: false })?.size === size);
+  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join10(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync(path2, { throwIfNoEntry: false })?.size === size);
 }
 function describeChanges(before, now, names = GUARDED) {
   return names.filter((name) => before[name] !== void 0 && before[name] !== now[name]).map((name) => `${name} was ${before[name]} and is now ${now[name] ?? "gone"}`);
@@ -1154,7 +1192,7 @@ function assertVersion(name, specifier, packages) {
 // src/pip/uv.ts
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync as mkdirSync3, readFileSync, renameSync, rmSync as rmSync4 } from "node:fs";
-import { join as join10 } from "node:path";
+import { join as join11 } from "node:path";
 import { pathToFileURL as pathToFileURL2 } from "node:url";
 var USABLE = ">=0.5.0";
 var TESTED_SERIES = "0.13";
@@ -1168,14 +1206,14 @@ async function findOrDownloadUv(search) {
   const waiting = { subject: "the download of uv", timeoutMs: 2 * DOWNLOAD_TIMEOUT };
   const { folder } = await entry.ensure(search.job, waiting, async (target, locks) => {
     const problem = await download(search, target, locks);
-    const version = await usableVersion(join10(target, "bin/uv"));
+    const version = await usableVersion(join11(target, "bin/uv"));
     if (version !== void 0) return { version };
     throw new Failure(`uv is not on PATH and could not be fetched: ${problem ?? "it does not run on this machine"}.`, {
       cause: "installer-missing",
       fix: "Put uv on PATH, check index-url, or use installer: pip."
     });
   });
-  return join10(folder, "bin/uv");
+  return join11(folder, "bin/uv");
 }
 async function usableVersion(program) {
   const version = /^uv (\d+\.\d+\.\d+)/.exec((await probe(program, ["--version"])).stdout)?.[1];
@@ -1212,7 +1250,7 @@ async function downloadWithoutPip(search, target) {
     return wheel?.name === "uv" && runsHere && meets(wheel.version, WANTED) ? [{ url, ...wheel }] : [];
   }).sort((a, b) => compareWheels(b.version, a.version));
   if (newest === void 0) return page?.problem ?? "there is no pip to fetch it with, and no named index that has it";
-  const file = join10(target, "uv.whl");
+  const file = join11(target, "uv.whl");
   const [saved] = await fetchPages(job, python, pip, {
     pages: [newest.url],
     seconds: DOWNLOAD_TIMEOUT / 1e3,
@@ -1226,22 +1264,22 @@ async function downloadWithoutPip(search, target) {
   if (!(await probe(python.executable, ["-I", "-m", "zipfile", "-e", file, target])).ok)
     return "the file is not a wheel";
   rmSync4(file);
-  mkdirSync3(join10(target, "bin"));
-  renameSync(join10(target, `uv-${newest.version}.data/scripts/uv`), join10(target, "bin/uv"));
-  chmodSync(join10(target, "bin/uv"), 493);
+  mkdirSync3(join11(target, "bin"));
+  renameSync(join11(target, `uv-${newest.version}.data/scripts/uv`), join11(target, "bin/uv"));
+  chmodSync(join11(target, "bin/uv"), 493);
   return void 0;
 }
 function localWheels({ sources, pip }) {
-  return allLinks(sources, pip).filter((link) => !isUrl(link)).flatMap((folder) => listFolder(folder).map((name) => pathToFileURL2(join10(folder, name)).href));
+  return allLinks(sources, pip).filter((link) => !isUrl(link)).flatMap((folder) => listFolder(folder).map((name) => pathToFileURL2(join11(folder, name)).href));
 }
 
 // src/pip/tools.ts
-import { join as join11 } from "node:path";
+import { join as join12 } from "node:path";
 var INSTALLERS = ["auto", "uv", "pip"];
 async function chooseTool(wanted, search) {
   const { job, python, pip, store } = search;
   const seesBase = /^include-system-site-packages\s*=\s*true/m.test(
-    readTextIfPresent(join11(python.prefix, "pyvenv.cfg")) ?? ""
+    readTextIfPresent(join12(python.prefix, "pyvenv.cfg")) ?? ""
   );
   const fallBack = pipTool(python, pip);
   if (fallBack && (wanted === "pip" || wanted === "auto" && seesBase)) {
@@ -1351,7 +1389,7 @@ async function uvCache(job, store) {
   } catch (error) {
     if (!(error instanceof Failure) || job.signal.aborted) throw error;
     job.info(`${error.message} Wheels are cached for this job only.`);
-    return join11(job.folder, "uv-cache");
+    return join12(job.folder, "uv-cache");
   }
 }
 function noPip({ executable }, aboutUv) {
@@ -1413,7 +1451,7 @@ var InstallSetup = class {
 };
 
 // src/pip/reuse-earlier-jobs.ts
-import { join as join12 } from "node:path";
+import { join as join13 } from "node:path";
 async function reuseEarlierJobs({
   job,
   python,
@@ -1424,7 +1462,7 @@ async function reuseEarlierJobs({
 }) {
   if (!tool?.removeFromCache) return;
   const added = [...installedPackages(python)].filter(
-    ([name, { metadataFolder }]) => metadataFolder !== before.get(name)?.metadataFolder && readTextIfPresent(join12(metadataFolder, "INSTALLER"))?.trim() === "uv"
+    ([name, { metadataFolder }]) => metadataFolder !== before.get(name)?.metadataFolder && readTextIfPresent(join13(metadataFolder, "INSTALLER"))?.trim() === "uv"
   );
   if (added.length === 0) return;
   const edited = await restoreByteCode(
@@ -1447,8 +1485,8 @@ async function reuseEarlierJobs({
 }
 
 // src/pip/rollback.ts
-import { appendFileSync, constants as constants2, existsSync as existsSync3, rmdirSync, rmSync as rmSync5, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname4, join as join13 } from "node:path";
+import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync5, writeFileSync as writeFileSync2 } from "node:fs";
+import { dirname as dirname4, join as join14 } from "node:path";
 var LOCK_NAME = ".ascend-ci.lock";
 function withJournal(job, python, work) {
   const site = writableSite(python);
@@ -1473,12 +1511,12 @@ function withJournal(job, python, work) {
 }
 async function rollBack(job, python) {
   const site = writableSite(python);
-  if (site === void 0 || !(isFile(join13(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
+  if (site === void 0 || !(isFile(join14(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
   return withSiteLock(job, site, async () => keepOnlyLosses(site, removeUnfinished(job, python, site)));
 }
 function forgetLosses(python) {
   const site = writableSite(python);
-  if (site !== void 0) rmSync5(join13(site, JOURNAL_NAME), { force: true });
+  if (site !== void 0) rmSync5(join14(site, JOURNAL_NAME), { force: true });
 }
 function writableSite(python) {
   const site = sitePackagesOf(python);
@@ -1486,24 +1524,24 @@ function writableSite(python) {
 }
 async function withSiteLock(job, site, work) {
   const waiting = { subject: `the packages in ${site}`, timeoutMs: 120 * MINUTE };
-  const lock = await acquireLock(job, join13(site, LOCK_NAME), waiting).catch((error) => {
+  const lock = await acquireLock(job, join14(site, LOCK_NAME), waiting).catch((error) => {
     if (!(error instanceof Failure) || error.details.cause !== "lock-unavailable") throw error;
   });
   try {
     return await work(lock ? [lock] : []);
   } finally {
-    rmSync5(join13(site, LOCK_NAME), { force: true });
+    rmSync5(join14(site, LOCK_NAME), { force: true });
     lock?.release();
   }
 }
 function writeJournal(site, versions) {
-  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join13(site, entry))]));
+  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join14(site, entry))]));
   const journal = { format: 1, startedAt: Date.now(), entries, versions };
-  writeFileSync2(join13(site, JOURNAL_NAME), JSON.stringify(journal));
-  return join13(site, JOURNAL_NAME);
+  writeFileSync2(join14(site, JOURNAL_NAME), JSON.stringify(journal));
+  return join14(site, JOURNAL_NAME);
 }
 function keepOnlyLosses(site, lost) {
-  rmSync5(join13(site, JOURNAL_NAME), { force: true });
+  rmSync5(join14(site, JOURNAL_NAME), { force: true });
   if (Object.keys(lost).length > 0) ifPossible(() => writeJournal(site, lost));
   return lost;
 }
@@ -1520,19 +1558,19 @@ function removeUnfinished(job, python, site) {
     if (time === void 0) return wentDuringInstall(dirname4(path2));
     return journal !== void 0 && time >= journal.startedAt - SECOND && time <= journal.endedAt;
   };
-  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join13(site, entry)).some(wentDuringInstall)) : [];
+  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join14(site, entry)).some(wentDuringInstall)) : [];
   const unfinished = /* @__PURE__ */ new Set([...unfinishedEntries(site), ...halfRemoved]);
   const isStray = (entry) => journal && !(entry in journal.entries) && ![JOURNAL_NAME, LOCK_NAME].includes(entry) && journal.wrote(entry);
   const setAside = listFolder(site).filter((entry) => journal?.wrote(entry)).flatMap(
-    (entry) => listFolder(join13(site, entry)).flatMap((name) => name.startsWith("~") ? join13(entry, name) : [])
+    (entry) => listFolder(join14(site, entry)).flatMap((name) => name.startsWith("~") ? join14(entry, name) : [])
   );
   const strays = [...listFolder(site).filter(isStray), ...setAside];
   if (unfinished.size > 0)
     job.info(
       `Removing what an unfinished install left: ${[...unfinished].map((entry) => entry.replace(".dist-info", "")).join(", ")}.`
     );
-  for (const entry of unfinished) removeDistribution(join13(site, entry), python.prefix);
-  for (const entry of strays) rmSync5(join13(site, entry), { recursive: true, force: true });
+  for (const entry of unfinished) removeDistribution(join14(site, entry), python.prefix);
+  for (const entry of strays) rmSync5(join14(site, entry), { recursive: true, force: true });
   const present = installedPackages(python);
   return Object.fromEntries(Object.entries(journal?.versions ?? {}).filter(([name]) => !present.has(name)));
 }
@@ -1548,7 +1586,7 @@ function removeDistribution(metadataFolder, prefix) {
   }
   for (const folder of [...folders].sort().reverse()) {
     for (const name of listFolder(folder).filter((entry) => /^(?:__pycache__|\.tmp\w{6})$/.test(entry)))
-      rmSync5(join13(folder, name), { recursive: true, force: true });
+      rmSync5(join14(folder, name), { recursive: true, force: true });
     ifPossible(() => rmdirSync(folder));
   }
   rmSync5(metadataFolder, { recursive: true, force: true });
@@ -1556,8 +1594,8 @@ function removeDistribution(metadataFolder, prefix) {
 function requireWhole(site) {
   const journal = readJournal(site);
   for (const entry of metadataEntries(site).filter((name) => journal?.isChanged(name))) {
-    const record = join13(site, entry, "RECORD");
-    const [missing] = existsSync3(record) ? missingFiles(join13(site, entry)) : [record];
+    const record = join14(site, entry, "RECORD");
+    const [missing] = existsSync4(record) ? missingFiles(join14(site, entry)) : [record];
     if (missing === void 0) continue;
     throw new Failure(`The installer reported success, but ${missing} is missing or empty.`, {
       cause: "install-incomplete",
@@ -1568,7 +1606,7 @@ function requireWhole(site) {
 
 // src/pip/run-tool.ts
 import { rmSync as rmSync6 } from "node:fs";
-import { join as join14 } from "node:path";
+import { join as join15 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var UvTransferFailure = class extends Failure {
 };
@@ -1646,7 +1684,7 @@ async function withListFiles(job, work) {
   const files = [];
   try {
     return await work((lines) => {
-      const file = join14(job.folder, `requirements-${randomId()}.txt`);
+      const file = join15(job.folder, `requirements-${randomId()}.txt`);
       files.push(file);
       writeAtomically(file, `${lines.join("\n")}
 `, 384);
@@ -1711,6 +1749,11 @@ var Installer = class {
     this.#pins ??= choice2.ignoresPins ? Promise.resolve([]) : readPins(job, choice2.constraints, python, (name) => this.releases(name));
     return this.#pins;
   }
+  /** Makes this command's later installs keep a package to the specifier, whatever their requirements name. */
+  async hold(name, specifier) {
+    const others = (await this.pins()).filter((pin) => pin.name !== name);
+    this.#pins = Promise.resolve([...others, { name, specifier, outranks: true }]);
+  }
   /**
    * Installs requirements (`name==1.0`, `name[extra]`, a wheel's absolute path or URL) under the guard and the job's
    * pins, and asserts their versions. Returns false, having started nothing, if all were satisfied.
@@ -1719,7 +1762,7 @@ var Installer = class {
     const before = this.packages();
     const pins = await this.pins();
     const isPlain = options.dependencies !== false && !options.unguardedFrom;
-    const asked = [...withLegPins(this.job, pins, requirements), ...isPlain ? unmetPins(pins, before) : []];
+    const asked = [...withOutrankingPins(this.job, pins, requirements), ...isPlain ? unmetPins(pins, before) : []];
     const wanted = asked.map((text) => ({ text, parsed: parseRequirement(text) }));
     const due = wanted.filter(({ parsed }) => options.reinstall || !parsed || !isSatisfied(parsed, before));
     if (due.length === 0 && !options.editables?.length && !(options.always && wanted.length > 0)) return false;
@@ -1835,7 +1878,7 @@ var Installer = class {
     const nameOf = (text) => parseRequirement(text)?.name;
     const given = [...unpinned, ...targets.filter((text) => parseRequirement(text)?.location).map(nameOf)];
     const pins = (await this.pins()).filter(({ name }) => !given.includes(name));
-    const limits = options.constraints?.filter((text) => !pins.some(({ name, isLegs }) => isLegs && name === nameOf(text))) ?? [];
+    const limits = options.constraints?.filter((text) => !pins.some(({ name, outranks }) => outranks && name === nameOf(text))) ?? [];
     const guard = options.unguardedFrom ? [] : guardConstraints(before, true, [...given, ...pins.map(({ name }) => name)]);
     const constraints = [...guard, ...limits, ...pins.map(({ name, specifier }) => name + specifier)];
     const context = await this.setup.context(options.unguardedFrom);
@@ -2005,7 +2048,7 @@ function checkPlan(job, choice2, chosen2, plan, cann) {
 
 // src/pip/get-python.ts
 import { mkdirSync as mkdirSync4, rmSync as rmSync7, symlinkSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname5, join as join15 } from "node:path";
+import { dirname as dirname5, join as join16 } from "node:path";
 import { pathToFileURL as pathToFileURL4 } from "node:url";
 var TIMEOUT = 20 * MINUTE;
 var NOT_ON_MIRROR = /\b40[34]\b|No such file/;
@@ -2025,7 +2068,7 @@ async function getPython(job, choice2, minor) {
     waiting,
     (target, holding) => job.phase(`Get Python ${wanted}`, () => download2({ job, choice: choice2, wanted, folder: target, holding }))
   );
-  const python = await describeInterpreter(job, join15(folder, details.prefix, "bin/python3"));
+  const python = await describeInterpreter(job, join16(folder, details.prefix, "bin/python3"));
   if (python === void 0) {
     throw new Failure(`The store's Python ${wanted} in ${folder} no longer works.`, {
       cause: "python-not-found",
@@ -2051,10 +2094,10 @@ async function download2(work) {
   for (const { name, get } of ways) {
     try {
       const prefix = await get();
-      const python = await describeInterpreter(job, join15(folder, prefix, "bin/python3"));
+      const python = await describeInterpreter(job, join16(folder, prefix, "bin/python3"));
       if (!`${python?.version}.`.startsWith(`${wanted}.`))
         throw new Failure(`What it installed is no working Python ${wanted}.`, { fix: "" });
-      writeFileSync3(join15(folder, prefix, SHARED_PYTHON_MARKER), "");
+      writeFileSync3(join16(folder, prefix, SHARED_PYTHON_MARKER), "");
       return { prefix };
     } catch (error) {
       if (!(error instanceof Failure) || job.signal.aborted) throw error;
@@ -2085,7 +2128,7 @@ async function throughConda({ job, wanted, folder, holding }, program) {
     "--quiet",
     "--copy",
     "--prefix",
-    join15(folder, "conda"),
+    join16(folder, "conda"),
     "--override-channels",
     "--channel",
     "conda-forge",
@@ -2143,18 +2186,18 @@ async function throughUv({ job, choice: choice2, wanted, folder, holding }) {
   );
 }
 async function register(job, { prefix, version }, folder) {
-  const isCondas = prefix === join15(folder, "conda");
-  const source = isCondas ? join15(job.folder, "python-links") : prefix;
+  const isCondas = prefix === join16(folder, "conda");
+  const source = isCondas ? join16(job.folder, "python-links") : prefix;
   if (isCondas) {
     rmSync7(source, { recursive: true, force: true });
-    mkdirSync4(join15(source, "bin"), { recursive: true });
-    for (const name of ["python", "python3"]) symlinkSync(join15(prefix, "bin", name), join15(source, "bin", name));
+    mkdirSync4(join16(source, "bin"), { recursive: true });
+    for (const name of ["python", "python3"]) symlinkSync(join16(prefix, "bin", name), join16(source, "bin", name));
   }
   await registerTool(job, "Python", version, source);
 }
 
 // src/torch/given-wheels.ts
-import { dirname as dirname6, join as join16 } from "node:path";
+import { dirname as dirname6, join as join17 } from "node:path";
 var DEEPEST_FOLDER = 8;
 var MOST_FOLDERS = 500;
 async function openWheels(locations) {
@@ -2221,7 +2264,7 @@ function namedWheels(locations, platform) {
   });
 }
 function wheelsInFolders(folders, name, platform) {
-  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join16(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
+  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join17(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
 }
 function asWheels(locations) {
   return [...new Set(locations)].flatMap((location) => {
@@ -2694,7 +2737,7 @@ function chooseList(path2, lists, contentWith, wanted) {
 }
 
 // src/torch/version-file.ts
-import { dirname as dirname9, join as join17 } from "node:path";
+import { dirname as dirname9, join as join18 } from "node:path";
 var PAIR = ["torch-npu", "torch"];
 var EXTRAS = ["torchvision", "torchaudio", "triton-ascend"];
 var MOST_UNREAD = 10;
@@ -2708,7 +2751,7 @@ async function openVersionFile(written) {
     unread.push(message);
     return true;
   });
-  const beside = join17(dirname9(file.path), ".python-version");
+  const beside = join18(dirname9(file.path), ".python-version");
   const preferred = isFile(beside) ? (await openProjectFile(beside)).python : void 0;
   return { file, unread, python: { allowed: file.python, preferred } };
 }
@@ -3132,7 +3175,7 @@ function withIndexAdvice(failure, reached, lacksCpuIndex, work) {
 async function setUpStack(work, guard) {
   const { job, installer, chosen: chosen2, plan } = work;
   const packages = installer.packages();
-  const isFound = withLegPins(job, await installer.pins(), plan.requirements).map(parseRequirement).every((need) => need && isSatisfied(need, packages));
+  const isFound = withOutrankingPins(job, await installer.pins(), plan.requirements).map(parseRequirement).every((need) => need && isSatisfied(need, packages));
   const links = isFound ? void 0 : await job.phase("Install the torch stack", () => installStack(work));
   await installer.install([], { timeoutMs: work.timeoutMs });
   await installer.ensurePip();
@@ -3207,6 +3250,9 @@ export {
   findPython,
   planEnvironment,
   plannedPython,
+  noteAskedVersions,
+  askedInPlaceOf,
+  exactVersionIn,
   pipArguments,
   isUrl,
   STACK_PACKAGES,
@@ -3223,7 +3269,8 @@ export {
   noteUnfollowedConstraints,
   legVersions,
   resolveVersion,
-  withLegPins,
+  withOutrankingPins,
+  withSpecifier,
   unmetPins,
   checkDrift,
   requireSameTorch,

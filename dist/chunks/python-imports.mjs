@@ -5,7 +5,8 @@ import {
   unlessPassedBefore
 } from "./python-reuse.mjs";
 import {
-  describeEnding
+  describeEnding,
+  payloadPath
 } from "./core.mjs";
 import {
   Failure,
@@ -13,6 +14,7 @@ import {
 } from "./cann+system-store.mjs";
 
 // src/python/imports.ts
+import { readFileSync } from "node:fs";
 var PAYLOAD = "python/import_modules.py";
 async function checkImports(job, python, { timeoutMs = 10 * MINUTE, ...request }) {
   const controlsTorchNpu = request.hidesTorchNpu || request.modules.includes("torch_npu");
@@ -30,13 +32,14 @@ async function checkImports(job, python, { timeoutMs = 10 * MINUTE, ...request }
   const crash = outcome.ok && report && !report.failed ? void 0 : `Python ${describeEnding(outcome)}`;
   return { ...report, error: report?.error ?? crash, outcome };
 }
-async function requireImports(job, python, subject, modules) {
-  const check = { payload: PAYLOAD, request: modules };
-  await unlessPassedBefore(job, python, check, () => importOrFail(job, python, subject, modules));
+function requireImports(job, python, subject, modules, probePayload) {
+  const probe = probePayload && payloadPath(probePayload);
+  const check = { payload: PAYLOAD, request: [modules, probe && readFileSync(probe, "utf8")] };
+  return unlessPassedBefore(job, python, check, () => importOrFail(job, python, subject, { modules, probe }));
 }
-async function importOrFail(job, python, subject, modules) {
-  const { error, missing, outcome } = await checkImports(job, python, { modules, hidesTorchNpu: true });
-  if (error === void 0) return;
+async function importOrFail(job, python, subject, request) {
+  const { error, missing, findings, outcome } = await checkImports(job, python, { ...request, hidesTorchNpu: true });
+  if (error === void 0) return findings ?? [];
   const { tail, logFile } = outcome;
   if (missing) {
     const fix2 = "Install the package that has it in a step before this one.";

@@ -19,24 +19,26 @@ import {
   RAY_TRAINER_OUTPUTS,
   STEP_INPUTS,
   TRACE_NAME,
-  allowedWarning,
   commandLine,
+  describeMargin,
+  formatTrace,
+  frameworkInput,
+  inCluster,
+  refuseUnreadInputs
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
+import {
+  allowedWarning,
   counted,
   describeCoverage,
-  describeMargin,
   explainWrongKernel,
   findDifferingReplicas,
   findFault,
   findFinalFailures,
   findMissingProof,
   findWarnings,
-  formatTrace,
-  frameworkInput,
-  inCluster,
   kernelMetrics,
-  ranksAmong,
-  refuseUnreadInputs
-} from "./train-nodes+train-witness.mjs";
+  ranksAmong
+} from "./train-kernels+train-witness.mjs";
 import {
   NodeFailure,
   staysOnThisMachine,

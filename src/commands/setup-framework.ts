@@ -1,9 +1,11 @@
+import { holdAskedVersions, reportUnmetPins } from '../frameworks/pins.ts';
 import { loadRecipe } from '../frameworks/registry.ts';
 import { defaultFramework, requireCheckout } from '../frameworks/setup.ts';
 import { shared } from '../inputs/shared.ts';
 import { checkDrift } from '../pip/drift.ts';
 import { Installer, openInstaller } from '../pip/installer.ts';
 import { planEnvironment, plannedPython } from '../python/environment.ts';
+import { frameworkPins } from '../stack/framework-pins.ts';
 import { enforceGrade, resolveStack } from '../stack/resolver/resolve.ts';
 import { tablesWith } from '../stack/tables/index.ts';
 import { Failure } from '../system/failure.ts';
@@ -40,11 +42,8 @@ export const setupFramework = defineCommand({
     const recipe = await loadRecipe(framework);
     requireCheckout(framework, recipe.title, sourceDir);
     const environment = await planEnvironment(job, inputs);
-    const installed = installedStack(
-      plannedPython(environment),
-      jobMachine(job, inputs['cann-root']),
-      recipe.distribution,
-    );
+    const machine = jobMachine(job, inputs['cann-root']);
+    const installed = installedStack(plannedPython(environment), machine, recipe.distribution);
     if (installed.torch === undefined && !inputs['dry-run']) {
       throw new Failure(`${recipe.title} needs torch, and this job's Python environment has none.`, {
         cause: 'package-missing',
@@ -54,7 +53,12 @@ export const setupFramework = defineCommand({
 
     const tables = tablesWith(stackFile);
     const version = sourceDir ? undefined : inputs['framework-version'];
-    const stack = resolveStack({ ...inputs, framework, 'framework-version': version }, installed, tables);
+    const stackWith = (companions: typeof installed.companions) =>
+      resolveStack({ ...inputs, framework, 'framework-version': version }, { ...installed, companions }, tables);
+    const found = stackWith(installed.companions);
+    // A triton-ascend that the framework pins is graded after the install, which may replace it.
+    const pinsTriton = 'triton-ascend' in frameworkPins(tables, found).pins;
+    const stack = pinsTriton ? stackWith({ ...installed.companions, 'triton-ascend': undefined }) : found;
     publish({ grade: stack.grade });
     enforceGrade(stack, inputs.strict, job);
     const request = { job, stack, tables, sourceDir, isVersionAsked: version !== undefined, inputs };
@@ -72,8 +76,17 @@ export const setupFramework = defineCommand({
 
     checkDrift(job, environment.python);
     const installer = await openInstaller(job, inputs, environment);
-    const result = await recipe.install({ ...request, installer, deferCheck });
+    const setUp = { ...request, installer, deferCheck };
+    const asked = await holdAskedVersions(setUp);
+    const result = await recipe.install(setUp);
     publish({ 'framework-version': result.version, python: installer.python.executable });
+    if (pinsTriton) {
+      const triton = installer.packages().get('triton-ascend')?.version;
+      const finished = stackWith({ ...installed.companions, 'triton-ascend': triton });
+      publish({ grade: finished.grade });
+      enforceGrade(finished, inputs.strict, job);
+    }
+    if (reportUnmetPins(setUp, recipe.title, asked, inputs.strict)) publish({ grade: 'unverified' });
     job.info(`${recipe.title} ${result.version} is ready.`);
   },
 });

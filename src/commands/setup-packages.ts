@@ -1,4 +1,5 @@
 import { shared, timeoutMinutes } from '../inputs/shared.ts';
+import { noteAskedVersions } from '../pip/asked-versions.ts';
 import { sourceTarget } from '../pip/checkouts.ts';
 import { checkDrift } from '../pip/drift.ts';
 import { dropsFor } from '../pip/dropped.ts';
@@ -109,6 +110,7 @@ export const setupPackages = defineCommand({
     ]);
     await installer.ensurePip();
     recordPackages(job, installer.python);
+    noteAskedVersions(job, installer.python, [...locked.requirements, ...asked, ...open.constraints]);
     passIndexesOn(job, inputs);
 
     const changed = [...installer.packages()].filter(([name, { version }]) => version !== before.get(name)?.version);

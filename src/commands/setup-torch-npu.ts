@@ -1,4 +1,5 @@
 import { shared, timeoutMinutes } from '../inputs/shared.ts';
+import { noteAskedVersions } from '../pip/asked-versions.ts';
 import { plannedIndexes } from '../pip/indexes.ts';
 import { openInstaller } from '../pip/installer.ts';
 import { noteUnfollowedConstraints } from '../pip/pins.ts';
@@ -67,6 +68,7 @@ export const setupTorchNpu = defineCommand({
     const timeoutMs = inputs['timeout-minutes'] * MINUTE;
     publish({ python: installer.python.executable });
     publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
+    noteAskedVersions(job, installer.python, inputs.extras);
     passIndexesOn(job, inputs);
     noteUnfollowedConstraints(job, inputs.constraints, installer.python);
 

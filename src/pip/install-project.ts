@@ -8,7 +8,7 @@ import { installedName, isCurrent, sourceTarget } from './checkouts.ts';
 import { dependentsOf, followNeeds, isMet, type Need } from './dependencies.ts';
 import { type Drop, dropsFor } from './dropped.ts';
 import type { Installer, InstallOptions } from './installer.ts';
-import { unmetPins, withLegPins } from './pins.ts';
+import { unmetPins, withOutrankingPins } from './pins.ts';
 import { UvTransferFailure } from './run-tool.ts';
 import { isUrl } from './sources.ts';
 import { repairTriton } from './triton.ts';
@@ -41,7 +41,7 @@ export async function installProject(
 ): Promise<DroppedRequirement[]> {
   const { sources = [], skip = [] } = project;
   const requirements = parseRequirements(
-    withLegPins(
+    withOutrankingPins(
       job,
       await installer.pins(),
       project.requirements.map(({ text }) => text),

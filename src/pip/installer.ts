@@ -16,7 +16,7 @@ import { bundledPipWheel } from './find-pip.ts';
 import { guardConstraints, guardedVersions, runnersConstraints, watchVllm } from './guard.ts';
 import { assertVersion } from './install-failure.ts';
 import { type InstallerChoice, InstallSetup } from './install-setup.ts';
-import { exportPins, legVersions, type Pin, readConstraints, readPins, unmetPins, withLegPins } from './pins.ts';
+import { exportPins, legVersions, type Pin, readConstraints, readPins, unmetPins, withOutrankingPins } from './pins.ts';
 import { STACK_PACKAGES, undeclaredLimits } from './quirks.ts';
 import { listReleases } from './releases.ts';
 import { reuseEarlierJobs } from './reuse-earlier-jobs.ts';
@@ -98,6 +98,12 @@ export class Installer {
     return this.#pins;
   }
 
+  /** Makes this command's later installs keep a package to the specifier, whatever their requirements name. */
+  async hold(name: string, specifier: string): Promise<void> {
+    const others = (await this.pins()).filter((pin) => pin.name !== name);
+    this.#pins = Promise.resolve([...others, { name, specifier, outranks: true }]);
+  }
+
   /**
    * Installs requirements (`name==1.0`, `name[extra]`, a wheel's absolute path or URL) under the guard and the job's
    * pins, and asserts their versions. Returns false, having started nothing, if all were satisfied.
@@ -106,7 +112,7 @@ export class Installer {
     const before = this.packages();
     const pins = await this.pins();
     const isPlain = options.dependencies !== false && !options.unguardedFrom;
-    const asked = [...withLegPins(this.job, pins, requirements), ...(isPlain ? unmetPins(pins, before) : [])];
+    const asked = [...withOutrankingPins(this.job, pins, requirements), ...(isPlain ? unmetPins(pins, before) : [])];
     const wanted = asked.map((text) => ({ text, parsed: parseRequirement(text) }));
     const due = wanted.filter(({ parsed }) => options.reinstall || !parsed || !isSatisfied(parsed, before));
     if (due.length === 0 && !options.editables?.length && !(options.always && wanted.length > 0)) return false;
@@ -246,7 +252,8 @@ export class Installer {
     const given = [...unpinned, ...targets.filter((text) => parseRequirement(text)?.location).map(nameOf)];
     const pins = (await this.pins()).filter(({ name }) => !given.includes(name));
     const limits =
-      options.constraints?.filter((text) => !pins.some(({ name, isLegs }) => isLegs && name === nameOf(text))) ?? [];
+      options.constraints?.filter((text) => !pins.some(({ name, outranks }) => outranks && name === nameOf(text))) ??
+      [];
     const guard = options.unguardedFrom
       ? []
       : guardConstraints(before, true, [...given, ...pins.map(({ name }) => name)]);

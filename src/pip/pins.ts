@@ -19,8 +19,8 @@ import type { PipSettings } from './settings.ts';
 export interface Pin {
   readonly name: string;
   readonly specifier: string;
-  /** A leg's pin is what the job is there to test, so it also replaces the version that a requirement names. */
-  readonly isLegs: boolean;
+  /** It also replaces the version that a requirement names. A leg's pin does, being what the job is there to test. */
+  readonly outranks: boolean;
 }
 
 /** The versions that a `constraints` file names. Lines without one, such as those of checkouts in a freeze, limit nothing. */
@@ -102,23 +102,30 @@ export async function readPins(
 ): Promise<Pin[]> {
   const pins: Pin[] = [];
   for (const [name, version] of legVersions(job))
-    pins.push({ name, specifier: await resolveVersion(job, name, version, list), isLegs: true });
+    pins.push({ name, specifier: await resolveVersion(job, name, version, list), outranks: true });
   for (const { name, specifier, location } of linesOf(file, targetOf(python)))
     if (location && !specifier) job.warning(`constraints gives ${name} an address and no version, so it is not held.`);
   const taken = [...STACK_PACKAGES, ...pins.map(({ name }) => name)];
   const lines = readConstraints(file, targetOf(python)).filter(({ name }) => !taken.includes(name));
-  return [...pins, ...lines.map(({ name, specifier }) => ({ name, specifier, isLegs: false }))];
+  return [...pins, ...lines.map(({ name, specifier }) => ({ name, specifier, outranks: false }))];
 }
 
-/** The requirements with the leg's versions in place of their own. */
-export function withLegPins(job: Job, pins: readonly Pin[], requirements: readonly string[]): string[] {
+/** The requirements with the outranking pins in place of their own. */
+export function withOutrankingPins(job: Job, pins: readonly Pin[], requirements: readonly string[]): string[] {
   return requirements.map((text) => {
-    const { name, specifier, extras, marker, location } = parseRequirement(text) ?? {};
-    const pin = pins.find((other) => other.isLegs && other.name === name);
-    if (pin === undefined || location !== undefined || specifier === pin.specifier) return text;
-    if (specifier) job.info(`The leg's ${name}${pin.specifier} replaces ${name}${specifier}.`);
-    return `${name}${extras?.length ? `[${extras}]` : ''}${pin.specifier}${marker ? ` ; ${marker}` : ''}`;
+    const requirement = parseRequirement(text);
+    const pin = pins.find(({ name, outranks }) => outranks && name === requirement?.name);
+    if (!requirement || !pin || requirement.location || requirement.specifier === pin.specifier) return text;
+    const { name, specifier } = requirement;
+    if (specifier) job.info(`This job's ${name}${pin.specifier} replaces ${name}${specifier}.`);
+    return withSpecifier(requirement, pin.specifier).text;
   });
+}
+
+export function withSpecifier(requirement: Requirement, specifier: string): Requirement {
+  const { name, extras, marker } = requirement;
+  const text = `${name}${extras.length > 0 ? `[${extras}]` : ''}${specifier}${marker ? ` ; ${marker}` : ''}`;
+  return { ...requirement, specifier, text };
 }
 
 /** The pins that installed packages do not meet. A resolver would leave those alone unless it is asked about them. */

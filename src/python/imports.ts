@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { payloadPath } from '../system/bundle.ts';
 import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job/job.ts';
 import { describeEnding } from '../system/process/supervisor.ts';
@@ -14,11 +16,14 @@ interface ImportRequest {
   readonly skipsAbsent?: boolean;
   /** For a check of packages alone: a machine without CANN cannot load torch_npu. */
   readonly hidesTorchNpu?: boolean;
+  /** A Python file whose `probe()` runs after the imports, and returns a list of findings. */
+  readonly probe?: string;
   readonly timeoutMs?: number;
 }
 
 interface ImportReport {
   readonly imported?: readonly string[];
+  readonly findings?: readonly string[];
   readonly torchAbi?: number;
   readonly failed?: string;
   readonly error?: string;
@@ -45,15 +50,19 @@ export async function checkImports(job: Job, python: Python, { timeoutMs = 10 * 
   return { ...report, error: report?.error ?? crash, outcome };
 }
 
-/** Fails unless a framework's modules load, as far as that can be told without CANN. */
-export async function requireImports(job: Job, python: Python, subject: string, modules: string[]): Promise<void> {
-  const check = { payload: PAYLOAD, request: modules };
-  await unlessPassedBefore(job, python, check, () => importOrFail(job, python, subject, modules));
+/**
+ * Fails unless a framework's modules load, as far as that can be told without CANN. Returns the findings of
+ * `probePayload`, which runs in the same child.
+ */
+export function requireImports(job: Job, python: Python, subject: string, modules: string[], probePayload?: string) {
+  const probe = probePayload && payloadPath(probePayload);
+  const check = { payload: PAYLOAD, request: [modules, probe && readFileSync(probe, 'utf8')] };
+  return unlessPassedBefore(job, python, check, () => importOrFail(job, python, subject, { modules, probe }));
 }
 
-async function importOrFail(job: Job, python: Python, subject: string, modules: string[]): Promise<void> {
-  const { error, missing, outcome } = await checkImports(job, python, { modules, hidesTorchNpu: true });
-  if (error === undefined) return;
+async function importOrFail(job: Job, python: Python, subject: string, request: ImportRequest) {
+  const { error, missing, findings, outcome } = await checkImports(job, python, { ...request, hidesTorchNpu: true });
+  if (error === undefined) return findings ?? [];
   const { tail, logFile } = outcome;
   if (missing) {
     const fix = 'Install the package that has it in a step before this one.';

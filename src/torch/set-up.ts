@@ -2,7 +2,7 @@ import { correctAtbAbi } from '../cann/atb-abi.ts';
 import { abiOfTorchOnPath } from '../cann/vendor-scripts.ts';
 import { exportGuard, liftGuard } from '../pip/guard.ts';
 import { projectPage } from '../pip/index-client.ts';
-import { withLegPins } from '../pip/pins.ts';
+import { withOutrankingPins } from '../pip/pins.ts';
 import { isUrl, NONE } from '../pip/sources.ts';
 import { isSatisfied, recordPackages } from '../python/packages.ts';
 import { parseRequirement } from '../python/requirement.ts';
@@ -12,7 +12,7 @@ import { installStack, type StackInstall } from './install.ts';
 export async function setUpStack(work: StackInstall, guard: boolean) {
   const { job, installer, chosen, plan } = work;
   const packages = installer.packages();
-  const isFound = withLegPins(job, await installer.pins(), plan.requirements)
+  const isFound = withOutrankingPins(job, await installer.pins(), plan.requirements)
     .map(parseRequirement)
     .every((need) => need && isSatisfied(need, packages));
   const links = isFound ? undefined : await job.phase('Install the torch stack', () => installStack(work));

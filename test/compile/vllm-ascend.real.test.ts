@@ -79,6 +79,19 @@ describe('a release', () => {
     expect(builds()).toBe(0);
   });
 
+  it("leaves verl's transformers on a second run, and follows constraints that name it", async () => {
+    const { box, venv, newVenv, index, pass } = await runnerWithRelease();
+    buildWheel(index, { ...prebuilt('A2'), requires: ['transformers==4.57.6'] });
+    buildWheel(index, { name: 'transformers', version: '5.3.0' });
+    await pass(RELEASE);
+    await uvInstall(venv, '--no-index', '--find-links', index, 'transformers==5.3.0');
+    expect((await pass(RELEASE)).stderr).not.toContain('Installing');
+
+    const other = await newVenv('other');
+    await pass([...RELEASE, '--venv', other.folder, '--constraints', box.write('pins.txt', 'transformers==5.3.0')]);
+    for (const { python } of [venv, other]) expect((await versionsIn(python)).transformers).toBe('5.3.0');
+  });
+
   it('keeps the stub libraries from later steps when the torch that it installs has the old C++ ABI', async () => {
     const { box, index } = await runnerWithRelease();
     buildWheel(

@@ -84,6 +84,15 @@ test.each(['uv', 'pip'])(
   },
 );
 
+test("the user's own transformers outranks ColossalAI's pin, which is said", async () => {
+  const box = sandbox();
+  const { venv, setUp } = await stage(box);
+  const { outputs, stderr } = await setUp('--constraints', box.write('pins.txt', 'transformers==4.52.0\n'));
+  expect(outputs.grade, stderr).toBe('unverified');
+  expect(stderr).toContain('ColossalAI 0.5.0 is published with transformers==4.51.3');
+  expect(await versionsIn(venv.python)).toMatchObject({ transformers: '4.52.0', peft: '0.13.2' });
+});
+
 test('a checkout replaces the release of the same number, with its own pins, and the release replaces it in turn', async () => {
   const box = sandbox();
   const { venv, setUp, whereIs } = await stage(box);

@@ -11,7 +11,7 @@ const DECLARED = ['numpy>=2.0.0', 'transformers>=5.5.3,<5.11', 'tensorboard', 'v
 const IN_IMAGE = {
   ...Object.fromEntries(npuRequirements('0.9.1').map(({ name }) => [name, '1.0'])),
   ...{ cachetools: '1.0', fastapi: '1.0', uvicorn: '1.0', numpy: '1.26.4', pyarrow: '20.0.0', tensordict: '0.10.0' },
-  ...{ transformers: '5.5.4', vllm: '0.23.0', 'triton-ascend': '3.2.1', transferqueue: undefined },
+  ...{ transformers: '5.5.4', vllm: '0.23.0', 'triton-ascend': '3.2.2', transferqueue: undefined },
 };
 
 /** An image with all that verl needs but TransferQueue, and a folder of wheels that offers newer ones of everything. */
@@ -21,45 +21,41 @@ async function finishedImage(box: Sandbox, ...lacking: string[]) {
   const present = Object.entries(IN_IMAGE).flatMap(([name, version]) =>
     version && !lacking.includes(name) ? [{ name, version }] : [],
   );
-  await uvInstall(
-    venv,
-    '--no-index',
-    ...[standInTorch('2.10.0+cpu'), ...present].map((spec) => buildWheel(image, spec)),
-  );
+  /** As from an index, unlike a wheel that is given by its path. */
+  const add = (...specs) => {
+    for (const spec of specs) buildWheel(image, spec);
+    return uvInstall(venv, '--no-index', '--no-deps', '-f', image, ...specs.map((s) => `${s.name}==${s.version}`));
+  };
+  await add(standInTorch('2.10.0+cpu'), ...present);
   for (const name of [...Object.keys(IN_IMAGE), 'tensorboard']) buildWheel(offered, { name, version: '99' });
   buildWheel(offered, { name: 'TransferQueue', version: '0.1.8' });
+  for (const version of ['5.5.4', '5.9.0', '5.10.4']) buildWheel(offered, { name: 'transformers', version });
   const index = await serveIndex(offered);
   onTestFinished(() => index.close());
+  const cli = async (...args: string[]) =>
+    box.cli([...args, '--device', 'cpu', '--venv', venv.folder, '--index-url', index.url], {
+      env: { ...(await pythonVariables()), UV_CACHE_DIR: box.folder('uv') },
+    });
   const setUp = async (...args: string[]) => {
     const before = await versionsIn(venv.python);
-    const result = await box.cli(
-      [
-        'setup-framework',
-        '--framework',
-        'verl',
-        '--device',
-        'cpu',
-        '--venv',
-        venv.folder,
-        '--index-url',
-        index.url,
-        ...args,
-      ],
-      { env: { ...(await pythonVariables()), UV_CACHE_DIR: box.folder('uv') } },
-    );
+    const result = await cli('setup-framework', '--framework', 'verl', ...args);
     expect(result.code, result.stderr).toBe(0);
     const changed = Object.entries(await versionsIn(venv.python)).filter(([name, version]) => before[name] !== version);
     return { ...result, changed: Object.fromEntries(changed) };
   };
-  return { offered, setUp, index };
+  return { offered, setUp, index, cli, add, venv };
 }
 
 describe('verl on a finished image', () => {
-  it('adds only the release and what it lacks, and nothing the second time', async () => {
+  it('adds only the release, what it lacks and what it pins, and nothing the second time', async () => {
     const box = sandbox();
     const { offered, setUp, index } = await finishedImage(box);
     buildWheel(offered, { name: 'verl', version: '0.9.1', requires: DECLARED, files: VERL_FILES });
-    expect((await setUp('--framework-version', '0.9.1')).changed).toEqual({ verl: '0.9.1', transferqueue: '0.1.8' });
+    expect((await setUp('--framework-version', '0.9.1')).changed).toEqual({
+      verl: '0.9.1',
+      transferqueue: '0.1.8',
+      transformers: '5.10.4',
+    });
     const requests = index.requests.length;
     expect((await setUp()).stderr).not.toContain('Installing');
     expect(index.requests).toHaveLength(requests);
@@ -82,7 +78,7 @@ describe('verl on a finished image', () => {
       '# for development',
       'numpy<2.0.0',
       'dill>=2',
-      'triton-ascend==3.2.2',
+      'triton-ascend==3.2.3',
       'torch==2.5.1',
       'TransferQueue @ git+https://127.0.0.1:9/TransferQueue.git@main',
     ];
@@ -109,4 +105,80 @@ describe('verl on a finished image', () => {
     expect(changed).toEqual({ verl: '0.10.0.dev0', transferqueue: '0.1.8', dill: '99', added: '3.0' });
     expect((await setUp('--source-dir', '.')).stderr).not.toContain('Installing');
   });
+});
+
+describe("verl's pins", () => {
+  const VERL = { name: 'verl', version: '0.9.0', files: VERL_FILES };
+  const RELEASE = ['--framework-version', '0.9.0'];
+  async function imageWithoutVerl(box = sandbox()) {
+    const image = await finishedImage(box);
+    buildWheel(image.offered, VERL);
+    return { box, ...image };
+  }
+
+  it.each([
+    ['a leg', () => ['--leg', '{"packages":{"transformers":"5.9.0"}}']],
+    ['constraints', (box) => ['--constraints', box.write('pins.txt', 'transformers==5.9.0\n')]],
+  ])('give way to %s, even under strict, and the stack is then unverified', async (_, argumentsIn) => {
+    const { box, setUp } = await imageWithoutVerl();
+    const { changed, outputs, stderr } = await setUp(...RELEASE, '--strict', ...argumentsIn(box));
+    expect([changed.transformers, outputs.grade]).toEqual(['5.9.0', 'unverified']);
+    expect(stderr).toContain('published with transformers==5.10.4. This job asks for transformers 5.9.0');
+  });
+
+  it.each([
+    ['transformers==5.9.0', '5.9.0'],
+    ['transformers<5.6', '5.5.4'],
+    ['transformers>=5', '5.10.4'],
+  ])('after setup-packages with %s leave %s', async (asked, version) => {
+    const { setUp, cli, venv } = await imageWithoutVerl();
+    expect((await cli('setup-packages', '--packages', asked)).code).toBe(0);
+    const { outputs } = await setUp(...RELEASE);
+    expect((await versionsIn(venv.python)).transformers).toBe(version);
+    expect(outputs.grade).toBe(version === '5.10.4' ? 'attested' : 'unverified');
+  });
+
+  it('leave an image that has this verl as it is, and say so, unless its transformers cannot serve', async () => {
+    const { setUp, cli, add } = await imageWithoutVerl();
+    await add(VERL, { name: 'TransferQueue', version: '0.1.8' });
+    const { changed, outputs, stderr } = await setUp();
+    expect([changed, outputs.grade]).toEqual([{}, 'unverified']);
+    expect(stderr).toContain('This environment came with transformers 5.5.4');
+    const strict = await cli('setup-framework', '--framework', 'verl', '--strict');
+    expect(strict.outputs.error.cause).toBe('unverified-stack');
+
+    await add({ name: 'transformers', version: '4.57.6' });
+    expect((await setUp()).changed).toEqual({ transformers: '5.10.4' });
+  });
+
+  it('replace what came along with a vLLM that an earlier job built', async () => {
+    const { box, setUp, add, venv } = await imageWithoutVerl();
+    await add(VERL, { name: 'TransferQueue', version: '0.1.8' });
+    await uvInstall(venv, buildWheel(box.folder('built'), { name: 'vllm', version: '0.23.0+empty' }));
+    expect((await setUp()).changed).toEqual({ transformers: '5.10.4' });
+  });
+
+  it.each([true, false])('replace an older triton-ascend if an index has the pin (%s), or warn', async (isOffered) => {
+    const { setUp, add, offered } = await imageWithoutVerl();
+    await add({ name: 'triton-ascend', version: '3.2.0' });
+    if (isOffered) buildWheel(offered, { name: 'triton-ascend', version: '3.2.2' });
+    const { changed, stderr } = await setUp(...RELEASE);
+    expect(changed['triton-ascend']).toBe(isOffered ? '3.2.2' : undefined);
+    expect(stderr.includes('verl pins it, but 3.2.0 stays')).toBe(!isOffered);
+  });
+});
+
+it.each([
+  ['import torch_npu\nfrom torch_npu import npu_rotary_mul\nimport os\n', undefined],
+  ['import torch_npu\nimport transformers_qwen3_5\n', "ModuleNotFoundError: No module named 'transformers_qwen3_5'"],
+  ['NPU_PATCHES = {"qwen2": lambda: None, "qwen3": lambda: int.forward}\n', 'qwen3: AttributeError'],
+])("setup-framework tries verl's NPU patches: %j", async (patches, error) => {
+  const { offered, setUp } = await finishedImage(sandbox());
+  const files = { ...VERL_FILES, 'verl/models/transformers/npu_patch.py': patches };
+  buildWheel(offered, { name: 'verl', version: '0.9.0', files });
+  for (const _run of ['first', 'second']) {
+    const { stderr } = await setUp('--framework-version', '0.9.0');
+    if (error) expect(stderr).toContain(`to transformers 5.10.4, and would train without them: ${error}`);
+    else expect(stderr).not.toContain('NPU patches');
+  }
 });

@@ -22,7 +22,7 @@ test("a leg's pins and constraints hold for this install and the job's own, and 
     stdout: expect.stringContaining('gives fork an address'),
   });
   const step = await job.step('setup-packages', { packages: 'trainer old>=2', venv });
-  expect(step.output).toContain("The leg's old==1.0.* replaces old>=2");
+  expect(step.output).toContain("This job's old==1.0.* replaces old>=2");
   await shell('uv pip install later');
   const expected = { torch: '2.10.0+cpu', numpy: '1.26.4', fresh: '3.0.dev10', old: '1.0', held: '1.0', later: '1.0' };
   expect(await installed()).toMatchObject(expected);

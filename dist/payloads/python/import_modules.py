@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import json
+import runpy
 import sys
 import traceback
 from pathlib import Path
@@ -34,6 +35,8 @@ def main(report_file: str, request: dict[str, Any]) -> None:
         if name == "torch" and hasattr(module, "compiled_with_cxx11_abi"):
             report["torchAbi"] = int(module.compiled_with_cxx11_abi())
         report["imported"].append(name)
+    if "probe" in request:
+        report["findings"] = runpy.run_path(request["probe"])["probe"]()
     save()
 
 

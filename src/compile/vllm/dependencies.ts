@@ -1,10 +1,13 @@
+import { askedInPlaceOf, exactVersionIn } from '../../pip/asked-versions.ts';
 import { guardedVersions } from '../../pip/guard.ts';
+import { withSpecifier } from '../../pip/pins.ts';
 import { undeclaredLimits } from '../../pip/quirks.ts';
 import { repairTriton } from '../../pip/triton.ts';
 import { declaredRequirements, isSatisfied } from '../../python/packages.ts';
-import type { Requirement } from '../../python/requirement.ts';
-import { parseRequirements } from '../../python/requirement.ts';
+import { parseRequirements, type Requirement, versionFits } from '../../python/requirement.ts';
 import { type Chip, chipLacks } from '../../stack/chips.ts';
+import { pinsBesidePlugin } from '../../stack/framework-pins.ts';
+import { tablesWith } from '../../stack/tables/index.ts';
 import { compareWheels } from '../../stack/versions/wheel-version.ts';
 import { childEnvironment } from '../../system/process/child-environment.ts';
 import { type BuildContext, remainingMs } from '../context.ts';
@@ -18,6 +21,21 @@ export function requirementsOf({ installer }: BuildContext, name: string): Requi
 }
 
 /**
+ * The version that takes the place of a requirement which excludes it. That is the job's own pin or, on a later run,
+ * what the user or a framework has installed since: verl, for one, pins a transformers that its vLLM does not admit.
+ */
+async function overruling({ job, installer }: BuildContext, requirement: Requirement, isNew: boolean) {
+  const { name, specifier } = requirement;
+  const pinned = exactVersionIn((await installer.pins()).find((pin) => pin.name === name)?.specifier ?? '');
+  if (pinned !== undefined) return versionFits(pinned, specifier) ? undefined : pinned;
+  if (isNew) return undefined;
+  const [present, plugin] = [name, 'vllm-ascend'].map((each) => installer.packages().get(each)?.version);
+  if (!present || !plugin || versionFits(present, specifier)) return undefined;
+  const isFrameworks = pinsBesidePlugin(tablesWith(), plugin, name).some((pin) => exactVersionIn(pin) === present);
+  return isFrameworks || (await askedInPlaceOf(job, installer, requirement)) ? present : undefined;
+}
+
+/**
  * Installs a project's requirements apart from the project, because vLLM's and the plugin's pins contradict each
  * other and the torch stack. An installed torch package stays as it is; triton is left to `mendTriton`.
  */
@@ -25,7 +43,12 @@ export async function installRequirements(context: BuildContext, requirements: r
   const { installer } = context;
   const packages = installer.packages();
   const isOurs = ({ name }: Requirement) => !/^triton(-ascend)?$/.test(name) && !(name in guardedVersions(packages));
-  const wanted = [...requirements.filter(isOurs), ...undeclaredLimits(packages, ['vllm'])];
+  const wanted: Requirement[] = [];
+  for (const item of [...requirements.filter(isOurs), ...undeclaredLimits(packages, ['vllm'])]) {
+    const version = await overruling(context, item, isNew);
+    if (version && !item.marker) context.job.info(`This job's ${item.name} ${version} replaces ${item.text}.`);
+    wanted.push(version ? withSpecifier(item, `==${version}`) : item);
+  }
   // Only the installer can judge a marker. Asking it again would bring back the triton that xgrammar depends on.
   if (wanted.every((item) => (item.marker && !isNew) || isSatisfied(item, packages))) return;
   // Some of them, such as arctic-inference, come as source and compile.

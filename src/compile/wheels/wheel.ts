@@ -55,7 +55,11 @@ export async function installWheel(context: BuildContext, wheel: string): Promis
 }
 
 /** Whether this version came with the image or the environment. Ours always come from a wheel file. */
-export function isInstalledByOthers({ installer }: BuildContext, name: string, version: string): boolean {
+export function isInstalledByOthers(
+  { installer }: Pick<BuildContext, 'installer'>,
+  name: string,
+  version: string,
+): boolean {
   const installed = installer.packages().get(name);
   if (!installed || compareWheels(installed.version, version) !== 0) return false;
   return !/^file:.*\.whl$/.test(installedFrom(installed) ?? '');

@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isInstalledByOthers } from '../../compile/wheels/wheel.ts';
+import { repairTriton } from '../../pip/triton.ts';
 import { requireImports } from '../../python/imports.ts';
 import { declaredRequirements, installedFrom } from '../../python/packages.ts';
 import { readRequirements } from '../../python/project-files/requirements-txt.ts';
 import { parseRequirements, type Requirement, versionFits } from '../../python/requirement.ts';
-import { nearestRow } from '../../stack/tables/index.ts';
-import { parseWheelVersion } from '../../stack/versions/wheel-version.ts';
-import { BadInput } from '../../system/failure.ts';
+import { frameworkPins } from '../../stack/framework-pins.ts';
+import { compareWheels, parseWheelVersion } from '../../stack/versions/wheel-version.ts';
+import { BadInput, Failure } from '../../system/failure.ts';
 import { isFile } from '../../system/files.ts';
 import type { FrameworkRequirements, InstalledFramework, SetupRequest } from '../../train/recipe.ts';
 import { installRequirements, listRequirements } from '../requirements.ts';
-import { npuRequirements, reconcile } from './requirements.ts';
+import { PATCH_PROBE, patchWarning } from './npu-patches.ts';
+import { npuRequirements, reconcile, usableTransformers } from './requirements.ts';
 import { requireSupported, versionIn } from './traits.ts';
 
 /** Declared by verl, but only one of its loggers imports it, and its own images go without. */
@@ -52,19 +55,45 @@ async function installItself({ installer, sourceDir }: SetupRequest, version: st
 }
 
 function listsOf(request: SetupRequest) {
-  const { tables, sourceDir } = request;
+  const { installer, stack, tables, sourceDir } = request;
   const version = targetVersion(request);
   requireSupported(version);
   const ownList = sourceDir === undefined ? [] : readRequirements(join(sourceDir, 'requirements-npu.txt'));
   const listed = ownList.length > 0 ? ownList : npuRequirements(version);
-  return { version, listed, documented: nearestRow(tables.verl, version)?.pins?.transformers };
+  const { pins, areBinding, fitPlugin } = frameworkPins(tables, stack, version);
+  const [vllm, verl] = ['vllm', 'verl'].map((name) => installer.packages().get(name)?.version);
+  // What came along with a vLLM that build-vllm-ascend installed is nobody's choice.
+  const isImage = vllm === undefined || isInstalledByOthers(request, 'vllm', vllm);
+  const hasThisVerl = verl !== undefined && parseWheelVersion(verl) === parseWheelVersion(version);
+  const keepsInstalled = !fitPlugin || (isImage && (hasThisVerl || !areBinding));
+  const triton = keepsInstalled || !areBinding ? undefined : pins['triton-ascend'];
+  return { version, listed, transformers: { pin: pins.transformers, keepsInstalled }, triton };
+}
+
+/** verl's pin of triton-ascend, if the one that vllm-ascend brought is older. */
+function newerTriton({ installer }: SetupRequest, pin: string | undefined): string[] {
+  const present = installer.packages().get('triton-ascend')?.version;
+  return present && pin && compareWheels(present, pin.replace(/^=+/, '')) < 0 ? [`triton-ascend${pin}`] : [];
+}
+
+/** PyPI lacks these releases. A job without Ascend's index keeps vllm-ascend's own, and its grade says so. */
+async function installTriton({ job, installer }: SetupRequest, requirements: string[]): Promise<void> {
+  if (requirements.length === 0) return;
+  try {
+    if (await installer.install(requirements)) await repairTriton(job, installer, {});
+  } catch (error) {
+    if (!(error instanceof Failure) || !/^(wheel-not-found|index-)/.test(error.details.cause ?? '')) throw error;
+    const present = installer.packages().get('triton-ascend')?.version;
+    job.warning(`${error.message} verl pins it, but ${present} stays. ${error.details.fix}`);
+  }
 }
 
 export function verlRequirements(request: SetupRequest): FrameworkRequirements {
   const { installer, stack, sourceDir } = request;
-  const { version, listed, documented } = listsOf(request);
+  const { version, listed, transformers, triton } = listsOf(request);
+  const wanted = reconcile(listed, version, transformers, installer.packages());
   return {
-    withDependencies: listRequirements(installer, stack, reconcile(listed, version, documented, installer.packages())),
+    withDependencies: [...listRequirements(installer, stack, wanted), ...newerTriton(request, triton)],
     withoutDependencies: sourceDir === undefined ? [`verl==${version}`] : [],
   };
 }
@@ -72,18 +101,22 @@ export function verlRequirements(request: SetupRequest): FrameworkRequirements {
 /** Upstream's order: the NPU requirements, then verl without its own, which are written for CUDA machines. */
 export async function installVerl(request: SetupRequest): Promise<InstalledFramework> {
   const { job, installer, stack, sourceDir } = request;
-  const { version, listed, documented } = listsOf(request);
+  const { version, listed, transformers, triton } = listsOf(request);
   const isThere = isInPlace(request, version);
   const install = (requirements: readonly Requirement[]) => {
     const packages = installer.packages();
-    const wanted = reconcile(requirements, version, documented, packages);
+    const wanted = reconcile(requirements, version, transformers, packages);
     // Whoever built an image with this verl has chosen its versions. A checkout's list is under test.
     const keepsVersions = isThere && sourceDir === undefined;
-    const due = wanted.filter(({ name }) => !(keepsVersions && packages.has(name)));
+    const stays = (name: string) =>
+      name !== 'transformers' ||
+      (transformers.keepsInstalled && versionFits(packages.get(name)?.version, usableTransformers(version)));
+    const due = wanted.filter(({ name }) => !(keepsVersions && packages.has(name) && stays(name)));
     return installRequirements(installer, stack, due);
   };
 
   await job.phase(`Install verl ${version}`, async () => {
+    await installTriton(request, newerTriton(request, triton));
     await install(listed);
     if (!isThere) await installItself(request, version);
     const verl = installer.packages().get('verl');
@@ -94,6 +127,9 @@ export async function installVerl(request: SetupRequest): Promise<InstalledFrame
     await install([...listed, ...declared]);
   });
   const modules = ['verl.trainer.main_ppo', 'verl.utils.dataset.rl_dataset'];
-  await job.phase('Import verl', () => requireImports(job, installer.python, "verl's trainer", modules));
+  const patchErrors = await job.phase('Import verl', () =>
+    requireImports(job, installer.python, "verl's trainer", modules, PATCH_PROBE),
+  );
+  if (patchErrors.length > 0) job.warning(patchWarning(installer.packages().get('transformers')?.version, patchErrors));
   return { version: installer.packages().get('verl')?.version ?? version };
 }

@@ -37,21 +37,38 @@ function unlisted(version: string): string[] {
   return isAtLeast(version, '0.7') ? ['cachetools', 'fastapi', 'uvicorn'] : [];
 }
 
-/** The transformers that a release can import, and the one to install where another is there, or none. */
-function transformersFor(version: string, listed: string, documented: string | undefined, packages: InstalledPackages) {
-  const usable = isAtLeast(version, '0.9') ? '>=5.5.3' : isAtLeast(version, '0.8') ? '>=4.57' : '>=4.52.4,<5';
-  const range = [usable, listed].filter(Boolean).join(',');
-  const present = packages.get('transformers')?.version;
-  if (versionFits(present, range)) return `transformers==${present}`;
-  const [, pinned] = /^[=>]=([\d.]+)$/.exec(documented ?? '') ?? [];
-  return versionFits(pinned, range) ? `transformers==${pinned}` : `transformers${range}`;
+/** The transformers that have every model which a release's NPU patches import. */
+export function usableTransformers(version: string): string {
+  if (isAtLeast(version, '0.9')) return '>=5.5.3';
+  if (isAtLeast(version, '0.8')) return '>=5.2';
+  return isAtLeast(version, '0.7') ? '>=4.57,<5' : '>=4.52.4,<5';
 }
 
-/** Settles what upstream's lists leave open or get wrong, so that what works in an image stays as it is. */
+export interface TransformersChoice {
+  /** The table's specifier. */
+  readonly pin: string | undefined;
+  /** A usable one that is installed stays, though the table pins another. */
+  readonly keepsInstalled: boolean;
+}
+
+function transformersFor(version: string, listed: string, choice: TransformersChoice, packages: InstalledPackages) {
+  const { pin = '', keepsInstalled } = choice;
+  const range = [usableTransformers(version), listed].filter(Boolean).join(',');
+  const present = packages.get('transformers')?.version;
+  const [, pinned] = /^[=>]=([\d.]+)$/.exec(pin) ?? [];
+  const isPinUsable = versionFits(pinned, range);
+  if (versionFits(present, range) && (keepsInstalled || !isPinUsable || versionFits(present, pin)))
+    return `transformers==${present}`;
+  if (isPinUsable) return `transformers==${pinned}`;
+  // A checkout's list is under test, so its exact version holds even where the patches need another.
+  return `transformers${listed.startsWith('==') ? listed : range}`;
+}
+
+/** Settles what upstream's lists leave open or get wrong. */
 export function reconcile(
   listed: readonly Requirement[],
   version: string,
-  documentedTransformers: string | undefined,
+  choice: TransformersChoice,
   packages: InstalledPackages,
 ): Requirement[] {
   const released = npuRequirements(version);
@@ -66,6 +83,6 @@ export function reconcile(
     return packages.has(name) ? [] : [release];
   });
   const transformers = listed.find(({ name }) => name === 'transformers')?.specifier ?? '';
-  const added = [transformersFor(version, transformers, documentedTransformers, packages), ...unlisted(version)];
+  const added = [transformersFor(version, transformers, choice, packages), ...unlisted(version)];
   return [...settled, ...parseRequirements(added)];
 }

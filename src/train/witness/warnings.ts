@@ -14,6 +14,7 @@ export const ALLOWABLE_CAUSES = [
   'non-finite-gradients',
   'non-finite-loss',
   'non-finite-weights',
+  'npu-patches-failed',
   'replicas-differ',
   'wrong-kernel',
   'zero-gradients',

@@ -1,6 +1,16 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  BUILD_FIX,
+  importProblem,
+  installWheel,
+  relabelWheel,
+  remainingMs,
+  runLimited,
+  scratchFolder,
+  wheelIn
+} from "./compile+compile-limit+compile-wheels.mjs";
+import {
   checkOut,
   needsNetworkToPin,
   pinSource,
@@ -13,15 +23,8 @@ import {
   hashOfFile
 } from "./system-download.mjs";
 import {
-  checkImports
-} from "./python-imports.mjs";
-import {
-  Installer,
   installedStack,
-  openInstaller,
   pipArguments,
-  planEnvironment,
-  plannedPython,
   unpack,
   verifyTorch
 } from "./pip+torch.mjs";
@@ -34,16 +37,9 @@ import {
   resolveStack
 } from "./stack-resolver.mjs";
 import {
-  runPayload
-} from "./python-reuse.mjs";
-import {
-  installedFrom,
   installedPackages,
   isSatisfied
 } from "./python.mjs";
-import {
-  KILLED_IN_BUILD
-} from "./diagnose-rules.mjs";
 import {
   readRequirements,
   readToml,
@@ -68,17 +64,12 @@ import {
   FRAMEWORKS,
   bundlePath,
   childFailure,
-  describeEnding,
   payloadPath,
-  readInventory,
   runChild,
-  shellQuoted,
   writeLauncher
 } from "./core.mjs";
 import {
-  probe,
-  readLimits,
-  withCann
+  probe
 } from "./cann.mjs";
 import {
   BadInput,
@@ -88,103 +79,32 @@ import {
   StoreEntry,
   cacheFolder,
   findProgram,
-  formatBytes,
   formatDuration,
   glibcVersion,
   isFile,
   isFolder,
-  jobCann,
   listFolder,
   operatingSystem,
-  randomId,
   readJsonIfPresent,
   readTextIfPresent,
   removeTree,
   splitPathList,
-  storeFolder,
   writeAtomically
 } from "./cann+system-store.mjs";
 
-// src/compile/context.ts
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-async function findBuildMachine(job, choice) {
-  const cann = jobCann(job, choice["cann-root"]);
-  if (cann || choice["dry-run"]) return { cann, inventory: await readInventory() };
-  throw new Failure("No CANN was found, and the build needs one.", {
-    cause: "cann-env-not-loaded",
-    fix: "Run setup-cann first, or use an image that has CANN. On a machine without a card, give it `chip`."
-  });
-}
-async function withBuildCann(job, { cann, inventory }) {
-  return cann ? withCann(job, cann, inventory.devices.length > 0 ? {} : { stubs: true }) : job;
-}
-async function withBuildContext(job, choice, machine2, publish, work) {
-  const dryRun = choice["dry-run"];
-  const plan = await planEnvironment(job, choice);
-  const installer = dryRun ? new Installer(job, plannedPython(plan), choice, false) : await openInstaller(job, choice, plan);
-  const request = { maxJobs: choice["max-jobs"], memoryPerJob: choice["memory-per-job"] };
-  const { jobs, reasoning } = chooseJobs({ ...request, runnerMaxJobs: process.env.MAX_JOBS }, readLimits());
-  job.info(reasoning);
-  const scratch = join(job.folder, `build-${randomId()}`);
-  mkdirSync(scratch);
-  const context = {
-    job: await withBuildCann(job, machine2),
-    installer,
-    cann: machine2.cann,
-    publish,
-    store: storeFolder(choice.store),
-    remoteCache: choice["remote-cache"],
-    mirrors: choice["git-mirror"],
-    dryRun,
-    jobs,
-    deadline: Date.now() + choice["timeout-minutes"] * MINUTE,
-    scratch
-  };
-  try {
-    await work(context);
-  } finally {
-    publish({ jobs: context.jobs });
-    await removeTree(scratch);
-  }
-}
-function remainingMs({ deadline }) {
-  return Math.max(1, deadline - Date.now());
-}
-function scratchFolder({ scratch }, purpose) {
-  const folder = join(scratch, `${purpose}-${randomId()}`);
-  mkdirSync(folder);
-  return folder;
-}
-function chooseJobs(request, { cpus, memory }) {
-  const byCpus = Math.floor(cpus.amount);
-  const byMemory = Math.floor(memory.amount / request.memoryPerJob);
-  const byRunner = /^[1-9]\d*$/.test(request.runnerMaxJobs ?? "") ? [Number(request.runnerMaxJobs)] : [];
-  const bounds = [
-    `${Number(cpus.amount.toFixed(2))} CPUs (${cpus.source})`,
-    `${formatBytes(memory.amount)} of memory (${memory.source}), enough for ${byMemory} at ${formatBytes(request.memoryPerJob)} each`,
-    ...byRunner.map((jobs2) => `MAX_JOBS=${jobs2}`)
-  ].join("; ");
-  if (request.maxJobs !== "auto") {
-    return { jobs: request.maxJobs, reasoning: `Job limit: ${request.maxJobs}, from max-jobs. The job has ${bounds}.` };
-  }
-  const jobs = Math.max(1, Math.min(byCpus, byMemory, ...byRunner));
-  return { jobs, reasoning: `Job limit: ${jobs}. The job has ${bounds}.` };
-}
-
 // src/compile/sources/source.ts
 import { copyFileSync as copyFileSync2 } from "node:fs";
-import { join as join5 } from "node:path";
+import { join as join4 } from "node:path";
 
 // src/compile/wheels/pip.ts
-import { join as join3 } from "node:path";
+import { join as join2 } from "node:path";
 
 // src/compile/cache/key.ts
 import { createHash } from "node:crypto";
 import { machine } from "node:os";
 
 // src/compile/compilers.ts
-import { join as join2 } from "node:path";
+import { join } from "node:path";
 var OLDEST_GCC = 8;
 function compilerCommands() {
   const { C_COMPILER, CC, CXX_COMPILER, CXX } = process.env;
@@ -218,7 +138,7 @@ async function missingForExtensions(python) {
   return [
     ...cVersion.ok ? [] : [{ what: c.join(" "), apt: "gcc", yum: "gcc" }],
     ...cxxMacros.ok ? [] : [{ what: cxx.join(" "), apt: "g++", yum: "gcc-c++" }],
-    ...isFile(join2(include.stdout.trim().split("\n").at(-1) ?? "", "Python.h")) ? [] : [headers]
+    ...isFile(join(include.stdout.trim().split("\n").at(-1) ?? "", "Python.h")) ? [] : [headers]
   ];
 }
 async function hasHeader(header) {
@@ -265,7 +185,7 @@ async function pipDownload(context, requirement, flags, env) {
     requirement
   ];
   const outcome = await runPip(context, { label: `The download of ${requirement}`, args, env });
-  if (outcome.ok) return join3(folder, listFolder(folder)[0] ?? "");
+  if (outcome.ok) return join2(folder, listFolder(folder)[0] ?? "");
   const fix = "Check the version, index-url and the runner's proxy settings.";
   if (!outcome.tail.includes("No matching distribution found")) throw childFailure(outcome, { fix });
   const unread = /Could not fetch URL (http\S+: (?!404 ).*) - skipping/.exec(readTextIfPresent(log) ?? "")?.[1];
@@ -318,41 +238,41 @@ import {
   copyFileSync,
   existsSync,
   lstatSync,
-  mkdirSync as mkdirSync2,
+  mkdirSync,
   openSync,
   readlinkSync,
   readSync,
   symlinkSync
 } from "node:fs";
-import { dirname, join as join4 } from "node:path";
+import { dirname, join as join3 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
   const files = [];
   const submodules = /* @__PURE__ */ new Map();
-  const isRepository = (folder) => existsSync(join4(root, folder, ".git")) && findProgram("git") !== void 0;
+  const isRepository = (folder) => existsSync(join3(root, folder, ".git")) && findProgram("git") !== void 0;
   const walk = (folder) => {
-    for (const path of listFolder(join4(root, folder)).map((name) => join4(folder, name))) {
+    for (const path of listFolder(join3(root, folder)).map((name) => join3(folder, name))) {
       if (ALWAYS_LEFT_OUT.test(path) || leftovers.test(path)) continue;
-      if (lstatSync(join4(root, path)).isDirectory()) walk(path);
+      if (lstatSync(join3(root, path)).isDirectory()) walk(path);
       else files.push(path);
     }
   };
   const list = async (folder) => {
-    const ask = (...args) => askGit(join4(root, folder), args, git);
+    const ask = (...args) => askGit(join3(root, folder), args, git);
     const untracked = await ask("ls-files", "-z", "--others", "--exclude-standard");
     for (const line of `${await ask("ls-files", "-z", "--stage")}${untracked}`.split("\0").filter(Boolean)) {
       const [, mode, recorded = "", name = line] = /^(\d{6}) (\w+) \d\t(.*)$/s.exec(line) ?? [];
-      const path = join4(folder, name);
-      const stats = lstatSync(join4(root, path), { throwIfNoEntry: false });
+      const path = join3(folder, name);
+      const stats = lstatSync(join3(root, path), { throwIfNoEntry: false });
       if (mode === "160000") await addSubmodule(path, recorded);
       else if (stats && !stats.isDirectory()) files.push(path);
     }
   };
   const addSubmodule = async (path, recorded) => {
-    if (listFolder(join4(root, path)).length === 0) return void submodules.set(path, recorded);
+    if (listFolder(join3(root, path)).length === 0) return void submodules.set(path, recorded);
     if (!isRepository(path)) return walk(path);
     await list(path);
-    const ask = (...args) => askGit(join4(root, path), args, git);
+    const ask = (...args) => askGit(join3(root, path), args, git);
     if (await ask("status", "--porcelain") === "") submodules.set(path, (await ask("rev-parse", "HEAD")).trim());
   };
   if (isRepository("")) await list("");
@@ -372,7 +292,7 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   const piece = Buffer.allocUnsafe(MIB);
   const folders = [...submodules.keys()].map((path) => `${path}/`);
   for (const path of files.filter((path2) => counts(path2) && !folders.some((folder) => path2.startsWith(folder)))) {
-    const file = join4(root, path);
+    const file = join3(root, path);
     const stats = lstatSync(file);
     const link = stats.isSymbolicLink() ? readlinkSync(file) : "";
     hash.update(JSON.stringify([path, link, link ? 0 : stats.size]));
@@ -385,16 +305,16 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   return hash.digest("hex");
 }
 function copyTree({ root, files }, target) {
-  for (const folder of new Set(files.map(dirname))) mkdirSync2(join4(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(dirname))) mkdirSync(join3(target, folder), { recursive: true });
   for (const path of files) {
-    const file = join4(root, path);
-    if (lstatSync(file).isSymbolicLink()) symlinkSync(readlinkSync(file), join4(target, path));
-    else copyFileSync(file, join4(target, path));
+    const file = join3(root, path);
+    if (lstatSync(file).isSymbolicLink()) symlinkSync(readlinkSync(file), join3(target, path));
+    else copyFileSync(file, join3(target, path));
   }
 }
 async function scmVersion(root, git) {
-  if (!existsSync(join4(root, ".git"))) {
-    return /^Version: (\S+)/m.exec(readTextIfPresent(join4(root, "PKG-INFO")) ?? "")?.[1] ?? "0.0.0";
+  if (!existsSync(join3(root, ".git"))) {
+    return /^Version: (\S+)/m.exec(readTextIfPresent(join3(root, "PKG-INFO")) ?? "")?.[1] ?? "0.0.0";
   }
   const describe = ["describe", "--tags", "--long", "--always", "--abbrev=9", "--match", "v[0-9]*"];
   return versionOfDescription((await probe("git", describe, { cwd: root, env: git })).stdout.trim());
@@ -444,18 +364,18 @@ function storedSource(context, project, name, identity, fetch) {
       `${project.name}-${identity}`
     );
     const { folder } = await entry.ensure(job, { subject, timeoutMs: remainingMs(context) }, async (empty) => {
-      await job.phase(`Fetch ${subject}`, () => fetch(join5(empty, "tree")));
+      await job.phase(`Fetch ${subject}`, () => fetch(join4(empty, "tree")));
       return subject;
     });
-    return readProjectTree(context, { ...project, leftovers: /^$/ }, join5(folder, "tree"));
+    return readProjectTree(context, { ...project, leftovers: /^$/ }, join4(folder, "tree"));
   };
   let tree;
   return { subject, identity, tree: () => tree ??= load() };
 }
 async function unpackSourceDistribution(context, requirement, target) {
   const backend = scratchFolder(context, "backend");
-  writeAtomically(join5(backend, "setuptools/__init__.py"), "");
-  copyFileSync2(payloadPath("compile/sources/sdist_backend.py"), join5(backend, "setuptools/build_meta.py"));
+  writeAtomically(join4(backend, "setuptools/__init__.py"), "");
+  copyFileSync2(payloadPath("compile/sources/sdist_backend.py"), join4(backend, "setuptools/build_meta.py"));
   const archive = await pipDownload(context, requirement, ["--no-binary=:all:", "--no-build-isolation"], {
     PYTHONPATH: backend
   });
@@ -463,12 +383,12 @@ async function unpackSourceDistribution(context, requirement, target) {
   return archive !== void 0;
 }
 function missingSubmodules(tree) {
-  const sections = (readTextIfPresent(join5(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
+  const sections = (readTextIfPresent(join4(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
   return sections.flatMap((section) => {
     const [path, url, commit] = ["path", "url", "commit"].map(
       (key) => new RegExp(`^\\s*${key}\\s*=\\s*(.*\\S)`, "m").exec(section)?.[1]
     );
-    if (!path || !url || listFolder(join5(tree.root, path)).length > 0) return [];
+    if (!path || !url || listFolder(join4(tree.root, path)).length > 0) return [];
     return { path, url, commit: commit ?? tree.submodules.get(path) };
   });
 }
@@ -480,12 +400,12 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
         "Use a git checkout, or one made with `submodules: recursive`."
       );
     }
-    await checkOut(job, { url, ref: commit, mirrors }, join5(copy, path));
+    await checkOut(job, { url, ref: commit, mirrors }, join4(copy, path));
   }
 }
 
 // src/compile/vllm/plugin-source.ts
-import { join as join6 } from "node:path";
+import { join as join5 } from "node:path";
 var PLUGIN = {
   name: "vllm-ascend",
   url: "https://github.com/vllm-project/vllm-ascend.git",
@@ -530,7 +450,7 @@ function isNativeInput(path) {
   return /^(csrc|cmake)\/|^(setup\.py|pyproject\.toml|\.gitmodules)$|(^|\/)CMakeLists\.txt$/.test(path) || /\.(c|cc|cpp|cxx|cce|asc|h|hpp|inc|cmake)$/.test(path);
 }
 function isPluginCheckout(folder) {
-  return ["setup.py", "vllm_ascend/__init__.py"].every((file) => isFile(join6(folder, file)));
+  return ["setup.py", "vllm_ascend/__init__.py"].every((file) => isFile(join5(folder, file)));
 }
 async function checkoutSource(context, folder) {
   if (!isPluginCheckout(folder)) {
@@ -545,8 +465,8 @@ async function checkoutSource(context, folder) {
 }
 async function describeTree(context, kind, source) {
   const { root } = await source.tree();
-  const read = (file) => readTextIfPresent(join6(root, file)) ?? "";
-  const requirements = readRequirements(join6(root, "requirements.txt"));
+  const read = (file) => readTextIfPresent(join5(root, file)) ?? "";
+  const requirements = readRequirements(join5(root, "requirements.txt"));
   const pinOf = (name) => /^===?([^,*]+)$/.exec(requirements.find((item) => item.name === name)?.specifier ?? "")?.[1];
   const [torch, torchNpu] = [pinOf("torch"), pinOf("torch-npu")];
   const settings = read("vllm_ascend/envs.py");
@@ -562,11 +482,11 @@ async function describeTree(context, kind, source) {
 }
 
 // src/compile/apex.ts
-import { join as join11 } from "node:path";
+import { join as join8 } from "node:path";
 
 // src/compile/cache/build-cache.ts
-import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync3 } from "node:fs";
-import { basename, join as join7 } from "node:path";
+import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync2 } from "node:fs";
+import { basename, join as join6 } from "node:path";
 var MANIFEST = "manifest.json";
 var ARCHIVED_FOLDER = "ascend-ci-build";
 var LONGEST_CACHE_CALL = 10 * MINUTE;
@@ -586,12 +506,12 @@ async function installCached(context, build) {
   const { job, remoteCache } = context;
   const { subject, key } = build;
   const entry = new StoreEntry(context.store, "builds", key);
-  const folder = join7(await entry.use(job), ARCHIVED_FOLDER);
+  const folder = join6(await entry.use(job), ARCHIVED_FOLDER);
   const rejected = /* @__PURE__ */ new Set();
   let remoteIsBad = false;
   const tryRestored = async (manifest, place) => {
     if (manifest?.format !== 1 || rejected.has(manifest.sha256)) return void 0;
-    const file = join7(folder, basename(manifest.file));
+    const file = join6(folder, basename(manifest.file));
     const isWhole = isFile(file) && await sha256OfFile(file) === manifest.sha256;
     if (isWhole) job.info(`Found ${subject} in ${place}.`);
     const problem = isWhole ? await build.install(file) : "Its file is damaged.";
@@ -603,7 +523,7 @@ async function installCached(context, build) {
   const tryRemote = async () => {
     if (remoteCache) await callCacheService(context, "restore", key, entry.folder);
     if (!isFolder(folder)) return void 0;
-    const manifest = readJsonIfPresent(join7(folder, MANIFEST));
+    const manifest = readJsonIfPresent(join6(folder, MANIFEST));
     const restored = await tryRestored(manifest, "the cache service");
     if (restored && manifest) entry.markComplete(manifest);
     remoteIsBad = !restored;
@@ -652,11 +572,11 @@ async function callCacheService(context, action, key, parent) {
 }
 async function keep(entry, folder, made) {
   await entry.empty();
-  mkdirSync3(folder);
-  const file = join7(folder, basename(made));
+  mkdirSync2(folder);
+  const file = join6(folder, basename(made));
   copyFileSync3(made, file);
   const manifest = { format: 1, file: basename(file), sha256: await sha256OfFile(file) };
-  writeAtomically(join7(folder, MANIFEST), JSON.stringify(manifest));
+  writeAtomically(join6(folder, MANIFEST), JSON.stringify(manifest));
   entry.markComplete(manifest);
   return file;
 }
@@ -666,7 +586,7 @@ async function sha256OfFile(file) {
 
 // src/compile/environment.ts
 import { symlinkSync as symlinkSync2 } from "node:fs";
-import { delimiter, join as join8 } from "node:path";
+import { delimiter, join as join7 } from "node:path";
 async function buildEnvironment(context, setting) {
   const { job, installer } = context;
   const { tools, without } = setting;
@@ -688,13 +608,13 @@ function pythonLaunchers(context) {
   const folder = scratchFolder(context, "python");
   const { executable, version } = context.installer.python;
   for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
-    writeLauncher(join8(folder, name), [executable]);
+    writeLauncher(join7(folder, name), [executable]);
   }
   return folder;
 }
 function folderWithout(context, folder, program) {
   const links = scratchFolder(context, "path");
-  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join8(folder, name), join8(links, name));
+  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join7(folder, name), join7(links, name));
   return links;
 }
 async function ccacheVariables({ job, store }, folder) {
@@ -709,7 +629,7 @@ async function copyProject(context, tree, options) {
   const folder = scratchFolder(context, "source");
   copyTree(tree, folder);
   const declared = parseRequirements(
-    stringsAt(await readToml(join8(folder, "pyproject.toml")), "build-system", "requires")
+    stringsAt(await readToml(join7(folder, "pyproject.toml")), "build-system", "requires")
   );
   const needed = declared.filter(
     (item) => !/^(torch|triton)/.test(item.name) && (item.name === "setuptools" || !skips(item))
@@ -720,166 +640,6 @@ async function copyProject(context, tree, options) {
     SETUPTOOLS_SCM_PRETEND_VERSION: version
   };
   return { folder, env };
-}
-
-// src/compile/limit/limited-build.ts
-import { readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { basename as basename2, delimiter as delimiter2, dirname as dirname2, join as join9 } from "node:path";
-var RETRY_NOTICE = "A compiler was killed, most likely for lack of memory. Going on with the job limit at";
-async function withJobLimit(context, path, work) {
-  const folder = scratchFolder(context, "limiter");
-  const settings = { outOfMemory: KILLED_IN_BUILD.source, retryNotice: RETRY_NOTICE };
-  writeAtomically(join9(folder, "settings.json"), JSON.stringify(settings));
-  writeAtomically(join9(folder, "jobs"), String(context.jobs));
-  const knobs = ["MAX_JOBS", "OPS_CPU_NUMBER", "CMAKE_BUILD_PARALLEL_LEVEL", "CARGO_BUILD_JOBS"];
-  const result = await work({
-    ...writeShims(folder, context.installer.python.executable, splitPathList(path)),
-    ...Object.fromEntries(knobs.map((name) => [name, String(context.jobs)])),
-    // Keeps the compilers' messages in English, whatever the locale.
-    LANGUAGE: "C"
-  });
-  context.jobs = Number(readFileSync(join9(folder, "jobs"), "utf8"));
-  return result;
-}
-async function runLimited(context, build, details) {
-  const { job, jobs: startingJobs } = context;
-  for (; ; ) {
-    await build.prepare?.();
-    let wasKilled = false;
-    const onLine = (line) => {
-      wasKilled = !line.includes(RETRY_NOTICE) && (wasKilled || KILLED_IN_BUILD.test(line));
-    };
-    const outcome = await withJobLimit(
-      context,
-      build.env?.PATH ?? job.env.PATH,
-      (limited) => runChild(job, { ...build, env: { ...build.env, ...limited }, timeoutMs: remainingMs(context), onLine })
-    );
-    if (outcome.ok) break;
-    if (outcome.endedBy) throw childFailure(outcome, { fix: "Raise timeout-minutes, or give the job more CPUs." });
-    if (!wasKilled) throw childFailure(sinceLastRetry(outcome), details);
-    if (context.jobs === 1) throw outOfMemory(outcome);
-    context.jobs = Math.floor(context.jobs / 2);
-    job.info(`${RETRY_NOTICE} ${context.jobs}.`);
-  }
-  if (context.jobs < startingJobs) {
-    job.warning(
-      `A compiler was killed with ${startingJobs} jobs, and the build finished with ${context.jobs}. Raise memory-per-job or lower max-jobs to start there.`
-    );
-  }
-}
-function sinceLastRetry(outcome) {
-  const parts = readFileSync(outcome.logFile, "utf8").split(RETRY_NOTICE);
-  if (parts.length === 1) return outcome;
-  const logFile = outcome.logFile.replace(/\.log$/, "-last-attempt.log");
-  writeFileSync(logFile, `${RETRY_NOTICE}${parts.at(-1)}`);
-  return { ...outcome, logFile, tail: outcome.tail.slice(Math.max(0, outcome.tail.lastIndexOf(RETRY_NOTICE))) };
-}
-function outOfMemory({ label, tail, logFile }) {
-  return new Failure(`${label} failed: a compiler was killed, most likely for lack of memory, even with one job.`, {
-    cause: "compile-out-of-memory",
-    fix: "Give the job more memory, or fill the cache on a larger machine, which needs no card.",
-    tail,
-    logFile
-  });
-}
-var BUILD_TOOLS = { make: "make", gmake: "make", ninja: "ninja", "ninja-build": "ninja" };
-var HOST_COMPILER = /^(?:\w+-linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)?$/;
-var COMPILER_VARIABLES = ["CC", "CXX", "C_COMPILER", "CXX_COMPILER"];
-function findCompiler(name, path) {
-  return (name.includes("/") ? [findProgram(basename2(name), [dirname2(name)])] : []).concat(path.map((folder) => findProgram(basename2(name), [folder]))).find((found) => found !== void 0 && basename2(realpathSync(found)) !== "ccache");
-}
-function writeShims(folder, python, path) {
-  const limiter = [python, "-I", "-S", payloadPath("compile/limit/limiter.py"), folder].map(shellQuoted).join(" ");
-  const write = (name, role, ...command) => {
-    const script = `#!/bin/sh
-exec ${limiter} ${role} "$0" ${command.map(shellQuoted).join(" ")} "$@"
-`;
-    writeAtomically(join9(folder, name), script, 493);
-    return join9(folder, name);
-  };
-  const ccache = findProgram("ccache", [...path]);
-  const writeCompiler = (name, real) => write(name, "compiler", ...ccache ? [ccache] : [], real);
-  for (const [name, role] of Object.entries(BUILD_TOOLS)) {
-    const real = findProgram(name, [...path]);
-    if (real) write(`bin/${name}`, role, real);
-  }
-  for (const name of new Set(path.flatMap(listFolder).filter((name2) => HOST_COMPILER.test(name2)))) {
-    const real = findCompiler(name, path);
-    if (real) writeCompiler(`bin/${name}`, real);
-  }
-  const chosenCompilers = COMPILER_VARIABLES.flatMap((variable) => {
-    const [program = "", ...options] = (process.env[variable] ?? "").trim().replace(/^\S*ccache\s+/, "").split(/\s+/);
-    const real = program && findCompiler(program, path);
-    return real ? [[variable, [writeCompiler(`${variable}/${basename2(program)}`, real), ...options].join(" ")]] : [];
-  });
-  const launcher = write("launcher", "compiler");
-  return {
-    PATH: [join9(folder, "bin"), ...path].join(delimiter2),
-    CMAKE_C_COMPILER_LAUNCHER: launcher,
-    CMAKE_CXX_COMPILER_LAUNCHER: launcher,
-    ...Object.fromEntries(chosenCompilers)
-  };
-}
-
-// src/compile/wheels/wheel.ts
-import { join as join10 } from "node:path";
-var BUILD_FIX = "Read the build's log from its first error on.";
-async function buildWheel(context, { subject, folder, env, nativeOutputs }) {
-  const output = scratchFolder(context, "wheel");
-  const args = [
-    payloadPath("compile/wheels/build_wheel.py"),
-    output,
-    ...nativeOutputs ? [nativeOutputs.action, nativeOutputs.archive] : []
-  ];
-  const label = `The build of ${subject}`;
-  const program = context.installer.python.executable;
-  await runLimited(context, { label, program, args, cwd: folder, env }, { fix: BUILD_FIX });
-  return wheelIn(output, label);
-}
-function wheelIn(folder, maker) {
-  const name = listFolder(folder).find((file) => file.endsWith(".whl"));
-  if (name) return join10(folder, name);
-  throw new Failure(`${maker} reported success, but left no wheel in ${folder}.`, { fix: BUILD_FIX });
-}
-async function installWheel(context, wheel) {
-  if (await workOnWheel(context, "is-installed", wheel)) return false;
-  return context.installer.install([wheel], { dependencies: false, reinstall: true, timeoutMs: remainingMs(context) });
-}
-function isInstalledByOthers({ installer }, name, version) {
-  const installed = installer.packages().get(name);
-  if (!installed || compareWheels(installed.version, version) !== 0) return false;
-  return !/^file:.*\.whl$/.test(installedFrom(installed) ?? "");
-}
-function relabelWheel(context, wheel, version) {
-  return workOnWheel(context, "relabel", wheel, version);
-}
-async function workOnWheel({ job, installer, scratch }, ...args) {
-  const { report, ...outcome } = await runPayload(job, installer.python.executable, {
-    label: "Reading the wheel",
-    payload: "compile/wheels/wheel_files.py",
-    args,
-    cwd: scratch,
-    timeoutMs: 10 * MINUTE,
-    quiet: true
-  });
-  if (report === void 0) throw childFailure(outcome, { fix: "Check that the disk has room." });
-  return report;
-}
-async function inspectInstall({ job, installer, scratch }, payload, args = []) {
-  const { report, ...outcome } = await runPayload(job, installer.python.executable, {
-    label: "The check of the install",
-    payload,
-    args,
-    // Not the workspace, whose checkout Python could import in place of the install.
-    cwd: scratch,
-    timeoutMs: 10 * MINUTE,
-    quiet: true
-  });
-  return report ?? { error: `Python ${describeEnding(outcome)} while loading it.` };
-}
-async function importProblem({ job, installer }, modules) {
-  const { failed = modules.at(-1), error } = await checkImports(job, installer.python, { modules });
-  return error && `\`import ${failed}\` fails with ${error}`;
 }
 
 // src/compile/apex.ts
@@ -915,7 +675,7 @@ async function installApex(context, request) {
   publish({ wheel: file, "cache-hit": hit });
 }
 function isApexCheckout(folder) {
-  return readTextIfPresent(join11(folder, SCRIPT))?.includes("apex") === true;
+  return readTextIfPresent(join8(folder, SCRIPT))?.includes("apex") === true;
 }
 async function checkoutSource2(context, folder) {
   const tree = await readProjectTree(context, APEX, folder);
@@ -924,12 +684,12 @@ async function checkoutSource2(context, folder) {
 function requireTorchInside({ installer }) {
   const { prefix, version } = installer.python;
   const packages = installer.packages();
-  const expected = join11(prefix, `lib/python${minorVersion(version)}/site-packages`);
+  const expected = join8(prefix, `lib/python${minorVersion(version)}/site-packages`);
   const fail = (message, fix) => new Failure(message, { cause: "build-prerequisite-missing", fix });
   if (!packages.has("torch") || !packages.has("torch-npu")) {
     throw fail(`apex is compiled against torch and torch_npu, which ${prefix} lacks.`, "Run setup-torch-npu first.");
   }
-  if (!isFolder(join11(expected, "torch"))) {
+  if (!isFolder(join8(expected, "torch"))) {
     throw fail(
       `apex looks for torch only in ${expected}, and this one is elsewhere.`,
       "Run setup-torch-npu and this command with the same `venv`."
@@ -961,13 +721,13 @@ function compile(context, subject, tree) {
     };
     const fix = `${BUILD_FIX} If that is the script's clone of github.com/NVIDIA/apex, set \`git-mirror\`.`;
     await retryingGit(job, () => runLimited(context, build, { fix }));
-    const wheel = wheelIn(join11(folder, "apex/dist"), build.label);
+    const wheel = wheelIn(join8(folder, "apex/dist"), build.label);
     const [, release, label] = /\/apex-([\d.]+)_(\w+)-[^/]+$/.exec(wheel) ?? [];
     return parseWheelName(wheel) || !release ? wheel : relabelWheel(context, wheel, `${release}+${label}`);
   });
 }
 function requireScriptFor({ root }, { version }) {
-  const script = readTextIfPresent(join11(root, SCRIPT));
+  const script = readTextIfPresent(join8(root, SCRIPT));
   if (script === void 0) {
     throw new BadInput(`${root} has no ${SCRIPT}, so it is not Ascend's apex.`, `Use a checkout of ${APEX.url}.`);
   }
@@ -980,18 +740,18 @@ function requireScriptFor({ root }, { version }) {
 }
 
 // src/frameworks/setup.ts
-import { join as join12 } from "node:path";
+import { join as join9 } from "node:path";
 function packageOf(framework) {
   return framework.replace("-", "_");
 }
 function frameworkIn(folder) {
-  return FRAMEWORKS.find((name) => isFile(join12(folder, packageOf(name), "__init__.py")));
+  return FRAMEWORKS.find((name) => isFile(join9(folder, packageOf(name), "__init__.py")));
 }
 function defaultFramework(sourceDir) {
   return sourceDir && frameworkIn(sourceDir) || "colossalai";
 }
 function requireCheckout(framework, title, sourceDir) {
-  if (sourceDir === void 0 || framework === "torch" || isFolder(join12(sourceDir, packageOf(framework)))) return;
+  if (sourceDir === void 0 || framework === "torch" || isFolder(join9(sourceDir, packageOf(framework)))) return;
   throw new BadInput(
     `source-dir ${sourceDir} is not a checkout of ${title}.`,
     `Name the folder that holds ${packageOf(framework)}/. A script of your own needs only \`command\`, not source-dir.`
@@ -1020,11 +780,6 @@ function frameworkCheckout(context, framework) {
 }
 
 export {
-  findBuildMachine,
-  withBuildCann,
-  withBuildContext,
-  remainingMs,
-  scratchFolder,
   missingForExtensions,
   hasHeader,
   platformParts,
@@ -1039,12 +794,6 @@ export {
   planCached,
   installCached,
   copyProject,
-  withJobLimit,
-  buildWheel,
-  installWheel,
-  isInstalledByOthers,
-  inspectInstall,
-  importProblem,
   PLUGIN,
   choosePlugin,
   installApex,

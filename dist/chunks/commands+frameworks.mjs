@@ -2,18 +2,23 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   frameworkInput
-} from "./train-nodes+train-witness.mjs";
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
 import {
+  frameworkPins
+} from "./stack-framework-pins.mjs";
+import {
   defaultFramework,
   frameworkCheckout,
   requireCheckout
-} from "./compile.mjs";
+} from "./compile+compile-sources.mjs";
 import {
   INSTALLER_INPUTS,
   Installer,
+  STACK_PACKAGES,
+  askedInPlaceOf,
   checkDrift,
   installedStack,
   jobMachine,
@@ -26,6 +31,9 @@ import {
   resolveStack
 } from "./stack-resolver.mjs";
 import {
+  versionFits
+} from "./python-requirement.mjs";
+import {
   tablesWith
 } from "./stack-tables.mjs";
 import {
@@ -35,6 +43,40 @@ import {
 import {
   Failure
 } from "./cann+system-store.mjs";
+
+// src/frameworks/pins.ts
+async function holdAskedVersions({ job, installer, stack, tables }) {
+  const held = [];
+  for (const [name, specifier] of Object.entries(frameworkPins(tables, stack).pins)) {
+    const asked = await askedInPlaceOf(job, installer, { name, specifier });
+    if (asked === void 0) continue;
+    await installer.hold(name, asked);
+    held.push(name);
+  }
+  return held;
+}
+function reportUnmetPins(request, title, asked, strict) {
+  const { job, installer, stack, tables, sourceDir } = request;
+  const { pins, areBinding } = frameworkPins(tables, stack);
+  if (sourceDir !== void 0 || !areBinding) return false;
+  const packages = installer.packages();
+  const unmet = Object.entries(pins).filter(
+    ([name, pin]) => !STACK_PACKAGES.includes(name) && packages.has(name) && !versionFits(packages.get(name)?.version, pin)
+  );
+  for (const [name, pin] of unmet) {
+    const published = `${title} ${stack.frameworkVersion} is published with ${name}${pin}`;
+    const present = `${name} ${packages.get(name)?.version}`;
+    if (asked.includes(name)) {
+      job.notice(`${published}. This job asks for ${present}, which stays, so the stack is unverified.`);
+      continue;
+    }
+    const message = `${published}. This environment came with ${present}, which stays, so the stack is unverified.`;
+    const fix = `Give setup-packages the version that you want, such as ${name}${pin}.`;
+    if (strict) throw new Failure(message, { cause: "unverified-stack", fix });
+    job.warning(`${message} ${fix}`);
+  }
+  return unmet.length > 0;
+}
 
 // src/commands/setup-framework.ts
 var setupFramework = defineCommand({
@@ -64,11 +106,8 @@ var setupFramework = defineCommand({
     const recipe = await loadRecipe(framework);
     requireCheckout(framework, recipe.title, sourceDir);
     const environment = await planEnvironment(job, inputs);
-    const installed = installedStack(
-      plannedPython(environment),
-      jobMachine(job, inputs["cann-root"]),
-      recipe.distribution
-    );
+    const machine = jobMachine(job, inputs["cann-root"]);
+    const installed = installedStack(plannedPython(environment), machine, recipe.distribution);
     if (installed.torch === void 0 && !inputs["dry-run"]) {
       throw new Failure(`${recipe.title} needs torch, and this job's Python environment has none.`, {
         cause: "package-missing",
@@ -77,7 +116,10 @@ var setupFramework = defineCommand({
     }
     const tables = tablesWith(stackFile);
     const version = sourceDir ? void 0 : inputs["framework-version"];
-    const stack = resolveStack({ ...inputs, framework, "framework-version": version }, installed, tables);
+    const stackWith = (companions) => resolveStack({ ...inputs, framework, "framework-version": version }, { ...installed, companions }, tables);
+    const found = stackWith(installed.companions);
+    const pinsTriton = "triton-ascend" in frameworkPins(tables, found).pins;
+    const stack = pinsTriton ? stackWith({ ...installed.companions, "triton-ascend": void 0 }) : found;
     publish({ grade: stack.grade });
     enforceGrade(stack, inputs.strict, job);
     const request = { job, stack, tables, sourceDir, isVersionAsked: version !== void 0, inputs };
@@ -93,8 +135,17 @@ var setupFramework = defineCommand({
     }
     checkDrift(job, environment.python);
     const installer = await openInstaller(job, inputs, environment);
-    const result = await recipe.install({ ...request, installer, deferCheck });
+    const setUp = { ...request, installer, deferCheck };
+    const asked = await holdAskedVersions(setUp);
+    const result = await recipe.install(setUp);
     publish({ "framework-version": result.version, python: installer.python.executable });
+    if (pinsTriton) {
+      const triton = installer.packages().get("triton-ascend")?.version;
+      const finished = stackWith({ ...installed.companions, "triton-ascend": triton });
+      publish({ grade: finished.grade });
+      enforceGrade(finished, inputs.strict, job);
+    }
+    if (reportUnmetPins(setUp, recipe.title, asked, inputs.strict)) publish({ grade: "unverified" });
     job.info(`${recipe.title} ${result.version} is ready.`);
   }
 });
