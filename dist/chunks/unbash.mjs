@@ -8038,6 +8038,7 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
   const { job, topology } = request;
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
   cpSync2(payloadPath("train/ray/hooks"), join3(request.folder, "hooks"), { recursive: true });
+  if (rayJob.hookFile) cpSync2(rayJob.hookFile, join3(request.folder, "hooks/ascend_ci_trainer_hooks.py"));
   const monitor = new NodeMonitor(request, session, env, {
     address,
     nodes: Math.max(step.nodes, topology.nodes),

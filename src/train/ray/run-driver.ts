@@ -31,6 +31,8 @@ export interface RayJob {
   readonly variables: Readonly<Record<string, string>>;
   /** Goes on the driver's and the workers' PYTHONPATH. */
   readonly sourceTree?: string;
+  /** A Python file whose `AFTER_IMPORT` maps a module's name to a function that patches it, in every process of the job. */
+  readonly hookFile?: string;
   /** The paths that every node must have. */
   readonly needed: readonly string[];
   /** Text that the trainer's line of metrics holds. */
@@ -134,6 +136,7 @@ async function runDriver(
   const { job, topology } = request;
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
   cpSync(payloadPath('train/ray/hooks'), join(request.folder, 'hooks'), { recursive: true });
+  if (rayJob.hookFile) cpSync(rayJob.hookFile, join(request.folder, 'hooks/ascend_ci_trainer_hooks.py'));
   const monitor = new NodeMonitor(request, session, env, {
     address,
     nodes: Math.max(step.nodes, topology.nodes),

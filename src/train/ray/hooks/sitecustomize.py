@@ -93,4 +93,7 @@ if os.environ.get("ASCEND_CI_MEND_INFER_SCHEMA"):
     sys.meta_path.insert(0, _AfterImport("torch._library.infer_schema", _mend_infer_schema))
 if os.environ.get("ASCEND_CI_NPU_SMI"):
     sys.meta_path.insert(0, _AfterImport("verl.utils.device", _ask_about_a_present_card))
+if os.path.exists(os.path.join(HERE, "ascend_ci_trainer_hooks.py")):
+    for _name, _patch in importlib.import_module("ascend_ci_trainer_hooks").AFTER_IMPORT.items():
+        sys.meta_path.insert(0, _AfterImport(_name, _patch))
 _run_next_sitecustomize()
