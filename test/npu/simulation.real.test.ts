@@ -11,3 +11,10 @@ test('on the simulation, two ranks of the real torch_npu train as the CPU does',
   expect(code, output).toBe(0);
   expect(output).toContain('three AdamW steps on 2 rank(s) match the CPU');
 });
+
+test("the simulation's fused operators have the gradients of plain torch", async () => {
+  const { box, venv } = await readyNpuHost();
+  const { code, output } = await box.run(venv.python, [join(NPU_SIM, 'check_fused_gradients.py')]);
+  expect(code, output).toBe(0);
+  expect(output).toContain('4 of 4 agree');
+});

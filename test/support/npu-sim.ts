@@ -11,32 +11,52 @@ export const NPU_SIM = fileURLToPath(new URL('npu-sim', import.meta.url));
 
 /** Pinned, because the symbols that torch_npu looks up by name are listed by hand. */
 export const NPU_RELEASES = {
-  '2.9': { torchNpu: '2.9.0.post2', cann: '9.0.0' },
-  '2.10': { torchNpu: '2.10.0.post4', cann: '9.1.0' },
+  '2.9': { torchNpu: '2.9.0.post2', cann: '9.0.0', vllmAscend: '0.18.0' },
+  '2.10': { torchNpu: '2.10.0.post4', cann: '9.1.0', vllmAscend: '0.23.0' },
 };
-type Release = keyof typeof NPU_RELEASES;
+export type Release = keyof typeof NPU_RELEASES;
 
-const LIBRARY_SOURCES = ['build_libraries.py', 'driver.cpp', 'runtime.cpp', 'operators.cpp', 'hccl.cpp'];
+const LIBRARY_SOURCES = [
+  'build_libraries.py',
+  'driver.cpp',
+  'runtime.cpp',
+  'memory.cpp',
+  'operators.cpp',
+  'fused_operators.py',
+  'hccl.cpp',
+  'plugin.cpp',
+];
 /** What torch_npu and CANN import without declaring it. */
 const UNDECLARED = ['numpy<2', 'pyyaml', 'setuptools', 'pip', 'attrs', 'decorator', 'psutil', 'scipy'];
 
 const source = (name: string) => readFileSync(join(NPU_SIM, name), 'utf8');
-const key = (...parts: string[]) => createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 12);
+export const cacheKey = (...parts: string[]) =>
+  createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 12);
 
 /** The simulated libraries and the wheels of one release, built once for each state of their sources. */
 export async function npuSimulation(release: Release = '2.9') {
-  const [python, { torchNpu }] = [await basePython(), NPU_RELEASES[release]];
+  const [python, { torchNpu, vllmAscend }] = [await basePython(), NPU_RELEASES[release]];
   const fetched = await buildOnce(
-    `npu-torch-${key(python, torchNpu, source('fetch_torch.py'))}`,
+    `npu-torch-${cacheKey(python, torchNpu, source('fetch_torch.py'))}`,
     '"$2" "$3/fetch_torch.py" "$4" "$5" "$1"',
     [python, NPU_SIM, torchNpu, await testUv()],
   );
-  const built = await buildOnce(
-    `npu-libraries-${key(fetched, ...LIBRARY_SOURCES.map(source))}`,
-    '"$2" "$3/build_libraries.py" "$4" "$1"',
-    [python, NPU_SIM, fetched],
+  const plugin = await buildOnce(
+    `npu-plugin-${cacheKey(python, vllmAscend)}`,
+    '"$2" -m pip download -q --no-deps --only-binary=:all: --dest "$1" "vllm-ascend==$3"',
+    [python, vllmAscend],
   );
-  return { wheels: join(fetched, 'wheels'), lib64: join(built, 'lib64'), driver: join(built, 'driver') };
+  const built = await buildOnce(
+    `npu-libraries-${cacheKey(fetched, plugin, ...LIBRARY_SOURCES.map(source))}`,
+    '"$2" "$3/build_libraries.py" "$4" "$1" "$5"',
+    [python, NPU_SIM, fetched, plugin],
+  );
+  return {
+    wheels: join(fetched, 'wheels'),
+    lib64: join(built, 'lib64'),
+    atb: join(built, 'atb'),
+    driver: join(built, 'driver'),
+  };
 }
 
 /**
@@ -50,7 +70,7 @@ export async function npuVenv(requirements: readonly string[] = [], release: Rel
     "$uv" venv -q --python "$python" "$folder"; "$uv" pip install -q --python "$folder" "$wheels"/*.whl "$@";
     "$folder/bin/python" -c '${WARM_UP}')`;
   const args = [await testUv(), await basePython(), wheels, `${lib64}:${driver}`, ...all];
-  return venvAt(await buildOnce(`npu-venv-${key(wheels, ...all)}`, script, args));
+  return venvAt(await buildOnce(`npu-venv-${cacheKey(wheels, ...all)}`, script, args));
 }
 
 export interface NpuHostOptions {
@@ -58,17 +78,22 @@ export interface NpuHostOptions {
   readonly cards?: number;
   readonly release?: Release;
   readonly box?: Sandbox;
+  /** What `npu-smi` prints. */
+  readonly driverVersion?: string;
 }
 
 /**
  * A host as a vendor image has it: cards, a driver, `npu-smi`, and a CANN that is loaded. It has no torch yet: give
  * `wheels` to the command that installs it. The variables are in `box.env`, and in `env` for a workflow.
  */
-export async function npuHost({ cards = 2, release = '2.9', box = sandbox() }: NpuHostOptions = {}) {
-  const { wheels, lib64, driver } = await npuSimulation(release);
-  const smi = replayingSmi(box.bin, smiTable({ name: '910B2', cards }));
+export async function npuHost({ cards = 2, release = '2.9', box = sandbox(), driverVersion }: NpuHostOptions = {}) {
+  const { wheels, lib64, atb, driver } = await npuSimulation(release);
+  const smi = replayingSmi(box.bin, smiTable({ name: '910B2', cards, driver: driverVersion }));
   const cann = simulateCann(box.folder('Ascend'), { version: NPU_RELEASES[release].cann });
   cpSync(lib64, realpathSync(join(cann.home, 'lib64')), { recursive: true });
+  cpSync(join(NPU_SIM, 'acl'), join(cann.home, 'python/site-packages/acl'), { recursive: true });
+  for (const abi of [0, 1])
+    cpSync(atb, join(cann.prefix, `nnal/atb/latest/atb/cxx_abi_${abi}/lib`), { recursive: true });
   const python = await pythonVariables();
   const env = {
     ...python,

@@ -1,8 +1,11 @@
 """Builds a stand-in for CANN's libraries, on which the real torch_npu runs on a CPU.
 
-Usage: build_libraries.py TORCH OUT      where fetch_torch.py filled TORCH; needs g++ and binutils
+Usage: build_libraries.py TORCH OUT [PLUGIN]      needs g++ and binutils
+
+fetch_torch.py filled TORCH. PLUGIN is a folder with a wheel of vllm-ascend, whose libraries will then load too.
 
     OUT/lib64    CANN's libraries
+    OUT/atb      NNAL's library
     OUT/driver   the driver's library
 """
 
@@ -25,6 +28,11 @@ DO_NOTHING = """
     aclrtSetSysParamOpt aclrtStreamWaitEvent aclrtSynchronizeDevice aclrtSynchronizeEvent aclrtSynchronizeStream
     aclrtSynchronizeStreamWithTimeout HcclSetConfig
 """.split()  # noqa: SIM905
+# vllm-ascend's kernel library, torchair and torch_npu 2.5 call these while they are being loaded or unloaded.
+CALLED_AT_LOAD = re.compile(
+    r"aclrtBinary(LoadFromData|UnLoad)|rtRegisterAllKernel|rtDevBinary(Un)?Register|rtFunctionRegister"
+    r"|rtRegStreamStateCallback|MsprofRegisterCallback|_ZN2ge23OperatorCreatorRegister\w+"
+)
 
 
 def run(*command: object) -> str:
@@ -36,41 +44,71 @@ def symbols(libraries: list[Path], which: str) -> set[str]:
     return {line.split()[0] for line in lines if " " in line and line.split()[1] != "w"}
 
 
-def stubs(own: list[Path], torch: list[Path]) -> str:
-    """C++ for each symbol that torch_npu links and nobody else has. They are weak, so the written ones win."""
-    missing = symbols(own, "--undefined-only") - symbols(own + torch, "--defined-only")
-    from_cann = {name for name in missing if not re.search(r"@|^_?Py|^(dl|pthread_)", name)}
-    lines = ["#include <stdexcept>", *(f'extern "C" int {name}() {{ return 0; }}' for name in DO_NOTHING)]
-    for name in sorted(from_cann - set(DO_NOTHING)):
-        # Thrown, since an error code would often go unread, and a wrong result with it.
-        body = f'throw std::runtime_error("npu-sim: {name} is not simulated");'
-        lines.append(f'extern "C" [[gnu::weak]] int {name}() {{ {body} }}')
-    return "\n".join(lines)
+def missing_symbols(users: list[Path], providers: list[Path]) -> set[str]:
+    """What these libraries link and only CANN would have."""
+    missing = symbols(users, "--undefined-only") - symbols(users + providers, "--defined-only")
+    # Some libraries leave out the versions of libstdc++'s symbols.
+    standard = symbols([Path(run("g++", "-print-file-name=libstdc++.so").strip())], "--defined-only")
+    missing -= {name.partition("@")[0] for name in standard}
+    return {name for name in missing if not re.search(r"@|^_?Py|^(dl|pthread_)", name)}
 
 
-def main(fetched: Path, out: Path) -> None:
-    lib64, driver, work = folders = [out / name for name in ("lib64", "driver", "work")]
+def stub(name: str) -> str:
+    """It is weak, so a written function wins. It throws, since an error code would often go unread."""
+    is_idle = name in DO_NOTHING or CALLED_AT_LOAD.fullmatch(name)
+    body = "return 0;" if is_idle else f'throw std::runtime_error("npu-sim: {name} is not simulated");'
+    return f'extern "C" [[gnu::weak]] int {name}() {{ {body} }}'
+
+
+def needed_libraries(libraries: list[Path]) -> set[str]:
+    return set(re.findall(r"NEEDED.*\[(lib\w+\.so)\]", run("readelf", "--dynamic", *libraries)))
+
+
+def main(fetched: Path, out: Path, *plugin_folders: Path) -> None:
+    lib64, atb, driver, work = folders = [out / name for name in ("lib64", "atb", "driver", "work")]
     for folder in folders:
         folder.mkdir(parents=True)
     zipfile.ZipFile(next(fetched.glob("wheels/torch_npu-*.whl"))).extractall(work)
+    for folder in plugin_folders:
+        with zipfile.ZipFile(next(folder.glob("vllm_ascend-*.whl"))) as wheel:
+            wheel.extractall(work, [name for name in wheel.namelist() if re.fullmatch(r"vllm_ascend/[^/]+\.so", name)])
     torch, torch_npu = fetched / "torch/torch", work / "torch_npu"
+    of_torch = list(torch.glob("lib/*.so"))
+    has_new_abi = any("__cxx11" in name for name in symbols([torch / "lib/libc10.so"], "--defined-only"))
 
     def link(library: Path, *inputs: object) -> None:
         includes = (f"-I{torch}/include", f"-I{torch_npu}/include", f"-I{torch_npu}/include/third_party/acl/inc")
-        run("g++", "-std=c++17", "-O1", "-shared", "-fPIC", *includes, f"-L{lib64}", f"-L{driver}", f"-L{torch}/lib",
-            f"-Wl,-soname,{library.name}", "-o", library, *inputs)  # fmt: skip
+        run("g++", "-std=c++17", "-O1", "-shared", "-fPIC", f"-D_GLIBCXX_USE_CXX11_ABI={int(has_new_abi)}", *includes,
+            f"-L{lib64}", f"-L{driver}", f"-L{torch}/lib", f"-Wl,-soname,{library.name}", "-o", library,
+            *inputs)  # fmt: skip
 
-    own = [path for path in [*torch_npu.glob("_C.*.so"), *torch_npu.glob("lib/*.so")] if "atb" not in path.name]
-    of_torch = list(torch.glob("lib/*.so"))
-    (work / "stubs.cpp").write_text(stubs(own, of_torch))
+    def stubs(names: set[str]) -> Path:
+        (work / "stubs.cpp").write_text("\n".join(["#include <stdexcept>", *map(stub, sorted(names))]))
+        return work / "stubs.cpp"
+
+    of_torch_npu = [*torch_npu.glob("_C.*.so"), *torch_npu.glob("lib/*.so")]
+    for_atb = [path for path in of_torch_npu if "atb" in path.name]
+    core = [path for path in of_torch_npu if path not in for_atb]
+    # vllm-ascend imports torchair, torch_npu's graph compiler, even in eager mode.
+    plugin = [*work.glob("vllm_ascend/*.so"), *torch_npu.glob("dynamo/torchair/**/*.so")]
+
     link(driver / "libascend_hal.so", HERE / "driver.cpp")
-    link(lib64 / "libascendcl.so", HERE / "runtime.cpp", work / "stubs.cpp", "-lascend_hal", "-ldl")
+    of_runtime = stubs(missing_symbols(core, of_torch) | set(DO_NOTHING))
+    link(lib64 / "libascendcl.so", HERE / "runtime.cpp", HERE / "memory.cpp", of_runtime, "-lascend_hal", "-ldl")
     link(lib64 / "libhccl.so", HERE / "hccl.cpp", "-lascendcl")
     link(lib64 / "libopapi.so", HERE / "operators.cpp", "-ltorch_cpu", "-lc10")
-    # The other libraries that torch_npu links only lead to libascendcl, where dlsym then finds everything.
-    needed = set(re.findall(r"NEEDED.*\[(lib\w+\.so)\]", run("readelf", "--dynamic", *own)))
-    for name in needed - {path.name for path in [*own, *of_torch, *lib64.iterdir()]}:
-        link(lib64 / name, "-Wl,--no-as-needed", "-lascendcl")
+    shutil.copy(HERE / "fused_operators.py", lib64)
+    of_atb = {name for name in symbols(for_atb, "--undefined-only") if name.startswith("_ZN3atb")} if for_atb else set()
+    link(atb / "libatb.so", stubs(of_atb))
+    # The plugin's stubs get a library apart, since torch_npu calls whatever dlsym finds through libascendcl.
+    of_plugin = stubs(missing_symbols(plugin, [*of_torch, *of_torch_npu, lib64 / "libascendcl.so"]))
+    link(lib64 / "libsim_plugin.so", HERE / "plugin.cpp", of_plugin, "-lascendcl")
+
+    # The other libraries that they link only lead to those above, where dlsym then finds everything.
+    for users, targets in ((core, ["-lascendcl"]), (plugin, ["-lascendcl", "-lsim_plugin"])):
+        present = {path.name for path in [*of_torch_npu, *of_torch, *plugin, *lib64.iterdir()]}
+        for name in needed_libraries(users) - present:
+            link(lib64 / name, "-Wl,--no-as-needed", *targets)
     shutil.rmtree(work)
 
 

@@ -50,6 +50,20 @@ thread_local std::string lastError;
 std::atomic<size_t> bytesInUse{0};
 char contexts[64];  // A context is the address of its device's element.
 
+// The operators outside aten are written in Python, in a file beside this library.
+bool registerFusedOperators() {
+  Dl_info library;
+  dladdr(contexts, &library);
+  const std::string path = library.dli_fname;
+  const std::string file = path.substr(0, path.rfind('/')) + "/fused_operators.py";
+  const std::string code = "__import__('runpy').run_path(r'''" + file + "''')";
+  const auto find = [](const char* name) { return dlsym(RTLD_DEFAULT, name); };
+  const int state = reinterpret_cast<int (*)()>(find("PyGILState_Ensure"))();
+  const int failed = reinterpret_cast<int (*)(const char*)>(find("PyRun_SimpleString"))(code.c_str());
+  reinterpret_cast<void (*)(int)>(find("PyGILState_Release"))(state);
+  return !failed;
+}
+
 }  // namespace
 
 // For the other libraries of the simulation.
@@ -58,6 +72,12 @@ extern "C" int simFail(int code, const char* message) {
   lastError = message;
   return code;
 }
+extern "C" bool simTakeBytes(size_t size) {
+  if (bytesInUse + size > capacity()) return false;
+  bytesInUse += size;
+  return true;
+}
+extern "C" void simReturnBytes(size_t size) { bytesInUse -= size; }
 
 extern "C" {
 
@@ -69,7 +89,7 @@ aclError aclInit(const char* configFile) {
   void* operators = dlopen("libopapi.so", RTLD_NOW);
   if (!operators) return simFail(ACL_ERROR_INTERNAL_ERROR, dlerror());
   reinterpret_cast<void (*)()>(dlsym(operators, "simReplaceKernels"))();
-  return ACL_SUCCESS;
+  return registerFusedOperators() ? ACL_SUCCESS : simFail(ACL_ERROR_INTERNAL_ERROR, "npu-sim: fused_operators.py failed");
 }
 
 aclError aclsysGetCANNVersion(aclCANNPackageName package, aclCANNPackageVersion* version) {
@@ -80,6 +100,14 @@ aclError aclsysGetCANNVersion(aclCANNPackageName package, aclCANNPackageVersion*
 
 aclError aclrtGetSysParamOpt(aclSysParamOpt, int64_t* value) {
   *value = 0;  // No option, such as deterministic kernels, is on.
+  return ACL_SUCCESS;
+}
+
+// torch_npu 2.5 asks whether operators are compiled on the fly, and would then not use aclnn.
+size_t aclGetCompileoptSize(int) { return sizeof "disable"; }
+
+aclError aclGetCompileopt(int, char* value, size_t) {
+  std::strcpy(value, "disable");
   return ACL_SUCCESS;
 }
 
@@ -113,6 +141,10 @@ aclError aclrtGetCurrentContext(aclrtContext* context) {
   if (currentDevice < 0) return ACL_ERROR_RT_CONTEXT_NULL;
   *context = &contexts[currentDevice];
   return ACL_SUCCESS;
+}
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
+  return aclrtSetDevice(device) ?: aclrtGetCurrentContext(context);
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) { return aclrtSetDevice(static_cast<char*>(context) - contexts); }
