@@ -45,7 +45,7 @@ const FIRST_STEPS: readonly (readonly [RegExp, string])[] = [
 /** What some logs show, in the order in which they were written. */
 export function diagnoseScans(scans: readonly Scan[], job: JobFacts): Diagnosis {
   const matches = scans.flatMap((scan) => scan.matches).filter(({ signature }) => signature.given?.(job) !== false);
-  const root = rootCause(matches);
+  const root = rootCause(matches.filter((match) => !wasOutlived(match, scans)));
   if (!root) return diagnoseErrors(scans, job);
 
   const culprit = root.strength === 'victim' ? rankThatFailedFirst(scans, root) : undefined;
@@ -77,6 +77,23 @@ export function diagnosisFor(cause: Cause, detail: string): Diagnosis {
 /** Whether a rule matched more than a line that programs carry on from. */
 export function isConclusive({ strength }: Diagnosis): boolean {
   return strength !== undefined && strength !== 'hint';
+}
+
+/** Whether the program logged a line of the kind that it can carry on from, and later died of an exception of its own. */
+function wasOutlived(
+  { signature, strength, isRaised, source, line, lineNumber }: RuleMatch,
+  scans: readonly Scan[],
+): boolean {
+  if (strength !== 'hint' && (isRaised || !signature.notInWarnings)) return false;
+  return scans.some(
+    ({ errors: { failure } }) =>
+      failure?.source === source &&
+      // A log that is quoted as one string has a single line number.
+      failure.lineNumber >= lineNumber &&
+      failure.line !== line &&
+      hasOrdinaryException(failure.line) &&
+      tracebackOf(failure).hasHeader,
+  );
 }
 
 /** The second term keeps the order when an outer logger has made a warning of every line. */

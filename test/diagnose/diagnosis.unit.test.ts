@@ -37,6 +37,27 @@ describe('the root cause', () => {
   });
 });
 
+describe('a line that the program carried on from', () => {
+  const REPO_ID = "Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/m/qwen'.";
+  const ENDING = 'AssertionError: data parallel group is not initialized';
+
+  test.each([
+    `ERROR 01-02 03:04:05 [config.py:112] Error retrieving safetensors: ${REPO_ID}`,
+    `ERROR:loader:The hub was not asked: ${REPO_ID}`,
+    "ERROR: fused kernels are off: No module named 'apex'",
+    `WARNING ${example('port-in-use')}`,
+  ])('gives way to the final traceback: %s', (logged) => {
+    const log = `${logged}\nstep 1\n${traceback(ENDING, `${INSTALLED}/megatron/state.py`)}`;
+    for (const [name, dress] of Object.entries({ plain: (text) => text, ...DRESSINGS }))
+      expect(diagnoseText(dress(log)), name).toMatchObject({ cause: 'none', line: expect.stringContaining(ENDING) });
+  });
+
+  test('does not hide the same error when it is raised', () => {
+    const log = `Error retrieving file list: ${REPO_ID}\n${traceback(`HFValidationError: ${REPO_ID}`)}`;
+    expect(diagnoseText(log)).toMatchObject({ cause: 'model-missing', line: `HFValidationError: ${REPO_ID}` });
+  });
+});
+
 describe('the line', () => {
   const LOST = traceback('RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer', '/w/train.py');
   const KEY_ERROR = traceback("KeyError: 'labels'", '/w/train.py');

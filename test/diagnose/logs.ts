@@ -35,6 +35,8 @@ export const HARMLESS = [
   `[2025-01-02 03:04:05] [warning] No module named 'peft'`,
   `  warnings.warn(f"No space left on device: {path}")`,
   `ERROR 01-02 03:04:05 [config.py:29] Failed to import Triton kernels. Error: cannot import name 'knobs' from 'triton'`,
+  `ERROR 01-02 03:04:05 [repo_utils.py:47] Error retrieving safetensors: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/m/qwen'., retrying 1 of 2`,
+  `ERROR 01-02 03:04:05 [repo_utils.py:45] Error retrieving file list: HTTPSConnectionPool(host='huggingface.co', port=443): Max retries exceeded`,
   'npu_available True',
   'Killed',
 ];

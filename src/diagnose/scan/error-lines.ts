@@ -1,4 +1,4 @@
-import { isCudaProbe, isHarmless, isWarning } from './harmless-lines.ts';
+import { isHarmless, isVllmProbe, isWarning } from './harmless-lines.ts';
 
 /**
  * What a line that no rule knows may still be, most telling first: a `failure` (an exception, a crash, a CANN error), a
@@ -70,7 +70,7 @@ export function errorKindOf(line: string, text: string, before: string): ErrorKi
   if (text === RANK_EXIT) return 'exit';
   // vLLM puts its level in front of every line of a traceback.
   if (text === 'ERROR' && /^ERROR [\d-]+ [\d:]+ \[/.test(line.slice(before.length))) return undefined;
-  if (isHarmless(before) || isCudaProbe(line)) return undefined;
+  if (isHarmless(before) || isVllmProbe(line)) return undefined;
   const isFailure = exceptionIn(line) !== undefined || CANN_CODE.test(line) || /function error: /.test(line);
   if (!isFailure && (SOURCE_LINE.test(line) || NO_ERROR.test(line) || isWarning(line))) return undefined;
   if (AFTERMATH.test(line)) return 'aftermath';
