@@ -11,7 +11,9 @@ jobs:
     # Code from forks stays off the runner. docs/security.md has the repository setting that enforces this.
     if: github.event.pull_request.head.repo.full_name == github.repository
     runs-on: linux-aarch64-a2-1
-    container: swr.cn-south-1.myhuaweicloud.com/ascendhub/cann:9.1.0-910b-ubuntu22.04-py3.12
+    container:
+      image: swr.cn-south-1.myhuaweicloud.com/ascendhub/cann:9.1.0-910b-ubuntu22.04-py3.12
+      options: ${{ vars.NPU_OPTIONS }} # Docker needs the options that `doctor` prints; a pod has its cards already
     timeout-minutes: 30
     env:
       MODEL: Qwen/Qwen2.5-0.5B-Instruct

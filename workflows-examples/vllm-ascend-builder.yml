@@ -40,7 +40,9 @@ jobs:
     # Code from forks stays off the runner. docs/security.md has the repository setting that enforces this.
     if: github.event.pull_request.head.repo.full_name == github.repository
     runs-on: linux-aarch64-a2b3-1
-    container: swr.cn-south-1.myhuaweicloud.com/ascendhub/cann:9.1.0-910b-ubuntu22.04-py3.12
+    container:
+      image: swr.cn-south-1.myhuaweicloud.com/ascendhub/cann:9.1.0-910b-ubuntu22.04-py3.12
+      options: ${{ vars.NPU_OPTIONS }} # Docker needs the options that `doctor` prints; a pod has its cards already
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1

@@ -61,6 +61,15 @@ describe.each(workflows)('$name', ({ text }) => {
   });
 });
 
+// Docker gives a container no card without options. Kubernetes' hook refuses a volume of the host, or only copies it.
+test.each(workflows.filter(({ name }) => name.endsWith('.yml')))(
+  '$name works under Docker and in a pod',
+  ({ text }) => {
+    const jobs = Object.values(parse(text).jobs).filter((job) => job.container && !/^ubuntu-/.test(job['runs-on']));
+    expect(jobs.filter(({ container }) => !container.options || container.volumes)).toEqual([]);
+  },
+);
+
 test.each(stackFiles)('$name is a stack file that gives legs', async ({ text }) => {
   const box = sandbox();
   box.write('work/ascend-stack.yml', text);
