@@ -8,6 +8,7 @@ import {
   chooseStack,
   describeMachine,
   noteAskedVersions,
+  notePlannedLayers,
   noteUnfollowedConstraints,
   openInstaller,
   passIndexesOn,
@@ -84,6 +85,7 @@ var setupTorchNpu = defineCommand({
     publish({ python: installer.python.executable });
     publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
     noteAskedVersions(job, installer.python, inputs.extras);
+    notePlannedLayers(job, installer.python, stack);
     passIndexesOn(job, inputs);
     noteUnfollowedConstraints(job, inputs.constraints, installer.python);
     const check = verify !== "none" && {

@@ -25,6 +25,7 @@ import {
 import {
   installedStack,
   pipArguments,
+  readPlannedLayers,
   unpack,
   verifyTorch
 } from "./pip+torch.mjs";
@@ -64,6 +65,7 @@ import {
   FRAMEWORKS,
   bundlePath,
   childFailure,
+  frameworkTable,
   payloadPath,
   runChild,
   writeLauncher
@@ -406,6 +408,39 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
 
 // src/compile/vllm/plugin-source.ts
 import { join as join5 } from "node:path";
+
+// src/compile/vllm/choose-release.ts
+var WITH_PLUGIN = FRAMEWORKS.filter((name) => frameworkTable(name).releases.some((row) => "vllmAscend" in row));
+function chooseRelease(context, choice, { soc }, tables) {
+  const { job, installer, cann } = context;
+  const planned = readPlannedLayers(job, installer.python);
+  const plannedRelease = tables.vllmAscend.find(({ version: version2 }) => version2 === planned?.vllmAscend)?.version;
+  const resolveFor = (framework2, frameworkVersion) => {
+    const installed = installedStack(installer.python, { cann: cann?.version }, framework2);
+    const vllmAscend = /\.dev\d|^0\.0\.0/.test(installed.vllmAscend ?? "") ? void 0 : installed.vllmAscend;
+    const unasked = (vllmAscend ? void 0 : plannedRelease) ?? (framework2 ? void 0 : ">=0");
+    const request = {
+      framework: framework2,
+      "framework-version": frameworkVersion,
+      "vllm-ascend-version": choice["vllm-ascend-version"] ?? unasked,
+      "torch-version": installed.torch && publicVersion(installed.torch),
+      "cann-version": cann?.version,
+      chip: soc.chip
+    };
+    return resolveStack(request, { ...installed, vllmAscend }, tables);
+  };
+  const [named, version] = planned?.framework ? [planned.framework, planned.frameworkVersion] : [choice.framework, choice["framework-version"]];
+  const framework = WITH_PLUGIN.find((name) => name === named);
+  const own = framework ? resolveFor(framework, version) : resolveFor(void 0);
+  const attestedElsewhere = () => WITH_PLUGIN.map((name) => resolveFor(name)).find(
+    ({ grade, keepsInstalled }) => grade === "attested" && keepsInstalled
+  );
+  const stack = framework || own.grade === "attested" ? own : attestedElsewhere() ?? own;
+  enforceGrade(stack, choice.strict, job);
+  return stack.vllmAscend ?? "";
+}
+
+// src/compile/vllm/plugin-source.ts
 var PLUGIN = {
   name: "vllm-ascend",
   url: "https://github.com/vllm-project/vllm-ascend.git",
@@ -431,19 +466,6 @@ async function choosePlugin(context, choice, target, tables) {
     torchNpu,
     socSpelling
   };
-}
-function chooseRelease({ job, installer, cann }, choice, { soc }, tables) {
-  const installed = installedStack(installer.python, { cann: cann?.version });
-  const vllmAscend = /\.dev\d|^0\.0\.0/.test(installed.vllmAscend ?? "") ? void 0 : installed.vllmAscend;
-  const request = {
-    "vllm-ascend-version": choice["vllm-ascend-version"] ?? ">=0",
-    "torch-version": installed.torch && publicVersion(installed.torch),
-    "cann-version": cann?.version,
-    chip: soc.chip
-  };
-  const stack = resolveStack(request, { ...installed, vllmAscend }, tables);
-  enforceGrade(stack, choice.strict, job);
-  return stack.vllmAscend ?? "";
 }
 function isNativeInput(path) {
   if (/^(docs|tests|examples|benchmarks|\.github)\/|\.(md|rst)$/.test(path)) return false;

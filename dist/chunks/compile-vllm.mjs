@@ -68,7 +68,9 @@ import {
   isSatisfied
 } from "./python.mjs";
 import {
-  readRequirements
+  markerHolds,
+  readRequirements,
+  targetOf
 } from "./python+python-project-files.mjs";
 import {
   parseRequirements,
@@ -84,6 +86,8 @@ import {
   publicVersion
 } from "./renovatebot-pep440.mjs";
 import {
+  FRAMEWORKS,
+  FRAMEWORK_ALIASES,
   defaultValues,
   defineCommand,
   shared,
@@ -102,6 +106,47 @@ import {
 // src/compile/vllm/install-plugin.ts
 import { copyFileSync, mkdirSync } from "node:fs";
 import { basename, join as join2 } from "node:path";
+
+// src/compile/vllm/source-only.ts
+var PROJECTS = [
+  { name: "arctic-inference", url: "https://github.com/snowflakedb/ArcticInference.git", leftovers: /^$/ }
+];
+function sourceOnlyProject({ name, location }) {
+  return location === void 0 ? PROJECTS.find((project) => project.name === name) : void 0;
+}
+async function installSourceOnly(context, project, requirement) {
+  const { job, installer } = context;
+  const version = await chooseVersion(context, requirement);
+  const source = releaseSource(context, project, version);
+  const parts = { sources: source.identity, ...await extensionParts(installer.python) };
+  await installCached(context, {
+    subject: source.subject,
+    key: planCached(context, project.name, parts).key,
+    makers: [
+      // A mirror or an offline folder may have a wheel.
+      () => pipDownload(context, `${project.name}==${version}`, ["--only-binary=:all:"]),
+      () => job.phase(`Build ${source.subject}`, () => build(context, source, version))
+    ],
+    async install(wheel) {
+      await installWheel(context, wheel);
+      const installed = installer.packages().get(project.name)?.version;
+      return versionFits(installed, `==${version}`) ? void 0 : `Its version is ${installed}.`;
+    }
+  });
+}
+async function chooseVersion({ installer }, { name, specifier, text: text2 }) {
+  const version = exactVersionIn(specifier) ?? (await installer.releases(name)).findLast((each) => versionFits(each, specifier));
+  if (version !== void 0) return version;
+  throw new Failure(`No index has ${text2}.`, {
+    cause: "wheel-not-found",
+    fix: "Set index-url to an index that has it."
+  });
+}
+async function build(context, source, version) {
+  failIfMissing(await missingForExtensions(context.installer.python));
+  const { folder, env } = await copyProject(context, await source.tree(), { version, skips: () => false });
+  return buildWheel(context, { subject: source.subject, folder, env });
+}
 
 // src/compile/vllm/dependencies.ts
 function requirementsOf({ installer }, name) {
@@ -129,6 +174,21 @@ async function installRequirements(context, requirements, isNew) {
     if (version && !item.marker) context.job.info(`This job's ${item.name} ${version} replaces ${item.text}.`);
     wanted.push(version ? withSpecifier(item, `==${version}`) : item);
   }
+  await installFromIndex(
+    context,
+    wanted.filter((item) => !sourceOnlyProject(item)),
+    isNew
+  );
+  for (const item of wanted) {
+    const project = sourceOnlyProject(item);
+    if (!project || !markerHolds(item.marker, targetOf(installer.python))) continue;
+    if (!isSatisfied(item, installer.packages())) await installSourceOnly(context, project, item);
+    await installRequirements(context, requirementsOf(context, item.name), false);
+  }
+}
+async function installFromIndex(context, wanted, isNew) {
+  const { installer } = context;
+  const packages = installer.packages();
   if (wanted.every((item) => item.marker && !isNew || isSatisfied(item, packages))) return;
   await withJobLimit(
     context,
@@ -181,7 +241,7 @@ async function installVllm(context, request) {
   await installCached(context, {
     subject: source.subject,
     key: planCached(context, VLLM.name, { sources: source.identity, ...platformParts(installer.python) }).key,
-    makers: [() => job.phase(`Build ${source.subject} for the empty device`, () => build(context, source))],
+    makers: [() => job.phase(`Build ${source.subject} for the empty device`, () => build2(context, source))],
     async install(wheel) {
       isNew = await installWheel(context, wheel);
       const version = installer.packages().get("vllm")?.version ?? "missing";
@@ -198,7 +258,7 @@ function isInstalled({ installer }, release) {
   const version = installer.packages().get("vllm")?.version;
   return version !== void 0 && isForEmptyDevice(version) && compareWheels(version, release) === 0;
 }
-async function build(context, source) {
+async function build2(context, source) {
   const tree = await source.tree();
   const version = await scmVersion(tree.root, await gitEnvironment(context.job, context.mirrors));
   const { folder, env } = await copyProject(context, tree, {
@@ -406,6 +466,12 @@ async function buildPlugin(context, plugin, target, nativeOutputs) {
 }
 
 // src/commands/build-vllm-ascend.ts
+function frameworkOfJob({ leg, stackFile }) {
+  const setting = (name) => String(leg?.[name] ?? stackFile?.values.get(name) ?? "") || void 0;
+  const written = setting("framework")?.toLowerCase() ?? "";
+  const framework = FRAMEWORKS.find((name) => name === (FRAMEWORK_ALIASES[written] ?? written));
+  return { framework, "framework-version": framework && setting("framework-version") };
+}
 var buildVllmAscend = defineCommand({
   name: "build-vllm-ascend",
   summary: "Install vLLM and vllm-ascend, compiling once and within the job's real CPU and memory.",
@@ -426,7 +492,11 @@ var buildVllmAscend = defineCommand({
   },
   async run(command) {
     const { job, publish, stackFile } = command;
-    const inputs = { ...command.inputs, "source-dir": checkoutToBuild(command, "vllm-ascend") };
+    const inputs = {
+      ...command.inputs,
+      ...frameworkOfJob(command),
+      "source-dir": checkoutToBuild(command, "vllm-ascend")
+    };
     const vllm = inputs["vllm-version"] === void 0 ? void 0 : parseVllmRequest(inputs["vllm-version"]);
     if (inputs["vllm-ascend-version"]) gitRefIn("vllm-ascend-version", inputs["vllm-ascend-version"]);
     askedSoc(inputs);

@@ -2393,6 +2393,7 @@ export {
   requireSameFiles,
   frameworks_exports,
   FRAMEWORKS,
+  FRAMEWORK_ALIASES,
   frameworkTable,
   GRADES,
   isSound,

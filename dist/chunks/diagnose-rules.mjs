@@ -7,15 +7,15 @@ import {
 } from "./cann+system-store.mjs";
 
 // src/diagnose/scan/harmless-lines.ts
-var VLLM_CUDA_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$|Failed to import Triton kernels/;
+var VLLM_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$|Failed to import Triton kernels|Error retrieving (?:safetensors|file list)/;
 var WARNING = /\b(?:WARN(?:ING)?|INFO|DEBUG|Retrying)\b|[Ww]arning ?[:\]]|\[(?:warn|info|debug)\]|\[W\d* |\b[IW]\d{4} \d\d:/;
 var ERROR = /\b(?:ERROR|CRITICAL|FATAL)\b/;
 var QUOTED_SOURCE = /(?: {4}|\b(?:raise [\w.]+|print|warn|warning)\(|\bif |\belif )f?["'][^"']*$/;
-function isCudaProbe(text) {
-  return VLLM_CUDA_PROBE.test(text);
+function isVllmProbe(text) {
+  return VLLM_PROBE.test(text);
 }
 function isHarmless(before) {
-  return isCudaProbe(before) || QUOTED_SOURCE.test(before);
+  return isVllmProbe(before) || QUOTED_SOURCE.test(before);
 }
 function isWarning(before) {
   return WARNING.test(before) && !ERROR.test(before);
@@ -66,7 +66,7 @@ function hasOrdinaryException(line) {
 function errorKindOf(line, text, before) {
   if (text === RANK_EXIT) return "exit";
   if (text === "ERROR" && /^ERROR [\d-]+ [\d:]+ \[/.test(line.slice(before.length))) return void 0;
-  if (isHarmless(before) || isCudaProbe(line)) return void 0;
+  if (isHarmless(before) || isVllmProbe(line)) return void 0;
   const isFailure = exceptionIn(line) !== void 0 || CANN_CODE.test(line) || /function error: /.test(line);
   if (!isFailure && (SOURCE_LINE.test(line) || NO_ERROR.test(line) || isWarning(line))) return void 0;
   if (AFTERMATH.test(line)) return "aftermath";

@@ -153,7 +153,7 @@ var FIRST_STEPS = [
 ];
 function diagnoseScans(scans, job) {
   const matches = scans.flatMap((scan) => scan.matches).filter(({ signature }) => signature.given?.(job) !== false);
-  const root = rootCause(matches);
+  const root = rootCause(matches.filter((match) => !wasOutlived(match, scans)));
   if (!root) return diagnoseErrors(scans, job);
   const culprit = root.strength === "victim" ? rankThatFailedFirst(scans, root) : void 0;
   const found = culprit && tracebackOf(culprit).hasHeader ? unrecognised(culprit, job) : recognised(root, job, culprit);
@@ -176,6 +176,13 @@ function diagnosisFor(cause, detail) {
 }
 function isConclusive({ strength }) {
   return strength !== void 0 && strength !== "hint";
+}
+function wasOutlived({ signature, strength, isRaised, source, line, lineNumber }, scans) {
+  if (strength !== "hint" && (isRaised || !signature.notInWarnings)) return false;
+  return scans.some(
+    ({ errors: { failure } }) => failure?.source === source && // A log that is quoted as one string has a single line number.
+    failure.lineNumber >= lineNumber && failure.line !== line && hasOrdinaryException(failure.line) && tracebackOf(failure).hasHeader
+  );
 }
 function weight({ strength, signature }) {
   return STRENGTHS.indexOf(strength) * STRENGTHS.length + STRENGTHS.indexOf(signature.strength ?? "cause");

@@ -3029,6 +3029,19 @@ function undeclaredNeeds({ stack, packages }) {
   return [...toImport, ["setuptools", setuptools], ...CANN_NEEDS.map((name) => [name, ""])];
 }
 
+// src/torch/planned-layers.ts
+import { join as join19 } from "node:path";
+function notesFile2(job) {
+  return join19(job.folder, "planned-layers.json");
+}
+function notePlannedLayers(job, { prefix }, stack) {
+  const { framework, frameworkVersion, vllmAscend } = stack;
+  writeAtomically(notesFile2(job), JSON.stringify({ [prefix]: { framework, frameworkVersion, vllmAscend } }));
+}
+function readPlannedLayers(job, { prefix }) {
+  return readJsonIfPresent(notesFile2(job))?.[prefix];
+}
+
 // src/pip/triton.ts
 async function repairTriton(job, installer, options, source) {
   const ascend = installer.packages().get("triton-ascend");
@@ -3292,6 +3305,8 @@ export {
   describeMachine,
   chooseStack,
   planInstall,
+  notePlannedLayers,
+  readPlannedLayers,
   repairTriton,
   setUpStack,
   INSTALLER_INPUTS,

@@ -7,10 +7,19 @@ import { askedSoc, findTarget, spellSoc } from '../compile/vllm/soc.ts';
 import { defaultValues, text, toggle } from '../inputs/kinds.ts';
 import { shared } from '../inputs/shared.ts';
 import { openInstaller } from '../pip/installer.ts';
+import { FRAMEWORK_ALIASES, FRAMEWORKS } from '../stack/stack.ts';
 import { tablesWith } from '../stack/tables/index.ts';
-import { defineCommand } from './definition.ts';
+import { type Context, defineCommand } from './definition.ts';
 import { BUILD_INPUTS, BUILD_OUTPUTS } from './inputs/build.ts';
 import { checkoutToBuild } from './inputs/source-dir.ts';
+
+/** The framework that the leg or the stack file names, by which `resolve` chooses a vllm-ascend too. */
+function frameworkOfJob({ leg, stackFile }: Pick<Context<never, never>, 'leg' | 'stackFile'>) {
+  const setting = (name: string) => String(leg?.[name] ?? stackFile?.values.get(name) ?? '') || undefined;
+  const written = setting('framework')?.toLowerCase() ?? '';
+  const framework = FRAMEWORKS.find((name) => name === (FRAMEWORK_ALIASES[written] ?? written));
+  return { framework, 'framework-version': framework && setting('framework-version') };
+}
 
 export const buildVllmAscend = defineCommand({
   name: 'build-vllm-ascend',
@@ -32,7 +41,11 @@ export const buildVllmAscend = defineCommand({
   },
   async run(command) {
     const { job, publish, stackFile } = command;
-    const inputs = { ...command.inputs, 'source-dir': checkoutToBuild(command, 'vllm-ascend') };
+    const inputs = {
+      ...command.inputs,
+      ...frameworkOfJob(command),
+      'source-dir': checkoutToBuild(command, 'vllm-ascend'),
+    };
     // Read first, so that a mistake in them is reported before any work.
     const vllm = inputs['vllm-version'] === undefined ? undefined : parseVllmRequest(inputs['vllm-version']);
     if (inputs['vllm-ascend-version']) gitRefIn('vllm-ascend-version', inputs['vllm-ascend-version']);

@@ -12,6 +12,7 @@ import { checkStack } from '../torch/check-on-npu.ts';
 import { checkPlan } from '../torch/check-plan.ts';
 import { chooseStack, describeMachine } from '../torch/choose.ts';
 import { planInstall } from '../torch/plan.ts';
+import { notePlannedLayers } from '../torch/planned-layers.ts';
 import { setUpStack } from '../torch/set-up.ts';
 import { defineCommand } from './definition.ts';
 import { INSTALLER_INPUTS, passIndexesOn } from './inputs/packages.ts';
@@ -69,6 +70,7 @@ export const setupTorchNpu = defineCommand({
     publish({ python: installer.python.executable });
     publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
     noteAskedVersions(job, installer.python, inputs.extras);
+    notePlannedLayers(job, installer.python, stack);
     passIndexesOn(job, inputs);
     noteUnfollowedConstraints(job, inputs.constraints, installer.python);
 

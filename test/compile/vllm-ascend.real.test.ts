@@ -92,6 +92,28 @@ describe('a release', () => {
     for (const { python } of [venv, other]) expect((await versionsIn(python)).transformers).toBe('5.3.0');
   });
 
+  it("builds arctic-inference against the job's torch, once for all jobs", async () => {
+    const { box, venv, newVenv, index, pass, publishSource, evaluate, builds } = await runnerWithRelease();
+    buildWheel(index, { ...prebuilt('A2'), requires: ['arctic-inference==0.1.1'] });
+    // As upstream's. The index has no such torch, so an isolated build would fail.
+    const arctic = writeFiles(box.folder('arctic'), {
+      'pyproject.toml':
+        '[build-system]\nrequires = ["setuptools", "torch == 2.7.0"]\nbuild-backend = "setuptools.build_meta"\n',
+      'setup.py': `import os, setuptools, torch
+print("build arctic", file=open(os.environ["STAND_IN_JOURNAL"], "a"))
+print(f"TORCH = '{torch.__version__}'", file=open("arctic.py", "w"))
+setuptools.setup(name="arctic-inference", version="0.1.1", py_modules=["arctic"], install_requires=["einops"])`,
+    });
+    await publishSource(arctic, 'arctic-inference', '0.1.1');
+    const other = await newVenv('other');
+    for (const { folder, python } of [venv, other]) {
+      await pass([...RELEASE, '--venv', folder]);
+      expect(await evaluate('arctic, einops', 'arctic.TORCH', python)).toBe('2.9.0+cpu');
+    }
+    expect(builds()).toBe(1);
+    expect((await pass(RELEASE)).stderr).not.toMatch(/arctic|Installing/);
+  });
+
   it('keeps the stub libraries from later steps when the torch that it installs has the old C++ ABI', async () => {
     const { box, index } = await runnerWithRelease();
     buildWheel(

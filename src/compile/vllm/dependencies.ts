@@ -3,6 +3,7 @@ import { guardedVersions } from '../../pip/guard.ts';
 import { withSpecifier } from '../../pip/pins.ts';
 import { undeclaredLimits } from '../../pip/quirks.ts';
 import { repairTriton } from '../../pip/triton.ts';
+import { markerHolds, targetOf } from '../../python/markers.ts';
 import { declaredRequirements, isSatisfied } from '../../python/packages.ts';
 import { parseRequirements, type Requirement, versionFits } from '../../python/requirement.ts';
 import { type Chip, chipLacks } from '../../stack/chips.ts';
@@ -12,6 +13,7 @@ import { compareWheels } from '../../stack/versions/wheel-version.ts';
 import { childEnvironment } from '../../system/process/child-environment.ts';
 import { type BuildContext, remainingMs } from '../context.ts';
 import { withJobLimit } from '../limit/limited-build.ts';
+import { installSourceOnly, sourceOnlyProject } from './source-only.ts';
 
 /** What an installed package needs, apart from its extras. */
 export function requirementsOf({ installer }: BuildContext, name: string): Requirement[] {
@@ -49,9 +51,26 @@ export async function installRequirements(context: BuildContext, requirements: r
     if (version && !item.marker) context.job.info(`This job's ${item.name} ${version} replaces ${item.text}.`);
     wanted.push(version ? withSpecifier(item, `==${version}`) : item);
   }
+  await installFromIndex(
+    context,
+    wanted.filter((item) => !sourceOnlyProject(item)),
+    isNew,
+  );
+  // These come last, since their builds use the cmake and ninja that the others bring.
+  for (const item of wanted) {
+    const project = sourceOnlyProject(item);
+    if (!project || !markerHolds(item.marker, targetOf(installer.python))) continue;
+    if (!isSatisfied(item, installer.packages())) await installSourceOnly(context, project, item);
+    await installRequirements(context, requirementsOf(context, item.name), false);
+  }
+}
+
+async function installFromIndex(context: BuildContext, wanted: readonly Requirement[], isNew: boolean) {
+  const { installer } = context;
+  const packages = installer.packages();
   // Only the installer can judge a marker. Asking it again would bring back the triton that xgrammar depends on.
   if (wanted.every((item) => (item.marker && !isNew) || isSatisfied(item, packages))) return;
-  // Some of them, such as arctic-inference, come as source and compile.
+  // One that has no wheel for this machine is compiled.
   await withJobLimit(context, context.job.env.PATH, (env) =>
     installer.install(
       wanted.map(({ text }) => text),

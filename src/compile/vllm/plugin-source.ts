@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { readRequirements } from '../../python/project-files/requirements-txt.ts';
-import { enforceGrade, resolveStack } from '../../stack/resolver/resolve.ts';
 import { vllmAscendEra } from '../../stack/tables/index.ts';
 import type { Tables, VllmAscendEra } from '../../stack/tables/rows.ts';
-import { baseVersion, publicVersion } from '../../stack/versions/wheel-version.ts';
+import { baseVersion } from '../../stack/versions/wheel-version.ts';
 import { BadInput } from '../../system/failure.ts';
 import { isFile, readTextIfPresent } from '../../system/files.ts';
-import { installedStack } from '../../torch/installed-stack.ts';
 import type { BuildContext } from '../context.ts';
 import { gitEnvironment } from '../sources/git-environment.ts';
 import {
@@ -18,6 +16,7 @@ import {
   releaseSource,
 } from '../sources/source.ts';
 import { digestTree, scmVersion } from '../sources/tree.ts';
+import { chooseRelease, type ReleaseChoice } from './choose-release.ts';
 import type { Target } from './soc.ts';
 
 export const PLUGIN: Project = {
@@ -38,10 +37,8 @@ export interface PluginSource extends PinnedSource {
   readonly socSpelling: VllmAscendEra['socSpelling'];
 }
 
-interface PluginChoice {
-  readonly 'vllm-ascend-version'?: string;
+interface PluginChoice extends ReleaseChoice {
   readonly 'source-dir'?: string;
-  readonly strict: boolean;
 }
 
 export async function choosePlugin(context: BuildContext, choice: PluginChoice, target: Target, tables: Tables) {
@@ -65,22 +62,6 @@ export async function choosePlugin(context: BuildContext, choice: PluginChoice, 
     torchNpu,
     socSpelling,
   } as PluginSource;
-}
-
-function chooseRelease({ job, installer, cann }: BuildContext, choice: PluginChoice, { soc }: Target, tables: Tables) {
-  const installed = installedStack(installer.python, { cann: cann?.version });
-  // A build of a branch or a checkout is no release: neither the index nor a tag has its version.
-  const vllmAscend = /\.dev\d|^0\.0\.0/.test(installed.vllmAscend ?? '') ? undefined : installed.vllmAscend;
-  // An installed torch is asked for, and not merely reported, because this command never replaces one.
-  const request = {
-    'vllm-ascend-version': choice['vllm-ascend-version'] ?? '>=0',
-    'torch-version': installed.torch && publicVersion(installed.torch),
-    'cann-version': cann?.version,
-    chip: soc.chip,
-  };
-  const stack = resolveStack(request, { ...installed, vllmAscend }, tables);
-  enforceGrade(stack, choice.strict, job);
-  return stack.vllmAscend ?? '';
 }
 
 /** Files that the compilers or the scripts around them read. Python outside csrc/ is packaged as it is. */

@@ -1,0 +1,53 @@
+import { enforceGrade, resolveStack } from '../../stack/resolver/resolve.ts';
+import { FRAMEWORKS, frameworkTable, type Stack, type StackRequest } from '../../stack/stack.ts';
+import type { Tables } from '../../stack/tables/rows.ts';
+import { publicVersion } from '../../stack/versions/wheel-version.ts';
+import { installedStack } from '../../torch/installed-stack.ts';
+import { readPlannedLayers } from '../../torch/planned-layers.ts';
+import type { BuildContext } from '../context.ts';
+import type { Target } from './soc.ts';
+
+export interface ReleaseChoice extends Pick<StackRequest, 'vllm-ascend-version' | 'framework' | 'framework-version'> {
+  readonly strict: boolean;
+}
+
+/** The frameworks that publish whole stacks, each with a vllm-ascend. */
+const WITH_PLUGIN = FRAMEWORKS.filter((name) => frameworkTable(name).releases.some((row) => 'vllmAscend' in row));
+
+/** The release of vllm-ascend for this environment, graded with the framework that the job is setting up. */
+export function chooseRelease(context: BuildContext, choice: ReleaseChoice, { soc }: Target, tables: Tables): string {
+  const { job, installer, cann } = context;
+  const planned = readPlannedLayers(job, installer.python);
+  const plannedRelease = tables.vllmAscend.find(({ version }) => version === planned?.vllmAscend)?.version;
+  const resolveFor = (framework: Stack['framework'], frameworkVersion?: string) => {
+    const installed = installedStack(installer.python, { cann: cann?.version }, framework);
+    // A build of a branch or a checkout is no release: neither the index nor a tag has its version.
+    const vllmAscend = /\.dev\d|^0\.0\.0/.test(installed.vllmAscend ?? '') ? undefined : installed.vllmAscend;
+    // An installed release stays. Any at all will do where no framework names one.
+    const unasked = (vllmAscend ? undefined : plannedRelease) ?? (framework ? undefined : '>=0');
+    // An installed torch is asked for, and not merely reported, because this command never replaces one.
+    const request = {
+      framework,
+      'framework-version': frameworkVersion,
+      'vllm-ascend-version': choice['vllm-ascend-version'] ?? unasked,
+      'torch-version': installed.torch && publicVersion(installed.torch),
+      'cann-version': cann?.version,
+      chip: soc.chip,
+    };
+    return resolveStack(request, { ...installed, vllmAscend }, tables);
+  };
+
+  const [named, version] = planned?.framework
+    ? [planned.framework, planned.frameworkVersion]
+    : [choice.framework, choice['framework-version']];
+  const framework = WITH_PLUGIN.find((name) => name === named);
+  const own = framework ? resolveFor(framework, version) : resolveFor(undefined);
+  // A framework's stack is attested whether or not the job has named that framework.
+  const attestedElsewhere = () =>
+    WITH_PLUGIN.map((name) => resolveFor(name)).find(
+      ({ grade, keepsInstalled }) => grade === 'attested' && keepsInstalled,
+    );
+  const stack = framework || own.grade === 'attested' ? own : (attestedElsewhere() ?? own);
+  enforceGrade(stack, choice.strict, job);
+  return stack.vllmAscend ?? '';
+}
