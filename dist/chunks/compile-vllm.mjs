@@ -174,17 +174,19 @@ async function installRequirements(context, requirements, isNew) {
     if (version && !item.marker) context.job.info(`This job's ${item.name} ${version} replaces ${item.text}.`);
     wanted.push(version ? withSpecifier(item, `==${version}`) : item);
   }
-  await installFromIndex(
-    context,
-    wanted.filter((item) => !sourceOnlyProject(item)),
-    isNew
-  );
+  const fromIndex = [...wanted.filter((item) => !sourceOnlyProject(item)), ...broughtByVllm(context).filter(isOurs)];
+  await installFromIndex(context, fromIndex, isNew);
   for (const item of wanted) {
     const project = sourceOnlyProject(item);
     if (!project || !markerHolds(item.marker, targetOf(installer.python))) continue;
     if (!isSatisfied(item, installer.packages())) await installSourceOnly(context, project, item);
     await installRequirements(context, requirementsOf(context, item.name), false);
   }
+}
+function broughtByVllm(context) {
+  const packages = context.installer.packages();
+  if (isInstalledByOthers(context, "vllm", packages.get("vllm")?.version ?? "")) return [];
+  return parseRequirements(requirementsOf(context, "vllm").flatMap(({ name }) => packages.has(name) ? name : []));
 }
 async function installFromIndex(context, wanted, isNew) {
   const { installer } = context;

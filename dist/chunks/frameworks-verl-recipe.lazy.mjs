@@ -43,7 +43,8 @@ import {
 import "./system-ports.mjs";
 import "./npu-visible-devices.mjs";
 import {
-  repairTriton
+  repairTriton,
+  unmetPins
 } from "./pip+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
@@ -826,12 +827,17 @@ async function installVerl(request) {
   const { job, installer, stack, sourceDir } = request;
   const { version, listed, transformers, triton } = listsOf(request);
   const isThere = isInPlace(request, version);
-  const install = (requirements) => {
+  const install = async (requirements) => {
     const packages = installer.packages();
     const wanted = reconcile(requirements, version, transformers, packages);
     const keepsVersions = isThere && sourceDir === void 0;
-    const stays = (name) => name !== "transformers" || transformers.keepsInstalled && versionFits(packages.get(name)?.version, usableTransformers(version));
-    const due = wanted.filter(({ name }) => !(keepsVersions && packages.has(name) && stays(name)));
+    const keepsTransformers = transformers.keepsInstalled && versionFits(packages.get("transformers")?.version, usableTransformers(version));
+    const movesNothing = keepsTransformers && unmetPins(await installer.pins(), packages).length === 0;
+    const due = wanted.flatMap((requirement) => {
+      const { name } = requirement;
+      if (!keepsVersions || !packages.has(name) || name === "transformers" && !keepsTransformers) return requirement;
+      return movesNothing ? [] : parseRequirements([name]);
+    });
     return installRequirements(installer, stack, due);
   };
   await job.phase(`Install verl ${version}`, async () => {

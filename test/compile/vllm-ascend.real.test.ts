@@ -114,6 +114,18 @@ setuptools.setup(name="arctic-inference", version="0.1.1", py_modules=["arctic"]
     expect((await pass(RELEASE)).stderr).not.toMatch(/arctic|Installing/);
   });
 
+  it("keeps vLLM's requirements working when the plugin moves what they depend on", async () => {
+    const { box, venv, index, pass } = await runnerWithRelease({ withVllm: false });
+    buildWheel(index, { ...prebuilt('A2'), requires: ['fastapi<0.124'] });
+    for (const version of ['0.123', '0.140']) buildWheel(index, { name: 'fastapi', version });
+    buildWheel(index, { name: 'metrics', version: '7.0', requires: ['fastapi'] });
+    buildWheel(index, { name: 'metrics', version: '8.0', requires: ['fastapi>=0.140'] });
+    const vllm = buildWheel(box.folder('wheels'), { name: 'vllm', version: '0.18.0+empty', requires: ['metrics'] });
+    await uvInstall(venv, '--no-index', '--find-links', index, vllm);
+    await pass(RELEASE);
+    expect(await versionsIn(venv.python)).toMatchObject({ fastapi: '0.123', metrics: '7.0' });
+  });
+
   it('keeps the stub libraries from later steps when the torch that it installs has the old C++ ABI', async () => {
     const { box, index } = await runnerWithRelease();
     buildWheel(

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { npuRequirements } from '../../src/frameworks/verl/requirements.ts';
@@ -149,6 +150,18 @@ describe("verl's pins", () => {
 
     await add({ name: 'transformers', version: '4.57.6' });
     expect((await setUp()).changed).toEqual({ transformers: '5.10.4' });
+  });
+
+  it("take along a package that cannot work with what a leg's transformers needs", async () => {
+    const { setUp, add, offered } = await imageWithoutVerl();
+    const datasets = { name: 'datasets', version: '5.0', requires: ['hub>=1'] };
+    await add(VERL, { name: 'TransferQueue', version: '0.1.8' }, datasets, { name: 'hub', version: '1.0' });
+    rmSync(join(offered, 'datasets-99-py3-none-any.whl'));
+    buildWheel(offered, { name: 'datasets', version: '4.0', requires: ['hub'] });
+    buildWheel(offered, { name: 'hub', version: '0.36' });
+    buildWheel(offered, { name: 'transformers', version: '4.57.6', requires: ['hub<1'] });
+    const { changed } = await setUp('--leg', '{"packages":{"transformers":"4.57.6"}}');
+    expect(changed).toEqual({ transformers: '4.57.6', hub: '0.36', datasets: '4.0' });
   });
 
   it('replace what came along with a vLLM that an earlier job built', async () => {

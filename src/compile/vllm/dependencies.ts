@@ -13,6 +13,7 @@ import { compareWheels } from '../../stack/versions/wheel-version.ts';
 import { childEnvironment } from '../../system/process/child-environment.ts';
 import { type BuildContext, remainingMs } from '../context.ts';
 import { withJobLimit } from '../limit/limited-build.ts';
+import { isInstalledByOthers } from '../wheels/wheel.ts';
 import { installSourceOnly, sourceOnlyProject } from './source-only.ts';
 
 /** What an installed package needs, apart from its extras. */
@@ -51,11 +52,8 @@ export async function installRequirements(context: BuildContext, requirements: r
     if (version && !item.marker) context.job.info(`This job's ${item.name} ${version} replaces ${item.text}.`);
     wanted.push(version ? withSpecifier(item, `==${version}`) : item);
   }
-  await installFromIndex(
-    context,
-    wanted.filter((item) => !sourceOnlyProject(item)),
-    isNew,
-  );
+  const fromIndex = [...wanted.filter((item) => !sourceOnlyProject(item)), ...broughtByVllm(context).filter(isOurs)];
+  await installFromIndex(context, fromIndex, isNew);
   // These come last, since their builds use the cmake and ninja that the others bring.
   for (const item of wanted) {
     const project = sourceOnlyProject(item);
@@ -63,6 +61,16 @@ export async function installRequirements(context: BuildContext, requirements: r
     if (!isSatisfied(item, installer.packages())) await installSourceOnly(context, project, item);
     await installRequirements(context, requirementsOf(context, item.name), false);
   }
+}
+
+/**
+ * The installed requirements of a vLLM that we installed, by name alone. An installer overlooks what it is not asked
+ * about, and would move a package, such as fastapi, from under those that depend on it.
+ */
+function broughtByVllm(context: BuildContext): Requirement[] {
+  const packages = context.installer.packages();
+  if (isInstalledByOthers(context, 'vllm', packages.get('vllm')?.version ?? '')) return [];
+  return parseRequirements(requirementsOf(context, 'vllm').flatMap(({ name }) => (packages.has(name) ? name : [])));
 }
 
 async function installFromIndex(context: BuildContext, wanted: readonly Requirement[], isNew: boolean) {

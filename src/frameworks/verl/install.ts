@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isInstalledByOthers } from '../../compile/wheels/wheel.ts';
+import { unmetPins } from '../../pip/pins.ts';
 import { repairTriton } from '../../pip/triton.ts';
 import { requireImports } from '../../python/imports.ts';
 import { declaredRequirements, installedFrom } from '../../python/packages.ts';
@@ -103,15 +104,20 @@ export async function installVerl(request: SetupRequest): Promise<InstalledFrame
   const { job, installer, stack, sourceDir } = request;
   const { version, listed, transformers, triton } = listsOf(request);
   const isThere = isInPlace(request, version);
-  const install = (requirements: readonly Requirement[]) => {
+  const install = async (requirements: readonly Requirement[]) => {
     const packages = installer.packages();
     const wanted = reconcile(requirements, version, transformers, packages);
     // Whoever built an image with this verl has chosen its versions. A checkout's list is under test.
     const keepsVersions = isThere && sourceDir === undefined;
-    const stays = (name: string) =>
-      name !== 'transformers' ||
-      (transformers.keepsInstalled && versionFits(packages.get(name)?.version, usableTransformers(version)));
-    const due = wanted.filter(({ name }) => !(keepsVersions && packages.has(name) && stays(name)));
+    const keepsTransformers =
+      transformers.keepsInstalled && versionFits(packages.get('transformers')?.version, usableTransformers(version));
+    const movesNothing = keepsTransformers && unmetPins(await installer.pins(), packages).length === 0;
+    const due = wanted.flatMap((requirement) => {
+      const { name } = requirement;
+      if (!keepsVersions || !packages.has(name) || (name === 'transformers' && !keepsTransformers)) return requirement;
+      // Named, so that the installer does not move what they depend on from under them.
+      return movesNothing ? [] : parseRequirements([name]);
+    });
     return installRequirements(installer, stack, due);
   };
 
