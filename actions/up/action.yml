@@ -123,7 +123,7 @@ inputs:
   until:
     description: "How long `command` runs: it is stopped once every rank has proven `steps` steps, or must also exit with code 0. Built-in steps and test runners always run to their end. One of `proof`, `exit`. Default: `proof`."
   allow:
-    description: "Causes that are only warnings, for training that means it: `baseline-mismatch`, `baseline-not-comparable`, `model-unchanged`, `no-weight-change`, `non-finite-gradients`, `non-finite-loss`, `non-finite-weights`, `npu-patches-failed`, `replicas-differ`, `wrong-kernel`, `zero-gradients`."
+    description: "Causes that are only warnings, for training that means it: `baseline-mismatch`, `baseline-not-comparable`, `model-unchanged`, `no-weight-change`, `non-finite-gradients`, `non-finite-loss`, `non-finite-weights`, `npu-patches-failed`, `replicas-differ`, `wrong-kernel`, `wrong-rollout`, `zero-gradients`."
   baseline:
     description: The `trace` of an earlier run, with which each step must agree.
   tolerance:

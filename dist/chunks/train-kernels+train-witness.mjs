@@ -290,6 +290,7 @@ var ALLOWABLE_CAUSES = [
   "npu-patches-failed",
   "replicas-differ",
   "wrong-kernel",
+  "wrong-rollout",
   "zero-gradients"
 ];
 var NAMES_SHOWN = 6;

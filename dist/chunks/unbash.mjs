@@ -7877,6 +7877,9 @@ function clearScratch({ scratch }, job) {
 import { cpSync as cpSync2, rmSync as rmSync2 } from "node:fs";
 import { delimiter, join as join3 } from "node:path";
 
+// src/train/rollout/figures.ts
+var ROLLOUT_MARKER = "ascend-ci rollout sums:";
+
 // src/train/ray/node-monitor.ts
 import { writeFileSync as writeFileSync2 } from "node:fs";
 import { dirname as dirname2, join as join2 } from "node:path";
@@ -8039,6 +8042,7 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
   cpSync2(payloadPath("train/ray/hooks"), join3(request.folder, "hooks"), { recursive: true });
   if (rayJob.hookFile) cpSync2(rayJob.hookFile, join3(request.folder, "hooks/ascend_ci_trainer_hooks.py"));
+  const markers = [rayJob.marker, ROLLOUT_MARKER];
   const monitor = new NodeMonitor(request, session, env, {
     address,
     nodes: Math.max(step.nodes, topology.nodes),
@@ -8046,7 +8050,7 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
     parts: ["witness", "hooks", DATA],
     destination: sharedFolder(request),
     needed: rayJob.needed,
-    marker: rayJob.marker,
+    markers,
     skippedJobIds: skippedJobIds(request)
   });
   try {
@@ -8055,7 +8059,7 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
     const launch = {
       ...rayJob.driver,
       env: { ...env, ...driverEnvironment(request, rayJob), RAY_ADDRESS },
-      onLine: (line) => line.includes(rayJob.marker) && printed.push(line)
+      onLine: (line) => markers.some((marker) => line.includes(marker)) && printed.push(line)
     };
     const logged = await job.phase("Train", () => monitor.follow(session.launch(launch)));
     return { metrics: step.judge([...logged, ...printed]) };

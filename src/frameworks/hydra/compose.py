@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import importlib.util
 import json
+import math
 import os
 import sys
 from pathlib import Path
@@ -28,7 +29,8 @@ def find_folder(written: str) -> str:
 
 def flatten(node: Any, prefix: str = "") -> dict[str, Any]:
     if not isinstance(node, dict):
-        return {prefix[:-1]: None if isinstance(node, float) else node}  # JSON has no infinity
+        is_beyond_json = isinstance(node, float) and not math.isfinite(node)
+        return {prefix[:-1]: None if is_beyond_json else node}
     return {key: value for name, child in node.items() for key, value in flatten(child, f"{prefix}{name}.").items()}
 
 

@@ -25,6 +25,10 @@ export const TRAINING_CAUSES = {
   'witness-error': permanent('unknown', 'The optimizer could not be inspected, so nothing is proven.'),
   'wrong-device': permanent('code', 'The model trained on another device than the one asked for.'),
   'wrong-gradients': permanent('environment', "The built-in step's gradients differ from those on the CPU."),
+  'wrong-rollout': permanent(
+    'unknown',
+    "The rollout engine's log-probabilities differ from the trainer's, or its weights are old.",
+  ),
   'zero-advantages': permanent('code', 'All samples of each prompt got the same reward, so nothing was learnt.'),
   'zero-gradients': permanent('code', 'Every gradient was zero or missing.'),
 };

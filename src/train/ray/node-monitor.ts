@@ -19,8 +19,8 @@ export interface MonitorRequest {
   readonly destination: string;
   /** Paths that every node must have already. */
   readonly needed: readonly string[];
-  /** The lines of the job's output that hold this text are brought back. */
-  readonly marker: string;
+  /** The lines of the job's output that hold one of these texts are brought back. */
+  readonly markers: readonly string[];
   /** Ray job ids to use up before the trainer gets its own. */
   readonly skippedJobIds: number;
 }

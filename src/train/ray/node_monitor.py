@@ -45,14 +45,14 @@ class NodeAgent:
             (self._folder / name).write_bytes(content)
         return {"host": socket.gethostname(), "missing": [path for path in needed if not os.path.exists(path)]}
 
-    def collect(self, marker: str) -> dict[str, Any]:
+    def collect(self, markers: list[str]) -> dict[str, Any]:
         registered = self._folder.glob(f"processes/{os.environ['RAY_RAYLET_PID']}-*")
         pids = {path.name.partition("-")[2] for path in registered}
         proofs = [json.loads(path.read_bytes()) for path in sorted(self._folder.glob("proofs/*.json"))]
-        self._read_logs(pids, marker.encode())
+        self._read_logs(pids, markers)
         return {"proofs": [proof for proof in proofs if str(proof["pid"]) in pids], "lines": self._lines}
 
-    def _read_logs(self, pids: set[str], marker: bytes) -> None:
+    def _read_logs(self, pids: set[str], markers: list[str]) -> None:
         """Ray passes output on to the driver with a delay, and drops what is under way when the driver ends."""
         logs = Path(ray._private.worker.global_worker.node.get_logs_dir_path())
         for log in sorted(logs.glob("worker-*")):
@@ -62,7 +62,8 @@ class NodeAgent:
                 file.seek(self._read_up_to.get(log, 0))
                 whole_lines, newline, _ = file.read().rpartition(b"\n")
             self._read_up_to[log] = self._read_up_to.get(log, 0) + len(whole_lines + newline)
-            self._lines += [line.decode(errors="replace") for line in whole_lines.splitlines() if marker in line]
+            lines = (line.decode(errors="replace") for line in whole_lines.splitlines())
+            self._lines += [line for line in lines if any(marker in line for marker in markers)]
 
     def clean_up(self) -> None:
         if self._made_folder:
@@ -104,7 +105,7 @@ class NodeMonitor:
 
     def _collect(self) -> bool:
         """Whether every node answered."""
-        answers = [agent.collect.remote(self._request["marker"]) for agent in self._agents]
+        answers = [agent.collect.remote(self._request["markers"]) for agent in self._agents]
         collected = []
         for index, answer in enumerate(answers):
             try:

@@ -10,8 +10,8 @@ import { splitPathList } from '../../system/files.ts';
 import type { EnvironmentChanges } from '../../system/process/child-environment.ts';
 import { staysOnThisMachine } from '../nodes/topology.ts';
 import type { Launch, StepRequest, StepResult, StepSession } from '../recipe.ts';
+import { ROLLOUT_MARKER } from '../rollout/figures.ts';
 import { witnessAt } from '../witness/witness.ts';
-import type { Metrics } from './metrics.ts';
 import { chooseRayHead, clearScratch, clusterVariables, RAY_VARIABLES, startNode } from './node.ts';
 import { NodeMonitor } from './node-monitor.ts';
 
@@ -46,8 +46,8 @@ export interface RayStep {
   readonly nodeVariables?: EnvironmentChanges;
   /** Runs on the head alone, before Ray starts. */
   prepare(): Promise<RayJob>;
-  /** The metrics in the lines that hold the job's marker. Throws if they show no step. */
-  judge(lines: readonly string[]): Metrics;
+  /** The metrics in the lines that hold the job's marker or the rollout's. Throws if they show no step. */
+  judge(lines: readonly string[]): StepResult['metrics'];
 }
 
 const DATA = 'data';
@@ -137,6 +137,7 @@ async function runDriver(
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
   cpSync(payloadPath('train/ray/hooks'), join(request.folder, 'hooks'), { recursive: true });
   if (rayJob.hookFile) cpSync(rayJob.hookFile, join(request.folder, 'hooks/ascend_ci_trainer_hooks.py'));
+  const markers = [rayJob.marker, ROLLOUT_MARKER];
   const monitor = new NodeMonitor(request, session, env, {
     address,
     nodes: Math.max(step.nodes, topology.nodes),
@@ -144,7 +145,7 @@ async function runDriver(
     parts: ['witness', 'hooks', DATA],
     destination: sharedFolder(request),
     needed: rayJob.needed,
-    marker: rayJob.marker,
+    markers,
     skippedJobIds: skippedJobIds(request),
   });
   try {
@@ -153,7 +154,7 @@ async function runDriver(
     const launch: Launch = {
       ...rayJob.driver,
       env: { ...env, ...driverEnvironment(request, rayJob), RAY_ADDRESS },
-      onLine: (line) => line.includes(rayJob.marker) && printed.push(line),
+      onLine: (line) => markers.some((marker) => line.includes(marker)) && printed.push(line),
     };
     const logged = await job.phase('Train', () => monitor.follow(session.launch(launch)));
     return { metrics: step.judge([...logged, ...printed]) };

@@ -17,6 +17,7 @@ export const ALLOWABLE_CAUSES = [
   'npu-patches-failed',
   'replicas-differ',
   'wrong-kernel',
+  'wrong-rollout',
   'zero-gradients',
 ] as const satisfies readonly Cause[];
 

@@ -1,0 +1,53 @@
+import type { RolloutFigures } from './figures.ts';
+
+// docs/verl.md gives the sources of these limits.
+const LOG_PROB_LIMIT = 0.1;
+export const PROB_LIMIT = 0.02;
+/** Above this, verl's documentation speaks of a precision problem. */
+export const PROB_WARNING = 0.01;
+
+/** A model that prefers no token much has small differences even when it is broken, so the limit follows the spread. */
+const SHARE_OF_SPREAD = 0.15;
+/** bfloat16 rounds a log-probability by up to this share of it. */
+const ROUNDING = 2 ** -8;
+
+/** One model is clearly the nearer when the other is this many times as far from the engine. */
+const CLEARLY = 2;
+
+export function logProbLimit({ mean, spread }: RolloutFigures): number {
+  return Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
+}
+
+/** False for a figure that is NaN. */
+export function agrees(figures: RolloutFigures): boolean {
+  return figures.logProbDiff <= logProbLimit(figures) && figures.probDiff <= PROB_LIMIT;
+}
+
+/** Whether the tokens are all so alike that rounding would hide a wrong engine. */
+export function isTooFlat({ mean, spread }: RolloutFigures): boolean {
+  return ROUNDING * Math.abs(mean) > (SHARE_OF_SPREAD * spread) / 2;
+}
+
+/** Whose log-probabilities the engine gave. Undefined when the two models are too alike to tell. */
+export function nearerModel({ logProbDiff, referenceDiff }: RolloutFigures): 'actor' | 'reference' | undefined {
+  if (referenceDiff === undefined) return undefined;
+  if (referenceDiff > CLEARLY * logProbDiff) return 'actor';
+  return logProbDiff > CLEARLY * referenceDiff ? 'reference' : undefined;
+}
+
+export interface Sampling {
+  readonly temperature: number;
+  readonly topP: number;
+  /** Below 1 it keeps every token. */
+  readonly topK: number;
+  /** Whether the engine's log-probabilities are from before those three are applied, or after. Undefined if unknown. */
+  readonly engineReports?: 'raw' | 'processed';
+}
+
+/** The setting under which a healthy engine differs too. An actor applies the temperature, and neither cut. */
+export function distortingSetting({ temperature, topP, topK, engineReports }: Sampling): string | undefined {
+  if (temperature !== 1 && engineReports !== 'processed') return `temperature=${temperature}`;
+  if (engineReports === 'raw') return undefined;
+  if (topP !== 1) return `top_p=${topP}`;
+  return topK < 1 ? undefined : `top_k=${topK}`;
+}
