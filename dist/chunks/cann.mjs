@@ -202,6 +202,13 @@ var learnt = [];
 function learn(secret, mask) {
   learnt = [...new Map(learnt).set(secret, mask)].sort(([a], [b]) => b.length - a.length);
 }
+var SECRET_VARIABLE = /TOKEN(?!IZER|S)|SECRET|PASSWORD|PASSWD|CREDENTIAL|(?:^|_)(?:KEY|APIKEY|PAT|PASS|AUTH|AK|SK)(?:_|$)/i;
+function isSecretVariable(name) {
+  return SECRET_VARIABLE.test(name);
+}
+function learnSecret(name, value) {
+  if (isSecretVariable(name) && /^(?![./~])(?=.*\d)(?=.*[a-z]).{8}/is.test(value)) learn(value, "***");
+}
 function learnPasswords(setting, value) {
   if (!HOLDS_ADDRESSES.test(setting) || !value.includes("@")) return;
   for (const written of value.slice(0, 65536).split(/\n|[\s,=](?=[a-z+]+:\/\/|git@)/)) {
@@ -550,6 +557,8 @@ export {
   askSmi,
   readLimits,
   oomKills,
+  isSecretVariable,
+  learnSecret,
   learnPasswords,
   maskCredentials,
   maskedJson,
@@ -565,10 +574,13 @@ export {
   sharedLogFolder,
   chosenLogFolder,
   cannLogFolder,
+  SEARCH_PATHS,
+  HOME_VARIABLES,
   withoutAnyCann,
   runVendorScripts,
   belongsToAnotherCann,
   isStubFolder,
+  mergeSearchPath,
   abiOfTorchOnPath,
   ABI_FOLDER,
   exportCann,

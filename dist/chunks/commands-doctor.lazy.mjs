@@ -44,7 +44,8 @@ import {
   findPython,
   installedStack,
   requireSameTorch,
-  verifyTorch
+  verifyTorch,
+  withPython
 } from "./pip+torch.mjs";
 import "./system.mjs";
 import {
@@ -758,7 +759,7 @@ async function examineSoftware(job, list, asked, host) {
     if (packages.has("torch-npu")) await list.add("cann-python-needs", () => checkUndeclaredNeeds(packages, stack));
     if (packages.has("vllm-ascend")) await list.add("vllm-ascend", () => checkPluginChip(found, chip));
   }
-  const probes = new Probes(job, python, asked.device, asked["timeout-minutes"] * MINUTE);
+  const probes = new Probes(withPython(job, python), python, asked.device, asked["timeout-minutes"] * MINUTE);
   const needed = asked.device === "npu" ? "torch-npu" : "torch";
   const reasonToSkip = (...earlier) => {
     if (!packages.has(needed)) return skip(`Needs ${needed}, which setup-torch-npu installs.`);

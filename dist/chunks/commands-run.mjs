@@ -1,7 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  pathLeadingTo,
   shellLine
 } from "./train-shell-line.mjs";
 import {
@@ -10,7 +9,8 @@ import {
 import {
   checkDrift,
   checkLegVersions,
-  findPython
+  findPython,
+  withPython
 } from "./pip+torch.mjs";
 import {
   recordPackages
@@ -72,10 +72,9 @@ var run = defineCommand({
       checkDrift(job, python);
     }
     const before = junit && writtenAt(junit);
-    const outcome = await runChild(job, {
+    const outcome = await runChild(python ? withPython(job, python) : job, {
       label: "The command",
       ...shellLine(command),
-      env: python && { PATH: pathLeadingTo(job, python) },
       timeoutMs: inputs["timeout-minutes"] * MINUTE,
       printsResult: hasRest
     });

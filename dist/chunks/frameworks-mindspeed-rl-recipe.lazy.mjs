@@ -12,7 +12,8 @@ import {
   pythonNumber,
   readLaunchScript,
   trainOnRay,
-  visibleFromZero
+  visibleFromZero,
+  withExports
 } from "./unbash.mjs";
 import "./train-witness-witness.mjs";
 import "./train-nodes.mjs";
@@ -459,9 +460,10 @@ function notAssembled() {
     fix: "Run setup-framework with framework: mindspeed-rl first, or run this step in an assembled checkout."
   });
 }
-async function planMindSpeed(request) {
+async function planMindSpeed(plainRequest) {
+  const script = readLaunchScript(plainRequest.inputs.overrides ?? "", plainRequest.job.env);
+  const request = withExports(plainRequest, script.exports);
   const { python, inputs } = request;
-  const script = readLaunchScript(inputs.overrides ?? "", request.job.env);
   const named = checkInputs(request, script);
   const users = script.overrides;
   for (const warning of script.warnings) request.job.warning(warning);
@@ -480,6 +482,7 @@ async function planMindSpeed(request) {
   const { model } = inputs;
   const overrides = allOverrides(request, training, model && ("folder" in model ? model.folder : model.name));
   return {
+    job: request.job,
     outputs: { overrides: overrides.map(formatOverride) },
     expects,
     async run(session) {

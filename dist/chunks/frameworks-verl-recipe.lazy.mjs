@@ -13,7 +13,8 @@ import {
   readLaunchScript,
   settingOf,
   trainOnRay,
-  visibleFromZero
+  visibleFromZero,
+  withExports
 } from "./unbash.mjs";
 import "./train-witness-witness.mjs";
 import {
@@ -603,10 +604,11 @@ function chooseModel({ job, inputs }, named, mayBeAbsent) {
   job.warning(`There is no model folder at ${resolve(named)}. A real run needs it.`);
   return { folder: resolve(named) };
 }
-async function planVerl(request) {
+async function planVerl(plainRequest) {
+  const script = readLaunchScript(plainRequest.inputs.overrides ?? "", plainRequest.job.env);
+  const request = withExports(plainRequest, script.exports);
   const { job, python, inputs, steps } = request;
   const version = plannedVersion(request);
-  const script = readLaunchScript(inputs.overrides ?? "", job.env);
   const source = trainerConfig(script);
   const written = script.overrides;
   const isAway = Boolean(inputs["dry-run"]) && script.program !== void 0;
@@ -618,7 +620,7 @@ async function planVerl(request) {
   const planWith = (modelPath) => planGrpo({
     users: written.filter(({ key }) => key !== MODEL_KEY),
     // External modules register rollouts of their own, which only verl can list.
-    traits: process.env.VERL_USE_EXTERNAL_MODULES ? { ...traits, rollouts: void 0 } : traits,
+    traits: job.env.VERL_USE_EXTERNAL_MODULES ? { ...traits, rollouts: void 0 } : traits,
     config: source,
     steps,
     available: { nodes: lacksNodes ? nodesAsked : nodeLimit(request), devicesPerNode: inputs["device-count"] },
@@ -639,6 +641,7 @@ async function planVerl(request) {
   const canCompose = !inputs["dry-run"] || version === presentVersion(python) && installedPackages(python).has("hydra-core");
   const config = canCompose ? await composeConfig(request, source, overrides) : {};
   return {
+    job,
     outputs: { overrides: args },
     expects: { nodes, devices: nodes * devicesPerNode },
     async run(session) {

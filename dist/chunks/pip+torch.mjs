@@ -113,6 +113,7 @@ import {
   abiOfTorchOnPath,
   driverLibraryFolders,
   probe,
+  searchPath,
   withCann,
   withEnvironment
 } from "./cann.mjs";
@@ -765,20 +766,28 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
 
 // src/python/activation.ts
 import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync2 } from "node:fs";
-import { dirname as dirname2, join as join7 } from "node:path";
+import { delimiter, dirname as dirname2, join as join7 } from "node:path";
 async function enterEnvironment(job, plan) {
   await entryAt(dirname2(plan.python.basePrefix))?.use(job);
   const python = await createEnvironment(job, plan);
-  const bin = dirname2(python.executable);
   rememberEnvironment(job, python);
   if (python.prefix !== python.basePrefix) job.exportVariable("VIRTUAL_ENV", python.prefix);
   if (python.prefix.startsWith(jobVenvsFolder(job))) job.exportVariable("PYTHONNOUSERSITE", "1");
-  if (isEnvironment(python)) {
-    job.prependPath([bin]);
-  } else if (!isFirstOnPath(python)) {
-    job.prependPath([writeLaunchers(job, python), ...splitPathList(process.env.PATH).includes(bin) ? [] : [bin]]);
-  }
+  job.prependPath(foldersLeadingTo(job, python));
   return python;
+}
+function withPython(job, python) {
+  const folders = foldersLeadingTo(job, python);
+  return withEnvironment(job, ({ PATH }) => ({
+    PATH: [.../* @__PURE__ */ new Set([...folders, ...splitPathList(PATH)])].join(delimiter),
+    ...python.prefix !== python.basePrefix && { VIRTUAL_ENV: python.prefix }
+  }));
+}
+function foldersLeadingTo(job, python) {
+  const bin = dirname2(python.executable);
+  if (isEnvironment(python)) return [bin];
+  if (isFirstOnPath(job, python)) return [];
+  return [writeLaunchers(job, python), ...searchPath(job).includes(bin) ? [] : [bin]];
 }
 async function createEnvironment(job, { python, newVenv }) {
   if (newVenv === void 0) return python;
@@ -798,14 +807,13 @@ async function createEnvironment(job, { python, newVenv }) {
   job.info(`Created a venv of Python ${created.version} at ${folder}.`);
   return created;
 }
-function isFirstOnPath({ executable }) {
-  const first = findProgram("python3");
+function isFirstOnPath(job, { executable }) {
+  const first = findProgram("python3", searchPath(job));
   return first !== void 0 && dirname2(first) === dirname2(executable) && realpathSync(first) === realpathSync(executable);
 }
 function writeLaunchers(job, { executable }) {
   const folder = join7(job.folder, "python-launchers");
-  rmSync2(folder, { recursive: true, force: true });
-  mkdirSync2(folder);
+  mkdirSync2(folder, { recursive: true });
   for (const name of ["python", "python3"]) writeLauncher(join7(folder, name), [executable]);
   for (const name of ["pip", "pip3"]) writeLauncher(join7(folder, name), [executable, "-m", "pip"]);
   return folder;
@@ -3275,6 +3283,7 @@ export {
   undeclaredLimits,
   plannedIndexes,
   reachIndexes,
+  withPython,
   CUDA_PACKAGES,
   guardedVersions,
   companionPins,

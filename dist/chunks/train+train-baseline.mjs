@@ -8,7 +8,6 @@ import {
   requestStop
 } from "./train-witness-witness.mjs";
 import {
-  pathLeadingTo,
   shellLine
 } from "./train-shell-line.mjs";
 import {
@@ -68,7 +67,8 @@ import {
   checkDrift,
   checkLegVersions,
   findPython,
-  jobMachine
+  jobMachine,
+  withPython
 } from "./pip+torch.mjs";
 import {
   saveByteCode
@@ -133,7 +133,6 @@ var userCommand = {
           ...shellLine(request.inputs.command ?? ""),
           env: {
             ...alsoForTorchrun(place),
-            PATH: pathLeadingTo(request.job, request.python),
             ASCEND_CI_TEST_RUNNER: void 0
           }
         });
@@ -638,12 +637,12 @@ function rootCause(own, elsewhere, fault) {
   if (elsewhere.details.cause === "node-lost") return elsewhere;
   return new Failure(`${elsewhere.message} On this node: ${messageOf(own)}`, elsewhere.details);
 }
-function commonVariables({ device }, { address, topology }) {
+function commonVariables({ job, device }, { address, topology }) {
   const network = Object.entries(networkInterfaces()).find(([, all]) => all?.some((one) => one.address === address));
   return {
     PYTHONUNBUFFERED: "1",
     // Left to itself gloo takes the address of the host's name, which is often loopback, or unknown.
-    GLOO_SOCKET_IFNAME: process.env.GLOO_SOCKET_IFNAME ?? (topology.nodes > 1 ? network?.[0] : void 0),
+    GLOO_SOCKET_IFNAME: job.env.GLOO_SOCKET_IFNAME ?? (topology.nodes > 1 ? network?.[0] : void 0),
     // `import torch` would load an installed torch_npu, and fail for want of CANN.
     ...device === "cpu" && { TORCH_DEVICE_BACKEND_AUTOLOAD: "0" }
   };
@@ -740,7 +739,7 @@ async function prepare(job, trainer, inputs) {
   }
   const folder = join3(job.folder, `smoke-test-${job.stepId}`);
   const request = {
-    job: npus?.job ?? job,
+    job: withPython(npus?.job ?? job, python),
     python,
     device,
     chip: npus?.chip ?? inputs.chip,
@@ -753,7 +752,8 @@ async function prepare(job, trainer, inputs) {
     folder,
     inputs
   };
-  return { request, plan: await trainer.plan(request), ports: npus?.ports ?? {} };
+  const plan = await trainer.plan(request);
+  return { request: { ...request, job: plan.job ?? request.job }, plan, ports: npus?.ports ?? {} };
 }
 
 // src/train/summary.ts

@@ -21,7 +21,8 @@ import {
 import {
   PYARROW_FOR_NUMPY_1,
   REPLACEMENTS,
-  STACK_PACKAGES
+  STACK_PACKAGES,
+  withPython
 } from "./pip+torch.mjs";
 import {
   runPayload
@@ -43,6 +44,16 @@ import {
   require_mod,
   startChild
 } from "./core.mjs";
+import {
+  HOME_VARIABLES,
+  SEARCH_PATHS,
+  belongsToAnotherCann,
+  isSecretVariable,
+  learnSecret,
+  mergeSearchPath,
+  secretsIn,
+  withEnvironment
+} from "./cann.mjs";
 import {
   BadInput,
   Failure,
@@ -2474,7 +2485,7 @@ var Lexer = class _Lexer {
     const len = this.srcEnd;
     const savedBuildValue = this._buildValue;
     this._buildValue = true;
-    let delimiter2 = "";
+    let delimiter4 = "";
     let quoted = false;
     while (this.pos < len) {
       const c = src.charCodeAt(this.pos);
@@ -2482,7 +2493,7 @@ var Lexer = class _Lexer {
         quoted = true;
         this.pos++;
         while (this.pos < len && src.charCodeAt(this.pos) !== CH_SQUOTE) {
-          delimiter2 += src[this.pos];
+          delimiter4 += src[this.pos];
           this.pos++;
         }
         if (this.pos < len)
@@ -2500,7 +2511,7 @@ var Lexer = class _Lexer {
             if (next === CH_DOLLAR || next === CH_BACKTICK || next === CH_DQUOTE || next === CH_BACKSLASH)
               this.pos++;
           }
-          delimiter2 += src[this.pos];
+          delimiter4 += src[this.pos];
           this.pos++;
         }
         if (this.pos < len)
@@ -2513,10 +2524,10 @@ var Lexer = class _Lexer {
         quoted = true;
         this.pos++;
         if (this.pos < len) {
-          delimiter2 += src[this.pos];
+          delimiter4 += src[this.pos];
           this.pos++;
         } else {
-          delimiter2 += "\\";
+          delimiter4 += "\\";
         }
       } else if (c === CH_BACKTICK) {
         const btStart = this.pos;
@@ -2528,22 +2539,22 @@ var Lexer = class _Lexer {
         }
         if (this.pos < len)
           this.pos++;
-        delimiter2 += src.slice(btStart, this.pos);
+        delimiter4 += src.slice(btStart, this.pos);
       } else if (c === CH_DOLLAR) {
         const next = this.pos + 1 < len ? src.charCodeAt(this.pos + 1) : 0;
         if (next === CH_SQUOTE || next === CH_DQUOTE)
           quoted = true;
         this.readDollar();
-        delimiter2 += this._resultText;
+        delimiter4 += this._resultText;
       } else if (c < 128 && charType[c] & 1) {
         break;
       } else {
-        delimiter2 += src[this.pos];
+        delimiter4 += src[this.pos];
         this.pos++;
       }
     }
     this._buildValue = savedBuildValue;
-    this._hereDelim = delimiter2;
+    this._hereDelim = delimiter4;
     this._hereQuoted = quoted;
   }
   consumePendingHereDocs() {
@@ -2571,15 +2582,15 @@ var Lexer = class _Lexer {
   // followed by ")" also terminates the body, resuming at the ")" — bash treats
   // the substitution's closing paren as end-of-file for its heredocs.
   // `join` crosses `\`+newline pairs, which an unquoted delimiter may straddle.
-  matchHereDocDelimiter(delimiter2, lineStart, end, join4) {
+  matchHereDocDelimiter(delimiter4, lineStart, end, join5) {
     const src = this.src;
     let pos = lineStart;
-    for (let i = 0; i < delimiter2.length; ) {
-      if (join4 && src.charCodeAt(pos) === CH_BACKSLASH && pos + 1 < end && src.charCodeAt(pos + 1) === CH_NL) {
+    for (let i = 0; i < delimiter4.length; ) {
+      if (join5 && src.charCodeAt(pos) === CH_BACKSLASH && pos + 1 < end && src.charCodeAt(pos + 1) === CH_NL) {
         pos += 2;
         continue;
       }
-      if (pos >= end || src.charCodeAt(pos) !== delimiter2.charCodeAt(i))
+      if (pos >= end || src.charCodeAt(pos) !== delimiter4.charCodeAt(i))
         return -1;
       pos++;
       i++;
@@ -2587,11 +2598,11 @@ var Lexer = class _Lexer {
     return pos;
   }
   // A `\` consumes the next character, so `\`+newline continues the line and `\\` does not.
-  logicalLineEnd(from, end, join4) {
+  logicalLineEnd(from, end, join5) {
     const src = this.src;
     let lineEnd = src.indexOf("\n", from);
     while (lineEnd !== -1 && lineEnd < end) {
-      if (!join4)
+      if (!join5)
         return lineEnd;
       let backslashes = lineEnd;
       while (backslashes > from && src.charCodeAt(backslashes - 1) === CH_BACKSLASH)
@@ -2603,7 +2614,7 @@ var Lexer = class _Lexer {
     }
     return end;
   }
-  skipHereDocBody(delimiter2, strip, parenEnds = false, quoted = false) {
+  skipHereDocBody(delimiter4, strip, parenEnds = false, quoted = false) {
     this.hereDocClosingPos = -1;
     this.hereDocClosingEnd = -1;
     const src = this.src;
@@ -2621,7 +2632,7 @@ var Lexer = class _Lexer {
         if (lineStart === before)
           break;
       }
-      let afterDelim = this.matchHereDocDelimiter(delimiter2, lineStart, lineEnd, !quoted);
+      let afterDelim = this.matchHereDocDelimiter(delimiter4, lineStart, lineEnd, !quoted);
       if (afterDelim !== -1 && !quoted)
         afterDelim = skipLineContinuations(src, afterDelim, lineEnd);
       if (afterDelim === lineEnd) {
@@ -7097,7 +7108,11 @@ var Variables = class {
   used = /* @__PURE__ */ new Set();
   /** `$1` and on. A pasted script has none, a function has those of its call. */
   positional = [];
+  /** `set -a`: every assignment exports. */
+  exportsAll = false;
   own = /* @__PURE__ */ new Map();
+  /** Where the script has said so. Otherwise a variable is exported if it came from the environment. */
+  isExported = /* @__PURE__ */ new Map();
   peek(name) {
     if (name === "@" || name === "*") return this.positional;
     if (name === "#") return [String(this.positional.length)];
@@ -7112,15 +7127,46 @@ var Variables = class {
   set(name, values) {
     requireShort(values?.reduce((length, value) => length + value.length + 1, 0) ?? 0);
     this.own.set(name, values);
+    if (this.exportsAll && values) this.isExported.set(name, true);
+  }
+  setExported(name, isExported) {
+    this.isExported.set(name, isExported);
+  }
+  exports() {
+    const changes = /* @__PURE__ */ new Map();
+    for (const name of /* @__PURE__ */ new Set([...this.own.keys(), ...this.isExported.keys()])) {
+      const isExported = this.isExported.get(name) ?? name in this.env;
+      const values = isExported && name !== "PWD" ? this.peek(name) : void 0;
+      if (values?.length === 1) changes.set(name, values[0]);
+      else if (!isExported && name in this.env) changes.set(name, void 0);
+    }
+    return changes;
+  }
+  /** Runs `work`, and then gives these variables back what they held. */
+  restoring(names, work) {
+    const restorers = [this.own, this.isExported].flatMap(
+      (map) => names.map((name) => {
+        const [wasThere, held] = [map.has(name), map.get(name)];
+        return () => wasThere ? map.set(name, held) : map.delete(name);
+      })
+    );
+    try {
+      return work();
+    } finally {
+      for (const restore of restorers) restore();
+    }
   }
   /** Runs `work` as a subshell, whose assignments end with it. */
   apart(work) {
-    const { own, positional } = this;
+    const { own, isExported, exportsAll, positional } = this;
     this.own = new Map(own);
+    this.isExported = new Map(isExported);
     try {
       return work();
     } finally {
       this.own = own;
+      this.isExported = isExported;
+      this.exportsAll = exportsAll;
       this.positional = positional;
     }
   }
@@ -7349,8 +7395,9 @@ var Jump = class {
   truth;
 };
 var Trace = class {
-  constructor(source, env) {
+  constructor(source, env, needsExports) {
     this.source = source;
+    this.needsExports = needsExports;
     this.variables = new Variables({ ...env, PWD: process.cwd() });
     this.expander = new Expander(this.variables, {
       assign: (name, values) => this.assign(name, values),
@@ -7366,8 +7413,8 @@ var Trace = class {
     });
   }
   source;
+  needsExports;
   lines = [];
-  exported = /* @__PURE__ */ new Set();
   variables;
   expander;
   /** The last line that the script echoed. */
@@ -7521,15 +7568,17 @@ var Trace = class {
   }
   declare(keyword, args) {
     const flags = args.flatMap(({ text }) => text.startsWith("-") ? [text] : []).join("");
+    if (flags.includes("f")) return true;
     for (const arg of args.filter(({ text }) => !text.startsWith("-"))) {
       const [name = "", value] = arg.type === "Assignment" ? [arg.name] : this.expander.text(arg).split(/=(.*)/s);
       const locals = /local|declare/.test(keyword) && !flags.includes("g") ? this.calls.at(-1) : void 0;
       if (locals && !locals.has(name)) locals.set(name, this.variables.peek(name));
-      if (/[Ailnu]/.test(flags)) this.assign(name, [notRun(`${keyword} ${flags} ${arg.text}`)]);
+      if (keyword !== "export" && /[Ailnu]/.test(flags)) this.assign(name, [notRun(`${keyword} ${flags} ${arg.text}`)]);
       else if (arg.type === "Assignment") this.assignment(arg);
       else if (value !== void 0) this.assign(name, [value]);
       else if (locals || keyword === "unset") this.assign(name, void 0);
-      if (keyword === "export" || flags.includes("x")) this.exported.add(name);
+      if (keyword === "export" || flags.includes("x")) this.variables.setExported(name, !flags.includes("n"));
+      if (keyword === "unset" && !this.doubt && !this.doubtAfterJump) this.variables.setExported(name, false);
     }
     return true;
   }
@@ -7553,8 +7602,14 @@ var Trace = class {
     const assignments = node.prefix.filter((prefix) => prefix.type === "Assignment");
     const words = expand();
     if (!isLooseArgument(words[0] ?? "")) {
-      for (const { name } of assignments) this.exported.add(name);
-      return this.redirected(node, () => this.start(words, node));
+      const names = assignments.map(({ name }) => name);
+      return this.variables.restoring(names, () => {
+        for (const assignment of assignments) {
+          this.variables.set(assignment.name, evaluateAssignment(assignment, this.expander, this.variables).result);
+          this.variables.setExported(assignment.name, true);
+        }
+        return this.redirected(node, () => this.start(words, node));
+      });
     }
     this.lines.push(...assignments.map((assignment) => this.assignment(assignment)));
     if (words.length > 0) this.lines.push({ words: assignments.length > 0 ? expand() : words });
@@ -7578,6 +7633,8 @@ var Trace = class {
     if (known) return known.truth;
     if (name === "shift") variables.positional = variables.positional.slice(Number(args[0] ?? 1));
     if (name === "set" && args.includes("--")) variables.positional = args.slice(args.indexOf("--") + 1);
+    const allExport = name === "set" && /^(?:[-+]\w+ |\w+ )*?([-+])(?:\w*a|\w*o allexport)/.exec(args.join(" "));
+    if (allExport) variables.exportsAll = allExport[1] === "-";
     if (name === "let") for (const sum of args) this.expander.sum(sum);
     if (/^(?:shift|set|let)$/.test(name)) return true;
     const result = notRun(this.source.slice(node.pos, node.end));
@@ -7587,7 +7644,7 @@ var Trace = class {
     } else this.output += result;
     const isFilled = /^(?:read|mapfile|readarray)$/.test(name) || name === "printf" && args[0] === "-v";
     for (const target of isFilled ? args : []) this.assign(target, [result]);
-    this.lines.push({ words });
+    this.lines.push({ words, exports: this.needsExports(words) ? variables.exports() : void 0 });
     return name === "cd" || void 0;
   }
 };
@@ -7620,6 +7677,14 @@ function quoteValues(text) {
     return key ? key + value.replace(/[();&|<>]/g, "\\$&") : whole;
   });
 }
+function changesByEnv(wrappers) {
+  const start = wrappers.findIndex((word) => /(?:^|\/)env$/.test(word));
+  return (start < 0 ? [] : wrappers.slice(start)).flatMap((word, index, all) => {
+    const [, name, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];
+    if (name !== void 0) return [[name, value]];
+    return /^(?:-u|--unset)$/.test(all[index - 1] ?? "") ? [[word, void 0]] : [];
+  });
+}
 function launchIn(line) {
   if (!("words" in line) || /^(?:echo|printf)$/.test(line.words[0] ?? "")) return void 0;
   const words = line.words.map((word) => word.trimStart()).filter(Boolean);
@@ -7629,7 +7694,8 @@ function launchIn(line) {
   const [program = "", ...args] = before < 0 || at < 0 ? [] : words.slice(at);
   const takesOverrides = args.some((arg) => /^[+~]*\w+\.[\w.]+=/.test(arg) || CONFIG_FLAG.test(arg));
   const isNamedSo = /(?:^|[./])(?:main_|train_)\w+(?:\.py)?$/.test(program);
-  return isNamedSo || takesOverrides && program !== "pip" ? { program, args } : void 0;
+  if (!isNamedSo && !(takesOverrides && program !== "pip")) return void 0;
+  return { program, args, exports: new Map([...line.exports ?? [], ...changesByEnv(words.slice(0, before))]) };
 }
 function looseArguments(lines, used, followsLaunch) {
   let takesPlainKeys = true;
@@ -7674,16 +7740,14 @@ function readArguments(words) {
   }
   return read;
 }
-function warningsAbout(trace, others, env) {
-  const exported = [...trace.exported].filter(
-    (name) => !(name in env) || trace.variables.peek(name)?.[0] !== env[name]
-  );
+function warningsAbout(launch, others) {
+  const hasRuntimeEnv = launch !== void 0 && "words" in launch && launch.words.some((word) => /^--runtime-env/.test(word));
   const names = others.flatMap((line) => "words" in line ? line.words.slice(0, 1) : []);
   const commands = [...new Set(names)].filter(
     (name) => isKnown(name) && !HARMLESS.test(name) && !isLooseArgument(name)
   );
   return [
-    exported.length > 0 && `The exports in overrides do not reach the trainer: ${exported.join(", ")}. Put those that it needs in the step's env.`,
+    hasRuntimeEnv && "Ray's --runtime-env in overrides is not read. Export the variables that the trainer needs.",
     commands.length > 0 && `These commands in overrides are not run: ${commands.join(", ")}. Run those that the trainer needs in an earlier step.`
   ].filter((warning) => warning !== false);
 }
@@ -7701,7 +7765,7 @@ function traceOf(text, env) {
     const quoted = source.split("\n")[line - 1]?.trim().slice(0, 120);
     throw new BadInput(`overrides is not valid shell: ${error.message}, in line ${line}: ${quoted}`, HOW_TO_WRITE);
   }
-  const trace = new Trace(source, env);
+  const trace = new Trace(source, env, (words) => launchIn({ words }) !== void 0);
   try {
     return { trace, succeeds: trace.follow(script) };
   } catch (thrown) {
@@ -7727,7 +7791,12 @@ function readLaunchScript(text, env) {
   const words = [...launch?.args ?? [], ...loose];
   requireKnown([...expander.demanded, ...words]);
   const others = lines.filter((_, index) => index !== launch?.index);
-  return { ...readArguments(words), program: launch?.program, warnings: warningsAbout(trace, others, env) };
+  return {
+    ...readArguments(words),
+    program: launch?.program,
+    exports: launch?.exports ?? variables.exports(),
+    warnings: warningsAbout(launch && lines[launch.index], others)
+  };
 }
 
 // src/train/ray/node.ts
@@ -7875,7 +7944,7 @@ function clearScratch({ scratch }, job) {
 
 // src/train/ray/run-driver.ts
 import { cpSync as cpSync2, rmSync as rmSync2 } from "node:fs";
-import { delimiter, join as join3 } from "node:path";
+import { delimiter as delimiter2, join as join4 } from "node:path";
 
 // src/train/rollout/figures.ts
 var ROLLOUT_MARKER = "ascend-ci rollout sums:";
@@ -7982,13 +8051,35 @@ var NodeMonitor = class {
   }
 };
 
+// src/train/ray/worker-variables.ts
+import { writeFileSync as writeFileSync3 } from "node:fs";
+import { delimiter, join as join3 } from "node:path";
+var PRIVATE_VARIABLES_FILE = "variables.json";
+var nodesOwn = (name) => `\${${name}}`;
+function suitsRay(name, value) {
+  return value !== void 0 && !value.includes("$") && !isSecretVariable(name) && secretsIn(value).length === 0;
+}
+function variablesForForeignWorkers({ exported }, hooksFolder) {
+  const ports = Object.entries(process.env).filter(([name]) => isHcclPort(name));
+  const open = {};
+  const hidden = {};
+  for (const [name, value] of [...ports, ...Object.entries(exported?.values ?? {})]) {
+    if (suitsRay(name, value)) open[name] = value;
+    else hidden[name] = value ?? null;
+  }
+  for (const [name, { front, back }] of Object.entries(exported?.searchPaths ?? {}))
+    open[name] = [...front, nodesOwn(name), ...back].join(delimiter);
+  writeFileSync3(join3(hooksFolder, PRIVATE_VARIABLES_FILE), JSON.stringify(hidden), { mode: 384 });
+  return { ...open, ASCEND_CI_FOREIGN_WORKER: "1" };
+}
+
 // src/train/ray/run-driver.ts
 var DATA = "data";
 function sharedFolder({ inputs, topology, folder, job }) {
   return staysOnThisMachine(topology, inputs) ? folder : `/tmp/ascend-step-${job.stepId}`;
 }
 function dataFolders(request) {
-  return { local: join3(request.folder, DATA), everywhere: join3(sharedFolder(request), DATA) };
+  return { local: join4(request.folder, DATA), everywhere: join4(sharedFolder(request), DATA) };
 }
 function nodeLimit({ inputs, topology }) {
   return inputs["ray-address"] === void 0 ? topology.nodes : inputs.nodes;
@@ -7997,7 +8088,7 @@ function needsInferSchemaPatch({ python }) {
   const torch = installedPackages(python).get("torch")?.version;
   return torch !== void 0 && meets(baseVersion(torch), "<2.7");
 }
-function driverEnvironment(request, rayJob) {
+function driverEnvironment(request, rayJob, forWorkers) {
   const folder = sharedFolder(request);
   const witness = witnessAt(folder, request);
   const wanted = {
@@ -8008,21 +8099,24 @@ function driverEnvironment(request, rayJob) {
     ...request.device === "cpu" && { TORCH_DEVICE_BACKEND_AUTOLOAD: "0", ASCEND_CI_HIDE_TORCH_NPU: "1" }
   };
   const variables = Object.fromEntries(
-    Object.entries(wanted).map(([name, value]) => [name, process.env[name] ?? value])
+    Object.entries(wanted).map(([name, value]) => [name, request.job.env[name] ?? value])
   );
-  const pathList = (...folders) => folders.filter(Boolean).join(delimiter);
+  const pathList = (...folders) => folders.filter(Boolean).join(delimiter2);
   const workers = {
     ...variables,
-    // verl leaves out its own choice where the driver has one, and another cluster's workers do not inherit that.
-    ...request.inputs["ray-address"] !== void 0 && Object.fromEntries(Object.entries(process.env).filter(([name]) => isHcclPort(name))),
+    ...forWorkers,
     ...witness.env,
-    // Ray puts each node's own value in place of the last entry.
-    PYTHONPATH: pathList(witness.codeFolder, join3(folder, "hooks"), rayJob.sourceTree, "${PYTHONPATH}")
+    PYTHONPATH: pathList(
+      witness.codeFolder,
+      join4(folder, "hooks"),
+      rayJob.sourceTree,
+      forWorkers.PYTHONPATH ?? nodesOwn("PYTHONPATH")
+    )
   };
   return {
     ...variables,
     PYTHONPATH: pathList(
-      join3(request.folder, "hooks"),
+      join4(request.folder, "hooks"),
       rayJob.sourceTree,
       ...splitPathList(request.job.env.PYTHONPATH)
     ),
@@ -8040,8 +8134,10 @@ function withoutWitness(request, session) {
 async function runDriver(request, session, step, rayJob, address, clusterEnv = {}) {
   const { job, topology } = request;
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
-  cpSync2(payloadPath("train/ray/hooks"), join3(request.folder, "hooks"), { recursive: true });
-  if (rayJob.hookFile) cpSync2(rayJob.hookFile, join3(request.folder, "hooks/ascend_ci_trainer_hooks.py"));
+  const hooks = join4(request.folder, "hooks");
+  cpSync2(payloadPath("train/ray/hooks"), hooks, { recursive: true });
+  if (rayJob.hookFile) cpSync2(rayJob.hookFile, join4(hooks, "ascend_ci_trainer_hooks.py"));
+  const forWorkers = request.inputs["ray-address"] === void 0 ? {} : variablesForForeignWorkers(request, hooks);
   const markers = [rayJob.marker, ROLLOUT_MARKER];
   const monitor = new NodeMonitor(request, session, env, {
     address,
@@ -8058,12 +8154,13 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
     const printed = [];
     const launch = {
       ...rayJob.driver,
-      env: { ...env, ...driverEnvironment(request, rayJob), RAY_ADDRESS },
+      env: { ...env, ...driverEnvironment(request, rayJob, forWorkers), RAY_ADDRESS },
       onLine: (line) => markers.some((marker) => line.includes(marker)) && printed.push(line)
     };
     const logged = await job.phase("Train", () => monitor.follow(session.launch(launch)));
     return { metrics: step.judge([...logged, ...printed]) };
   } finally {
+    rmSync2(join4(hooks, PRIVATE_VARIABLES_FILE), { force: true });
     await monitor.stop();
   }
 }
@@ -8159,6 +8256,84 @@ async function composeConfig({ job, python }, source, overrides) {
   return values;
 }
 
+// src/frameworks/shell/exports.ts
+import { delimiter as delimiter3, resolve as resolve2 } from "node:path";
+var CARDS = /^(?:\w+_VISIBLE_DEVICES|ASCEND_DEVICE_ID)$/;
+var PORTS_AND_RANKS = /^(?:MASTER_(?:ADDR|PORT)|VLLM_PORT|(?:LOCAL_)?(?:RANK|WORLD_SIZE))$/;
+var PYTHON_AND_RAY = /^(?:VIRTUAL_ENV|PYTHONHOME|ASCEND_CI_\w+|RAY_(?:ADDRESS|TMPDIR|JOB_CONFIG_JSON_ENV_VAR))$/;
+var RAY_LEAVES_CARDS = /^RAY_EXPERIMENTAL_NOSET_/;
+function isJobsOwn(name, { env }) {
+  if (RAY_LEAVES_CARDS.test(name)) return !visibleFromZero(env);
+  const isCanns = HOME_VARIABLES.some((home) => home === name);
+  const isListed = [CARDS, PORTS_AND_RANKS, PYTHON_AND_RAY].some((names) => names.test(name));
+  return isListed || isCanns || isHcclPort(name) || name in RAY_VARIABLES;
+}
+function describeUnknown(name, value) {
+  const needs = [
+    ...unknownsIn([value], "unset").map((variable) => `${variable}, which is not set`),
+    ...unknownsIn([value], "not-run").map((source) => `\`${source}\`, which is never run`)
+  ];
+  return `${name} depends on ${needs.join(", and on ")}.`;
+}
+function additionsTo(name, value, { env }) {
+  const inherited = [...splitPathList(env[name]), unsetVariable(name)];
+  const written = value.split(/(?<!\0(?:unset|not-run)):/).filter(Boolean);
+  const added = written.filter((entry) => !inherited.includes(entry));
+  const isOtherCann = (entry) => isKnown(entry) && belongsToAnotherCann(entry, void 0);
+  const usable = (entries) => entries.filter((entry) => added.includes(entry) && isKnown(entry) && !isOtherCann(entry)).map((entry) => resolve2(entry));
+  const middle = [...written, unsetVariable(name)].findIndex((entry) => inherited.includes(entry));
+  return {
+    front: usable(written.slice(0, middle)),
+    back: usable(written.slice(middle)),
+    unknownPart: added.filter((entry) => !isKnown(entry)).join(""),
+    hasOtherCann: added.some(isOtherCann)
+  };
+}
+function withExported(job, { values, searchPaths }) {
+  return withEnvironment(job, (env) => {
+    const paths = Object.entries(searchPaths).map(([name, { front, back }]) => {
+      return [name, mergeSearchPath(splitPathList(env[name]), front, back).join(delimiter3)];
+    });
+    return { ...values, ...Object.fromEntries(paths) };
+  });
+}
+function withExports(request, exports) {
+  const { job, python } = request;
+  const values = {};
+  const searchPaths = {};
+  const jobsOwn = [];
+  const unknown = [];
+  for (const [name, value] of exports) {
+    if (isJobsOwn(name, job)) {
+      if (value !== job.env[name]) jobsOwn.push(name);
+    } else if (SEARCH_PATHS.some((path) => path === name)) {
+      const { front, back, unknownPart, hasOtherCann } = additionsTo(name, value ?? "", job);
+      if (front.length + back.length > 0) searchPaths[name] = { front, back };
+      if (unknownPart) unknown.push(describeUnknown(`A part of ${name}`, unknownPart));
+      if (hasOtherCann) jobsOwn.push(`CANN's folders in ${name}`);
+    } else if (value === void 0 || isKnown(value)) {
+      values[name] = value;
+      if (value !== void 0) learnSecret(name, value);
+    } else unknown.push(describeUnknown(name, value));
+  }
+  const passed = Object.entries({ ...values, ...searchPaths }).map(
+    ([name, value]) => value === void 0 ? `${name} (unset)` : name
+  );
+  if (passed.length > 0) job.info(`The trainer gets these variables from overrides: ${passed.join(", ")}.`);
+  if (jobsOwn.length > 0) {
+    job.notice(
+      `The job has its own cards, ports, CANN, Python and Ray, so these settings in overrides are left out: ${jobsOwn.join(", ")}.`
+    );
+  }
+  if (unknown.length > 0) {
+    job.warning(
+      `Some exports in overrides do not reach the trainer. ${unknown.join(" ")} Put those that it needs in the step's env.`
+    );
+  }
+  const exported = { values, searchPaths };
+  return { ...request, job: withPython(withExported(job, exported), python), exported };
+}
+
 // src/frameworks/requirements.ts
 async function installRequirements(installer, stack, requirements) {
   const { texts, constraints } = adapt(installer, stack, requirements);
@@ -8201,6 +8376,7 @@ export {
   mergeOverrides,
   settingOf,
   composeConfig,
+  withExports,
   pythonNumber,
   installRequirements,
   listRequirements

@@ -4,6 +4,7 @@ import { jobCann } from '../cann/find.ts';
 import { path, text } from '../inputs/kinds.ts';
 import { shared, timeoutMinutes } from '../inputs/shared.ts';
 import { checkDrift, checkLegVersions } from '../pip/drift.ts';
+import { withPython } from '../python/activation.ts';
 import { findPython } from '../python/environment.ts';
 import { recordPackages } from '../python/packages.ts';
 import type { TestResults } from '../report/junit.ts';
@@ -12,7 +13,7 @@ import { isFile } from '../system/files.ts';
 import { childFailure, describeEnding, type Outcome, runChild } from '../system/process/supervisor.ts';
 import { markdownTable } from '../system/text/markdown.ts';
 import { MINUTE } from '../system/text/units.ts';
-import { pathLeadingTo, shellLine } from '../train/shell-line.ts';
+import { shellLine } from '../train/shell-line.ts';
 import { defineCommand } from './definition.ts';
 import { commandLine } from './inputs/training.ts';
 
@@ -52,10 +53,9 @@ export const run = defineCommand({
     }
 
     const before = junit && writtenAt(junit);
-    const outcome = await runChild(job, {
+    const outcome = await runChild(python ? withPython(job, python) : job, {
       label: 'The command',
       ...shellLine(command),
-      env: python && { PATH: pathLeadingTo(job, python) },
       timeoutMs: inputs['timeout-minutes'] * MINUTE,
       printsResult: hasRest,
     });

@@ -1,9 +1,7 @@
-import { maskCredentials, secretsIn } from '../system/text/mask.ts';
+import { isSecretVariable, maskCredentials, secretsIn } from '../system/text/mask.ts';
 
 // The runner masks secrets in its own log, but not in a file that is uploaded.
 
-const SECRET_VARIABLE =
-  /TOKEN(?!IZER|S)|SECRET|PASSWORD|PASSWD|CREDENTIAL|(?:^|_)(?:KEY|APIKEY|PAT|PASS|AUTH|AK|SK)(?:_|$)/i;
 const SHORTEST_SECRET = 6;
 
 const KNOWN_TOKEN =
@@ -17,7 +15,7 @@ const ASSIGNMENT =
 /** Hides this environment's secrets, and whatever else has the look of one. */
 export function maskSecrets(text: string): string {
   const known = Object.entries(process.env)
-    .flatMap(([name, value = '']) => [...secretsIn(value), ...(SECRET_VARIABLE.test(name) ? value.split(/\r?\n/) : [])])
+    .flatMap(([name, value = '']) => [...secretsIn(value), ...(isSecretVariable(name) ? value.split(/\r?\n/) : [])])
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length);
   return maskCredentials(known.reduce((masked, secret) => masked.replaceAll(secret, '***'), text))

@@ -3,6 +3,7 @@ import type { InstalledCann } from '../cann/read-installed.ts';
 import { grantedAmong, type NumberedDevice } from '../npu/granted.ts';
 import type { Inventory } from '../npu/inventory.ts';
 import { VISIBLE_DEVICES } from '../npu/visible-devices.ts';
+import { withPython } from '../python/activation.ts';
 import { findPython, type PythonChoice } from '../python/environment.ts';
 import type { Python } from '../python/interpreter.ts';
 import { type InstalledPackages, installedPackages, recordPackages } from '../python/packages.ts';
@@ -144,7 +145,7 @@ async function examineSoftware(
     if (packages.has('vllm-ascend')) await list.add('vllm-ascend', () => checkPluginChip(found, chip));
   }
 
-  const probes = new Probes(job, python, asked.device, asked['timeout-minutes'] * MINUTE);
+  const probes = new Probes(withPython(job, python), python, asked.device, asked['timeout-minutes'] * MINUTE);
   const needed = asked.device === 'npu' ? 'torch-npu' : 'torch';
   const reasonToSkip = (...earlier: string[]) => {
     if (!packages.has(needed)) return skip(`Needs ${needed}, which setup-torch-npu installs.`);

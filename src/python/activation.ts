@@ -1,8 +1,8 @@
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { Failure } from '../system/failure.ts';
 import { findProgram, ifPossible, splitPathList } from '../system/files.ts';
-import type { Job } from '../system/job/job.ts';
+import { type Job, searchPath, withEnvironment } from '../system/job/job.ts';
 import { probe } from '../system/process/probe.ts';
 import { entryAt } from '../system/store/store.ts';
 import { writeLauncher } from '../system/text/shell.ts';
@@ -14,17 +14,29 @@ import { describeInterpreter, isEnvironment, type Python } from './interpreter.t
 export async function enterEnvironment(job: Job, plan: EnvironmentPlan): Promise<Python> {
   await entryAt(dirname(plan.python.basePrefix))?.use(job);
   const python = await createEnvironment(job, plan);
-  const bin = dirname(python.executable);
   rememberEnvironment(job, python);
   if (python.prefix !== python.basePrefix) job.exportVariable('VIRTUAL_ENV', python.prefix);
   if (python.prefix.startsWith(jobVenvsFolder(job))) job.exportVariable('PYTHONNOUSERSITE', '1');
-  if (isEnvironment(python)) {
-    job.prependPath([bin]);
-  } else if (!isFirstOnPath(python)) {
-    // Moving a folder such as /usr/bin to the front would also change which compiler and which node are run.
-    job.prependPath([writeLaunchers(job, python), ...(splitPathList(process.env.PATH).includes(bin) ? [] : [bin])]);
-  }
+  job.prependPath(foldersLeadingTo(job, python));
   return python;
+}
+
+/** The same job, whose children run this Python as `python` and `pip`. In a shell, the job's venv is not active. */
+export function withPython(job: Job, python: Python): Job {
+  const folders = foldersLeadingTo(job, python);
+  return withEnvironment(job, ({ PATH }) => ({
+    PATH: [...new Set([...folders, ...splitPathList(PATH)])].join(delimiter),
+    ...(python.prefix !== python.basePrefix && { VIRTUAL_ENV: python.prefix }),
+  }));
+}
+
+/** What must go to the front of PATH for this Python's programs to be found first. */
+function foldersLeadingTo(job: Job, python: Python): string[] {
+  const bin = dirname(python.executable);
+  if (isEnvironment(python)) return [bin];
+  if (isFirstOnPath(job, python)) return [];
+  // Moving a folder such as /usr/bin to the front would also change which compiler and which node are run.
+  return [writeLaunchers(job, python), ...(searchPath(job).includes(bin) ? [] : [bin])];
 }
 
 /** pip is added later: `ensurepip` is slow, and Debian lacks it. */
@@ -49,8 +61,8 @@ async function createEnvironment(job: Job, { python, newVenv }: EnvironmentPlan)
   return created;
 }
 
-function isFirstOnPath({ executable }: Python): boolean {
-  const first = findProgram('python3');
+function isFirstOnPath(job: Job, { executable }: Python): boolean {
+  const first = findProgram('python3', searchPath(job));
   return (
     first !== undefined && dirname(first) === dirname(executable) && realpathSync(first) === realpathSync(executable)
   );
@@ -58,8 +70,7 @@ function isFirstOnPath({ executable }: Python): boolean {
 
 function writeLaunchers(job: Job, { executable }: Python): string {
   const folder = join(job.folder, 'python-launchers');
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder);
+  mkdirSync(folder, { recursive: true });
   for (const name of ['python', 'python3']) writeLauncher(join(folder, name), [executable]);
   for (const name of ['pip', 'pip3']) writeLauncher(join(folder, name), [executable, '-m', 'pip']);
   return folder;

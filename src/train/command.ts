@@ -1,5 +1,5 @@
 import type { Trainer } from './recipe.ts';
-import { pathLeadingTo, shellLine } from './shell-line.ts';
+import { shellLine } from './shell-line.ts';
 import { alsoForTorchrun, rendezvousVariables } from './torchrun.ts';
 
 interface CommandInputs {
@@ -33,7 +33,6 @@ export const userCommand: Trainer<CommandInputs> = {
           ...shellLine(request.inputs.command ?? ''),
           env: {
             ...alsoForTorchrun(place),
-            PATH: pathLeadingTo(request.job, request.python),
             ASCEND_CI_TEST_RUNNER: undefined,
           },
         });

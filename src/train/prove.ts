@@ -104,14 +104,14 @@ function rootCause(own: unknown, elsewhere: unknown, fault: Failure | undefined)
 }
 
 function commonVariables(
-  { device }: StepRequest,
+  { job, device }: StepRequest,
   { address, topology }: ClusterConnection,
 ): Record<string, string | undefined> {
   const network = Object.entries(networkInterfaces()).find(([, all]) => all?.some((one) => one.address === address));
   return {
     PYTHONUNBUFFERED: '1',
     // Left to itself gloo takes the address of the host's name, which is often loopback, or unknown.
-    GLOO_SOCKET_IFNAME: process.env.GLOO_SOCKET_IFNAME ?? (topology.nodes > 1 ? network?.[0] : undefined),
+    GLOO_SOCKET_IFNAME: job.env.GLOO_SOCKET_IFNAME ?? (topology.nodes > 1 ? network?.[0] : undefined),
     // `import torch` would load an installed torch_npu, and fail for want of CANN.
     ...(device === 'cpu' && { TORCH_DEVICE_BACKEND_AUTOLOAD: '0' }),
   };

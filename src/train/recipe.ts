@@ -53,6 +53,14 @@ export interface StepRequest<Inputs = object> {
   /** This run's own folder. It exists once the plan runs. */
   readonly folder: string;
   readonly inputs: Inputs;
+  /** What the user's launch script exports. `job.env` has it already. */
+  readonly exported?: ExportedVariables;
+}
+
+export interface ExportedVariables {
+  readonly values: EnvironmentChanges;
+  /** The entries that go before and after those that a search path has. */
+  readonly searchPaths: Readonly<Record<string, { readonly front: string[]; readonly back: string[] }>>;
 }
 
 export interface Launch extends Omit<ChildSpec, 'timeoutMs'> {
@@ -80,6 +88,8 @@ export interface StepResult {
 }
 
 export interface StepPlan {
+  /** Replaces the request's job, where the plan gives every child more variables. */
+  readonly job?: Job;
   /** It runs only our script and installed packages, so its failure is never the fault of the user's code. */
   readonly runsNoUserCode?: boolean;
   /** Outputs that are known before the run, and under `dry-run`. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { currentLease } from '../npu/lease-environment.ts';
 import { checkDrift, checkLegVersions } from '../pip/drift.ts';
+import { withPython } from '../python/activation.ts';
 import { findPython, type PythonChoice } from '../python/environment.ts';
 import { recordPackages } from '../python/packages.ts';
 import type { Chip, Device } from '../stack/chips.ts';
@@ -123,7 +124,7 @@ async function prepare<Inputs extends SmokeInputs>(
   }
   const folder = join(job.folder, `smoke-test-${job.stepId}`);
   const request = {
-    job: npus?.job ?? job,
+    job: withPython(npus?.job ?? job, python),
     python,
     device,
     chip: npus?.chip ?? inputs.chip,
@@ -136,5 +137,6 @@ async function prepare<Inputs extends SmokeInputs>(
     folder,
     inputs,
   };
-  return { request, plan: await trainer.plan(request), ports: npus?.ports ?? {} };
+  const plan = await trainer.plan(request);
+  return { request: { ...request, job: plan.job ?? request.job }, plan, ports: npus?.ports ?? {} };
 }

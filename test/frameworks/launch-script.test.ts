@@ -60,8 +60,34 @@ describe('a launch script', () => {
       program: 'verl.trainer.main_ppo',
       configName: 'ppo_megatron_trainer',
       configPath: 'config',
+      exports: new Map(Object.entries({ TP: '2', HCCL_BUFFSIZE: '300' })),
     });
-    expect(warnings.join('\n')).toMatch(/trainer: HCCL_BUFFSIZE\. .*\n.*not run: source, python\./);
+    expect(warnings.join('\n')).toMatch(/not run: source, python\./);
+  });
+
+  it.each([
+    `export A=1 B="x y"; C=2; export C; D=3; declare -x E=$D; export F; ${RUN}; export G=1; A=2`,
+    `export A=1; A=2; export B=1; export -n B; unset TP; export C=1; unset C; C=2; HOME=/other; ${RUN}`,
+    `A=1 B=$A$TP ${RUN} | cat`,
+    `A=1 true; (export B=1); export C=1 | true; f() { export D=$E; ${RUN}; }; E=5 f`,
+    `set -eau; A=1; set +a; B=1; set -o allexport; C=1; set +o allexport; set -o pipefail; D=1; ${RUN}`,
+    `export A=1; f() { local A=2; }; f; export L=(a b); export -f f; [ $TP = 3 ] && export B=1; ${RUN}`,
+  ])('gives the trainer the environment that bash gives it: %j', (script) => {
+    const python = 'python3() { /usr/bin/env -0; }';
+    const printed = execFileSync('/bin/bash', ['--norc', '-c', `${python}\n${script}`], { env, encoding: 'utf8' });
+    const pairs = printed.split('\0').filter((pair) => !/^(?:_=|PWD=|SHLVL=|BASH_FUNC|$)/.test(pair));
+    expect({ ...env, ...Object.fromEntries(readLaunchScript(script, env).exports) }).toEqual(
+      Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s, 2))),
+    );
+  });
+
+  it('exports through `env`, and above a plain list of overrides', () => {
+    const exportsOf = (script: string) => [...readLaunchScript(script, env).exports];
+    expect(exportsOf(`nohup env -u TP A=1 ${RUN} a.b=1`)).toEqual([
+      ['TP', undefined],
+      ['A', '1'],
+    ]);
+    expect(exportsOf('export A=1\na.b=1 engine=m')).toEqual([['A', '1']]);
   });
 
   it.each(

@@ -112,6 +112,26 @@ describe('a dry run of verl', () => {
     expect(outputs.overrides.join(' ')).not.toMatch(/num_gpu_blocks|max_num_|max_model_len=640/);
   });
 
+  it("names a script's exports that it passes on, that the job owns, and that it cannot work out", async () => {
+    const script = `export HCCL_IF_BASE_PORT=61000 HCCL_EXEC_TIMEOUT=60000 HF_TOKEN=abc123def456
+      export RAY_EXPERIMENTAL_NOSET_ASCEND_RT_VISIBLE_DEVICES=1
+      unset https_proxy ASCEND_RT_VISIBLE_DEVICES
+      export HOST_IP=$(hostname -i) CACHE=$NOWHERE/cache
+      export LD_LIBRARY_PATH=/no/Ascend/ascend-toolkit/latest/lib64:$(find-libs):$LD_LIBRARY_PATH
+      USE_OPTIMIZED_MODEL=0 python3 -m verl.trainer.main_ppo trainer.experiment_name=$HF_TOKEN`;
+    const env = { ASCEND_RT_VISIBLE_DEVICES: '4,5', https_proxy: 'http://127.0.0.1:9' };
+    const { code, stdout, stderr } = await plan(['--overrides', script], env);
+    expect(code, stderr).toBe(0);
+    expect(stderr).toContain('overrides: HCCL_EXEC_TIMEOUT, HF_TOKEN, https_proxy (unset), USE_OPTIMIZED_MODEL.');
+    expect(stderr).toMatch(
+      /left out: HCCL_IF_BASE_PORT, RAY_EXPERIMENTAL_NOSET\w+, ASCEND_RT_VISIBLE_DEVICES, CANN's folders in LD_LIB/,
+    );
+    expect(stderr).toMatch(
+      /HOST_IP depends on `\$\(hostname -i\)`.* CACHE depends on NOWHERE, which is not set.* part of LD_LIBRARY_PATH depends on `\$\(find-libs\)`/,
+    );
+    expect(stdout + stderr).not.toContain('abc123def456');
+  });
+
   it('warns of validation, which counts against the deadline', async () => {
     const { stderr } = await plan(['--overrides', 'trainer.test_freq=5 trainer.val_before_train=True']);
     expect(stderr).toMatch(/test_freq=5 runs the validation[\s\S]*val_before_train=True runs the validation/);

@@ -3,6 +3,7 @@ import { BadInput } from '../../system/failure.ts';
 import { Trace } from '../shell/trace.ts';
 import { isLooseArgument, type TraceLine } from '../shell/trace-line.ts';
 import { isKnown, unknownsIn } from '../shell/unknowns.ts';
+import type { Exports } from '../shell/variables.ts';
 import type { Override } from './overrides.ts';
 
 /** What the `overrides` input asks of a trainer. */
@@ -12,6 +13,8 @@ export interface LaunchScript {
   readonly program?: string;
   readonly configName?: string;
   readonly configPath?: string;
+  /** What the script changes in the trainer's environment. */
+  readonly exports: Exports;
   /** Of what the script does besides, which the step does not. */
   readonly warnings: string[];
 }
@@ -50,8 +53,18 @@ function quoteValues(text: string): string {
   });
 }
 
+/** What `env A=1 -u B` changes, where it stands among the words in front of the trainer. */
+function changesByEnv(wrappers: readonly string[]): [string, string | undefined][] {
+  const start = wrappers.findIndex((word) => /(?:^|\/)env$/.test(word));
+  return (start < 0 ? [] : wrappers.slice(start)).flatMap((word, index, all): [string, string | undefined][] => {
+    const [, name, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];
+    if (name !== undefined) return [[name, value]];
+    return /^(?:-u|--unset)$/.test(all[index - 1] ?? '') ? [[word, undefined]] : [];
+  });
+}
+
 /** The trainer and its arguments, also behind `ray job submit --`, `nohup` or `uv run`. */
-function launchIn(line: TraceLine): { program: string; args: string[] } | undefined {
+function launchIn(line: TraceLine): { program: string; args: string[]; exports: Exports } | undefined {
   if (!('words' in line) || /^(?:echo|printf)$/.test(line.words[0] ?? '')) return undefined;
   // YAML's folded style leaves a space, not a line break, after a continuation backslash.
   const words = line.words.map((word) => word.trimStart()).filter(Boolean);
@@ -61,7 +74,8 @@ function launchIn(line: TraceLine): { program: string; args: string[] } | undefi
   const [program = '', ...args] = before < 0 || at < 0 ? [] : words.slice(at);
   const takesOverrides = args.some((arg) => /^[+~]*\w+\.[\w.]+=/.test(arg) || CONFIG_FLAG.test(arg));
   const isNamedSo = /(?:^|[./])(?:main_|train_)\w+(?:\.py)?$/.test(program);
-  return isNamedSo || (takesOverrides && program !== 'pip') ? { program, args } : undefined;
+  if (!isNamedSo && !(takesOverrides && program !== 'pip')) return undefined;
+  return { program, args, exports: new Map([...(line.exports ?? []), ...changesByEnv(words.slice(0, before))]) };
 }
 
 /** The arguments that stand on lines of their own. `name=value` is one, unless the script uses it as a variable. */
@@ -93,7 +107,7 @@ function requireKnown(words: readonly string[]): void {
   throw new BadInput(problems.join(' '), "Set each as a variable in the step's env, or write its value in place.");
 }
 
-function readArguments(words: readonly string[]): Omit<LaunchScript, 'warnings'> {
+function readArguments(words: readonly string[]): Omit<LaunchScript, 'exports' | 'warnings'> {
   const rest = words.map((word) => word.trimStart()).filter(Boolean);
   const read: { overrides: Override[]; configName?: string; configPath?: string } = { overrides: [] };
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
@@ -111,17 +125,15 @@ function readArguments(words: readonly string[]): Omit<LaunchScript, 'warnings'>
   return read;
 }
 
-function warningsAbout(trace: Trace, others: readonly TraceLine[], env: NodeJS.ProcessEnv): string[] {
-  const exported = [...trace.exported].filter(
-    (name) => !(name in env) || trace.variables.peek(name)?.[0] !== env[name],
-  );
+function warningsAbout(launch: TraceLine | undefined, others: readonly TraceLine[]): string[] {
+  const hasRuntimeEnv =
+    launch !== undefined && 'words' in launch && launch.words.some((word) => /^--runtime-env/.test(word));
   const names = others.flatMap((line) => ('words' in line ? line.words.slice(0, 1) : []));
   const commands = [...new Set(names)].filter(
     (name) => isKnown(name) && !HARMLESS.test(name) && !isLooseArgument(name),
   );
   return [
-    exported.length > 0 &&
-      `The exports in overrides do not reach the trainer: ${exported.join(', ')}. Put those that it needs in the step's env.`,
+    hasRuntimeEnv && "Ray's --runtime-env in overrides is not read. Export the variables that the trainer needs.",
     commands.length > 0 &&
       `These commands in overrides are not run: ${commands.join(', ')}. Run those that the trainer needs in an earlier step.`,
   ].filter((warning) => warning !== false);
@@ -144,7 +156,7 @@ function traceOf(text: string, env: NodeJS.ProcessEnv): { trace: Trace; succeeds
     const quoted = source.split('\n')[line - 1]?.trim().slice(0, 120);
     throw new BadInput(`overrides is not valid shell: ${error.message}, in line ${line}: ${quoted}`, HOW_TO_WRITE);
   }
-  const trace = new Trace(source, env);
+  const trace = new Trace(source, env, (words) => launchIn({ words }) !== undefined);
   try {
     return { trace, succeeds: trace.follow(script) };
   } catch (thrown) {
@@ -172,5 +184,10 @@ export function readLaunchScript(text: string, env: NodeJS.ProcessEnv): LaunchSc
   const words = [...(launch?.args ?? []), ...loose];
   requireKnown([...expander.demanded, ...words]);
   const others = lines.filter((_, index) => index !== launch?.index);
-  return { ...readArguments(words), program: launch?.program, warnings: warningsAbout(trace, others, env) };
+  return {
+    ...readArguments(words),
+    program: launch?.program,
+    exports: launch?.exports ?? variables.exports(),
+    warnings: warningsAbout(launch && lines[launch.index], others),
+  };
 }

@@ -11,6 +11,7 @@ import { requirePackage } from '../../train/required.ts';
 import { type Config, type ConfigSource, composeConfig } from '../hydra/compose.ts';
 import { type LaunchScript, readLaunchScript } from '../hydra/launch-script.ts';
 import { formatOverride, mergeOverrides, type Override, overridesOf } from '../hydra/overrides.ts';
+import { withExports } from '../shell/exports.ts';
 import { findCheckout, findConfig, TRAINER_SCRIPT } from './checkout.ts';
 import {
   absolute,
@@ -191,9 +192,10 @@ function notAssembled(): Failure {
   });
 }
 
-export async function planMindSpeed(request: Request): Promise<StepPlan> {
+export async function planMindSpeed(plainRequest: Request): Promise<StepPlan> {
+  const script = readLaunchScript(plainRequest.inputs.overrides ?? '', plainRequest.job.env);
+  const request = withExports(plainRequest, script.exports);
   const { python, inputs } = request;
-  const script = readLaunchScript(inputs.overrides ?? '', request.job.env);
   const named = checkInputs(request, script);
   const users = script.overrides;
   for (const warning of script.warnings) request.job.warning(warning);
@@ -214,6 +216,7 @@ export async function planMindSpeed(request: Request): Promise<StepPlan> {
   const { model } = inputs;
   const overrides = allOverrides(request, training, model && ('folder' in model ? model.folder : model.name));
   return {
+    job: request.job,
     outputs: { overrides: overrides.map(formatOverride) },
     expects,
     async run(session) {

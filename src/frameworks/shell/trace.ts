@@ -23,7 +23,6 @@ class Jump {
 /** Follows a script's assignments, branches, loops and functions as bash would, and starts nothing. */
 export class Trace {
   readonly lines: TraceLine[] = [];
-  readonly exported = new Set<string>();
   readonly variables: Variables;
   readonly expander: Expander;
   /** The last line that the script echoed. */
@@ -41,6 +40,8 @@ export class Trace {
   constructor(
     private readonly source: string,
     env: NodeJS.ProcessEnv,
+    /** Chooses the commands whose lines get `exports`. */
+    private readonly needsExports: (words: readonly string[]) => boolean,
   ) {
     this.variables = new Variables({ ...env, PWD: process.cwd() });
     this.expander = new Expander(this.variables, {
@@ -210,15 +211,17 @@ export class Trace {
 
   private declare(keyword: string, args: Command['args']): Truth {
     const flags = args.flatMap(({ text }) => (text.startsWith('-') ? [text] : [])).join('');
+    if (flags.includes('f')) return true;
     for (const arg of args.filter(({ text }) => !text.startsWith('-'))) {
       const [name = '', value] = arg.type === 'Assignment' ? [arg.name] : this.expander.text(arg).split(/=(.*)/s);
       const locals = /local|declare/.test(keyword) && !flags.includes('g') ? this.calls.at(-1) : undefined;
       if (locals && !locals.has(name)) locals.set(name, this.variables.peek(name));
-      if (/[Ailnu]/.test(flags)) this.assign(name, [notRun(`${keyword} ${flags} ${arg.text}`)]);
+      if (keyword !== 'export' && /[Ailnu]/.test(flags)) this.assign(name, [notRun(`${keyword} ${flags} ${arg.text}`)]);
       else if (arg.type === 'Assignment') this.assignment(arg);
       else if (value !== undefined) this.assign(name, [value]);
       else if (locals || keyword === 'unset') this.assign(name, undefined);
-      if (keyword === 'export' || flags.includes('x')) this.exported.add(name);
+      if (keyword === 'export' || flags.includes('x')) this.variables.setExported(name, !flags.includes('n'));
+      if (keyword === 'unset' && !this.doubt && !this.doubtAfterJump) this.variables.setExported(name, false);
     }
     return true;
   }
@@ -245,8 +248,15 @@ export class Trace {
     const assignments = node.prefix.filter((prefix) => prefix.type === 'Assignment');
     const words = expand();
     if (!isLooseArgument(words[0] ?? '')) {
-      for (const { name } of assignments) this.exported.add(name);
-      return this.redirected(node, () => this.start(words, node));
+      // Assignments in front of a command are exported to that command alone.
+      const names = assignments.map(({ name }) => name);
+      return this.variables.restoring(names, () => {
+        for (const assignment of assignments) {
+          this.variables.set(assignment.name, evaluateAssignment(assignment, this.expander, this.variables).result);
+          this.variables.setExported(assignment.name, true);
+        }
+        return this.redirected(node, () => this.start(words, node));
+      });
     }
     this.lines.push(...assignments.map((assignment) => this.assignment(assignment)));
     if (words.length > 0) this.lines.push({ words: assignments.length > 0 ? expand() : words });
@@ -271,6 +281,8 @@ export class Trace {
     if (known) return known.truth;
     if (name === 'shift') variables.positional = variables.positional.slice(Number(args[0] ?? 1));
     if (name === 'set' && args.includes('--')) variables.positional = args.slice(args.indexOf('--') + 1);
+    const allExport = name === 'set' && /^(?:[-+]\w+ |\w+ )*?([-+])(?:\w*a|\w*o allexport)/.exec(args.join(' '));
+    if (allExport) variables.exportsAll = allExport[1] === '-';
     if (name === 'let') for (const sum of args) this.expander.sum(sum);
     if (/^(?:shift|set|let)$/.test(name)) return true;
 
@@ -281,7 +293,7 @@ export class Trace {
     } else this.output += result;
     const isFilled = /^(?:read|mapfile|readarray)$/.test(name) || (name === 'printf' && args[0] === '-v');
     for (const target of isFilled ? args : []) this.assign(target, [result]);
-    this.lines.push({ words });
+    this.lines.push({ words, exports: this.needsExports(words) ? variables.exports() : undefined });
     return name === 'cd' || undefined;
   }
 }

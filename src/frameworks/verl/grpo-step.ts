@@ -15,6 +15,7 @@ import { requirePackage } from '../../train/required.ts';
 import { type Config, composeConfig } from '../hydra/compose.ts';
 import { readLaunchScript } from '../hydra/launch-script.ts';
 import { formatOverride, overridesOf, settingOf } from '../hydra/overrides.ts';
+import { withExports } from '../shell/exports.ts';
 import { firstStepMetrics, requireLearning, STEP_MARKER, summarise } from './metrics.ts';
 import { type Grpo, MODEL_KEY, NODES_KEY, planGrpo, ROLLOUT_KEY, requireRollout } from './overrides.ts';
 import { requireSharedMemory } from './shared-memory.ts';
@@ -153,10 +154,11 @@ function chooseModel({ job, inputs }: Request, named: string | undefined, mayBeA
   return { folder: resolve(named) };
 }
 
-export async function planVerl(request: Request): Promise<StepPlan> {
+export async function planVerl(plainRequest: Request): Promise<StepPlan> {
+  const script = readLaunchScript(plainRequest.inputs.overrides ?? '', plainRequest.job.env);
+  const request = withExports(plainRequest, script.exports);
   const { job, python, inputs, steps } = request;
   const version = plannedVersion(request);
-  const script = readLaunchScript(inputs.overrides ?? '', job.env);
   const source = trainerConfig(script);
   const written = script.overrides;
   // A whole script is often planned away from the cluster that it was written for.
@@ -170,7 +172,7 @@ export async function planVerl(request: Request): Promise<StepPlan> {
     planGrpo({
       users: written.filter(({ key }) => key !== MODEL_KEY),
       // External modules register rollouts of their own, which only verl can list.
-      traits: process.env.VERL_USE_EXTERNAL_MODULES ? { ...traits, rollouts: undefined } : traits,
+      traits: job.env.VERL_USE_EXTERNAL_MODULES ? { ...traits, rollouts: undefined } : traits,
       config: source,
       steps,
       available: { nodes: lacksNodes ? nodesAsked : nodeLimit(request), devicesPerNode: inputs['device-count'] },
@@ -195,6 +197,7 @@ export async function planVerl(request: Request): Promise<StepPlan> {
     !inputs['dry-run'] || (version === presentVersion(python) && installedPackages(python).has('hydra-core'));
   const config = canCompose ? await composeConfig(request, source, overrides) : {};
   return {
+    job,
     outputs: { overrides: args },
     expects: { nodes, devices: nodes * devicesPerNode },
     async run(session) {

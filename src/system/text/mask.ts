@@ -22,6 +22,18 @@ function learn(secret: string, mask: string): void {
   learnt = [...new Map(learnt).set(secret, mask)].sort(([a], [b]) => b.length - a.length);
 }
 
+const SECRET_VARIABLE =
+  /TOKEN(?!IZER|S)|SECRET|PASSWORD|PASSWD|CREDENTIAL|(?:^|_)(?:KEY|APIKEY|PAT|PASS|AUTH|AK|SK)(?:_|$)/i;
+
+export function isSecretVariable(name: string): boolean {
+  return SECRET_VARIABLE.test(name);
+}
+
+/** Hides a secret variable's value from now on. A word, number or path is spared, as in `PROMPT_KEY=prompt`. */
+export function learnSecret(name: string, value: string): void {
+  if (isSecretVariable(name) && /^(?![./~])(?=.*\d)(?=.*[a-z]).{8}/is.test(value)) learn(value, '***');
+}
+
 /** Learns the passwords in a setting that holds addresses. In a mistyped one, only that tells them from other text. */
 export function learnPasswords(setting: string, value: string): void {
   if (!HOLDS_ADDRESSES.test(setting) || !value.includes('@')) return;

@@ -1,7 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { requireNpu } from '../../npu/granted.ts';
-import { isHcclPort } from '../../npu/lease-environment.ts';
 import { firstVisibleIds } from '../../npu/visible-devices.ts';
 import { installedPackages } from '../../python/packages.ts';
 import { baseVersion, meets } from '../../stack/versions/wheel-version.ts';
@@ -14,6 +13,7 @@ import { ROLLOUT_MARKER } from '../rollout/figures.ts';
 import { witnessAt } from '../witness/witness.ts';
 import { chooseRayHead, clearScratch, clusterVariables, RAY_VARIABLES, startNode } from './node.ts';
 import { NodeMonitor } from './node-monitor.ts';
+import { nodesOwn, PRIVATE_VARIABLES_FILE, variablesForForeignWorkers } from './worker-variables.ts';
 
 /** Under the input names. */
 export interface RayInputs {
@@ -77,7 +77,11 @@ function needsInferSchemaPatch({ python }: StepRequest): boolean {
  * The variables travel in the Ray job's runtime environment, which reaches the workers of any cluster, ours or not.
  * The driver trains nothing, so it runs without the witness.
  */
-function driverEnvironment(request: StepRequest<RayInputs>, rayJob: RayJob): EnvironmentChanges {
+function driverEnvironment(
+  request: StepRequest<RayInputs>,
+  rayJob: RayJob,
+  forWorkers: EnvironmentChanges,
+): EnvironmentChanges {
   const folder = sharedFolder(request);
   const witness = witnessAt(folder, request);
   const wanted = {
@@ -88,17 +92,19 @@ function driverEnvironment(request: StepRequest<RayInputs>, rayJob: RayJob): Env
     ...(request.device === 'cpu' && { TORCH_DEVICE_BACKEND_AUTOLOAD: '0', ASCEND_CI_HIDE_TORCH_NPU: '1' }),
   };
   const variables = Object.fromEntries(
-    Object.entries(wanted).map(([name, value]) => [name, process.env[name] ?? value]),
+    Object.entries(wanted).map(([name, value]) => [name, request.job.env[name] ?? value]),
   );
   const pathList = (...folders: (string | undefined)[]) => folders.filter(Boolean).join(delimiter);
   const workers = {
     ...variables,
-    // verl leaves out its own choice where the driver has one, and another cluster's workers do not inherit that.
-    ...(request.inputs['ray-address'] !== undefined &&
-      Object.fromEntries(Object.entries(process.env).filter(([name]) => isHcclPort(name)))),
+    ...forWorkers,
     ...witness.env,
-    // Ray puts each node's own value in place of the last entry.
-    PYTHONPATH: pathList(witness.codeFolder, join(folder, 'hooks'), rayJob.sourceTree, '${PYTHONPATH}'),
+    PYTHONPATH: pathList(
+      witness.codeFolder,
+      join(folder, 'hooks'),
+      rayJob.sourceTree,
+      forWorkers.PYTHONPATH ?? nodesOwn('PYTHONPATH'),
+    ),
   };
   return {
     ...variables,
@@ -135,8 +141,10 @@ async function runDriver(
 ) {
   const { job, topology } = request;
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
-  cpSync(payloadPath('train/ray/hooks'), join(request.folder, 'hooks'), { recursive: true });
-  if (rayJob.hookFile) cpSync(rayJob.hookFile, join(request.folder, 'hooks/ascend_ci_trainer_hooks.py'));
+  const hooks = join(request.folder, 'hooks');
+  cpSync(payloadPath('train/ray/hooks'), hooks, { recursive: true });
+  if (rayJob.hookFile) cpSync(rayJob.hookFile, join(hooks, 'ascend_ci_trainer_hooks.py'));
+  const forWorkers = request.inputs['ray-address'] === undefined ? {} : variablesForForeignWorkers(request, hooks);
   const markers = [rayJob.marker, ROLLOUT_MARKER];
   const monitor = new NodeMonitor(request, session, env, {
     address,
@@ -153,12 +161,13 @@ async function runDriver(
     const printed: string[] = [];
     const launch: Launch = {
       ...rayJob.driver,
-      env: { ...env, ...driverEnvironment(request, rayJob), RAY_ADDRESS },
+      env: { ...env, ...driverEnvironment(request, rayJob, forWorkers), RAY_ADDRESS },
       onLine: (line) => markers.some((marker) => line.includes(marker)) && printed.push(line),
     };
     const logged = await job.phase('Train', () => monitor.follow(session.launch(launch)));
     return { metrics: step.judge([...logged, ...printed]) };
   } finally {
+    rmSync(join(hooks, PRIVATE_VARIABLES_FILE), { force: true });
     await monitor.stop();
   }
 }

@@ -22,6 +22,20 @@ def _sign_in() -> None:
         open(os.path.join(folder, f"{raylet}-{os.getpid()}"), "w").close()
 
 
+def _set_up_foreign_worker() -> None:
+    """Gives a worker of somebody else's cluster the variables that Ray could not carry, and its own venv on PATH."""
+    import json
+
+    with open(os.path.join(HERE, "variables.json"), "rb") as file:
+        for name, value in json.load(file).items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+    if sys.prefix != sys.base_prefix or os.path.isdir(os.path.join(sys.prefix, "conda-meta")):
+        os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+
+
 def _accept_builtin_lists(supported: dict[Any, str]) -> None:
     """vLLM annotates its operators with list[int]; before 2.7, torch's infer_schema knows only typing.List[int]."""
     import types
@@ -86,6 +100,9 @@ def _run_next_sitecustomize() -> None:
 
 
 _sign_in()
+# The variable is removed, so that what the trainer sets for its own children stands.
+if os.environ.pop("ASCEND_CI_FOREIGN_WORKER", None):
+    _set_up_foreign_worker()
 if os.environ.get("ASCEND_CI_HIDE_TORCH_NPU"):
     modules: dict[str, Any] = sys.modules
     modules["torch_npu"] = None
