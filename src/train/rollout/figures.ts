@@ -6,11 +6,13 @@ export interface RolloutFigures {
   /** From 1. */
   readonly step: number;
   readonly tokens: number;
-  /** The mean distance between the engine's log-probability of a token and the actor's. */
+  /** How much higher the engine's log-probability of a token typically is than the actor's. Never below 0. */
+  readonly shift: number;
+  /** The mean distance between the two, apart from that shift. */
   readonly logProbDiff: number;
-  /** The same for the probabilities themselves. */
+  /** The mean distance between the probabilities themselves, with the shift. */
   readonly probDiff: number;
-  /** The mean distance between the engine's log-probability and the reference model's, which has the first weights. */
+  /** As `logProbDiff`, but from the reference model, which has the first weights. */
   readonly referenceDiff?: number;
   /** The mean of the actor's log-probabilities, and their standard deviation. */
   readonly mean: number;
@@ -31,6 +33,7 @@ function merge(step: number, reports: readonly Report[]): RolloutFigures {
   return {
     step,
     tokens,
+    shift: meanOf('shift'),
     logProbDiff: meanOf('logProbDiff'),
     probDiff: meanOf('probDiff'),
     referenceDiff: reports.every(({ sums }) => 'referenceDiff' in sums) ? meanOf('referenceDiff') : undefined,

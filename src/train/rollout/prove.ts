@@ -34,15 +34,20 @@ function wrongRollout(message: string, fix: string): Failure {
   return new Failure(message, { cause: 'wrong-rollout', fix });
 }
 
+function suspectsOf(figures: RolloutFigures): string {
+  const limit = logProbLimit(figures);
+  if (figures.logProbDiff <= limit && figures.shift > limit)
+    return "The engine finds all tokens likelier by the same factor, so it rules others out. Check that the model's vocab_size is not far above its tokenizer's";
+  return figures.step === 1
+    ? 'The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for'
+    : 'Step 1 agreed, so look at how the updated weights reach the engine, and at its sleep mode and prefix cache';
+}
+
 function disagreement(figures: RolloutFigures): Failure {
   const { step, tokens, logProbDiff, probDiff } = figures;
-  const suspects =
-    step === 1
-      ? 'The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for'
-      : 'Step 1 agreed, so look at how the updated weights reach the engine, and at its sleep mode and prefix cache';
   return wrongRollout(
     `In step ${step} the rollout engine and the actor disagree about the same ${tokens} tokens. On average their log-probabilities differ by ${shown(logProbDiff)} (limit ${shown(logProbLimit(figures))}), and their probabilities by ${shown(probDiff)} (limit ${PROB_LIMIT}).`,
-    `${suspects}. If the two are meant to differ, as with a quantised rollout, set \`allow: wrong-rollout\`.`,
+    `${suspectsOf(figures)}. If the two are meant to differ, as with a quantised rollout, set \`allow: wrong-rollout\`.`,
   );
 }
 
@@ -58,7 +63,7 @@ function checkAgreement({ steps, sampling, whyNone }: RolloutEvidence): Finding 
   const setting = Number.isFinite(differing.logProbDiff) ? distortingSetting(sampling) : undefined;
   if (setting === undefined) return { failed: 'differs', failure: disagreement(differing) };
   return {
-    notChecked: `its log-probabilities differ from the actor's by ${shown(differing.logProbDiff)}, but with ${setting} those of a healthy engine differ too`,
+    notChecked: `its log-probabilities differ from the actor's, but with ${setting} those of a healthy engine differ too`,
   };
 }
 
@@ -94,6 +99,7 @@ function figureMetrics(steps: readonly RolloutFigures[]): Record<string, number>
     'rollout-tokens': worst.tokens,
     'rollout-log-prob-diff': worst.logProbDiff,
     'rollout-log-prob-limit': logProbLimit(worst),
+    'rollout-log-prob-shift': worst.shift,
     'rollout-prob-diff': Math.max(...steps.map(({ probDiff }) => probDiff)),
     ...(referenceDiff !== undefined && { 'rollout-first-weights-diff': referenceDiff }),
   };

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import statistics
 from collections.abc import Iterable, Sequence
 
 MARKER = "ascend-ci rollout sums:"
@@ -14,6 +15,16 @@ def _sum(values: Iterable[float]) -> float | None:
     return total if math.isfinite(total) else None
 
 
+def _shift(engine: Sequence[float], model: Sequence[float]) -> float:
+    """An engine that rules tokens out makes all others likelier. verl's does so with those that the tokenizer lacks."""
+    return max(0, statistics.median([own - other for own, other in zip(engine, model)] or [0]))
+
+
+def _distance(engine: Sequence[float], model: Sequence[float]) -> float | None:
+    shift = _shift(engine, model)
+    return _sum(abs(own - other - shift) for own, other in zip(engine, model))
+
+
 def report(
     step: int, engine: Sequence[float], actor: Sequence[float], reference: Sequence[float] | None = None
 ) -> None:
@@ -22,10 +33,11 @@ def report(
     sums = {
         "actor": _sum(actor),
         "actorSquares": _sum(value * value for value in actor),
-        "logProbDiff": _sum(abs(own - other) for own, other in pairs),
+        "logProbDiff": _distance(engine, actor),
+        "shift": _sum([_shift(engine, actor) * len(pairs)]),
         # A broken engine may give any number, and exp() raises on a large one.
         "probDiff": _sum(abs(math.exp(min(own, 0)) - math.exp(min(other, 0))) for own, other in pairs),
     }
     if reference is not None:
-        sums["referenceDiff"] = _sum(abs(own - other) for own, other in zip(engine, reference))
+        sums["referenceDiff"] = _distance(engine, reference)
     print(MARKER, json.dumps({"step": step, "tokens": len(pairs), "sums": sums}), flush=True)
