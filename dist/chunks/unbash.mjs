@@ -7948,6 +7948,33 @@ import { delimiter as delimiter2, join as join4 } from "node:path";
 
 // src/train/rollout/figures.ts
 var ROLLOUT_MARKER = "ascend-ci rollout sums:";
+function merge(step, reports) {
+  const tokens = reports.reduce((total, report) => total + report.tokens, 0);
+  const meanOf = (name) => reports.reduce((total, { sums }) => total + (sums[name] ?? Number.NaN), 0) / tokens;
+  const mean = meanOf("actor");
+  return {
+    step,
+    tokens,
+    shift: meanOf("shift"),
+    logProbDiff: meanOf("logProbDiff"),
+    probDiff: meanOf("probDiff"),
+    referenceDiff: reports.every(({ sums }) => "referenceDiff" in sums) ? meanOf("referenceDiff") : void 0,
+    mean,
+    spread: Math.sqrt(Math.max(0, meanOf("actorSquares") - mean ** 2))
+  };
+}
+function readRolloutFigures(lines) {
+  const pattern = new RegExp(`${ROLLOUT_MARKER} (\\{[^{}]*\\{[^{}]*\\}\\})`);
+  const texts = new Set(lines.flatMap((line) => pattern.exec(line)?.[1] ?? []));
+  const reports = [...texts].map((text) => JSON.parse(text)).filter(({ tokens }) => tokens > 0);
+  const steps = [...new Set(reports.map(({ step }) => step))].sort((a, b) => a - b);
+  return steps.map(
+    (step) => merge(
+      step,
+      reports.filter((report) => report.step === step)
+    )
+  );
+}
 
 // src/train/ray/node-monitor.ts
 import { writeFileSync as writeFileSync2 } from "node:fs";
@@ -8367,6 +8394,7 @@ function pythonNumber(text) {
 
 export {
   readLaunchScript,
+  readRolloutFigures,
   visibleFromZero,
   dataFolders,
   nodeLimit,

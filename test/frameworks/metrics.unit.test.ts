@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { requireIteration } from '../../src/frameworks/mindspeed-rl/metrics.ts';
-import { firstStepMetrics, requireLearning } from '../../src/frameworks/verl/metrics.ts';
+import { requireLearning, stepMetrics } from '../../src/frameworks/verl/metrics.ts';
 import { verlVariables } from '../../src/frameworks/verl/traits.ts';
+
+const firstStepMetrics = (lines) => stepMetrics(lines, 1);
 
 const HEALTHY = { 'actor/grad_norm': '0.2', 'critic/advantages/min': '-0.7', 'critic/advantages/max': '0.7' };
 

@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { mustRun, REPOSITORY, type Sandbox } from '../support/cli.ts';
 import type { Network } from '../support/isolated-network.ts';
+import { NPU_SIM } from '../support/npu-sim.ts';
 import { copyOfVenv, pythonVariables, realTorchVenv, type Venv } from '../support/python.ts';
+import { takeTrainingLock, type VerlHost } from '../support/verl-host.ts';
 
 export { expectNothingLeft, isolatedNetwork, type Network } from '../support/isolated-network.ts';
 
@@ -10,6 +12,17 @@ export const HERE = join(REPOSITORY, 'test/frameworks');
 
 /** For a test that imports torch a dozen times, on a machine that may be busy. */
 export const LONG = { timeout: 40 * 60_000 };
+
+/** Takes a GRPO step with the real vLLM, once no other test does. */
+export async function stepOn({ venv, model, offline }: VerlHost, args: readonly string[], env = {}) {
+  await takeTrainingLock();
+  return offline(['smoke-test', '--framework', 'verl', '--venv', venv.folder, '--model', model, ...args], { env });
+}
+
+/** The variables that scale the result of a kernel which vLLM uses, and the trainer does not. */
+export function scaledAttention(factor: number) {
+  return { NPU_SIM_WRONG_KERNEL: 'npu::npu_fused_infer_attention_score', NPU_SIM_WRONG_FACTOR: String(factor) };
+}
 
 /** verl has no rollout, sharding or attention for the CPU by default. These are all public settings. */
 export const CPU_OVERRIDES = `
@@ -38,7 +51,7 @@ export async function setUpVerl(box: Sandbox, version: string) {
 
 export async function tinyModel(box: Sandbox, venv: Venv) {
   const folder = box.folder('tiny model');
-  await mustRun(venv.python, [join(HERE, 'tiny_model.py'), folder]);
+  await mustRun(venv.python, [join(NPU_SIM, 'tiny_model.py'), folder]);
   return folder;
 }
 

@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Sandbox } from '../support/cli.ts';
 import { canIsolateNetwork } from '../support/namespaces.ts';
 import type { Venv } from '../support/python.ts';
+import { takeTrainingLock } from '../support/verl-host.ts';
 import {
   CPU_OVERRIDES,
   expectNothingLeft,
@@ -12,7 +13,7 @@ import {
   tinyModel,
 } from './support.ts';
 
-describe.skipIf(!canIsolateNetwork).concurrent('real GRPO steps', () => {
+describe.skipIf(!canIsolateNetwork)('GRPO steps of verl 0.5.0, on the CPU', () => {
   let box: Sandbox;
   let venv: Venv;
   let model: string;
@@ -21,6 +22,7 @@ describe.skipIf(!canIsolateNetwork).concurrent('real GRPO steps', () => {
     ({ venv } = await setUpVerl(box, '0.5.0'));
     model = await tinyModel(box, venv);
   });
+  beforeEach(takeTrainingLock, 60 * 60_000);
   afterAll(() => box.remove());
   const grpo = (network: Network, overrides: string, args: string[] = [], env = {}) =>
     startGrpo(box, network, venv, ['--model', model, '--overrides', `${CPU_OVERRIDES} ${overrides}`, ...args], env)
@@ -36,6 +38,11 @@ describe.skipIf(!canIsolateNetwork).concurrent('real GRPO steps', () => {
   it('fail on NaN gradients, although verl exits with 0', async () => {
     const { outputs, stderr } = await grpo(await isolatedNetwork(box), '', [], { SHIM_NAN_GRADIENTS: '1' });
     expect(outputs, stderr).toMatchObject({ verdict: 'failed', error: { cause: 'non-finite-gradients' } });
+  });
+
+  it('cannot rehearse the vLLM rollout', async () => {
+    const { outputs } = await startGrpo(box, await isolatedNetwork(box), venv, ['--model', model]).finished;
+    expect(outputs.error.message).toMatch(/needs vllm/);
   });
 
   it('agree with their own baseline, and not with that of another rate', async () => {
@@ -56,7 +63,10 @@ describe.skipIf(!canIsolateNetwork).concurrent('real GRPO steps', () => {
       grpo(network, '', ['--nodes', '2', '--node-rank', rank, '--master-address', '127.0.0.1']),
     );
     for (const { outputs, stderr } of await Promise.all(nodes)) {
-      expect(outputs, stderr).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2 } });
+      expect(outputs, stderr).toMatchObject({
+        verdict: 'rehearsed',
+        metrics: { ranks: 2, rollout: 'not checked: this verl gave no log-probabilities of the hf rollout' },
+      });
       expect(stderr).toContain('across 2 nodes');
     }
     await expectNothingLeft(network);

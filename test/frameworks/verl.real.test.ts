@@ -1,53 +1,50 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { sandbox } from '../support/cli.ts';
+import { expectNothingLeft } from '../support/isolated-network.ts';
 import { canIsolateNetwork } from '../support/namespaces.ts';
-import { TORCH_VERSION, versionsIn } from '../support/python.ts';
-import { CPU_OVERRIDES, expectNothingLeft, isolatedNetwork, LONG, setUpVerl, startGrpo, tinyModel } from './support.ts';
+import { takeTrainingLock, verlHost } from '../support/verl-host.ts';
+import { LONG, scaledAttention, stepOn } from './support.ts';
 
-describe.skipIf(!canIsolateNetwork)('the real verl', () => {
-  it('is installed beside the torch that is there, and takes a witnessed GRPO step', LONG, async () => {
-    const box = sandbox();
-    const { venv, result } = await setUpVerl(box, '0.5.0');
-    expect(result.outputs['framework-version']).toBe('0.5.0');
-    const versions = await versionsIn(venv.python);
-    expect(versions).toMatchObject({
-      torch: TORCH_VERSION,
-      torchvision: '0.24.0',
-      ray: '2.46.0',
-      transformers: '4.52.4',
-    });
-
-    const network = await isolatedNetwork(box);
-    const model = await tinyModel(box, venv);
-    const grpo = (...args: string[]) => startGrpo(box, network, venv, args).finished;
-    const { outputs, stderr } = await grpo('--model', model, '--overrides', CPU_OVERRIDES);
+describe.skipIf(!canIsolateNetwork)('the real verl and vLLM, on the simulation', () => {
+  it('take GRPO steps through up, with a rollout that agrees and gets the new weights', LONG, async () => {
+    const { box, venv, model, wheels, network, offline, verl } = await verlHost();
+    await takeTrainingLock();
+    const { code, outputs, stderr } = await offline([
+      ...['up', '--framework', 'verl', '--framework-version', verl, '--wheels', wheels, '--venv', venv.folder],
+      ...['--model', model, '--steps', '2'],
+    ]);
     expect(outputs, stderr).toMatchObject({
-      verdict: 'rehearsed',
-      metrics: { ranks: 1, steps: 1, 'training/global_step': 1 },
+      verdict: 'passed',
+      'vllm-ascend-version': '0.18.0',
+      metrics: { ranks: 1, steps: 2, rollout: 'agrees', 'weight-sync': 'proven' },
     });
+    expect(code).toBe(0);
+    // The two compute in other orders, so exact agreement would mean that one was compared with itself.
+    expect(outputs.metrics['rollout-log-prob-diff']).toBeGreaterThan(0);
     expect(outputs.metrics['actor/grad_norm']).toBeGreaterThan(0.01);
-    expect(outputs.metrics['critic/advantages/max']).toBeGreaterThan(0);
-    const checkpoints = outputs.overrides
-      .find((override) => override.startsWith('trainer.default_local_dir='))
-      .split('=')[1];
-    expect(existsSync(checkpoints)).toBe(false);
+    const checkpoints = outputs.overrides.find((override) => override.startsWith('trainer.default_local_dir='));
+    expect(existsSync(checkpoints.split('=')[1])).toBe(false);
     expect(readdirSync(box.work)).toEqual([]);
     await expectNothingLeft(network);
+  });
 
+  it("fail as wrong-rollout when vLLM's attention is halved", LONG, async () => {
+    const { code, outputs, stderr } = await stepOn(await verlHost(), [], scaledAttention(0.5));
+    expect(outputs, stderr).toMatchObject({ verdict: 'failed', error: { cause: 'wrong-rollout' } });
+    expect(code).toBe(1);
+  });
+
+  it('refuse bad input before Ray starts', LONG, async () => {
+    const { venv, model, offline } = await verlHost();
     const failures = [
-      [['--overrides', CPU_OVERRIDES], /Qwen2.5-0.5B-Instruct is no folder here/],
-      [['--model', model], /needs vllm/],
-      [
-        ['--model', model, '--overrides', `${CPU_OVERRIDES} trainer.totl_epochs=1`],
-        /Did you mean trainer.total_epochs/,
-      ],
-      [['--model', model, '--overrides', CPU_OVERRIDES, '--train-files', 'absent.parquet'], /no data file at .*absent/],
+      [[], /Qwen2.5-0.5B-Instruct is no folder here/],
+      [['--model', model, '--overrides', 'trainer.totl_epochs=1'], /Did you mean trainer.total_epochs/],
+      [['--model', model, '--train-files', 'absent.parquet'], /no data file at .*absent/],
     ] as const;
     for (const [args, message] of failures) {
-      const failed = await grpo(...args);
-      expect(`${failed.outputs.error.message} ${failed.outputs.error.fix}`).toMatch(message);
-      expect(failed.stderr).not.toContain('Start Ray');
+      const { outputs, stderr } = await offline(['smoke-test', '--framework', 'verl', '--venv', venv.folder, ...args]);
+      expect(`${outputs.error.message} ${outputs.error.fix}`).toMatch(message);
+      expect(stderr).not.toContain('Start Ray');
     }
   });
 });

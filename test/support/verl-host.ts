@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { CLI, REPOSITORY, type RunOptions } from './cli.ts';
 import { isolatedNetwork } from './isolated-network.ts';
 import { cacheKey, NPU_RELEASES, NPU_SIM, type NpuHostOptions, npuHost } from './npu-sim.ts';
-import { buildOnce, copyOfVenv, TEST_CACHE, venvAt } from './python.ts';
+import { basePython, buildOnce, copyOfVenv, TEST_CACHE, venvAt } from './python.ts';
 
 /** The releases of verl that the simulation runs, with the release of torch_npu that each is made for. */
 const VERL_RELEASES = { '0.8.0': '2.9', '0.9.1': '2.10' } as const;
@@ -52,6 +52,15 @@ export async function vllmHost(options: NpuHostOptions = {}) {
   return { ...host, env };
 }
 
+/** vllm-ascend 0.23.0 requires a triton-ascend that PyPI lacks. Triton is off on the simulation, so an older one does. */
+async function relabelledTriton() {
+  const script = `"$2" -m pip download -q --no-deps --dest "$1" triton-ascend==3.2.0
+    original=$(echo "$1"/*.whl); "$2" "$3" "$1/report" relabel "$original" 3.2.2; rm "$original"`;
+  const python = await basePython();
+  const relabel = join(REPOSITORY, 'src/compile/wheels/wheel_files.py');
+  return buildOnce(`triton-ascend-${cacheKey(python)}`, script, [python, relabel]);
+}
+
 /** A venv, the store that the built commands filled while they installed it, and a tiny model. */
 function installedStack(host: Awaited<ReturnType<typeof vllmHost>>, verl: VerlRelease) {
   const { vllmAscend } = NPU_RELEASES[VERL_RELEASES[verl]];
@@ -64,7 +73,7 @@ function installedStack(host: Awaited<ReturnType<typeof vllmHost>>, verl: VerlRe
     "$node" "$cli" setup-framework --framework verl --framework-version ${verl}
     "$folder/venv/bin/python" "$sim/tiny_model.py" "$folder/model"
     "$folder/venv/bin/python" -c '${WARM_UP}') >"$1.log" 2>&1 || { tail -n 60 "$1.log" >&2; exit 1; }`;
-  const isNeeded = (name: string) => name in host.env || /^(HOME|ASCEND_CI_\w+)$/.test(name);
+  const isNeeded = (name: string) => name in host.env || /^(HOME|UV_FIND_LINKS|ASCEND_CI_\w+)$/.test(name);
   const variables = Object.entries(host.box.env).flatMap(([name, value]) => (isNeeded(name) ? `${name}=${value}` : []));
   const key = cacheKey(host.wheels, verl, vllmAscend, ...sources.map((file) => readFileSync(file, 'utf8')));
   return buildOnce(`verl-${verl}-${key}`, script, [process.execPath, CLI, host.wheels, NPU_SIM, ...variables]);
@@ -77,6 +86,7 @@ function installedStack(host: Awaited<ReturnType<typeof vllmHost>>, verl: VerlRe
 export async function verlHost({ verl = '0.8.0', ...options }: VerlHostOptions = {}) {
   const host = await vllmHost({ ...options, release: VERL_RELEASES[verl] });
   const { box } = host;
+  if (verl === '0.9.1') box.env.UV_FIND_LINKS = await relabelledTriton();
   const stack = await installedStack(host, verl);
   const venv = await copyOfVenv(venvAt(join(stack, 'venv')), join(box.root, 'venv'));
   cpSync(join(stack, 'store'), box.store, { recursive: true });
@@ -85,6 +95,8 @@ export async function verlHost({ verl = '0.8.0', ...options }: VerlHostOptions =
     box.cli(args, { ...run, wrapper: network.wrapper, env: { ...network.env, UV_OFFLINE: '1', ...env } });
   return { ...host, verl, venv, model: join(stack, 'model'), network, offline };
 }
+
+export type VerlHost = Awaited<ReturnType<typeof verlHost>>;
 
 /** Waits until no other test takes a real verl step, and keeps them out until this test ends. Two do not fit in memory. */
 export async function takeTrainingLock() {

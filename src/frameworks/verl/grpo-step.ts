@@ -12,12 +12,14 @@ import { locateModel, type Model, parseModel } from '../../train/model.ts';
 import { dataFolders, nodeLimit, type RayInputs, type RayJob, trainOnRay } from '../../train/ray/run-driver.ts';
 import type { StepPlan, StepRequest, StepSession } from '../../train/recipe.ts';
 import { requirePackage } from '../../train/required.ts';
+import { proveRollout } from '../../train/rollout/prove.ts';
 import { type Config, composeConfig } from '../hydra/compose.ts';
 import { readLaunchScript } from '../hydra/launch-script.ts';
 import { formatOverride, overridesOf, settingOf } from '../hydra/overrides.ts';
 import { withExports } from '../shell/exports.ts';
-import { firstStepMetrics, requireLearning, STEP_MARKER, summarise } from './metrics.ts';
+import { requireLearning, STEP_MARKER, stepMetrics, summarise } from './metrics.ts';
 import { type Grpo, MODEL_KEY, NODES_KEY, planGrpo, ROLLOUT_KEY, requireRollout } from './overrides.ts';
+import { rolloutEvidence } from './rollout.ts';
 import { requireSharedMemory } from './shared-memory.ts';
 import { countOf } from './sizes.ts';
 import { TRAINER, trainerConfig } from './trainer-config.ts';
@@ -144,7 +146,16 @@ async function prepare(
     },
     needed,
     marker: STEP_MARKER,
+    hookFile: payloadPath('frameworks/verl/rollout_hook.py'),
   };
+}
+
+function judgeStep(request: Request, config: Config, lines: readonly string[]) {
+  const first = stepMetrics(lines, 1);
+  const vllmAscend = installedPackages(request.python).get('vllm-ascend')?.version;
+  // The rollout comes first, since a broken one can be why nothing was learnt.
+  const rollout = first && proveRollout(request, rolloutEvidence(lines, config, vllmAscend));
+  return { ...rollout, ...summarise(requireLearning(first)) };
 }
 
 function chooseModel({ job, inputs }: Request, named: string | undefined, mayBeAbsent: boolean): Model {
@@ -207,7 +218,7 @@ export async function planVerl(plainRequest: Request): Promise<StepPlan> {
         devicesPerNode,
         prepare: () =>
           job.phase('Check the config', () => prepare(request, session, planWith(modelFolder), config, modelFolder)),
-        judge: (lines) => summarise(requireLearning(firstStepMetrics(lines))),
+        judge: (lines) => judgeStep(request, config, lines),
       });
     },
   };

@@ -6,10 +6,14 @@ import { type Metrics, pythonNumber } from '../../train/ray/metrics.ts';
 /** Every training step's line holds this, and no validation line does. */
 export const STEP_MARKER = 'training/global_step';
 
-/** The metrics of verl's first step, from lines such as `(TaskRunner pid=7) step:1 - actor/grad_norm:0.2 - ...`. */
-export function firstStepMetrics(lines: readonly string[]): Metrics | undefined {
+/** The mean distance between the engine's probability of a token and the actor's. */
+export const PROB_DIFF = 'training/rollout_probs_diff_mean';
+
+/** The metrics of one step, from lines such as `(TaskRunner pid=7) step:1 - actor/grad_norm:0.2 - ...`. */
+export function stepMetrics(lines: readonly string[], step: number): Metrics | undefined {
+  const pattern = new RegExp(`(?:^|[\\s\\]])step:${step} - (.*)`);
   for (const line of lines) {
-    const items = /(?:^|[\s\]])step:1 - (.*)/.exec(stripVTControlCharacters(line))?.[1];
+    const items = pattern.exec(stripVTControlCharacters(line))?.[1];
     if (!items?.includes(STEP_MARKER)) continue;
     const pairs = items.split(' - ').map((item) => /^(.+):([^:]*)$/.exec(item) ?? []);
     return Object.fromEntries(pairs.flatMap(([, name, value]) => (name && value ? [[name, pythonNumber(value)]] : [])));
@@ -62,6 +66,7 @@ const SHOWN = [
   'critic/score/mean',
   'critic/advantages/min',
   'critic/advantages/max',
+  'training/rollout_actor_probs_pearson_corr',
   'response_length/mean',
   'timing_s/gen',
   'timing_s/update_actor',

@@ -4,6 +4,7 @@ import { readJsonIfPresent } from '../../system/files.ts';
 import { didYouMean } from '../../system/text/suggest.ts';
 import { formatOverride, mergeOverrides, type Override, overridesOf, settingOf } from '../hydra/overrides.ts';
 import { sizeEngine, sizeWorkerPools } from './resources.ts';
+import { rolloutOverrides } from './rollout.ts';
 import { countOf, deriveSizes, usesMegatron } from './sizes.ts';
 import type { TrainerConfig } from './trainer-config.ts';
 import type { Traits } from './traits.ts';
@@ -137,7 +138,13 @@ export function planGrpo(request: GrpoRequest): Grpo {
     'trainer.total_epochs': steps,
     'trainer.total_training_steps': steps,
   });
-  const ours = [...before, ...sizes.overrides, ...sizeWorkerPools(sizes, traits), ...after];
+  const ours = [
+    ...before,
+    ...rolloutOverrides(steps, request.model),
+    ...sizes.overrides,
+    ...sizeWorkerPools(sizes, traits),
+    ...after,
+  ];
   const engine = traits.sizesEngineForModel
     ? sizeEngine({ users, overrides: mergeOverrides(ours, users), sizes, modelPositions: positionsOf(request.model) })
     : [];

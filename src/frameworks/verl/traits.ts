@@ -63,6 +63,11 @@ export function traitsOf(version: string): Traits {
   };
 }
 
+/** These releases ignore vLLM's `logprobs_mode`. Earlier ones may run the V0 engine, which reports after sampling. */
+export function reportsRawLogProbs(vllmAscend: string): boolean {
+  return isAtLeast(vllmAscend, '0.11') && !isAtLeast(vllmAscend, '0.24');
+}
+
 /** What the Ascend instructions of this verl and this vllm-ascend tell their readers to export. */
 export function verlVariables(
   verl: string,

@@ -1,0 +1,51 @@
+import type { Sampling } from '../../train/rollout/agreement.ts';
+import { readRolloutFigures } from '../../train/rollout/figures.ts';
+import type { RolloutEvidence } from '../../train/rollout/prove.ts';
+import { visibleRate } from '../../train/rollout/rate.ts';
+import type { Config } from '../hydra/compose.ts';
+import { type Override, overridesOf } from '../hydra/overrides.ts';
+import { PROB_DIFF, stepMetrics } from './metrics.ts';
+import { reportsRawLogProbs } from './traits.ts';
+
+const ROLLOUT = 'actor_rollout_ref.rollout';
+const LOG_PROBS_KEY = `${ROLLOUT}.calculate_log_probs`;
+const BYPASS_KEY = 'algorithm.rollout_correction.bypass_mode';
+const RATE_KEY = 'actor_rollout_ref.actor.optim.lr';
+
+/** What the proof of the rollout needs of verl. */
+export function rolloutOverrides(steps: number, model: string): Override[] {
+  return overridesOf({ [LOG_PROBS_KEY]: true, [RATE_KEY]: steps > 1 ? visibleRate(model) : undefined });
+}
+
+function samplingOf(config: Config, vllmAscend: string | undefined): Sampling {
+  const isRaw = config[`${ROLLOUT}.name`] === 'vllm' && vllmAscend !== undefined && reportsRawLogProbs(vllmAscend);
+  return {
+    temperature: Number(config[`${ROLLOUT}.temperature`] ?? 1),
+    topP: Number(config[`${ROLLOUT}.top_p`] ?? 1),
+    topK: Number(config[`${ROLLOUT}.top_k`] ?? -1),
+    engineReports: isRaw ? 'raw' : undefined,
+  };
+}
+
+function whyNone(config: Config): string {
+  if (config[BYPASS_KEY]) return `with ${BYPASS_KEY} the actor computes no log-probabilities of its own`;
+  if (!config[LOG_PROBS_KEY]) return `${LOG_PROBS_KEY} is off`;
+  return `this verl gave no log-probabilities of the ${config[`${ROLLOUT}.name`]} rollout`;
+}
+
+/** From the lines of verl and of rollout_hook.py. */
+export function rolloutEvidence(
+  lines: readonly string[],
+  config: Config,
+  vllmAscend: string | undefined,
+): RolloutEvidence {
+  // In bypass mode the actor's log-probabilities are a copy of the engine's.
+  const reported = config[BYPASS_KEY] ? [] : readRolloutFigures(lines);
+  // An asynchronous trainer lets the engine lag behind on purpose.
+  const isOnPolicy = (config['trainer.v1.trainer_mode'] ?? 'sync') === 'sync';
+  const steps = reported
+    .filter(({ step }) => isOnPolicy || step === 1)
+    // verl's own figure still has the tokens that its rejection sampling drops.
+    .map((figures) => ({ ...figures, probDiff: stepMetrics(lines, figures.step)?.[PROB_DIFF] ?? figures.probDiff }));
+  return { steps, sampling: samplingOf(config, vllmAscend), whyNone: whyNone(config), rateKey: RATE_KEY };
+}
