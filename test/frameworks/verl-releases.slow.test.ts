@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { tablesWith } from '../../src/stack/tables/index.ts';
 import { minorVersion } from '../../src/stack/versions/wheel-version.ts';
+import { readRolloutFigures } from '../../src/train/rollout/figures.ts';
 import { mustRun, REPOSITORY, readJson, Sandbox } from '../support/cli.ts';
 import { copyOfVenv, pythonVariables, realTorchVenv, TORCH_VERSION, type Venv, versionsIn } from '../support/python.ts';
 import { HERE, tinyModel } from './support.ts';
@@ -25,7 +26,7 @@ describe('each minor release of verl, installed over the one before', () => {
   });
   afterAll(() => box.remove());
 
-  it.each(RELEASES)('%s imports, accepts our overrides, reads our dataset and calls our reward', async (version) => {
+  it.each(RELEASES)('%s imports, accepts our overrides, our dataset, our reward and our hook', async (version) => {
     const common = ['--framework', 'verl', '--device', 'cpu', '--venv', venv.folder];
     const setUp = await box.cli(['setup-framework', ...common, '--framework-version', version], {
       env: await pythonVariables(),
@@ -59,9 +60,15 @@ describe('each minor release of verl, installed over the one before', () => {
       [...lists[2], 'data.train_batch_size=7', 'actor_rollout_ref.actor.ppo_mini_batch_size=7'],
     ];
     const report = join(box.root, 'report.json');
-    const request = { validator: join(PAYLOADS, 'validate.py'), overrides, model, report };
-    await mustRun(venv.python, [join(HERE, 'check_release.py'), JSON.stringify(request)], {
-      env: box.env,
+    const request = {
+      validator: join(PAYLOADS, 'validate.py'),
+      hook: join(PAYLOADS, 'rollout_hook.py'),
+      overrides,
+      model,
+      report,
+    };
+    const printed = await mustRun(venv.python, [join(HERE, 'check_release.py'), JSON.stringify(request)], {
+      env: { ...box.env, PYTHONPATH: join(REPOSITORY, 'dist/payloads/train/ray/hooks') },
       cwd: box.work,
     });
 
@@ -70,6 +77,7 @@ describe('each minor release of verl, installed over the one before', () => {
       ...lists.map(() => undefined),
       expect.stringMatching(/divisible/),
     ]);
+    expect(readRolloutFigures(printed.split('\n'))).toMatchObject([{ step: 1, tokens: 5, logProbDiff: 1 }]);
     expect(rows).toEqual([16, 8]);
     expect(scores[0]).toBeGreaterThanOrEqual(1);
     expect(Math.max(scores[1], scores[2])).toBeLessThan(0.5);
