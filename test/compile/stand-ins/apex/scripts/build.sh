@@ -10,4 +10,4 @@ git clone https://github.com/NVIDIA/apex.git
 cd apex
 patch -p1 <../patch/npu.patch
 cp -r ../src/* .
-"python$version" setup.py bdist_wheel
+"python$version" setup.py --cpp_ext bdist_wheel
