@@ -15,7 +15,7 @@ inputs:
   command:
     description: A shell line that trains, like `run:`. `until` says how long it runs.
   model:
-    description: A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model.
+    description: A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model. For MindSpeed-RL, a Qwen2 or Qwen2.5 model is converted when the config has no weights.
   expected-loss:
     description: "The first step's loss, for torch and ColossalAI: `5.53` allows 2%; `5.53 +- 0.1` and `5.53 +- 1%` set the tolerance."
   overrides:
@@ -62,6 +62,10 @@ inputs:
     description: "Python interpreter to use, by path or name. Variable: `ASCEND_CI_PYTHON`."
   venv:
     description: "Folder of a virtual environment to use, created if it is missing. Variable: `ASCEND_CI_VENV`."
+  store:
+    description: "Folder that keeps installs, downloads and wheels between a host's jobs. Variable: `ASCEND_CI_STORE`."
+  store-limit:
+    description: "Size that the store may keep, such as `40GiB`. Past it the least recently used entries go, unless a running job uses them. Default: `100GiB`. Variable: `ASCEND_CI_STORE_LIMIT`."
   dry-run:
     description: "Return the plan's outputs and change nothing. Default: `false`."
   leg:

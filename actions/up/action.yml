@@ -103,7 +103,7 @@ inputs:
   command:
     description: A shell line that trains, like `run:`. `until` says how long it runs.
   model:
-    description: A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model.
+    description: A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model. For MindSpeed-RL, a Qwen2 or Qwen2.5 model is converted when the config has no weights.
   expected-loss:
     description: "The first step's loss, for torch and ColossalAI: `5.53` allows 2%; `5.53 +- 0.1` and `5.53 +- 1%` set the tolerance."
   overrides:

@@ -13,7 +13,7 @@ import {
   defaultFramework,
   frameworkCheckout,
   requireCheckout
-} from "./compile+compile-sources.mjs";
+} from "./compile+compile-sources.build-cache.mjs";
 import {
   INSTALLER_INPUTS,
   Installer,

@@ -4,9 +4,9 @@ import {
   buildApex
 } from "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
-import "./compile+compile-sources.mjs";
+import "./compile+compile-sources.build-cache.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
-import "./compile-sources-git.mjs";
+import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";
 import "./python-imports.mjs";

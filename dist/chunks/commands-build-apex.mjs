@@ -7,7 +7,7 @@ import {
 import {
   checkoutToBuild,
   installApex
-} from "./compile+compile-sources.mjs";
+} from "./compile+compile-sources.build-cache.mjs";
 import {
   findBuildMachine,
   withBuildContext

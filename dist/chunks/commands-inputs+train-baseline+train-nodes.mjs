@@ -1,9 +1,7 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  ALLOWABLE_CAUSES
-} from "./train-kernels+train-witness.mjs";
-import {
+  ALLOWABLE_CAUSES,
   DEFAULT_MASTER_PORT,
   NOTIFY_MS,
   NodeFailure,
@@ -14,7 +12,7 @@ import {
   plainAddress,
   toSent,
   topologyOf
-} from "./train-nodes.mjs";
+} from "./train-witness.mjs";
 import {
   parseExpectedLoss
 } from "./frameworks-built-in-expected-loss.mjs";
@@ -575,7 +573,7 @@ async function notifyNodes(job, inputs, error) {
 var TRAINER_INPUTS = {
   command: text("A shell line that trains, like `run:`. `until` says how long it runs."),
   model: parsed(
-    "A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model.",
+    "A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model. For MindSpeed-RL, a Qwen2 or Qwen2.5 model is converted when the config has no weights.",
     (value, baseFolder) => parseModel(value, absolutePath(value, baseFolder))
   ),
   "expected-loss": parsed(

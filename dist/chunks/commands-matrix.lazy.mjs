@@ -14,8 +14,7 @@ import {
 } from "./commands-run.mjs";
 import "./train-shell-line.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-kernels+train-witness.mjs";
-import "./train-nodes.mjs";
+import "./train-witness.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";
@@ -28,9 +27,9 @@ import "./stack-framework-pins.mjs";
 import "./compile-vllm-soc.mjs";
 import "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
-import "./compile+compile-sources.mjs";
+import "./compile+compile-sources.build-cache.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
-import "./compile-sources-git.mjs";
+import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";
 import "./commands+pip.mjs";

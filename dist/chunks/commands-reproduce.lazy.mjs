@@ -20,8 +20,7 @@ import "./train-witness-witness.mjs";
 import "./commands-run.mjs";
 import "./train-shell-line.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-kernels+train-witness.mjs";
-import "./train-nodes.mjs";
+import "./train-witness.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";

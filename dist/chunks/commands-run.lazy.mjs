@@ -5,8 +5,7 @@ import {
 } from "./commands-run.mjs";
 import "./train-shell-line.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-kernels+train-witness.mjs";
-import "./train-nodes.mjs";
+import "./train-witness.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./pip+torch.mjs";

@@ -4,13 +4,12 @@ import {
   setupFramework
 } from "./commands+frameworks.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-kernels+train-witness.mjs";
-import "./train-nodes.mjs";
+import "./train-witness.mjs";
 import "./frameworks-registry.mjs";
 import "./stack-framework-pins.mjs";
-import "./compile+compile-sources.mjs";
+import "./compile+compile-sources.build-cache.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
-import "./compile-sources-git.mjs";
+import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";
 import "./python-imports.mjs";

@@ -6,8 +6,7 @@ import {
 import "./train-witness-witness.mjs";
 import "./train-shell-line.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-kernels+train-witness.mjs";
-import "./train-nodes.mjs";
+import "./train-witness.mjs";
 import "./frameworks-registry.mjs";
 import "./npu-lease-ports.mjs";
 import "./npu.mjs";

@@ -31,7 +31,7 @@ import {
   frameworkCheckout,
   projectIn,
   requireCheckout
-} from "./compile+compile-sources.mjs";
+} from "./compile+compile-sources.build-cache.mjs";
 import {
   readProjectLists,
   setupPackages

@@ -22,16 +22,14 @@ import {
   fetchSubmodules,
   gitRefIn,
   gitSource,
-  hasHeader,
   installCached,
-  missingForExtensions,
   pipDownload,
   planCached,
   platformParts,
   releaseSource,
   scmVersion,
   stopsBeforeKey
-} from "./compile+compile-sources.mjs";
+} from "./compile+compile-sources.build-cache.mjs";
 import {
   buildWheel,
   findBuildMachine,
@@ -45,6 +43,10 @@ import {
   withBuildContext,
   withJobLimit
 } from "./compile+compile-limit+compile-wheels.mjs";
+import {
+  hasHeader,
+  missingForExtensions
+} from "./compile+compile-sources.git.mjs";
 import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";

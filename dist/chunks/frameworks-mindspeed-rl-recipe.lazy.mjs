@@ -9,20 +9,33 @@ import {
   mergeOverrides,
   nodeLimit,
   overridesOf,
+  proveRollout,
   pythonNumber,
   readLaunchScript,
+  readRolloutFigures,
+  settingOf,
   trainOnRay,
   visibleFromZero,
+  visibleRate,
   withExports
 } from "./unbash.mjs";
 import "./train-witness-witness.mjs";
-import "./train-nodes.mjs";
-import "./npu.mjs";
+import {
+  staysOnThisMachine,
+  topologyOf
+} from "./train-witness.mjs";
+import {
+  requireNpu
+} from "./npu.mjs";
 import {
   checkOut,
+  missingForExtensions,
   pinSource
-} from "./compile-sources-git.mjs";
+} from "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
+import {
+  hashOfFile
+} from "./system-download.mjs";
 import {
   requirePackage
 } from "./train-required.mjs";
@@ -37,39 +50,65 @@ import {
 import {
   sitePackagesOf
 } from "./pip+torch.mjs";
-import "./system.mjs";
+import {
+  failIfMissing,
+  missingPrograms
+} from "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";
-import "./python.mjs";
+import {
+  installedPackages
+} from "./python.mjs";
 import "./diagnose-rules.mjs";
 import {
-  readRequirements
+  readProjectText,
+  readRequirements,
+  unreadable,
+  valueAt
 } from "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import {
-  nearestRow
+  require_dist
+} from "./yaml.mjs";
+import {
+  nearestRow,
+  tablesWith
 } from "./stack-tables.mjs";
-import "./renovatebot-pep440.mjs";
+import {
+  baseVersion,
+  meets
+} from "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
 import "./stack-versions-cann-request.mjs";
+import "./actions-http-client.mjs";
 import "./semver.mjs";
 import {
   didYouMean,
-  frameworkTable
+  frameworkTable,
+  payloadPath
 } from "./core.mjs";
 import "./cann.mjs";
 import {
   BadInput,
   Failure,
+  MINUTE,
+  StoreEntry,
+  diskSpace,
+  formatBytes,
+  ifPossible,
   isFile,
   isFolder,
   listFolder,
   readJsonIfPresent,
   readTextIfPresent,
   splitPathList,
+  storeEntries,
+  storeFolder,
   writeAtomically
 } from "./cann+system-store.mjs";
-import "./bundler-runtime.mjs";
+import {
+  __toESM
+} from "./bundler-runtime.mjs";
 
 // src/frameworks/mindspeed-rl/assemble.ts
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
@@ -215,35 +254,53 @@ async function assemble(request) {
 
 // src/frameworks/mindspeed-rl/iteration.ts
 import { rmSync as rmSync2 } from "node:fs";
-import { basename as basename4, dirname as dirname4, isAbsolute, join as join5 } from "node:path";
+import { basename as basename4, dirname as dirname4, isAbsolute, join as join9 } from "node:path";
+
+// src/frameworks/mindspeed-rl/cards.ts
+var import_yaml = __toESM(require_dist(), 1);
+import { resolve as resolve2 } from "node:path";
+var ACTOR_NPUS = "rl_config.actor_resource.num_npus";
+function npusOf(config) {
+  const of = (role) => Number(config[`rl_config.${role}_resource.num_npus`] ?? 0);
+  if (!(Number.isInteger(of("actor")) && of("actor") > 0))
+    throw new BadInput("The config gives the actor no NPUs.", `Set ${ACTOR_NPUS} to a whole number.`);
+  return { actor: of("actor"), total: of("actor") + (of("reference") || 0) + (of("reward") || 0) };
+}
+function statedActorNpus({ config }, users) {
+  const document = config === void 0 ? void 0 : ifPossible(() => (0, import_yaml.parse)(readProjectText(resolve2(config))));
+  return Number(settingOf(users, ACTOR_NPUS) ?? valueAt(document, ...ACTOR_NPUS.split(".")));
+}
+function needsTwoCards(vllmVersion) {
+  return vllmVersion === void 0 || !meets(baseVersion(vllmVersion), "<0.8");
+}
+async function refuseOneCard(actorNpus, inputs, asksMachine) {
+  const but = (fact) => `MindSpeed-RL needs at least two cards, but ${fact}. On one, it leaves out a process group that vLLM needs.`;
+  const orVerl = "With one card, verl can be tested instead.";
+  if (actorNpus === 1) throw new BadInput(but(`${ACTOR_NPUS} is 1`), `Set it to 2 or more. ${orVerl}`);
+  if (!staysOnThisMachine(topologyOf(inputs), inputs)) return;
+  if (inputs["device-count"] === 1)
+    throw new BadInput(but("device-count is 1"), `Raise device-count, or leave it out. ${orVerl}`);
+  if (!asksMachine || (await requireNpu()).devices.length > 1) return;
+  throw new Failure(but("this job has one"), {
+    cause: "wrong-runner",
+    fix: `Reserve two or more, or send the job to a runner that has them. ${orVerl}`
+  });
+}
 
 // src/frameworks/mindspeed-rl/config.ts
 import { existsSync } from "node:fs";
-import { basename as basename3, dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
-var TRACKER = "latest_checkpointed_iteration.txt";
+import { basename as basename3, dirname as dirname2, join as join3, resolve as resolve3 } from "node:path";
+function settingKey(config, role, name) {
+  const model = config[`${role}.model`] ?? config["megatron_training.model"];
+  const shared = `megatron_training.${name}`;
+  return [`${role}.${name}`, shared, `model.${model}.${name}`].find((key) => key in config) ?? shared;
+}
 function actorKey(config, name) {
-  return `${`actor_config.${name}` in config ? "actor_config" : "megatron_training"}.${name}`;
+  return settingKey(config, "actor_config", name);
 }
 function absolute(path, checkout, exists = (found) => existsSync(found)) {
-  const [own, upstream] = [resolve2(String(path)), resolve2(checkout, String(path))];
+  const [own, upstream] = [resolve3(String(path)), resolve3(checkout, String(path))];
   return !exists(own) && exists(upstream) ? upstream : own;
-}
-function weightKeys(config) {
-  const hasRewardModel = typeof config["rl_config.reward_resource.num_npus"] === "number";
-  const others = ["ref_config.load", "rl_config.integrated_mode_config.ref_model_load_path"];
-  return [actorKey(config, "load"), ...others, ...hasRewardModel ? ["reward_config.load"] : []].filter(
-    (key) => typeof config[key] === "string"
-  );
-}
-function npusOf(config) {
-  const of = (role) => Number(config[`rl_config.${role}_resource.num_npus`] ?? 0);
-  if (!(Number.isInteger(of("actor")) && of("actor") > 0)) {
-    throw new BadInput(
-      "The config gives the actor no NPUs.",
-      "Set rl_config.actor_resource.num_npus to a whole number."
-    );
-  }
-  return { actor: of("actor"), total: of("actor") + (of("reference") || 0) + (of("reward") || 0) };
 }
 function refuseSwappedOptimizer(config) {
   const key = actorKey(config, "swap_optimizer");
@@ -255,15 +312,6 @@ function refuseSwappedOptimizer(config) {
 }
 function missing(cause, message, fix) {
   return new Failure(message, { cause, fix });
-}
-function requireWeights(key, folder) {
-  if (folder !== void 0 && isFile(join3(folder, TRACKER))) return;
-  const state = folder === void 0 ? "is not set" : `names ${folder}, which ${isFile(join3(folder, "config.json")) ? "holds Hugging Face weights" : isFolder(folder) ? `has no ${TRACKER}` : "does not exist"}`;
-  throw missing(
-    "weights-missing",
-    `MindSpeed-RL needs weights in Megatron's format, but ${key} ${state}.`,
-    "Convert them for the config's parallel sizes: with cli/convert_ckpt.py in 2.0.0, else with MindSpeed-LLM's convert_ckpt.py. docs/mindspeed-rl.md has the command."
-  );
 }
 function requireTokenizer(key, folder) {
   if (isFile(join3(folder, "config.json"))) return;
@@ -282,25 +330,70 @@ function requireData(prefix, fix) {
   throw missing("data-missing", `There is no preprocessed data at ${prefix}_packed_*_document.idx.`, fix);
 }
 
-// src/frameworks/mindspeed-rl/metrics.ts
-var ITERATION_MARKER = "] iteration: ";
-var SHOWN = /grad_norm|pg_loss|kl_loss|score\/mean|response_length\/mean|timing\/(?:all|rollout|update)$/;
-function requireIteration(lines) {
-  const items = lines.map((line) => /\] iteration: 1 \/ \d+ \|(.*)/.exec(line)?.[1]).find(Boolean);
-  if (items === void 0) {
-    throw new Failure("MindSpeed-RL ended without reporting iteration 1.", {
-      cause: "no-step",
-      fix: "Check that the run did not resume a checkpoint: keep actor_config.finetune true."
-    });
-  }
-  const pairs = items.split("|").map((item) => item.split(" : "));
-  const metrics = pairs.map(([name = "", value = ""]) => [name.trim(), pythonNumber(value)]);
-  const spoilt = metrics.find(([name, value]) => /^(actor\/)?grad_norm$/.test(name) && !Number.isFinite(value));
-  if (spoilt === void 0) return Object.fromEntries(metrics.filter(([name]) => SHOWN.test(name)));
-  throw new Failure(`The gradient norm of iteration 1 is ${spoilt[1]}.`, {
-    cause: "non-finite-gradients",
-    fix: "Check that the weights were converted for this config's model and parallel sizes."
+// src/frameworks/mindspeed-rl/files.ts
+import { join as join7 } from "node:path";
+
+// src/frameworks/mindspeed-rl/conversion.ts
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+var KIND = "weights";
+var LAYOUT = 1;
+var digest = (value) => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+async function identify(store, files) {
+  const stats = digest(
+    files.map((file) => {
+      const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+      return [file, ino, size, mtimeMs, ctimeMs];
+    })
+  );
+  const seen = storeEntries(store, KIND).find((entry) => entry.details()?.stats === stats);
+  const hashes = () => Promise.all(files.map(async (file) => (await hashOfFile(file)).digest("hex")));
+  return { stats, content: seen?.details()?.content ?? digest(await hashes()) };
+}
+function requireSpace(store, { layers, hidden, inner, heads, groups, headSize, paddedVocabulary }) {
+  const rowsPerLayer = 2 * (heads + groups) * headSize + 3 * inner;
+  const bytes = 2 * hidden * (layers * rowsPerLayer + 2 * paddedVocabulary);
+  const free = diskSpace(store)?.free;
+  if (free === void 0 || free >= bytes) return;
+  throw new Failure(`The converted weights need ${formatBytes(bytes)} in ${store}, and ${formatBytes(free)} is free.`, {
+    cause: "disk-full",
+    fix: "Free some space (`ascend-ci prune` empties the store), or set `store` to a folder on a larger disk."
   });
+}
+async function convertOnce(request, session, model, split) {
+  const { job, python, inputs } = request;
+  const { files, sizes } = model;
+  const store = storeFolder(inputs.store);
+  const source = await identify(store, files);
+  const key = digest([LAYOUT, source.content, sizes, split]).slice(0, 16);
+  const entry = new StoreEntry(
+    store,
+    KIND,
+    `qwen2-tp${split.tensorRanks}-pp${split.stages.length}-${key}`
+  );
+  const convert = async (folder2, holding) => {
+    requireSpace(store, sizes);
+    await session.launch({
+      label: "The conversion of the weights",
+      program: python.executable,
+      args: [
+        payloadPath("frameworks/mindspeed-rl/convert_weights.py"),
+        JSON.stringify({ files, sizes, split, folder: folder2 })
+      ],
+      env: { TORCH_DEVICE_BACKEND_AUTOLOAD: "0" },
+      holding,
+      fix: `Check that ${model.folder} is a whole download, with the config.json of these weights. A clone needs git-lfs.`
+    });
+    return source;
+  };
+  const waiting = { subject: `the conversion of ${model.folder}`, timeoutMs: 60 * MINUTE };
+  const { folder, isNew } = await entry.ensure(
+    job,
+    waiting,
+    (target, holding) => job.phase("Convert the weights", () => convert(target, holding))
+  );
+  job.info(`${isNew ? "Converted" : "The store already has"} ${model.folder} in Megatron's format: ${folder}`);
+  return folder;
 }
 
 // src/frameworks/mindspeed-rl/preprocess.ts
@@ -333,8 +426,348 @@ async function preprocess(request, session, wanted) {
   requireData(outputPrefix, `Preprocessing wrote none. Check handler_name in ${source.name}.yaml.`);
 }
 
-// src/frameworks/mindspeed-rl/iteration.ts
+// src/frameworks/mindspeed-rl/weights.ts
+import { join as join6 } from "node:path";
+
+// src/frameworks/mindspeed-rl/qwen.ts
+import { join as join5 } from "node:path";
+var MANUAL_ROUTE = "convert it for the config's parallel sizes with MindSpeed-LLM's convert_ckpt.py (MindSpeed-RL's cli/convert_ckpt.py in 2.0.0), and name the result in actor_config.load. docs/mindspeed-rl.md has the command.";
+var VOCABULARY_MULTIPLE = 64;
+var DEFAULTS = { rope_theta: 1e4, rms_norm_eps: 1e-6, max_position_embeddings: 32768 };
+function readJson(file) {
+  const text = readProjectText(file);
+  try {
+    return Object(JSON.parse(text));
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+function cannotConvert(folder, reason, otherwise = "Give a Qwen2 or Qwen2.5 model") {
+  return new Failure(`The config's weights are absent, and ${folder} cannot be converted in their place: ${reason}.`, {
+    cause: "weights-missing",
+    fix: `${otherwise}, or ${MANUAL_ROUTE}`
+  });
+}
+function weightFiles(folder) {
+  for (const whole of ["model.safetensors", "pytorch_model.bin"].map((name) => join5(folder, name))) {
+    if (isFile(whole)) return [whole];
+    if (!isFile(`${whole}.index.json`)) continue;
+    const names = new Set(Object.values(Object(readJson(`${whole}.index.json`).weight_map)));
+    const shards = [...names].map((name) => join5(folder, String(name))).sort();
+    const lost = shards.find((shard) => !isFile(shard));
+    if (lost === void 0) return shards;
+    throw new Failure(`${lost} is missing from the model.`, {
+      cause: "model-missing",
+      fix: "Download the whole model again."
+    });
+  }
+  throw cannotConvert(folder, "it has no model.safetensors and no pytorch_model.bin", "Download the whole model");
+}
+function sizesOf(folder, config) {
+  const count = (name, otherwise) => {
+    const value = config[name] ?? otherwise;
+    if (typeof value === "number" && Number.isInteger(value) && value > 0) return value;
+    throw cannotConvert(folder, `its config.json has no whole number for ${name}`, "Correct it");
+  };
+  const [hidden, heads, vocabulary] = [count("hidden_size"), count("num_attention_heads"), count("vocab_size")];
+  return {
+    layers: count("num_hidden_layers"),
+    hidden,
+    inner: count("intermediate_size"),
+    heads,
+    groups: count("num_key_value_heads", heads),
+    headSize: count("head_dim", hidden / heads),
+    vocabulary,
+    paddedVocabulary: Math.ceil(vocabulary / VOCABULARY_MULTIPLE) * VOCABULARY_MULTIPLE,
+    isTied: config.tie_word_embeddings === true
+  };
+}
+function readQwen(folder) {
+  const config = readJson(join5(folder, "config.json"));
+  const architecture = valueAt(config, "architectures", "0");
+  if (config.model_type !== "qwen2" || (architecture ?? "Qwen2ForCausalLM") !== "Qwen2ForCausalLM")
+    throw cannotConvert(folder, `its architecture, ${architecture ?? config.model_type ?? "unnamed"}, is unsupported`);
+  if (config.quantization_config)
+    throw cannotConvert(folder, "quantized weights are unsupported", "Give the model that it was made from");
+  const sizes = sizesOf(folder, config);
+  const setting = (name) => Number(config[name] ?? DEFAULTS[name]);
+  const rope = config.rope_parameters ?? config.rope_scaling;
+  const theta = Number(valueAt(rope, "rope_theta") ?? setting("rope_theta"));
+  const ropeType = valueAt(rope, "rope_type") ?? valueAt(rope, "type") ?? "default";
+  const unreadTheta = `${folder}/config.json has rope_theta only where transformers 5 puts it, and an older one gives vLLM ${setting("rope_theta")}. Add "rope_theta": ${theta} at its top level.`;
+  return {
+    folder,
+    files: weightFiles(folder),
+    sizes,
+    shapeSettings: {
+      num_layers: sizes.layers,
+      hidden_size: sizes.hidden,
+      ffn_hidden_size: sizes.inner,
+      num_attention_heads: sizes.heads,
+      group_query_attention: true,
+      num_query_groups: sizes.groups,
+      kv_channels: sizes.headSize,
+      padded_vocab_size: sizes.paddedVocabulary,
+      untie_embeddings_and_output_weights: !sizes.isTied,
+      add_qkv_bias: true,
+      disable_bias_linear: true,
+      qk_layernorm: false,
+      swiglu: true
+    },
+    otherSettings: {
+      use_mcore_models: true,
+      normalization: "RMSNorm",
+      norm_epsilon: setting("rms_norm_eps"),
+      position_embedding_type: "rope",
+      rotary_base: theta,
+      max_position_embeddings: setting("max_position_embeddings")
+    },
+    scalesRope: ropeType !== "default",
+    warnings: theta === setting("rope_theta") ? [] : [unreadTheta]
+  };
+}
+
+// src/frameworks/mindspeed-rl/split.ts
+var range = (length, start = 0) => Array.from({ length }, (_, index) => start + index);
+var sum = (counts) => counts.reduce((total, count) => total + count, 0);
+function sizeAt(config, key) {
+  const size = key in config ? Number(config[key]) : 1;
+  if (Number.isInteger(size) && size > 0) return size;
+  throw new BadInput(`${key} is not a whole number above 0.`, "Correct it in the config or in overrides.");
+}
+function requireDivisor(key, size, counts) {
+  const uneven = Object.entries(counts).find(([, count]) => count % size !== 0);
+  if (uneven === void 0) return;
+  const fitting = range(16, 1).filter((other) => Object.values(counts).every((count) => count % other === 0));
+  throw new BadInput(
+    `${key} is ${size}, which does not divide the model's ${uneven[1]} ${uneven[0]}.`,
+    `In overrides, set it to one of ${fitting.join(", ")}.`
+  );
+}
+function layersPerStage(config, role, layers) {
+  const stagesKey = settingKey(config, role, "pipeline_model_parallel_size");
+  const listKey = settingKey(config, role, "num_layer_list");
+  const stages = sizeAt(config, stagesKey);
+  if (!config[listKey] || stages === 1) {
+    requireDivisor(stagesKey, stages, { layers });
+    return range(stages).map(() => layers / stages);
+  }
+  const counts = String(config[listKey]).split(",").map(Number);
+  const areWhole = counts.every((count) => Number.isInteger(count) && count > 0);
+  if (areWhole && counts.length === stages && sum(counts) === layers) return counts;
+  throw new BadInput(
+    `${listKey} is ${config[listKey]}, which does not share the model's ${layers} layers among ${stages} stages.`,
+    `In overrides, give it ${stages} numbers that add up to ${layers}, in quotes, or null for equal stages.`
+  );
+}
+function splitOf(config, role, { folder, sizes }) {
+  const keyOf = (name) => settingKey(config, role, name);
+  const [noopKey, tensorKey] = [keyOf("noop_layers"), keyOf("tensor_model_parallel_size")];
+  if ((config[noopKey] ?? "") !== "")
+    throw cannotConvert(folder, `${noopKey} is unsupported`, `Add ${noopKey}=null to overrides`);
+  const tensorRanks = sizeAt(config, tensorKey);
+  requireDivisor(tensorKey, tensorRanks, {
+    "key and value heads": sizes.groups,
+    "feed-forward units": sizes.inner,
+    tokens: sizes.paddedVocabulary
+  });
+  const counts = layersPerStage(config, role, sizes.layers);
+  const chunkKey = keyOf("num_layers_per_virtual_pipeline_stage");
+  if (!config[chunkKey] || counts.length === 1)
+    return { tensorRanks, stages: counts.map((count, stage) => [range(count, sum(counts.slice(0, stage)))]) };
+  const chunkSize = sizeAt(config, chunkKey);
+  const perStage = sizes.layers / counts.length;
+  requireDivisor(chunkKey, chunkSize, { "layers on each stage": perStage });
+  const chunksOf = (stage) => range(perStage / chunkSize).map((round) => range(chunkSize, (round * counts.length + stage) * chunkSize));
+  return { tensorRanks, stages: range(counts.length).map(chunksOf) };
+}
+
+// src/frameworks/mindspeed-rl/weights.ts
+var TRACKER = "latest_checkpointed_iteration.txt";
+function loadsOf(config, checkout) {
+  const load = (role, key = settingKey(config, role, "load")) => ({
+    key,
+    role,
+    folder: typeof config[key] === "string" ? absolute(config[key], checkout) : void 0
+  });
+  const hasCards = (resource) => typeof config[`rl_config.${resource}_resource.num_npus`] === "number";
+  const sharedReference = load("actor_config", "rl_config.integrated_mode_config.ref_model_load_path");
+  return [
+    load("actor_config"),
+    ...sharedReference.folder ? [sharedReference] : [],
+    ...hasCards("reference") ? [load("ref_config")] : [],
+    ...hasCards("reward") ? [load("reward_config")] : []
+  ];
+}
+var isAbsent = ({ folder }) => folder === void 0 || !isFile(join6(folder, TRACKER));
+function presentWeights(loads) {
+  return Object.fromEntries(loads.flatMap((load) => load.folder && !isAbsent(load) ? [[load.key, load.folder]] : []));
+}
+function describeAbsence({ key, folder }) {
+  if (folder === void 0) return `${key} is not set`;
+  if (!isFolder(folder)) return `${key} names ${folder}, which does not exist`;
+  const state = isFile(join6(folder, "config.json")) ? "holds Hugging Face weights" : `has no ${TRACKER}`;
+  return `${key} names ${folder}, which ${state}`;
+}
+var isReplaceable = ({ role }) => role !== "reward_config";
+function requireWeights(loads, hasModel) {
+  const absent = loads.find((load) => isAbsent(load) && !(hasModel && isReplaceable(load)));
+  if (absent === void 0) return;
+  throw new Failure(`MindSpeed-RL needs weights in Megatron's format, but ${describeAbsence(absent)}.`, {
+    cause: "weights-missing",
+    fix: isReplaceable(absent) ? `Give a Qwen2 or Qwen2.5 model as \`model\`, and it is converted for you. For any other, ${MANUAL_ROUTE}` : "Convert the reward model for its parallel sizes with MindSpeed-LLM's convert_ckpt.py."
+  });
+}
+function describeModel(config, role, model, users) {
+  const keyOf = (name2) => settingKey(config, role, name2);
+  const isUsers = (name2) => users.some(({ key }) => key === keyOf(name2));
+  if (model.scalesRope && !config[keyOf("rope_scaling_type")])
+    throw cannotConvert(
+      model.folder,
+      "it scales its positions, and the config does not",
+      "Describe that in the config"
+    );
+  const differing = Object.entries(model.shapeSettings).filter(
+    ([name2, value2]) => (config[keyOf(name2)] ?? value2) !== value2
+  );
+  const [name, value] = differing.find(([name2]) => isUsers(name2)) ?? [];
+  if (name !== void 0) {
+    throw new BadInput(
+      `overrides sets ${keyOf(name)} to ${config[keyOf(name)]}, but for ${model.folder} it is ${value}.`,
+      "Leave it out: the model's sizes are taken from its config.json."
+    );
+  }
+  const described = Object.entries({ ...model.shapeSettings, ...model.otherSettings });
+  return {
+    settings: described.flatMap(([name2, value2]) => isUsers(name2) ? [] : [[`${role}.${name2}`, value2]]),
+    changes: differing.map(([name2, value2]) => `${name2} from ${config[keyOf(name2)]} to ${value2}`)
+  };
+}
+function planReplacement(config, loads, users, modelFolder) {
+  const absent = loads.filter((load) => isAbsent(load) && isReplaceable(load));
+  if (absent.length === 0) return void 0;
+  const model = readQwen(modelFolder);
+  const descriptions = absent.map(({ role }) => describeModel(config, role, model, users));
+  const changes = [...new Set(descriptions.flatMap(({ changes: changes2 }) => changes2))];
+  const ownKey = ({ key, role }) => key.endsWith(".load") ? `${role}.load` : key;
+  return {
+    model,
+    splits: Object.fromEntries(absent.map((load) => [ownKey(load), splitOf(config, load.role, model)])),
+    settings: Object.fromEntries(descriptions.flatMap(({ settings }) => settings)),
+    notices: [
+      ...absent.map((load) => `${describeAbsence(load)}, so the weights of ${modelFolder} are used.`),
+      ...changes.length > 0 ? [`The config describes another model, so this step changes ${changes.join(", ")}.`] : []
+    ]
+  };
+}
+
+// src/frameworks/mindspeed-rl/files.ts
 var PREPROCESSED = "prompts";
+function planModel({ config, loads, users }, folder) {
+  return { folder, replacement: planReplacement(config, loads, users, folder) };
+}
+function pathsOf(request, { checkout, config, loads }, model) {
+  const tokenizerKey = actorKey(config, "tokenizer_name_or_path");
+  const dataKey = actorKey(config, "data_path");
+  const tokenizer = model?.folder ?? absolute(config[tokenizerKey], checkout);
+  const data = request.inputs.preprocess === void 0 ? absolute(config[dataKey], checkout, (prefix) => dataFilesOf(prefix).length > 0) : join7(dataFolders(request).everywhere, PREPROCESSED);
+  const weights = { ...presentWeights(loads), ...model?.converted };
+  const overrides = overridesOf({ ...weights, [tokenizerKey]: tokenizer, [dataKey]: data }, "++");
+  return { tokenizerKey, tokenizer, data, weights, overrides };
+}
+async function prepareFiles(request, session, training, model) {
+  const { job, inputs } = request;
+  const { checkout, loads } = training;
+  const { tokenizerKey, tokenizer, data } = pathsOf(request, training, model);
+  requireWeights(loads, model !== void 0);
+  requireTokenizer(tokenizerKey, tokenizer);
+  if (inputs.preprocess === void 0)
+    return requireData(data, "Correct data_path in the config, or give preprocess to have the data made.");
+  const outputPrefix = join7(dataFolders(request).local, PREPROCESSED);
+  const wanted = { checkout, config: inputs.preprocess, rawFile: inputs["train-files"][0], tokenizer, outputPrefix };
+  await job.phase("Preprocess the data", () => preprocess(request, session, wanted));
+}
+async function withWeights(request, session, model) {
+  const { replacement } = model;
+  if (replacement === void 0) return model;
+  for (const notice of replacement.notices) request.job.notice(notice);
+  for (const warning of replacement.model.warnings) request.job.warning(warning);
+  const converted = {};
+  for (const [key, split] of Object.entries(replacement.splits))
+    converted[key] = await convertOnce(request, session, replacement.model, split);
+  return { ...model, converted };
+}
+
+// src/frameworks/mindspeed-rl/metrics.ts
+var ITERATION_MARKER = "] iteration: ";
+var SHOWN = /grad_norm|pg_loss|kl_loss|score\/mean|response_length\/mean|timing\/(?:all|rollout|update)$/;
+function requireIteration(lines) {
+  const items = lines.map((line) => /\] iteration: 1 \/ \d+ \|(.*)/.exec(line)?.[1]).find(Boolean);
+  if (items === void 0) {
+    throw new Failure("MindSpeed-RL ended without reporting iteration 1.", {
+      cause: "no-step",
+      fix: "Check that the run did not resume a checkpoint: keep actor_config.finetune true."
+    });
+  }
+  const pairs = items.split("|").map((item) => item.split(" : "));
+  const metrics = pairs.map(([name = "", value = ""]) => [name.trim(), pythonNumber(value)]);
+  const spoilt = metrics.find(([name, value]) => /^(actor\/)?grad_norm$/.test(name) && !Number.isFinite(value));
+  if (spoilt === void 0) return Object.fromEntries(metrics.filter(([name]) => SHOWN.test(name)));
+  throw new Failure(`The gradient norm of iteration 1 is ${spoilt[1]}.`, {
+    cause: "non-finite-gradients",
+    fix: "Check that the weights were converted for this config's model and parallel sizes."
+  });
+}
+
+// src/frameworks/mindspeed-rl/overrides.ts
+import { join as join8 } from "node:path";
+var SAMPLING = "generate_config.sampling_config";
+var DEFAULT_MAX_TOKENS = 128;
+function oneIteration(request, config, users, modelFolder) {
+  const rateKey = actorKey(config, "lr");
+  const ours = {
+    [actorKey(config, "train_iters")]: request.steps,
+    [actorKey(config, "save_interval")]: request.steps + 1,
+    // Converted weights call themselves iteration 1, and a warm-up's first step has rate 0.
+    "actor_config.finetune": true,
+    "actor_config.lr_warmup_fraction": 0,
+    // At upstream's 1e-6, the second rollout could not tell new weights from old.
+    [rateKey]: request.steps > 1 ? Math.max(visibleRate(modelFolder), Number(config[rateKey]) || 0) : void 0,
+    // From 2.1.0 the last iteration is always saved, and upstream's configs save over the weights that they load.
+    "actor_config.save": join8(dataFolders(request).everywhere, "checkpoint"),
+    "actor_config.no_save_optim": true,
+    "rl_config.use_wandb": false,
+    "rl_config.use_tensorboard": false,
+    "rl_config.use_swanlab": config["rl_config.use_swanlab"] ? false : void 0,
+    // Only under plain sampling do the engine and the actor speak of the same distribution.
+    [`${SAMPLING}.logprobs`]: 1,
+    [`${SAMPLING}.temperature`]: 1,
+    [`${SAMPLING}.top_p`]: 1,
+    [`${SAMPLING}.top_k`]: -1,
+    [`${SAMPLING}.min_p`]: 0,
+    [`${SAMPLING}.max_tokens`]: `${SAMPLING}.max_tokens` in config ? void 0 : DEFAULT_MAX_TOKENS
+  };
+  return mergeOverrides(overridesOf(ours, "++"), users);
+}
+
+// src/frameworks/mindspeed-rl/rollout.ts
+function judgeRollout(request, config, overrides, lines) {
+  const setting = (name) => settingOf(overrides, `${SAMPLING}.${name}`);
+  const sampling = {
+    temperature: Number(setting("temperature")),
+    topP: Number(setting("top_p")),
+    topK: Number(setting("top_k"))
+  };
+  const whyNone = setting("logprobs") === void 0 ? `overrides turns ${SAMPLING}.logprobs off` : "no log-probabilities of the engine's reached the actor, as in a MindSpeed-RL whose classes differ from the released ones";
+  return proveRollout(request, {
+    steps: readRolloutFigures(lines),
+    sampling,
+    whyNone,
+    rateKey: actorKey(config, "lr")
+  });
+}
+
+// src/frameworks/mindspeed-rl/iteration.ts
 function checkInputs({ inputs, device, chip }, { configName, configPath = "" }) {
   if (device === "npu" && chip && frameworkTable("mindspeed-rl").chips?.[chip] === "impossible") {
     const fix = "Send the job to a runner with 910b or a3 cards, the only ones that MindSpeed-RL supports.";
@@ -353,18 +786,19 @@ function checkInputs({ inputs, device, chip }, { configName, configPath = "" }) 
       "Keep one of them."
     );
   }
-  const folder = isAbsolute(configPath) || configPath === "" ? configPath : join5("..", dirname4(TRAINER_SCRIPT), configPath);
-  const named = inputs.config ?? (configName && join5(folder, `${configName.replace(/\.yaml$/, "")}.yaml`));
+  const folder = isAbsolute(configPath) || configPath === "" ? configPath : join9("..", dirname4(TRAINER_SCRIPT), configPath);
+  const named = inputs.config ?? (configName && join9(folder, `${configName.replace(/\.yaml$/, "")}.yaml`));
   if (named) return named;
   throw new BadInput(
     "MindSpeed-RL needs config.",
     "Give your YAML file, or a name in its configs folder, such as grpo_qwen25_7b_A3."
   );
 }
-function requireStack({ python, device }) {
+async function requireStack({ python, device }) {
   if (device === "cpu") return;
   requirePackage(python, "apex", "Run build-apex first.");
   for (const name of ["vllm", "vllm_ascend"]) requirePackage(python, name, "Run build-vllm-ascend first.");
+  failIfMissing([...missingPrograms(["make"]), ...await missingForExtensions(python)]);
   if (visibleFromZero(process.env)) return;
   throw new Failure(
     `MindSpeed-RL cannot use the cards ${process.env[VISIBLE_DEVICES]}: it takes those ids for torch's, which count from 0.`,
@@ -375,50 +809,18 @@ function requireStack({ python, device }) {
     }
   );
 }
-function oneIteration(request, config, users) {
-  const ours = {
-    [actorKey(config, "train_iters")]: request.steps,
-    [actorKey(config, "save_interval")]: request.steps + 1,
-    // Converted weights call themselves iteration 1, and a warm-up's first step has rate 0.
-    "actor_config.finetune": true,
-    "actor_config.lr_warmup_fraction": 0,
-    // From 2.1.0 the last iteration is always saved, and upstream's configs save over the weights that they load.
-    "actor_config.save": join5(dataFolders(request).everywhere, "checkpoint"),
-    "actor_config.no_save_optim": true,
-    "rl_config.use_wandb": false,
-    "rl_config.use_tensorboard": false,
-    "rl_config.use_swanlab": config["rl_config.use_swanlab"] ? false : void 0
-  };
-  return mergeOverrides(overridesOf(ours, "++"), users);
-}
-function pathsOf(request, { checkout, config }, model) {
-  const tokenizerKey = actorKey(config, "tokenizer_name_or_path");
-  const dataKey = actorKey(config, "data_path");
-  const tokenizer = model ?? absolute(config[tokenizerKey], checkout);
-  const data = request.inputs.preprocess === void 0 ? absolute(config[dataKey], checkout, (prefix) => dataFilesOf(prefix).length > 0) : join5(dataFolders(request).everywhere, PREPROCESSED);
-  const weights = Object.fromEntries(weightKeys(config).map((key) => [key, absolute(config[key], checkout)]));
-  const overrides = overridesOf({ ...weights, [tokenizerKey]: tokenizer, [dataKey]: data }, "++");
-  return { tokenizerKey, tokenizer, data, weights, overrides };
-}
 function allOverrides(request, training, model) {
   const { config, users } = training;
-  return mergeOverrides(oneIteration(request, config, users), pathsOf(request, training, model).overrides);
+  const described = overridesOf(model?.replacement?.settings ?? {}, "++");
+  const { tokenizer, overrides: paths } = pathsOf(request, training, model);
+  return mergeOverrides(oneIteration(request, config, users, tokenizer), [...described, ...paths]);
 }
-async function prepare(request, session, training, model) {
-  const { job, python, folder, inputs } = request;
-  const { checkout, source, config } = training;
-  const { tokenizerKey, tokenizer, data, weights } = pathsOf(request, training, model);
-  for (const key of /* @__PURE__ */ new Set([actorKey(config, "load"), ...Object.keys(weights)])) requireWeights(key, weights[key]);
-  requireTokenizer(tokenizerKey, tokenizer);
-  if (inputs.preprocess === void 0) {
-    requireData(data, "Correct data_path in the config, or give preprocess to have the data made.");
-  } else {
-    const outputPrefix = join5(dataFolders(request).local, PREPROCESSED);
-    const wanted = { checkout, config: inputs.preprocess, rawFile: inputs["train-files"][0], tokenizer, outputPrefix };
-    await job.phase("Preprocess the data", () => preprocess(request, session, wanted));
-  }
+function rayJobOf(request, training, model) {
+  const { python, folder, inputs } = request;
+  const { checkout, source } = training;
+  const { tokenizer, data, weights } = pathsOf(request, training, model);
   const overrides = [
-    ...overridesOf({ "hydra.run.dir": join5(folder, "hydra") }),
+    ...overridesOf({ "hydra.run.dir": join9(folder, "hydra") }),
     ...allOverrides(request, training, model)
   ];
   const where = [
@@ -427,16 +829,17 @@ async function prepare(request, session, training, model) {
     "--config-name",
     source.name,
     "--config-dir",
-    join5(checkout, "configs")
+    join9(checkout, "configs")
   ];
   return {
     driver: {
       label: "MindSpeed-RL",
       program: python.executable,
-      args: [join5(checkout, TRAINER_SCRIPT), ...where, ...overrides.map(formatOverride)]
+      args: [join9(checkout, TRAINER_SCRIPT), ...where, ...overrides.map(formatOverride)]
     },
     variables: { VLLM_NO_USAGE_STATS: "1" },
     sourceTree: checkout,
+    hookFile: payloadPath("frameworks/mindspeed-rl/worker_hooks.py"),
     needed: [...Object.values(weights), tokenizer, ...inputs.preprocess === void 0 ? dataFilesOf(data) : []],
     marker: ITERATION_MARKER
   };
@@ -460,6 +863,11 @@ function notAssembled() {
     fix: "Run setup-framework with framework: mindspeed-rl first, or run this step in an assembled checkout."
   });
 }
+async function checkStatedCards(version, inputs, asksMachine) {
+  if (!needsTwoCards(tablesWith()["mindspeed-rl"].find((row) => row.version === version)?.vllmAscend)) return;
+  const users = readLaunchScript(inputs.overrides ?? "", process.env).overrides;
+  await refuseOneCard(statedActorNpus(inputs, users), inputs, asksMachine);
+}
 async function planMindSpeed(plainRequest) {
   const script = readLaunchScript(plainRequest.inputs.overrides ?? "", plainRequest.job.env);
   const request = withExports(plainRequest, script.exports);
@@ -470,34 +878,50 @@ async function planMindSpeed(plainRequest) {
   const checkout = findCheckout(python);
   if (checkout === void 0) {
     if (!inputs["dry-run"]) throw notAssembled();
-    const overrides2 = oneIteration(request, {}, users).map(formatOverride);
+    await checkStatedCards(inputs["framework-version"], inputs, false);
+    const overrides2 = oneIteration(
+      request,
+      {},
+      users,
+      inputs.model && "folder" in inputs.model ? inputs.model.folder : ""
+    ).map(formatOverride);
     return { outputs: { overrides: overrides2 }, run: () => Promise.reject(notAssembled()) };
   }
-  if (!inputs["dry-run"]) requireStack(request);
-  const source = findConfig("config", named, join5(checkout, "configs"));
-  const searchPath = overridesOf({ "hydra.searchpath": [`file://${join5(checkout, "configs")}`] });
-  const training = { checkout, source, users, config: await composeConfig(request, source, [...searchPath, ...users]) };
-  refuseSwappedOptimizer(training.config);
-  const { nodes, devicesPerNode, expects } = readLayout(request, training.config);
+  if (!inputs["dry-run"]) await requireStack(request);
+  const source = findConfig("config", named, join9(checkout, "configs"));
+  const searchPath = overridesOf({ "hydra.searchpath": [`file://${join9(checkout, "configs")}`] });
+  const config = await composeConfig(request, source, [...searchPath, ...users]);
+  const training = { checkout, source, users, config, loads: loadsOf(config, checkout) };
+  refuseSwappedOptimizer(config);
+  if (needsTwoCards(installedPackages(python).get("vllm")?.version))
+    await refuseOneCard(npusOf(config).actor, inputs, request.device === "npu" && !inputs["dry-run"]);
+  const { nodes, devicesPerNode, expects } = readLayout(request, config);
   const { model } = inputs;
-  const overrides = allOverrides(request, training, model && ("folder" in model ? model.folder : model.name));
+  const planned = model && ("folder" in model ? planModel(training, model.folder) : { folder: model.name });
+  const overrides = allOverrides(request, training, planned);
   return {
     job: request.job,
     outputs: { overrides: overrides.map(formatOverride) },
     expects,
     async run(session) {
-      const modelFolder = model && await locateModel(model, request, session);
+      if (request.device === "npu" && inputs["ray-address"] === void 0) await requireNpu(devicesPerNode);
+      const found = model && planModel(training, await locateModel(model, request, session));
+      if (session.cluster.isHead) await prepareFiles(request, session, training, found);
+      const ready = found && await withWeights(request, session, found);
       try {
         return await trainOnRay(request, session, {
           nodes,
           devicesPerNode,
           // It packs as many ranks on a node as it sees cards there, and waits for ever if Ray offers fewer.
           nodeVariables: { [VISIBLE_DEVICES]: firstVisibleIds(devicesPerNode).join(",") },
-          prepare: () => prepare(request, session, training, modelFolder),
-          judge: requireIteration
+          prepare: async () => rayJobOf(request, training, ready),
+          judge: (lines) => ({
+            ...requireIteration(lines),
+            ...judgeRollout(request, config, overrides, lines)
+          })
         });
       } finally {
-        rmSync2(join5(dataFolders(request).local, "checkpoint"), { recursive: true, force: true });
+        rmSync2(join9(dataFolders(request).local, "checkpoint"), { recursive: true, force: true });
       }
     }
   };
@@ -509,6 +933,7 @@ var mindspeedRl = {
   builds: ["build-apex", "build-vllm-ascend"],
   takes: ["config", "preprocess", "model", "overrides", "train-files", "ray-address"],
   defaultTimeoutMinutes: 60,
+  checkMachine: (version, _, inputs) => checkStatedCards(version, inputs, true),
   requirements: assemblyRequirements,
   install: assemble,
   plan: planMindSpeed

@@ -9,19 +9,20 @@ import {
   mergeOverrides,
   nodeLimit,
   overridesOf,
+  proveRollout,
   pythonNumber,
   readLaunchScript,
   readRolloutFigures,
   settingOf,
   trainOnRay,
   visibleFromZero,
+  visibleRate,
   withExports
 } from "./unbash.mjs";
 import "./train-witness-witness.mjs";
 import {
   allowedWarning
-} from "./train-kernels+train-witness.mjs";
-import "./train-nodes.mjs";
+} from "./train-witness.mjs";
 import {
   sharedMemoryFix
 } from "./stack-container-options.mjs";
@@ -97,119 +98,7 @@ import "./bundler-runtime.mjs";
 
 // src/frameworks/verl/grpo-step.ts
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
-import { join as join5, resolve } from "node:path";
-
-// src/train/rollout/agreement.ts
-var LOG_PROB_LIMIT = 0.1;
-var PROB_LIMIT = 0.02;
-var PROB_WARNING = 0.01;
-var SHARE_OF_SPREAD = 0.15;
-var ROUNDING = 2 ** -8;
-var CLEARLY = 2;
-function logProbLimit({ mean, spread }) {
-  return Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
-}
-function agrees(figures) {
-  return figures.logProbDiff <= logProbLimit(figures) && figures.probDiff <= PROB_LIMIT;
-}
-function isTooFlat({ mean, spread }) {
-  return ROUNDING * Math.abs(mean) > SHARE_OF_SPREAD * spread / 2;
-}
-function nearerModel({ logProbDiff, referenceDiff }) {
-  if (referenceDiff === void 0) return void 0;
-  if (referenceDiff > CLEARLY * logProbDiff) return "actor";
-  return logProbDiff > CLEARLY * referenceDiff ? "reference" : void 0;
-}
-function distortingSetting({ temperature, topP, topK, engineReports }) {
-  if (temperature !== 1 && engineReports !== "processed") return `temperature=${temperature}`;
-  if (engineReports === "raw") return void 0;
-  if (topP !== 1) return `top_p=${topP}`;
-  return topK < 1 ? void 0 : `top_k=${topK}`;
-}
-
-// src/train/rollout/prove.ts
-var shown = (figure) => String(Number(figure?.toPrecision(2)));
-function wrongRollout(message, fix) {
-  return new Failure(message, { cause: "wrong-rollout", fix });
-}
-function suspectsOf(figures) {
-  const limit = logProbLimit(figures);
-  if (figures.logProbDiff <= limit && figures.shift > limit)
-    return "The engine finds all tokens likelier by the same factor, so it rules others out. Check that the model's vocab_size is not far above its tokenizer's";
-  return figures.step === 1 ? "The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for" : "Step 1 agreed, so look at how the updated weights reach the engine, and at its sleep mode and prefix cache";
-}
-function disagreement(figures) {
-  const { step, tokens, logProbDiff, probDiff } = figures;
-  return wrongRollout(
-    `In step ${step} the rollout engine and the actor disagree about the same ${tokens} tokens. On average their log-probabilities differ by ${shown(logProbDiff)} (limit ${shown(logProbLimit(figures))}), and their probabilities by ${shown(probDiff)} (limit ${PROB_LIMIT}).`,
-    `${suspectsOf(figures)}. If the two are meant to differ, as with a quantised rollout, set \`allow: wrong-rollout\`.`
-  );
-}
-function checkAgreement({ steps, sampling, whyNone: whyNone2 }) {
-  const [first] = steps;
-  if (first === void 0) return { notChecked: whyNone2 ?? "the trainer gave no log-probabilities of the engine's" };
-  const differing = steps.find((figures) => !agrees(figures));
-  if (differing === void 0) {
-    return steps.every(isTooFlat) ? { notChecked: "the model gives all tokens nearly the same probability, so a wrong engine would agree too" } : { passed: "agrees" };
-  }
-  const setting = Number.isFinite(differing.logProbDiff) ? distortingSetting(sampling) : void 0;
-  if (setting === void 0) return { failed: "differs", failure: disagreement(differing) };
-  return {
-    notChecked: `its log-probabilities differ from the actor's, but with ${setting} those of a healthy engine differ too`
-  };
-}
-function checkWeightSync({ steps: [first, ...later], rateKey }) {
-  const last = later.at(-1);
-  if (first === void 0 || last === void 0) return { notChecked: "no rollout after an update was compared" };
-  if (last.referenceDiff === void 0 || nearerModel(first) !== void 0)
-    return { notChecked: "the run has no reference model with the first weights to compare with" };
-  const stale = later.find((figures) => nearerModel(figures) === "reference");
-  if (stale !== void 0) {
-    const failure = wrongRollout(
-      `In step ${stale.step} the rollout engine still had the first weights. Its log-probabilities differ from the updated actor's by ${shown(stale.logProbDiff)} on average, and from the first model's by only ${shown(stale.referenceDiff)}.`,
-      "The update did not reach the engine. Look in the log at the step that sends the weights, and try the vllm-ascend that this release is made for."
-    );
-    return { failed: "lost", failure };
-  }
-  if (nearerModel(last) === "actor") return { passed: "proven" };
-  return { notChecked: `the update moved the model too little to tell new weights from old; raise ${rateKey}` };
-}
-function describe(finding) {
-  if ("notChecked" in finding) return `not checked: ${finding.notChecked}`;
-  return "passed" in finding ? finding.passed : finding.failed;
-}
-function figureMetrics(steps) {
-  const share = (figures) => figures.logProbDiff / logProbLimit(figures);
-  const [worst] = steps.toSorted((a, b) => share(b) - share(a));
-  if (worst === void 0) return {};
-  const referenceDiff = steps.slice(1).at(-1)?.referenceDiff;
-  return {
-    "rollout-tokens": worst.tokens,
-    "rollout-log-prob-diff": worst.logProbDiff,
-    "rollout-log-prob-limit": logProbLimit(worst),
-    "rollout-log-prob-shift": worst.shift,
-    "rollout-prob-diff": Math.max(...steps.map(({ probDiff }) => probDiff)),
-    ...referenceDiff !== void 0 && { "rollout-first-weights-diff": referenceDiff }
-  };
-}
-function proveRollout({ job, allow, steps: asked }, evidence) {
-  const rollout = checkAgreement(evidence);
-  const sync = asked > 1 ? checkWeightSync(evidence) : { notChecked: "it takes steps: 2" };
-  const [failure] = [sync, rollout].flatMap((finding) => "failure" in finding ? finding.failure : []);
-  if (failure && !allow.includes("wrong-rollout")) throw failure;
-  if (failure) job.warning(allowedWarning(failure));
-  const figures = figureMetrics(evidence.steps);
-  const probDiff = figures["rollout-prob-diff"] ?? 0;
-  if ("notChecked" in rollout) job.warning(`The rollout was not checked: ${rollout.notChecked}.`);
-  if ("passed" in rollout && probDiff > PROB_WARNING) {
-    job.warning(
-      `The rollout's probabilities differ from the actor's by ${shown(probDiff)} on average. Above ${PROB_WARNING}, a long training can suffer.`
-    );
-  }
-  if ("passed" in rollout && "notChecked" in sync && asked > 1)
-    job.warning(`That updated weights reach the rollout engine was not checked: ${sync.notChecked}.`);
-  return { rollout: describe(rollout), "weight-sync": describe(sync), ...figures };
-}
+import { join as join4, resolve } from "node:path";
 
 // src/frameworks/verl/metrics.ts
 import { stripVTControlCharacters } from "node:util";
@@ -278,7 +167,7 @@ function summarise(metrics) {
 }
 
 // src/frameworks/verl/overrides.ts
-import { join as join3 } from "node:path";
+import { join as join2 } from "node:path";
 
 // src/frameworks/verl/sizes.ts
 var ACTOR = "actor_rollout_ref.actor";
@@ -427,22 +316,14 @@ function sizeEngine({ users, overrides, sizes, modelPositions = Infinity }) {
   ];
 }
 
-// src/train/rollout/rate.ts
-import { join } from "node:path";
-var USUAL_WEIGHT_SIZE = 0.02;
-function visibleRate(model) {
-  const size = readJsonIfPresent(join(model, "config.json"))?.initializer_range;
-  return Number(((size || USUAL_WEIGHT_SIZE) / 200).toPrecision(1));
-}
-
 // src/frameworks/verl/traits.ts
-import { join as join2 } from "node:path";
+import { join } from "node:path";
 function isAtLeast(version, floor) {
   const release = /\d+(?:\.\d+)*/.exec(version)?.[0] ?? "0";
   return `${release}.0.0`.localeCompare(floor, "en", { numeric: true }) >= 0;
 }
 function versionIn(folders) {
-  return folders.map((folder) => readTextIfPresent(join2(folder, "verl/version/version"))?.trim()).find(Boolean);
+  return folders.map((folder) => readTextIfPresent(join(folder, "verl/version/version"))?.trim()).find(Boolean);
 }
 var OLDEST = "0.4.1";
 var FIRST_UNKNOWN = "0.10";
@@ -569,7 +450,7 @@ function withConsole(override) {
   return { ...override, value: others === "" ? "console" : `[console,${others}]` };
 }
 function positionsOf(model) {
-  return readJsonIfPresent(join3(model, "config.json"))?.max_position_embeddings;
+  return readJsonIfPresent(join2(model, "config.json"))?.max_position_embeddings;
 }
 function planGrpo(request) {
   const { traits, steps, folder, available } = request;
@@ -579,8 +460,8 @@ function planGrpo(request) {
   const sizes = deriveSizes(users, nodes * devicesPerNode, traits, request.config.name);
   const before = overridesOf({
     "algorithm.adv_estimator": "grpo",
-    "data.train_files": request.trainFiles.length > 0 ? request.trainFiles : join3(folder, "train.parquet"),
-    "data.val_files": request.valFiles.length > 0 ? request.valFiles : join3(folder, "test.parquet"),
+    "data.train_files": request.trainFiles.length > 0 ? request.trainFiles : join2(folder, "train.parquet"),
+    "data.val_files": request.valFiles.length > 0 ? request.valFiles : join2(folder, "test.parquet"),
     "data.max_prompt_length": 512,
     "data.max_response_length": 128,
     "data.filter_overlong_prompts": true,
@@ -593,7 +474,7 @@ function planGrpo(request) {
     [ROLLOUT_KEY]: "vllm",
     "actor_rollout_ref.rollout.enforce_eager": true,
     "actor_rollout_ref.rollout.gpu_memory_utilization": 0.6,
-    [`${traits.rewardSection}.path`]: join3(folder, "reward.py")
+    [`${traits.rewardSection}.path`]: join2(folder, "reward.py")
   });
   const after = overridesOf({
     "trainer.device": "npu",
@@ -604,7 +485,7 @@ function planGrpo(request) {
     "trainer.test_freq": -1,
     "trainer.save_freq": -1,
     "trainer.resume_mode": "disable",
-    "trainer.default_local_dir": join3(folder, "checkpoints"),
+    "trainer.default_local_dir": join2(folder, "checkpoints"),
     "trainer.total_epochs": steps,
     "trainer.total_training_steps": steps
   });
@@ -645,12 +526,12 @@ async function requireSharedMemory(version, overrides, deviceCount) {
 }
 
 // src/frameworks/verl/trainer-config.ts
-import { isAbsolute, join as join4 } from "node:path";
+import { isAbsolute, join as join3 } from "node:path";
 var TRAINER = "verl.trainer.main_ppo";
 function trainerConfig({ program = TRAINER, configName, configPath }) {
   const name = configName?.replace(/\.yaml$/, "") ?? "ppo_trainer";
   const path = configPath ?? "config";
-  const isVerls = join4(path, ".") === "config" && /^ppo_\w*trainer$/.test(name);
+  const isVerls = join3(path, ".") === "config" && /^ppo_\w*trainer$/.test(name);
   const isSameTrainer = program.replace(/\.py$/, "").replaceAll("/", ".").endsWith(TRAINER);
   if (!isSameTrainer && !isVerls) {
     throw new BadInput(
@@ -659,7 +540,7 @@ function trainerConfig({ program = TRAINER, configName, configPath }) {
     );
   }
   return {
-    folder: isAbsolute(path) ? path : `verl:${join4("trainer", path)}`,
+    folder: isAbsolute(path) ? path : `verl:${join3("trainer", path)}`,
     name,
     flags: [configPath && `--config-path=${configPath}`, configName && `--config-name=${name}`].flatMap(
       (flag) => flag || []
@@ -704,7 +585,7 @@ function ownDataFiles(config, generated) {
   );
 }
 async function validate({ python, folder }, session, grpo) {
-  const file = join5(folder, "validation.json");
+  const file = join4(folder, "validation.json");
   await session.launch({
     label: "verl's validation",
     program: python.executable,
@@ -739,13 +620,13 @@ async function prepare(request, session, grpo, config, model) {
   const needed = [model, ...ownDataFiles(config, data.everywhere)];
   await validate(request, session, grpo);
   mkdirSync(data.local, { recursive: true });
-  copyFileSync(payloadPath("frameworks/verl/reward.py"), join5(data.local, "reward.py"));
+  copyFileSync(payloadPath("frameworks/verl/reward.py"), join4(data.local, "reward.py"));
   await session.launch({
     label: "The writing of the dataset",
     program: python.executable,
     args: [payloadPath("frameworks/verl/dataset.py"), data.local, String(grpo.batch * steps)]
   });
-  const runFolder = overridesOf({ "hydra.run.dir": join5(folder, "hydra") }).map(formatOverride);
+  const runFolder = overridesOf({ "hydra.run.dir": join4(folder, "hydra") }).map(formatOverride);
   return {
     driver: {
       label: "verl",
@@ -826,7 +707,7 @@ async function planVerl(plainRequest) {
 }
 
 // src/frameworks/verl/install.ts
-import { join as join6 } from "node:path";
+import { join as join5 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // src/frameworks/verl/npu-patches.ts
@@ -948,7 +829,7 @@ function isInPlace({ installer, sourceDir, isVersionAsked }, version) {
   if (present === void 0 || parseWheelVersion(present.version) !== parseWheelVersion(version)) return false;
   const origin = installedFrom(present);
   if (sourceDir === void 0) return origin === void 0 || !isVersionAsked;
-  return origin === pathToFileURL(sourceDir).href && !isFile(join6(present.metadataFolder, "../verl/__init__.py"));
+  return origin === pathToFileURL(sourceDir).href && !isFile(join5(present.metadataFolder, "../verl/__init__.py"));
 }
 async function installItself({ installer, sourceDir }, version) {
   if (sourceDir === void 0) {
@@ -962,7 +843,7 @@ function listsOf(request) {
   const { installer, stack, tables, sourceDir } = request;
   const version = targetVersion(request);
   requireSupported(version);
-  const ownList = sourceDir === void 0 ? [] : readRequirements(join6(sourceDir, "requirements-npu.txt"));
+  const ownList = sourceDir === void 0 ? [] : readRequirements(join5(sourceDir, "requirements-npu.txt"));
   const listed = ownList.length > 0 ? ownList : npuRequirements(version);
   const { pins, areBinding, fitPlugin } = frameworkPins(tables, stack, version);
   const [vllm, verl2] = ["vllm", "verl"].map((name) => installer.packages().get(name)?.version);

@@ -26,6 +26,7 @@ import {
   refuseUnreadInputs
 } from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
+  NodeFailure,
   allowedWarning,
   counted,
   describeCoverage,
@@ -36,13 +37,10 @@ import {
   findMissingProof,
   findWarnings,
   kernelMetrics,
-  ranksAmong
-} from "./train-kernels+train-witness.mjs";
-import {
-  NodeFailure,
+  ranksAmong,
   staysOnThisMachine,
   topologyOf
-} from "./train-nodes.mjs";
+} from "./train-witness.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
@@ -818,7 +816,7 @@ var smokeTest = defineCommand({
     ...RAY_PLAN_INPUTS,
     ...shared("device"),
     ...STEP_INPUTS,
-    ...shared("chip", "cann-root", "python", "venv", "dry-run")
+    ...shared("chip", "cann-root", "python", "venv", "store", "store-limit", "dry-run")
   },
   outputs: {
     verdict: "`passed` on the NPU, `rehearsed` on the CPU, or `failed`.",

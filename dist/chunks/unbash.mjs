@@ -4,9 +4,10 @@ import {
   witnessAt
 } from "./train-witness-witness.mjs";
 import {
+  allowedWarning,
   lostNode,
   staysOnThisMachine
-} from "./train-nodes.mjs";
+} from "./train-witness.mjs";
 import {
   isHcclPort,
   requireNpu
@@ -2582,11 +2583,11 @@ var Lexer = class _Lexer {
   // followed by ")" also terminates the body, resuming at the ")" — bash treats
   // the substitution's closing paren as end-of-file for its heredocs.
   // `join` crosses `\`+newline pairs, which an unquoted delimiter may straddle.
-  matchHereDocDelimiter(delimiter4, lineStart, end, join5) {
+  matchHereDocDelimiter(delimiter4, lineStart, end, join6) {
     const src = this.src;
     let pos = lineStart;
     for (let i = 0; i < delimiter4.length; ) {
-      if (join5 && src.charCodeAt(pos) === CH_BACKSLASH && pos + 1 < end && src.charCodeAt(pos + 1) === CH_NL) {
+      if (join6 && src.charCodeAt(pos) === CH_BACKSLASH && pos + 1 < end && src.charCodeAt(pos + 1) === CH_NL) {
         pos += 2;
         continue;
       }
@@ -2598,11 +2599,11 @@ var Lexer = class _Lexer {
     return pos;
   }
   // A `\` consumes the next character, so `\`+newline continues the line and `\\` does not.
-  logicalLineEnd(from, end, join5) {
+  logicalLineEnd(from, end, join6) {
     const src = this.src;
     let lineEnd = src.indexOf("\n", from);
     while (lineEnd !== -1 && lineEnd < end) {
-      if (!join5)
+      if (!join6)
         return lineEnd;
       let backslashes = lineEnd;
       while (backslashes > from && src.charCodeAt(backslashes - 1) === CH_BACKSLASH)
@@ -8219,6 +8220,118 @@ async function trainOnRay(request, session, step) {
   }
 }
 
+// src/train/rollout/agreement.ts
+var LOG_PROB_LIMIT = 0.1;
+var PROB_LIMIT = 0.02;
+var PROB_WARNING = 0.01;
+var SHARE_OF_SPREAD = 0.15;
+var ROUNDING = 2 ** -8;
+var CLEARLY = 2;
+function logProbLimit({ mean, spread }) {
+  return Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
+}
+function agrees(figures) {
+  return figures.logProbDiff <= logProbLimit(figures) && figures.probDiff <= PROB_LIMIT;
+}
+function isTooFlat({ mean, spread }) {
+  return ROUNDING * Math.abs(mean) > SHARE_OF_SPREAD * spread / 2;
+}
+function nearerModel({ logProbDiff, referenceDiff }) {
+  if (referenceDiff === void 0) return void 0;
+  if (referenceDiff > CLEARLY * logProbDiff) return "actor";
+  return logProbDiff > CLEARLY * referenceDiff ? "reference" : void 0;
+}
+function distortingSetting({ temperature, topP, topK, engineReports }) {
+  if (temperature !== 1 && engineReports !== "processed") return `temperature=${temperature}`;
+  if (engineReports === "raw") return void 0;
+  if (topP !== 1) return `top_p=${topP}`;
+  return topK < 1 ? void 0 : `top_k=${topK}`;
+}
+
+// src/train/rollout/prove.ts
+var shown = (figure) => String(Number(figure?.toPrecision(2)));
+function wrongRollout(message, fix) {
+  return new Failure(message, { cause: "wrong-rollout", fix });
+}
+function suspectsOf(figures) {
+  const limit = logProbLimit(figures);
+  if (figures.logProbDiff <= limit && figures.shift > limit)
+    return "The engine finds all tokens likelier by the same factor, so it rules others out. Check that the model's vocab_size is not far above its tokenizer's";
+  return figures.step === 1 ? "The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for" : "Step 1 agreed, so look at how the updated weights reach the engine, and at its sleep mode and prefix cache";
+}
+function disagreement(figures) {
+  const { step, tokens, logProbDiff, probDiff } = figures;
+  return wrongRollout(
+    `In step ${step} the rollout engine and the actor disagree about the same ${tokens} tokens. On average their log-probabilities differ by ${shown(logProbDiff)} (limit ${shown(logProbLimit(figures))}), and their probabilities by ${shown(probDiff)} (limit ${PROB_LIMIT}).`,
+    `${suspectsOf(figures)}. If the two are meant to differ, as with a quantised rollout, set \`allow: wrong-rollout\`.`
+  );
+}
+function checkAgreement({ steps, sampling, whyNone }) {
+  const [first] = steps;
+  if (first === void 0) return { notChecked: whyNone ?? "the trainer gave no log-probabilities of the engine's" };
+  const differing = steps.find((figures) => !agrees(figures));
+  if (differing === void 0) {
+    return steps.every(isTooFlat) ? { notChecked: "the model gives all tokens nearly the same probability, so a wrong engine would agree too" } : { passed: "agrees" };
+  }
+  const setting = Number.isFinite(differing.logProbDiff) ? distortingSetting(sampling) : void 0;
+  if (setting === void 0) return { failed: "differs", failure: disagreement(differing) };
+  return {
+    notChecked: `its log-probabilities differ from the actor's, but with ${setting} those of a healthy engine differ too`
+  };
+}
+function checkWeightSync({ steps: [first, ...later], rateKey }) {
+  const last = later.at(-1);
+  if (first === void 0 || last === void 0) return { notChecked: "no rollout after an update was compared" };
+  if (last.referenceDiff === void 0 || nearerModel(first) !== void 0)
+    return { notChecked: "the run has no reference model with the first weights to compare with" };
+  const stale = later.find((figures) => nearerModel(figures) === "reference");
+  if (stale !== void 0) {
+    const failure = wrongRollout(
+      `In step ${stale.step} the rollout engine still had the first weights. Its log-probabilities differ from the updated actor's by ${shown(stale.logProbDiff)} on average, and from the first model's by only ${shown(stale.referenceDiff)}.`,
+      "The update did not reach the engine. Look in the log at the step that sends the weights, and try the vllm-ascend that this release is made for."
+    );
+    return { failed: "lost", failure };
+  }
+  if (nearerModel(last) === "actor") return { passed: "proven" };
+  return { notChecked: `the update moved the model too little to tell new weights from old; raise ${rateKey}` };
+}
+function describe(finding) {
+  if ("notChecked" in finding) return `not checked: ${finding.notChecked}`;
+  return "passed" in finding ? finding.passed : finding.failed;
+}
+function figureMetrics(steps) {
+  const share = (figures) => figures.logProbDiff / logProbLimit(figures);
+  const [worst] = steps.toSorted((a, b) => share(b) - share(a));
+  if (worst === void 0) return {};
+  const referenceDiff = steps.slice(1).at(-1)?.referenceDiff;
+  return {
+    "rollout-tokens": worst.tokens,
+    "rollout-log-prob-diff": worst.logProbDiff,
+    "rollout-log-prob-limit": logProbLimit(worst),
+    "rollout-log-prob-shift": worst.shift,
+    "rollout-prob-diff": Math.max(...steps.map(({ probDiff }) => probDiff)),
+    ...referenceDiff !== void 0 && { "rollout-first-weights-diff": referenceDiff }
+  };
+}
+function proveRollout({ job, allow, steps: asked }, evidence) {
+  const rollout = checkAgreement(evidence);
+  const sync = asked > 1 ? checkWeightSync(evidence) : { notChecked: "it takes steps: 2" };
+  const [failure] = [sync, rollout].flatMap((finding) => "failure" in finding ? finding.failure : []);
+  if (failure && !allow.includes("wrong-rollout")) throw failure;
+  if (failure) job.warning(allowedWarning(failure));
+  const figures = figureMetrics(evidence.steps);
+  const probDiff = figures["rollout-prob-diff"] ?? 0;
+  if ("notChecked" in rollout) job.warning(`The rollout was not checked: ${rollout.notChecked}.`);
+  if ("passed" in rollout && probDiff > PROB_WARNING) {
+    job.warning(
+      `The rollout's probabilities differ from the actor's by ${shown(probDiff)} on average. Above ${PROB_WARNING}, a long training can suffer.`
+    );
+  }
+  if ("passed" in rollout && "notChecked" in sync && asked > 1)
+    job.warning(`That updated weights reach the rollout engine was not checked: ${sync.notChecked}.`);
+  return { rollout: describe(rollout), "weight-sync": describe(sync), ...figures };
+}
+
 // src/frameworks/hydra/overrides.ts
 function formatOverride({ prefix, key, value }) {
   return value === void 0 ? `${prefix}${key}` : `${prefix}${key}=${value}`;
@@ -8392,6 +8505,14 @@ function pythonNumber(text) {
   return bare === "" ? Number.NaN : Number(bare.replace(/^([+-]?)inf$/, "$1Infinity"));
 }
 
+// src/train/rollout/rate.ts
+import { join as join5 } from "node:path";
+var USUAL_WEIGHT_SIZE = 0.02;
+function visibleRate(model) {
+  const size = readJsonIfPresent(join5(model, "config.json"))?.initializer_range;
+  return Number(((size || USUAL_WEIGHT_SIZE) / 200).toPrecision(1));
+}
+
 export {
   readLaunchScript,
   readRolloutFigures,
@@ -8399,6 +8520,7 @@ export {
   dataFolders,
   nodeLimit,
   trainOnRay,
+  proveRollout,
   formatOverride,
   overridesOf,
   mergeOverrides,
@@ -8406,6 +8528,7 @@ export {
   composeConfig,
   withExports,
   pythonNumber,
+  visibleRate,
   installRequirements,
   listRequirements
 };

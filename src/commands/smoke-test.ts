@@ -26,7 +26,7 @@ export const smokeTest = defineCommand({
     ...RAY_PLAN_INPUTS,
     ...shared('device'),
     ...STEP_INPUTS,
-    ...shared('chip', 'cann-root', 'python', 'venv', 'dry-run'),
+    ...shared('chip', 'cann-root', 'python', 'venv', 'store', 'store-limit', 'dry-run'),
   },
   outputs: {
     verdict: '`passed` on the NPU, `rehearsed` on the CPU, or `failed`.',

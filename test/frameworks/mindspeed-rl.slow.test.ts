@@ -97,8 +97,8 @@ describe('MindSpeed-RL', LONG, () => {
       supplyTraining(box);
       // An edited copy under upstream's own name, which still takes its model from upstream's folder.
       const edited = readFileSync(join(STAND_IN, 'configs/grpo_tiny.yaml'), 'utf8').replace(
-        'num_npus: 1',
         'num_npus: 2',
+        'num_npus: 3',
       );
       box.write('work/ci/grpo_tiny.yaml', edited);
       box.write('work/raw.json', 'raw prompts');
@@ -124,7 +124,7 @@ describe('MindSpeed-RL', LONG, () => {
       );
       expect(step.outputs, step.stderr).toMatchObject({
         verdict: 'rehearsed',
-        metrics: { ranks: 2, steps: 1, 'grpo/score/mean': 0.25 },
+        metrics: { ranks: 3, steps: 1, rollout: 'agrees' },
       });
       expect(rankFacts(box, 0)).toMatchObject({ prompts: 'raw prompts', env: { VLLM_USE_V1: '1' } });
       expect(readFileSync(join(box.work, 'ckpt/latest_checkpointed_iteration.txt'), 'utf8')).toBe('1');

@@ -29,7 +29,7 @@ import { RAY_TRAINER_INPUTS } from './ray.ts';
 const TRAINER_INPUTS = {
   command: text('A shell line that trains, like `run:`. `until` says how long it runs.'),
   model: parsed(
-    'A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model.',
+    'A folder, or a Hugging Face or ModelScope name such as `Qwen/Qwen2.5-0.5B`; prefix `modelscope:` or `huggingface:` to choose the hub. For torch and ColossalAI the default is a tiny built-in model. For MindSpeed-RL, a Qwen2 or Qwen2.5 model is converted when the config has no weights.',
     (value, baseFolder) => parseModel(value, absolutePath(value, baseFolder)),
   ),
   'expected-loss': parsed(

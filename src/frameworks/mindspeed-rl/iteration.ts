@@ -1,50 +1,46 @@
 import { rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { missingForExtensions } from '../../compile/compilers.ts';
+import { requireNpu } from '../../npu/granted.ts';
 import { firstVisibleIds, VISIBLE_DEVICES } from '../../npu/visible-devices.ts';
+import { installedPackages } from '../../python/packages.ts';
 import { frameworkTable } from '../../stack/stack.ts';
+import { tablesWith } from '../../stack/tables/index.ts';
+import { payloadPath } from '../../system/bundle.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
+import { failIfMissing, missingPrograms } from '../../system/programs.ts';
 import { locateModel, type Model } from '../../train/model.ts';
 import { visibleFromZero } from '../../train/ray/node.ts';
-import { dataFolders, nodeLimit, type RayInputs, type RayJob, trainOnRay } from '../../train/ray/run-driver.ts';
-import type { StepPlan, StepRequest, StepSession } from '../../train/recipe.ts';
+import { dataFolders, nodeLimit, type RayJob, trainOnRay } from '../../train/ray/run-driver.ts';
+import type { StepPlan, StepRequest } from '../../train/recipe.ts';
 import { requirePackage } from '../../train/required.ts';
-import { type Config, type ConfigSource, composeConfig } from '../hydra/compose.ts';
+import { type Config, composeConfig } from '../hydra/compose.ts';
 import { type LaunchScript, readLaunchScript } from '../hydra/launch-script.ts';
 import { formatOverride, mergeOverrides, type Override, overridesOf } from '../hydra/overrides.ts';
 import { withExports } from '../shell/exports.ts';
+import { type CardInputs, needsTwoCards, npusOf, refuseOneCard, statedActorNpus } from './cards.ts';
 import { findCheckout, findConfig, TRAINER_SCRIPT } from './checkout.ts';
+import { dataFilesOf, refuseSwappedOptimizer } from './config.ts';
 import {
-  absolute,
-  actorKey,
-  dataFilesOf,
-  npusOf,
-  refuseSwappedOptimizer,
-  requireData,
-  requireTokenizer,
-  requireWeights,
-  weightKeys,
-} from './config.ts';
+  type FileInputs,
+  type LocatedModel,
+  pathsOf,
+  planModel,
+  prepareFiles,
+  type Training,
+  withWeights,
+} from './files.ts';
 import { ITERATION_MARKER, requireIteration } from './metrics.ts';
-import { preprocess } from './preprocess.ts';
+import { oneIteration } from './overrides.ts';
+import { judgeRollout } from './rollout.ts';
+import { loadsOf } from './weights.ts';
 
-export interface MindSpeedInputs extends RayInputs {
-  readonly config?: string;
-  readonly preprocess?: string;
+export interface MindSpeedInputs extends FileInputs, CardInputs {
+  readonly 'framework-version'?: string;
   readonly model?: Model;
-  readonly 'train-files': readonly string[];
 }
 
 type Request = StepRequest<MindSpeedInputs>;
-
-/** The user's config, found and composed. */
-interface Training {
-  readonly checkout: string;
-  readonly source: ConfigSource;
-  readonly config: Config;
-  readonly users: readonly Override[];
-}
-
-const PREPROCESSED = 'prompts';
 
 function checkInputs({ inputs, device, chip }: Request, { configName, configPath = '' }: LaunchScript): string {
   if (device === 'npu' && chip && frameworkTable('mindspeed-rl').chips?.[chip] === 'impossible') {
@@ -79,10 +75,12 @@ function checkInputs({ inputs, device, chip }: Request, { configName, configPath
   );
 }
 
-function requireStack({ python, device }: Request): void {
+async function requireStack({ python, device }: Request): Promise<void> {
   if (device === 'cpu') return;
   requirePackage(python, 'apex', 'Run build-apex first.');
   for (const name of ['vllm', 'vllm_ascend']) requirePackage(python, name, 'Run build-vllm-ascend first.');
+  // Megatron runs make on a C++ helper of its own, minutes into the start.
+  failIfMissing([...missingPrograms(['make']), ...(await missingForExtensions(python))]);
   if (visibleFromZero(process.env)) return;
   throw new Failure(
     `MindSpeed-RL cannot use the cards ${process.env[VISIBLE_DEVICES]}: it takes those ids for torch's, which count from 0.`,
@@ -94,56 +92,17 @@ function requireStack({ python, device }: Request): void {
   );
 }
 
-/** What makes a training config a smoke test, followed by the user's overrides. */
-function oneIteration(request: Request, config: Config, users: readonly Override[]): Override[] {
-  const ours = {
-    [actorKey(config, 'train_iters')]: request.steps,
-    [actorKey(config, 'save_interval')]: request.steps + 1,
-    // Converted weights call themselves iteration 1, and a warm-up's first step has rate 0.
-    'actor_config.finetune': true,
-    'actor_config.lr_warmup_fraction': 0,
-    // From 2.1.0 the last iteration is always saved, and upstream's configs save over the weights that they load.
-    'actor_config.save': join(dataFolders(request).everywhere, 'checkpoint'),
-    'actor_config.no_save_optim': true,
-    'rl_config.use_wandb': false,
-    'rl_config.use_tensorboard': false,
-    'rl_config.use_swanlab': config['rl_config.use_swanlab'] ? false : undefined,
-  };
-  return mergeOverrides(overridesOf(ours, '++'), users);
-}
-
-/** Ray's workers may start in any folder, so every path is made absolute. */
-function pathsOf(request: Request, { checkout, config }: Training, model?: string) {
-  const tokenizerKey = actorKey(config, 'tokenizer_name_or_path');
-  const dataKey = actorKey(config, 'data_path');
-  const tokenizer = model ?? absolute(config[tokenizerKey], checkout);
-  const data =
-    request.inputs.preprocess === undefined
-      ? absolute(config[dataKey], checkout, (prefix) => dataFilesOf(prefix).length > 0)
-      : join(dataFolders(request).everywhere, PREPROCESSED);
-  const weights = Object.fromEntries(weightKeys(config).map((key) => [key, absolute(config[key], checkout)]));
-  const overrides = overridesOf({ ...weights, [tokenizerKey]: tokenizer, [dataKey]: data }, '++');
-  return { tokenizerKey, tokenizer, data, weights, overrides };
-}
-
-function allOverrides(request: Request, training: Training, model?: string): Override[] {
+function allOverrides(request: Request, training: Training, model?: LocatedModel): Override[] {
   const { config, users } = training;
-  return mergeOverrides(oneIteration(request, config, users), pathsOf(request, training, model).overrides);
+  const described = overridesOf(model?.replacement?.settings ?? {}, '++');
+  const { tokenizer, overrides: paths } = pathsOf(request, training, model);
+  return mergeOverrides(oneIteration(request, config, users, tokenizer), [...described, ...paths]);
 }
 
-async function prepare(request: Request, session: StepSession, training: Training, model?: string): Promise<RayJob> {
-  const { job, python, folder, inputs } = request;
-  const { checkout, source, config } = training;
-  const { tokenizerKey, tokenizer, data, weights } = pathsOf(request, training, model);
-  for (const key of new Set([actorKey(config, 'load'), ...Object.keys(weights)])) requireWeights(key, weights[key]);
-  requireTokenizer(tokenizerKey, tokenizer);
-  if (inputs.preprocess === undefined) {
-    requireData(data, 'Correct data_path in the config, or give preprocess to have the data made.');
-  } else {
-    const outputPrefix = join(dataFolders(request).local, PREPROCESSED);
-    const wanted = { checkout, config: inputs.preprocess, rawFile: inputs['train-files'][0], tokenizer, outputPrefix };
-    await job.phase('Preprocess the data', () => preprocess(request, session, wanted));
-  }
+function rayJobOf(request: Request, training: Training, model?: LocatedModel): RayJob {
+  const { python, folder, inputs } = request;
+  const { checkout, source } = training;
+  const { tokenizer, data, weights } = pathsOf(request, training, model);
   const overrides = [
     ...overridesOf({ 'hydra.run.dir': join(folder, 'hydra') }),
     ...allOverrides(request, training, model),
@@ -165,6 +124,7 @@ async function prepare(request: Request, session: StepSession, training: Trainin
     },
     variables: { VLLM_NO_USAGE_STATS: '1' },
     sourceTree: checkout,
+    hookFile: payloadPath('frameworks/mindspeed-rl/worker_hooks.py'),
     needed: [...Object.values(weights), tokenizer, ...(inputs.preprocess === undefined ? dataFilesOf(data) : [])],
     marker: ITERATION_MARKER,
   };
@@ -192,6 +152,17 @@ function notAssembled(): Failure {
   });
 }
 
+/** What can be said of the cards before MindSpeed-RL is fetched. */
+export async function checkStatedCards(
+  version: string | undefined,
+  inputs: CardInputs & { readonly overrides?: string },
+  asksMachine: boolean,
+): Promise<void> {
+  if (!needsTwoCards(tablesWith()['mindspeed-rl'].find((row) => row.version === version)?.vllmAscend)) return;
+  const users = readLaunchScript(inputs.overrides ?? '', process.env).overrides;
+  await refuseOneCard(statedActorNpus(inputs, users), inputs, asksMachine);
+}
+
 export async function planMindSpeed(plainRequest: Request): Promise<StepPlan> {
   const script = readLaunchScript(plainRequest.inputs.overrides ?? '', plainRequest.job.env);
   const request = withExports(plainRequest, script.exports);
@@ -202,33 +173,50 @@ export async function planMindSpeed(plainRequest: Request): Promise<StepPlan> {
   const checkout = findCheckout(python);
   if (checkout === undefined) {
     if (!inputs['dry-run']) throw notAssembled();
-    const overrides = oneIteration(request, {}, users).map(formatOverride);
+    await checkStatedCards(inputs['framework-version'], inputs, false);
+    const overrides = oneIteration(
+      request,
+      {},
+      users,
+      inputs.model && 'folder' in inputs.model ? inputs.model.folder : '',
+    ).map(formatOverride);
     return { outputs: { overrides }, run: () => Promise.reject(notAssembled()) };
   }
-  if (!inputs['dry-run']) requireStack(request);
+  if (!inputs['dry-run']) await requireStack(request);
 
   const source = findConfig('config', named, join(checkout, 'configs'));
   // The user's file may name upstream's model descriptions in its defaults.
   const searchPath = overridesOf({ 'hydra.searchpath': [`file://${join(checkout, 'configs')}`] });
-  const training = { checkout, source, users, config: await composeConfig(request, source, [...searchPath, ...users]) };
-  refuseSwappedOptimizer(training.config);
-  const { nodes, devicesPerNode, expects } = readLayout(request, training.config);
+  const config = await composeConfig(request, source, [...searchPath, ...users]);
+  const training = { checkout, source, users, config, loads: loadsOf(config, checkout) };
+  refuseSwappedOptimizer(config);
+  if (needsTwoCards(installedPackages(python).get('vllm')?.version))
+    await refuseOneCard(npusOf(config).actor, inputs, request.device === 'npu' && !inputs['dry-run']);
+  const { nodes, devicesPerNode, expects } = readLayout(request, config);
   const { model } = inputs;
-  const overrides = allOverrides(request, training, model && ('folder' in model ? model.folder : model.name));
+  const planned = model && ('folder' in model ? planModel(training, model.folder) : { folder: model.name });
+  const overrides = allOverrides(request, training, planned);
   return {
     job: request.job,
     outputs: { overrides: overrides.map(formatOverride) },
     expects,
     async run(session) {
-      const modelFolder = model && (await locateModel(model, request, session));
+      // Too few cards are refused before the download and the conversion, which may take minutes.
+      if (request.device === 'npu' && inputs['ray-address'] === undefined) await requireNpu(devicesPerNode);
+      const found = model && planModel(training, await locateModel(model, request, session));
+      if (session.cluster.isHead) await prepareFiles(request, session, training, found);
+      const ready = found && (await withWeights(request, session, found));
       try {
         return await trainOnRay(request, session, {
           nodes,
           devicesPerNode,
           // It packs as many ranks on a node as it sees cards there, and waits for ever if Ray offers fewer.
           nodeVariables: { [VISIBLE_DEVICES]: firstVisibleIds(devicesPerNode).join(',') },
-          prepare: () => prepare(request, session, training, modelFolder),
-          judge: requireIteration,
+          prepare: async () => rayJobOf(request, training, ready),
+          judge: (lines) => ({
+            ...requireIteration(lines),
+            ...judgeRollout(request, config, overrides, lines),
+          }),
         });
       } finally {
         rmSync(join(dataFolders(request).local, 'checkpoint'), { recursive: true, force: true });

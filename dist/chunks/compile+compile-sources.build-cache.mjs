@@ -12,10 +12,12 @@ import {
 } from "./compile+compile-limit+compile-wheels.mjs";
 import {
   checkOut,
+  describeCompilers,
+  missingForExtensions,
   needsNetworkToPin,
   pinSource,
   retryingGit
-} from "./compile-sources-git.mjs";
+} from "./compile+compile-sources.git.mjs";
 import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";
@@ -96,58 +98,14 @@ import {
 
 // src/compile/sources/source.ts
 import { copyFileSync as copyFileSync2 } from "node:fs";
-import { join as join4 } from "node:path";
+import { join as join3 } from "node:path";
 
 // src/compile/wheels/pip.ts
-import { join as join2 } from "node:path";
+import { join } from "node:path";
 
 // src/compile/cache/key.ts
 import { createHash } from "node:crypto";
 import { machine } from "node:os";
-
-// src/compile/compilers.ts
-import { join } from "node:path";
-var OLDEST_GCC = 8;
-function compilerCommands() {
-  const { C_COMPILER, CC, CXX_COMPILER, CXX } = process.env;
-  const words = (command) => command.trim().split(/\s+/);
-  return { c: words(C_COMPILER || CC || "gcc"), cxx: words(CXX_COMPILER || CXX || "g++") };
-}
-function askCompiler([program = "", ...options], ...args) {
-  return probe(program, [...options, ...args], { env: { LANGUAGE: "C" } });
-}
-async function describeCompilers() {
-  const answers = await Promise.all(
-    Object.values(compilerCommands()).map((command) => askCompiler(command, "--version"))
-  );
-  return answers.map(({ ok, stdout }) => ok ? stdout.split("\n")[0] : "none").join("; ");
-}
-async function missingForExtensions(python) {
-  const { c, cxx } = compilerCommands();
-  const [cVersion, cxxMacros, include] = await Promise.all([
-    askCompiler(c, "--version"),
-    askCompiler(cxx, "-dM", "-E", "-x", "c++", "/dev/null"),
-    probe(python.executable, ["-c", 'import sysconfig; print(sysconfig.get_path("include"))'])
-  ]);
-  const gcc = cxxMacros.stdout.includes("__clang__") ? void 0 : /__GNUC__ (\d+)/.exec(cxxMacros.stdout)?.[1];
-  if (Number(gcc) < OLDEST_GCC) {
-    throw new Failure(`${cxx.join(" ")} is GCC ${gcc}, and torch's headers need ${OLDEST_GCC} or newer.`, {
-      cause: "build-prerequisite-missing",
-      fix: "Install a newer GCC, and put it first on PATH or name it in CC and CXX."
-    });
-  }
-  const headers = { what: "Python's headers", apt: `python${minorVersion(python.version)}-dev`, yum: "python3-devel" };
-  return [
-    ...cVersion.ok ? [] : [{ what: c.join(" "), apt: "gcc", yum: "gcc" }],
-    ...cxxMacros.ok ? [] : [{ what: cxx.join(" "), apt: "g++", yum: "gcc-c++" }],
-    ...isFile(join(include.stdout.trim().split("\n").at(-1) ?? "", "Python.h")) ? [] : [headers]
-  ];
-}
-async function hasHeader(header) {
-  return (await askCompiler(compilerCommands().c, "-E", "-include", header, "-x", "c", "/dev/null")).ok;
-}
-
-// src/compile/cache/key.ts
 var FORMAT = 1;
 var BUILD_VARIABLES = ["CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CMAKE_BUILD_TYPE"];
 function platformParts(python) {
@@ -187,7 +145,7 @@ async function pipDownload(context, requirement, flags, env) {
     requirement
   ];
   const outcome = await runPip(context, { label: `The download of ${requirement}`, args, env });
-  if (outcome.ok) return join2(folder, listFolder(folder)[0] ?? "");
+  if (outcome.ok) return join(folder, listFolder(folder)[0] ?? "");
   const fix = "Check the version, index-url and the runner's proxy settings.";
   if (!outcome.tail.includes("No matching distribution found")) throw childFailure(outcome, { fix });
   const unread = /Could not fetch URL (http\S+: (?!404 ).*) - skipping/.exec(readTextIfPresent(log) ?? "")?.[1];
@@ -246,35 +204,35 @@ import {
   readSync,
   symlinkSync
 } from "node:fs";
-import { dirname, join as join3 } from "node:path";
+import { dirname, join as join2 } from "node:path";
 var ALWAYS_LEFT_OUT = /(^|\/)(\.git|__pycache__)$/;
 async function readTree(root, leftovers, git) {
   const files = [];
   const submodules = /* @__PURE__ */ new Map();
-  const isRepository = (folder) => existsSync(join3(root, folder, ".git")) && findProgram("git") !== void 0;
+  const isRepository = (folder) => existsSync(join2(root, folder, ".git")) && findProgram("git") !== void 0;
   const walk = (folder) => {
-    for (const path of listFolder(join3(root, folder)).map((name) => join3(folder, name))) {
+    for (const path of listFolder(join2(root, folder)).map((name) => join2(folder, name))) {
       if (ALWAYS_LEFT_OUT.test(path) || leftovers.test(path)) continue;
-      if (lstatSync(join3(root, path)).isDirectory()) walk(path);
+      if (lstatSync(join2(root, path)).isDirectory()) walk(path);
       else files.push(path);
     }
   };
   const list = async (folder) => {
-    const ask = (...args) => askGit(join3(root, folder), args, git);
+    const ask = (...args) => askGit(join2(root, folder), args, git);
     const untracked = await ask("ls-files", "-z", "--others", "--exclude-standard");
     for (const line of `${await ask("ls-files", "-z", "--stage")}${untracked}`.split("\0").filter(Boolean)) {
       const [, mode, recorded = "", name = line] = /^(\d{6}) (\w+) \d\t(.*)$/s.exec(line) ?? [];
-      const path = join3(folder, name);
-      const stats = lstatSync(join3(root, path), { throwIfNoEntry: false });
+      const path = join2(folder, name);
+      const stats = lstatSync(join2(root, path), { throwIfNoEntry: false });
       if (mode === "160000") await addSubmodule(path, recorded);
       else if (stats && !stats.isDirectory()) files.push(path);
     }
   };
   const addSubmodule = async (path, recorded) => {
-    if (listFolder(join3(root, path)).length === 0) return void submodules.set(path, recorded);
+    if (listFolder(join2(root, path)).length === 0) return void submodules.set(path, recorded);
     if (!isRepository(path)) return walk(path);
     await list(path);
-    const ask = (...args) => askGit(join3(root, path), args, git);
+    const ask = (...args) => askGit(join2(root, path), args, git);
     if (await ask("status", "--porcelain") === "") submodules.set(path, (await ask("rev-parse", "HEAD")).trim());
   };
   if (isRepository("")) await list("");
@@ -294,7 +252,7 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   const piece = Buffer.allocUnsafe(MIB);
   const folders = [...submodules.keys()].map((path) => `${path}/`);
   for (const path of files.filter((path2) => counts(path2) && !folders.some((folder) => path2.startsWith(folder)))) {
-    const file = join3(root, path);
+    const file = join2(root, path);
     const stats = lstatSync(file);
     const link = stats.isSymbolicLink() ? readlinkSync(file) : "";
     hash.update(JSON.stringify([path, link, link ? 0 : stats.size]));
@@ -307,16 +265,16 @@ function digestTree({ root, files, submodules }, counts = (_path) => true) {
   return hash.digest("hex");
 }
 function copyTree({ root, files }, target) {
-  for (const folder of new Set(files.map(dirname))) mkdirSync(join3(target, folder), { recursive: true });
+  for (const folder of new Set(files.map(dirname))) mkdirSync(join2(target, folder), { recursive: true });
   for (const path of files) {
-    const file = join3(root, path);
-    if (lstatSync(file).isSymbolicLink()) symlinkSync(readlinkSync(file), join3(target, path));
-    else copyFileSync(file, join3(target, path));
+    const file = join2(root, path);
+    if (lstatSync(file).isSymbolicLink()) symlinkSync(readlinkSync(file), join2(target, path));
+    else copyFileSync(file, join2(target, path));
   }
 }
 async function scmVersion(root, git) {
-  if (!existsSync(join3(root, ".git"))) {
-    return /^Version: (\S+)/m.exec(readTextIfPresent(join3(root, "PKG-INFO")) ?? "")?.[1] ?? "0.0.0";
+  if (!existsSync(join2(root, ".git"))) {
+    return /^Version: (\S+)/m.exec(readTextIfPresent(join2(root, "PKG-INFO")) ?? "")?.[1] ?? "0.0.0";
   }
   const describe = ["describe", "--tags", "--long", "--always", "--abbrev=9", "--match", "v[0-9]*"];
   return versionOfDescription((await probe("git", describe, { cwd: root, env: git })).stdout.trim());
@@ -366,18 +324,18 @@ function storedSource(context, project, name, identity, fetch) {
       `${project.name}-${identity}`
     );
     const { folder } = await entry.ensure(job, { subject, timeoutMs: remainingMs(context) }, async (empty) => {
-      await job.phase(`Fetch ${subject}`, () => fetch(join4(empty, "tree")));
+      await job.phase(`Fetch ${subject}`, () => fetch(join3(empty, "tree")));
       return subject;
     });
-    return readProjectTree(context, { ...project, leftovers: /^$/ }, join4(folder, "tree"));
+    return readProjectTree(context, { ...project, leftovers: /^$/ }, join3(folder, "tree"));
   };
   let tree;
   return { subject, identity, tree: () => tree ??= load() };
 }
 async function unpackSourceDistribution(context, requirement, target) {
   const backend = scratchFolder(context, "backend");
-  writeAtomically(join4(backend, "setuptools/__init__.py"), "");
-  copyFileSync2(payloadPath("compile/sources/sdist_backend.py"), join4(backend, "setuptools/build_meta.py"));
+  writeAtomically(join3(backend, "setuptools/__init__.py"), "");
+  copyFileSync2(payloadPath("compile/sources/sdist_backend.py"), join3(backend, "setuptools/build_meta.py"));
   const archive = await pipDownload(context, requirement, ["--no-binary=:all:", "--no-build-isolation"], {
     PYTHONPATH: backend
   });
@@ -385,12 +343,12 @@ async function unpackSourceDistribution(context, requirement, target) {
   return archive !== void 0;
 }
 function missingSubmodules(tree) {
-  const sections = (readTextIfPresent(join4(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
+  const sections = (readTextIfPresent(join3(tree.root, ".gitmodules")) ?? "").split(/^\s*\[submodule /m).slice(1);
   return sections.flatMap((section) => {
     const [path, url, commit] = ["path", "url", "commit"].map(
       (key) => new RegExp(`^\\s*${key}\\s*=\\s*(.*\\S)`, "m").exec(section)?.[1]
     );
-    if (!path || !url || listFolder(join4(tree.root, path)).length > 0) return [];
+    if (!path || !url || listFolder(join3(tree.root, path)).length > 0) return [];
     return { path, url, commit: commit ?? tree.submodules.get(path) };
   });
 }
@@ -402,12 +360,12 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
         "Use a git checkout, or one made with `submodules: recursive`."
       );
     }
-    await checkOut(job, { url, ref: commit, mirrors }, join4(copy, path));
+    await checkOut(job, { url, ref: commit, mirrors }, join3(copy, path));
   }
 }
 
 // src/compile/vllm/plugin-source.ts
-import { join as join5 } from "node:path";
+import { join as join4 } from "node:path";
 
 // src/compile/vllm/choose-release.ts
 var WITH_PLUGIN = FRAMEWORKS.filter((name) => frameworkTable(name).releases.some((row) => "vllmAscend" in row));
@@ -472,7 +430,7 @@ function isNativeInput(path) {
   return /^(csrc|cmake)\/|^(setup\.py|pyproject\.toml|\.gitmodules)$|(^|\/)CMakeLists\.txt$/.test(path) || /\.(c|cc|cpp|cxx|cce|asc|h|hpp|inc|cmake)$/.test(path);
 }
 function isPluginCheckout(folder) {
-  return ["setup.py", "vllm_ascend/__init__.py"].every((file) => isFile(join5(folder, file)));
+  return ["setup.py", "vllm_ascend/__init__.py"].every((file) => isFile(join4(folder, file)));
 }
 async function checkoutSource(context, folder) {
   if (!isPluginCheckout(folder)) {
@@ -487,8 +445,8 @@ async function checkoutSource(context, folder) {
 }
 async function describeTree(context, kind, source) {
   const { root } = await source.tree();
-  const read = (file) => readTextIfPresent(join5(root, file)) ?? "";
-  const requirements = readRequirements(join5(root, "requirements.txt"));
+  const read = (file) => readTextIfPresent(join4(root, file)) ?? "";
+  const requirements = readRequirements(join4(root, "requirements.txt"));
   const pinOf = (name) => /^===?([^,*]+)$/.exec(requirements.find((item) => item.name === name)?.specifier ?? "")?.[1];
   const [torch, torchNpu] = [pinOf("torch"), pinOf("torch-npu")];
   const settings = read("vllm_ascend/envs.py");
@@ -504,11 +462,11 @@ async function describeTree(context, kind, source) {
 }
 
 // src/compile/apex.ts
-import { join as join8 } from "node:path";
+import { join as join7 } from "node:path";
 
 // src/compile/cache/build-cache.ts
 import { copyFileSync as copyFileSync3, mkdirSync as mkdirSync2 } from "node:fs";
-import { basename, join as join6 } from "node:path";
+import { basename, join as join5 } from "node:path";
 var MANIFEST = "manifest.json";
 var ARCHIVED_FOLDER = "ascend-ci-build";
 var LONGEST_CACHE_CALL = 10 * MINUTE;
@@ -528,12 +486,12 @@ async function installCached(context, build) {
   const { job, remoteCache } = context;
   const { subject, key } = build;
   const entry = new StoreEntry(context.store, "builds", key);
-  const folder = join6(await entry.use(job), ARCHIVED_FOLDER);
+  const folder = join5(await entry.use(job), ARCHIVED_FOLDER);
   const rejected = /* @__PURE__ */ new Set();
   let remoteIsBad = false;
   const tryRestored = async (manifest, place) => {
     if (manifest?.format !== 1 || rejected.has(manifest.sha256)) return void 0;
-    const file = join6(folder, basename(manifest.file));
+    const file = join5(folder, basename(manifest.file));
     const isWhole = isFile(file) && await sha256OfFile(file) === manifest.sha256;
     if (isWhole) job.info(`Found ${subject} in ${place}.`);
     const problem = isWhole ? await build.install(file) : "Its file is damaged.";
@@ -545,7 +503,7 @@ async function installCached(context, build) {
   const tryRemote = async () => {
     if (remoteCache) await callCacheService(context, "restore", key, entry.folder);
     if (!isFolder(folder)) return void 0;
-    const manifest = readJsonIfPresent(join6(folder, MANIFEST));
+    const manifest = readJsonIfPresent(join5(folder, MANIFEST));
     const restored = await tryRestored(manifest, "the cache service");
     if (restored && manifest) entry.markComplete(manifest);
     remoteIsBad = !restored;
@@ -595,10 +553,10 @@ async function callCacheService(context, action, key, parent) {
 async function keep(entry, folder, made) {
   await entry.empty();
   mkdirSync2(folder);
-  const file = join6(folder, basename(made));
+  const file = join5(folder, basename(made));
   copyFileSync3(made, file);
   const manifest = { format: 1, file: basename(file), sha256: await sha256OfFile(file) };
-  writeAtomically(join6(folder, MANIFEST), JSON.stringify(manifest));
+  writeAtomically(join5(folder, MANIFEST), JSON.stringify(manifest));
   entry.markComplete(manifest);
   return file;
 }
@@ -608,7 +566,7 @@ async function sha256OfFile(file) {
 
 // src/compile/environment.ts
 import { symlinkSync as symlinkSync2 } from "node:fs";
-import { delimiter, join as join7 } from "node:path";
+import { delimiter, join as join6 } from "node:path";
 async function buildEnvironment(context, setting) {
   const { job, installer } = context;
   const { tools, without } = setting;
@@ -630,13 +588,13 @@ function pythonLaunchers(context) {
   const folder = scratchFolder(context, "python");
   const { executable, version } = context.installer.python;
   for (const name of ["python", "python3", `python${minorVersion(version)}`]) {
-    writeLauncher(join7(folder, name), [executable]);
+    writeLauncher(join6(folder, name), [executable]);
   }
   return folder;
 }
 function folderWithout(context, folder, program) {
   const links = scratchFolder(context, "path");
-  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join7(folder, name), join7(links, name));
+  for (const name of listFolder(folder)) if (name !== program) symlinkSync2(join6(folder, name), join6(links, name));
   return links;
 }
 async function ccacheVariables({ job, store }, folder) {
@@ -651,7 +609,7 @@ async function copyProject(context, tree, options) {
   const folder = scratchFolder(context, "source");
   copyTree(tree, folder);
   const declared = parseRequirements(
-    stringsAt(await readToml(join7(folder, "pyproject.toml")), "build-system", "requires")
+    stringsAt(await readToml(join6(folder, "pyproject.toml")), "build-system", "requires")
   );
   const needed = declared.filter(
     (item) => !/^(torch|triton)/.test(item.name) && (item.name === "setuptools" || !skips(item))
@@ -697,7 +655,7 @@ async function installApex(context, request) {
   publish({ wheel: file, "cache-hit": hit });
 }
 function isApexCheckout(folder) {
-  return readTextIfPresent(join8(folder, SCRIPT))?.includes("apex") === true;
+  return readTextIfPresent(join7(folder, SCRIPT))?.includes("apex") === true;
 }
 async function checkoutSource2(context, folder) {
   const tree = await readProjectTree(context, APEX, folder);
@@ -706,12 +664,12 @@ async function checkoutSource2(context, folder) {
 function requireTorchInside({ installer }) {
   const { prefix, version } = installer.python;
   const packages = installer.packages();
-  const expected = join8(prefix, `lib/python${minorVersion(version)}/site-packages`);
+  const expected = join7(prefix, `lib/python${minorVersion(version)}/site-packages`);
   const fail = (message, fix) => new Failure(message, { cause: "build-prerequisite-missing", fix });
   if (!packages.has("torch") || !packages.has("torch-npu")) {
     throw fail(`apex is compiled against torch and torch_npu, which ${prefix} lacks.`, "Run setup-torch-npu first.");
   }
-  if (!isFolder(join8(expected, "torch"))) {
+  if (!isFolder(join7(expected, "torch"))) {
     throw fail(
       `apex looks for torch only in ${expected}, and this one is elsewhere.`,
       "Run setup-torch-npu and this command with the same `venv`."
@@ -743,13 +701,13 @@ function compile(context, subject, tree) {
     };
     const fix = `${BUILD_FIX} If that is the script's clone of github.com/NVIDIA/apex, set \`git-mirror\`.`;
     await retryingGit(job, () => runLimited(context, build, { fix }));
-    const wheel = wheelIn(join8(folder, "apex/dist"), build.label);
+    const wheel = wheelIn(join7(folder, "apex/dist"), build.label);
     const [, release, label] = /\/apex-([\d.]+)_(\w+)-[^/]+$/.exec(wheel) ?? [];
     return parseWheelName(wheel) || !release ? wheel : relabelWheel(context, wheel, `${release}+${label}`);
   });
 }
 function requireScriptFor({ root }, { version }) {
-  const script = readTextIfPresent(join8(root, SCRIPT));
+  const script = readTextIfPresent(join7(root, SCRIPT));
   if (script === void 0) {
     throw new BadInput(`${root} has no ${SCRIPT}, so it is not Ascend's apex.`, `Use a checkout of ${APEX.url}.`);
   }
@@ -762,18 +720,18 @@ function requireScriptFor({ root }, { version }) {
 }
 
 // src/frameworks/setup.ts
-import { join as join9 } from "node:path";
+import { join as join8 } from "node:path";
 function packageOf(framework) {
   return framework.replace("-", "_");
 }
 function frameworkIn(folder) {
-  return FRAMEWORKS.find((name) => isFile(join9(folder, packageOf(name), "__init__.py")));
+  return FRAMEWORKS.find((name) => isFile(join8(folder, packageOf(name), "__init__.py")));
 }
 function defaultFramework(sourceDir) {
   return sourceDir && frameworkIn(sourceDir) || "colossalai";
 }
 function requireCheckout(framework, title, sourceDir) {
-  if (sourceDir === void 0 || framework === "torch" || isFolder(join9(sourceDir, packageOf(framework)))) return;
+  if (sourceDir === void 0 || framework === "torch" || isFolder(join8(sourceDir, packageOf(framework)))) return;
   throw new BadInput(
     `source-dir ${sourceDir} is not a checkout of ${title}.`,
     `Name the folder that holds ${packageOf(framework)}/. A script of your own needs only \`command\`, not source-dir.`
@@ -802,8 +760,6 @@ function frameworkCheckout(context, framework) {
 }
 
 export {
-  missingForExtensions,
-  hasHeader,
   platformParts,
   extensionParts,
   pipDownload,
