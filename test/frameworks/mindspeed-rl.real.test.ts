@@ -1,53 +1,22 @@
-import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readQwen } from '../../src/frameworks/mindspeed-rl/qwen.ts';
 import { splitOf } from '../../src/frameworks/mindspeed-rl/split.ts';
-import { mustRun, REPOSITORY, readJson, sandbox } from '../support/cli.ts';
+import { mustRun, REPOSITORY, sandbox } from '../support/cli.ts';
 import { isolatedNetwork } from '../support/isolated-network.ts';
 import { canIsolateNetwork } from '../support/namespaces.ts';
-import { buildOnce, realTorchVenv, testUv } from '../support/python.ts';
-import { assembleByHand, rankFacts } from './stand-in.ts';
+import { buildOnce, testUv } from '../support/python.ts';
+import { qwenScene, withModels } from './qwen-scene.ts';
+import { rankFacts } from './stand-in.ts';
 import { HERE } from './support.ts';
 
 /** The one that MindSpeed-RL 2.3.0 pins. */
 const MEGATRON = 'megatron-core==0.12.1';
 
-async function withModels() {
-  const venv = await realTorchVenv('ray[default]', 'hydra-core', 'transformers==4.51.3', 'einops');
-  const script = readFileSync(join(HERE, 'qwen_models.py'), 'utf8');
-  const name = `qwen-models-${createHash('sha256').update(script).digest('hex').slice(0, 12)}`;
-  return { venv, models: await buildOnce(name, '"$2" -c "$3" "$1"', [venv.python, script]) };
-}
-
-/** The stand-in without converted weights, and a copy of one model in `model`. */
-async function scene(model = 'tied') {
-  const box = sandbox();
-  const { venv, models } = await withModels();
-  assembleByHand(box);
-  rmSync(join(box.work, 'ckpt'), { recursive: true });
-  cpSync(join(models, model), join(box.work, 'model'), { recursive: true });
-  const [network, store] = [await isolatedNetwork(box), join(box.root, 'weights store')];
-  const common = ['--framework', 'mindspeed-rl', '--device', 'cpu', '--venv', venv.folder, '--config', 'grpo_tiny'];
-  return {
-    box,
-    stored: () => readdirSync(join(store, 'weights')),
-    smokeTest: (overrides: string, ...args: string[]) =>
-      box.cli(
-        ['smoke-test', ...common, '--store', store, '--model', 'model', '--overrides', overrides, ...args],
-        network,
-      ),
-    editConfig(changes: object) {
-      const file = join(box.work, 'model/config.json');
-      writeFileSync(file, JSON.stringify({ ...readJson(file), ...changes }));
-    },
-  };
-}
-
 describe.skipIf(!canIsolateNetwork)('MindSpeed-RL from a Hugging Face model', () => {
   it('converts it once, learns from equal rewards, and proves or faults the rollout', async () => {
-    const { box, stored, smokeTest } = await scene();
+    const { box, stored, smokeTest } = await qwenScene();
     const split = 'actor_config.tensor_model_parallel_size=2';
     const first = await smokeTest(split, '--steps', '2');
     expect(first.outputs, first.stderr).toMatchObject({
@@ -84,7 +53,7 @@ describe.skipIf(!canIsolateNetwork)('MindSpeed-RL from a Hugging Face model', ()
   });
 
   it("keeps the config's own weights, and says that the rollout of a changed MindSpeed-RL was not checked", async () => {
-    const { box, smokeTest } = await scene();
+    const { box, smokeTest } = await qwenScene();
     box.write('work/ckpt/latest_checkpointed_iteration.txt', '1');
     const engine = join(box.work, 'mindspeed_rl/models/rollout/vllm_engine.py');
     writeFileSync(engine, readFileSync(engine, 'utf8').replaceAll('_post_process_outputs', '_renamed'));
@@ -96,7 +65,7 @@ describe.skipIf(!canIsolateNetwork)('MindSpeed-RL from a Hugging Face model', ()
   });
 
   it('names weights that do not fit config.json, and stores nothing for the next job', async () => {
-    const { smokeTest, editConfig } = await scene();
+    const { smokeTest, editConfig } = await qwenScene();
     editConfig({ intermediate_size: 96 });
     for (const _ of ['first job', 'next job']) {
       const { outputs, stderr } = await smokeTest('fault=null');
@@ -128,7 +97,7 @@ describe.skipIf(!canIsolateNetwork)('MindSpeed-RL from a Hugging Face model', ()
     ['sizes that contradict it', {}, 'model.tiny.num_layers=1', /sets model.tiny.num_layers to 1, but .* it is 4/],
     ['one card', {}, 'rl_config.actor_resource.num_npus=1', /at least two cards/],
   ])('refuses %s before any work', async (_, changes, overrides, message) => {
-    const { smokeTest, editConfig } = await scene();
+    const { smokeTest, editConfig } = await qwenScene();
     editConfig(changes);
     const { outputs, stderr } = await smokeTest(`fault=null ${overrides}`);
     expect(`${outputs.error.message} ${outputs.error.fix}`).toMatch(message);
@@ -136,13 +105,13 @@ describe.skipIf(!canIsolateNetwork)('MindSpeed-RL from a Hugging Face model', ()
   });
 
   it('refuses a model that the store has no room for', async () => {
-    const { smokeTest, editConfig } = await scene();
+    const { smokeTest, editConfig } = await qwenScene();
     editConfig({ vocab_size: 2 ** 44 });
     expect((await smokeTest('fault=null')).outputs.error.cause).toBe('disk-full');
   });
 
   it('names a shard that is missing', async () => {
-    const { box, smokeTest } = await scene('sharded');
+    const { box, smokeTest } = await qwenScene('sharded');
     const shard = readdirSync(join(box.work, 'model')).find((name) => name.startsWith('model-00002'));
     rmSync(join(box.work, 'model', shard));
     const { error } = (await smokeTest('fault=null')).outputs;

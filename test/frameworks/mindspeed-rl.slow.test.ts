@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { tablesWith } from '../../src/stack/tables/index.ts';
@@ -6,6 +6,7 @@ import { findProgram } from '../../src/system/files.ts';
 import { mustRun, type Sandbox, sandbox } from '../support/cli.ts';
 import { canIsolateNetwork } from '../support/namespaces.ts';
 import { copyOfVenv, pythonVariables, realTorchVenv, TORCH_VERSION, versionsIn } from '../support/python.ts';
+import { qwenScene } from './qwen-scene.ts';
 import { assembleByHand, rankFacts, STAND_IN, supplyTraining } from './stand-in.ts';
 import { expectNothingLeft, isolatedNetwork, LONG } from './support.ts';
 
@@ -133,6 +134,23 @@ describe('MindSpeed-RL', LONG, () => {
         expect(existsSync(left), left).toBe(false);
       }
       await expectNothingLeft(network);
+    },
+  );
+
+  it.skipIf(!canIsolateNetwork)(
+    'converts a model from a hub once for two nodes, and compares across them',
+    async () => {
+      const { box, network, args, stored } = await qwenScene('sharded');
+      const [cached, commit] = ['home/.cache/huggingface/hub/models--Qwen--Tiny', 'a'.repeat(40)];
+      box.write(`${cached}/refs/main`, commit);
+      box.write('work/model/tokenizer.json', '{}');
+      renameSync(join(box.work, 'model'), box.folder(`${cached}/snapshots/${commit}`));
+      const place = ['--model', 'Qwen/Tiny', '--nodes', '2', '--master-address', '127.0.0.1', '--node-rank'];
+      const nodes = await Promise.all(['0', '1'].map((rank) => box.cli([...args, ...place, rank], network)));
+      for (const { outputs, stderr } of nodes)
+        expect(outputs, stderr).toMatchObject({ verdict: 'rehearsed', metrics: { ranks: 2, rollout: 'agrees' } });
+      expect(nodes.filter(({ stderr }) => stderr.includes('Convert the weights'))).toHaveLength(1);
+      expect(stored()).toHaveLength(1);
     },
   );
 
