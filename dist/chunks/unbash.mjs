@@ -8226,9 +8226,12 @@ var PROB_LIMIT = 0.02;
 var PROB_WARNING = 0.01;
 var SHARE_OF_SPREAD = 0.15;
 var ROUNDING = 2 ** -8;
+var SHARE_OF_SHIFT = 0.25;
+var MOST_FOR_SHIFT = 0.05;
 var CLEARLY = 2;
-function logProbLimit({ mean, spread }) {
-  return Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
+function logProbLimit({ mean, spread, shift }) {
+  const forNoise = Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
+  return forNoise + Math.min(MOST_FOR_SHIFT, SHARE_OF_SHIFT * shift);
 }
 function agrees(figures) {
   return figures.logProbDiff <= logProbLimit(figures) && figures.probDiff <= PROB_LIMIT;

@@ -11,11 +11,16 @@ const SHARE_OF_SPREAD = 0.15;
 /** bfloat16 rounds a log-probability by up to this share of it. */
 const ROUNDING = 2 ** -8;
 
+/** The shift is not quite the same for every token, so part of it stays in the distance. */
+const SHARE_OF_SHIFT = 0.25;
+const MOST_FOR_SHIFT = 0.05;
+
 /** One model is clearly the nearer when the other is this many times as far from the engine. */
 const CLEARLY = 2;
 
-export function logProbLimit({ mean, spread }: RolloutFigures): number {
-  return Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
+export function logProbLimit({ mean, spread, shift }: RolloutFigures): number {
+  const forNoise = Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
+  return forNoise + Math.min(MOST_FOR_SHIFT, SHARE_OF_SHIFT * shift);
 }
 
 /** False for a figure that is NaN. */
