@@ -9,10 +9,18 @@ import { CANN_CASES } from './bench/cann.ts';
 import { type Case, type Measurement, USES_CPU_TIME } from './bench/harness.ts';
 import { LEASE_CASES } from './bench/leases.ts';
 import { PYTHON_CASES } from './bench/python.ts';
+import { VERL_GATE_CASES } from './bench/verl-gate.ts';
 import { WARM_GATE_CASES } from './bench/warm-gate.ts';
 import { WITNESS_CASES } from './bench/witness.ts';
 
-const CASES: readonly Case[] = [...CANN_CASES, ...PYTHON_CASES, ...WARM_GATE_CASES, ...LEASE_CASES, ...WITNESS_CASES];
+const CASES: readonly Case[] = [
+  ...CANN_CASES,
+  ...PYTHON_CASES,
+  ...WARM_GATE_CASES,
+  ...VERL_GATE_CASES,
+  ...LEASE_CASES,
+  ...WITNESS_CASES,
+];
 
 const asked = process.argv.slice(2).filter((word) => word !== '--cpu-time');
 const names = CASES.map(({ name }) => name);

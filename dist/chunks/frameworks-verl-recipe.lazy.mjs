@@ -618,7 +618,7 @@ async function prepare(request, session, grpo, config, model) {
   const { python, folder, steps } = request;
   const data = dataFolders(request);
   const needed = [model, ...ownDataFiles(config, data.everywhere)];
-  await validate(request, session, grpo);
+  if (request.inputs.overrides || request.inputs["train-files"].length > 0) await validate(request, session, grpo);
   mkdirSync(data.local, { recursive: true });
   copyFileSync(payloadPath("frameworks/verl/reward.py"), join4(data.local, "reward.py"));
   await session.launch({

@@ -59,12 +59,15 @@ import {
   BadInput,
   Failure,
   MINUTE,
+  cacheFolder,
   isFile,
   isFolder,
   listFolder,
   randomId,
   readJsonIfPresent,
+  realPathIfPresent,
   splitPathList,
+  storeFolder,
   writeAtomically
 } from "./cann+system-store.mjs";
 import {
@@ -2583,11 +2586,11 @@ var Lexer = class _Lexer {
   // followed by ")" also terminates the body, resuming at the ")" — bash treats
   // the substitution's closing paren as end-of-file for its heredocs.
   // `join` crosses `\`+newline pairs, which an unquoted delimiter may straddle.
-  matchHereDocDelimiter(delimiter4, lineStart, end, join6) {
+  matchHereDocDelimiter(delimiter4, lineStart, end, join7) {
     const src = this.src;
     let pos = lineStart;
     for (let i = 0; i < delimiter4.length; ) {
-      if (join6 && src.charCodeAt(pos) === CH_BACKSLASH && pos + 1 < end && src.charCodeAt(pos + 1) === CH_NL) {
+      if (join7 && src.charCodeAt(pos) === CH_BACKSLASH && pos + 1 < end && src.charCodeAt(pos + 1) === CH_NL) {
         pos += 2;
         continue;
       }
@@ -2599,11 +2602,11 @@ var Lexer = class _Lexer {
     return pos;
   }
   // A `\` consumes the next character, so `\`+newline continues the line and `\\` does not.
-  logicalLineEnd(from, end, join6) {
+  logicalLineEnd(from, end, join7) {
     const src = this.src;
     let lineEnd = src.indexOf("\n", from);
     while (lineEnd !== -1 && lineEnd < end) {
-      if (!join6)
+      if (!join7)
         return lineEnd;
       let backslashes = lineEnd;
       while (backslashes > from && src.charCodeAt(backslashes - 1) === CH_BACKSLASH)
@@ -7945,7 +7948,7 @@ function clearScratch({ scratch }, job) {
 
 // src/train/ray/run-driver.ts
 import { cpSync as cpSync2, rmSync as rmSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join4 } from "node:path";
+import { delimiter as delimiter2, join as join5 } from "node:path";
 
 // src/train/rollout/figures.ts
 var ROLLOUT_MARKER = "ascend-ci rollout sums:";
@@ -7977,16 +7980,46 @@ function readRolloutFigures(lines) {
   );
 }
 
+// src/train/ray/compile-caches.ts
+import { createHash } from "node:crypto";
+import { join as join2 } from "node:path";
+var CACHES = { VLLM_CACHE_ROOT: "vllm", TRITON_CACHE_DIR: "triton" };
+var COMPILERS = ["torch", "torch-npu", "transformers", "triton-ascend", "vllm", "vllm-ascend"];
+async function compileCacheVariables(request) {
+  const { job, python, inputs, chip } = request;
+  const packages = installedPackages(python);
+  if (!packages.has("vllm")) return {};
+  const cann = job.env.ASCEND_HOME_PATH && realPathIfPresent(job.env.ASCEND_HOME_PATH);
+  const stack = [
+    python.version,
+    chip,
+    cann,
+    job.record.read().stack.cann,
+    ...COMPILERS.map((name) => packages.get(name)?.version)
+  ];
+  const key = createHash("sha256").update(JSON.stringify(stack)).digest("hex").slice(0, 12);
+  try {
+    const folder = await cacheFolder(job, storeFolder(inputs.store), `rollout-${key}`);
+    return Object.fromEntries(
+      Object.entries(CACHES).map(([name, part]) => [name, job.env[name] ?? join2(folder, part)])
+    );
+  } catch (error) {
+    if (!(error instanceof Failure) || job.signal.aborted) throw error;
+    job.debug(`No compiled kernels are kept: ${error.message}`);
+    return {};
+  }
+}
+
 // src/train/ray/node-monitor.ts
 import { writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname2, join as join2 } from "node:path";
+import { dirname as dirname2, join as join3 } from "node:path";
 var NodeMonitor = class {
   constructor({ job, python, folder }, session, env, asked) {
     this.session = session;
     this.asked = asked;
-    this.statusFile = join2(folder, "monitor-status.json");
-    this.finishFile = join2(folder, "monitor-finish");
-    const requestFile = join2(folder, "monitor.json");
+    this.statusFile = join3(folder, "monitor-status.json");
+    this.finishFile = join3(folder, "monitor-finish");
+    const requestFile = join3(folder, "monitor.json");
     const { statusFile, finishFile } = this;
     writeFileSync2(requestFile, JSON.stringify({ ...asked, source: folder, statusFile, finishFile }));
     const args = [payloadPath("train/ray/node_monitor.py"), requestFile];
@@ -8053,7 +8086,7 @@ var NodeMonitor = class {
     for (const [node, { proofs }] of (status.collected ?? []).entries()) {
       for (const proof of proofs) {
         writeAtomically(
-          join2(this.session.proofFolder, `${node}-${proof.pid}.json`),
+          join3(this.session.proofFolder, `${node}-${proof.pid}.json`),
           JSON.stringify({ ...proof, node })
         );
       }
@@ -8081,7 +8114,7 @@ var NodeMonitor = class {
 
 // src/train/ray/worker-variables.ts
 import { writeFileSync as writeFileSync3 } from "node:fs";
-import { delimiter, join as join3 } from "node:path";
+import { delimiter, join as join4 } from "node:path";
 var PRIVATE_VARIABLES_FILE = "variables.json";
 var nodesOwn = (name) => `\${${name}}`;
 function suitsRay(name, value) {
@@ -8097,7 +8130,7 @@ function variablesForForeignWorkers({ exported }, hooksFolder) {
   }
   for (const [name, { front, back }] of Object.entries(exported?.searchPaths ?? {}))
     open[name] = [...front, nodesOwn(name), ...back].join(delimiter);
-  writeFileSync3(join3(hooksFolder, PRIVATE_VARIABLES_FILE), JSON.stringify(hidden), { mode: 384 });
+  writeFileSync3(join4(hooksFolder, PRIVATE_VARIABLES_FILE), JSON.stringify(hidden), { mode: 384 });
   return { ...open, ASCEND_CI_FOREIGN_WORKER: "1" };
 }
 
@@ -8107,7 +8140,7 @@ function sharedFolder({ inputs, topology, folder, job }) {
   return staysOnThisMachine(topology, inputs) ? folder : `/tmp/ascend-step-${job.stepId}`;
 }
 function dataFolders(request) {
-  return { local: join4(request.folder, DATA), everywhere: join4(sharedFolder(request), DATA) };
+  return { local: join5(request.folder, DATA), everywhere: join5(sharedFolder(request), DATA) };
 }
 function nodeLimit({ inputs, topology }) {
   return inputs["ray-address"] === void 0 ? topology.nodes : inputs.nodes;
@@ -8123,6 +8156,8 @@ function driverEnvironment(request, rayJob, forWorkers) {
     ...rayJob.variables,
     HYDRA_FULL_ERROR: "1",
     PYTHONUNBUFFERED: "1",
+    // vLLM imports tvm-ffi, which would compile an optional add-on for its grammars for half a minute.
+    TVM_FFI_DISABLE_TORCH_C_DLPACK: "1",
     ...needsInferSchemaPatch(request) && { ASCEND_CI_MEND_INFER_SCHEMA: "1" },
     ...request.device === "cpu" && { TORCH_DEVICE_BACKEND_AUTOLOAD: "0", ASCEND_CI_HIDE_TORCH_NPU: "1" }
   };
@@ -8136,7 +8171,7 @@ function driverEnvironment(request, rayJob, forWorkers) {
     ...witness.env,
     PYTHONPATH: pathList(
       witness.codeFolder,
-      join4(folder, "hooks"),
+      join5(folder, "hooks"),
       rayJob.sourceTree,
       forWorkers.PYTHONPATH ?? nodesOwn("PYTHONPATH")
     )
@@ -8144,7 +8179,7 @@ function driverEnvironment(request, rayJob, forWorkers) {
   return {
     ...variables,
     PYTHONPATH: pathList(
-      join4(request.folder, "hooks"),
+      join5(request.folder, "hooks"),
       rayJob.sourceTree,
       ...splitPathList(request.job.env.PYTHONPATH)
     ),
@@ -8162,9 +8197,9 @@ function withoutWitness(request, session) {
 async function runDriver(request, session, step, rayJob, address, clusterEnv = {}) {
   const { job, topology } = request;
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
-  const hooks = join4(request.folder, "hooks");
+  const hooks = join5(request.folder, "hooks");
   cpSync2(payloadPath("train/ray/hooks"), hooks, { recursive: true });
-  if (rayJob.hookFile) cpSync2(rayJob.hookFile, join4(hooks, "ascend_ci_trainer_hooks.py"));
+  if (rayJob.hookFile) cpSync2(rayJob.hookFile, join5(hooks, "ascend_ci_trainer_hooks.py"));
   const forWorkers = request.inputs["ray-address"] === void 0 ? {} : variablesForForeignWorkers(request, hooks);
   const markers = [rayJob.marker, ROLLOUT_MARKER];
   const monitor = new NodeMonitor(request, session, env, {
@@ -8188,7 +8223,7 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
     const logged = await job.phase("Train", () => monitor.follow(session.launch(launch)));
     return { metrics: step.judge([...logged, ...printed]) };
   } finally {
-    rmSync2(join4(hooks, PRIVATE_VARIABLES_FILE), { force: true });
+    rmSync2(join5(hooks, PRIVATE_VARIABLES_FILE), { force: true });
     await monitor.stop();
   }
 }
@@ -8203,7 +8238,7 @@ async function trainOnRay(request, session, step) {
     stepFolder: sharedFolder(request)
   }));
   if (!cluster.isHead) await cluster.agree("ray-head", () => true);
-  const env = { ...withoutWitness(request, session), ...step.nodeVariables };
+  const env = { ...withoutWitness(request, session), ...await compileCacheVariables(request), ...step.nodeVariables };
   const node = await startNode(request, cluster, head, env, step.devicesPerNode);
   try {
     await request.job.phase("Start Ray", () => node.waitFor("Ray runtime started", session.signal));
@@ -8509,10 +8544,10 @@ function pythonNumber(text) {
 }
 
 // src/train/rollout/rate.ts
-import { join as join5 } from "node:path";
+import { join as join6 } from "node:path";
 var USUAL_WEIGHT_SIZE = 0.02;
 function visibleRate(model) {
-  const size = readJsonIfPresent(join5(model, "config.json"))?.initializer_range;
+  const size = readJsonIfPresent(join6(model, "config.json"))?.initializer_range;
   return Number(((size || USUAL_WEIGHT_SIZE) / 200).toPrecision(1));
 }
 

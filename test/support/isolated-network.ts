@@ -21,7 +21,7 @@ export async function isolatedNetwork(box: Sandbox) {
       return readdirSync('/proc').flatMap((pid) => {
         try {
           const isInside =
-            Number(pid) !== holder.child.pid && isAlive(Number(pid)) && inode(pid) === inode(holder.child.pid);
+            Number(pid) !== holder.child.pid && isAlive(Number(pid)) && inode(pid) === inode(Number(holder.child.pid));
           return isInside
             ? [{ pid: Number(pid), command: readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ') }]
             : [];

@@ -124,7 +124,8 @@ async function prepare(
   const { python, folder, steps } = request;
   const data = dataFolders(request);
   const needed = [model, ...ownDataFiles(config, data.everywhere)];
-  await validate(request, session, grpo);
+  // It costs an import of verl, and is there to find the user's mistakes before Ray starts.
+  if (request.inputs.overrides || request.inputs['train-files'].length > 0) await validate(request, session, grpo);
   mkdirSync(data.local, { recursive: true });
   copyFileSync(payloadPath('frameworks/verl/reward.py'), join(data.local, 'reward.py'));
   await session.launch({

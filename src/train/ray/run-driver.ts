@@ -11,6 +11,7 @@ import { staysOnThisMachine } from '../nodes/topology.ts';
 import type { Launch, StepRequest, StepResult, StepSession } from '../recipe.ts';
 import { ROLLOUT_MARKER } from '../rollout/figures.ts';
 import { witnessAt } from '../witness/witness.ts';
+import { compileCacheVariables } from './compile-caches.ts';
 import { chooseRayHead, clearScratch, clusterVariables, RAY_VARIABLES, startNode } from './node.ts';
 import { NodeMonitor } from './node-monitor.ts';
 import { nodesOwn, PRIVATE_VARIABLES_FILE, variablesForForeignWorkers } from './worker-variables.ts';
@@ -21,6 +22,7 @@ export interface RayInputs {
   readonly 'device-count'?: number;
   readonly nodes?: number;
   readonly overrides?: string;
+  readonly store?: string;
   readonly 'dry-run'?: boolean;
 }
 
@@ -88,6 +90,8 @@ function driverEnvironment(
     ...rayJob.variables,
     HYDRA_FULL_ERROR: '1',
     PYTHONUNBUFFERED: '1',
+    // vLLM imports tvm-ffi, which would compile an optional add-on for its grammars for half a minute.
+    TVM_FFI_DISABLE_TORCH_C_DLPACK: '1',
     ...(needsInferSchemaPatch(request) && { ASCEND_CI_MEND_INFER_SCHEMA: '1' }),
     ...(request.device === 'cpu' && { TORCH_DEVICE_BACKEND_AUTOLOAD: '0', ASCEND_CI_HIDE_TORCH_NPU: '1' }),
   };
@@ -190,7 +194,7 @@ export async function trainOnRay(
   }));
   // Ray gives up on a head that is slow to answer, so the others start after it.
   if (!cluster.isHead) await cluster.agree('ray-head', () => true);
-  const env = { ...withoutWitness(request, session), ...step.nodeVariables };
+  const env = { ...withoutWitness(request, session), ...(await compileCacheVariables(request)), ...step.nodeVariables };
   const node = await startNode(request, cluster, head, env, step.devicesPerNode);
   try {
     await request.job.phase('Start Ray', () => node.waitFor('Ray runtime started', session.signal));

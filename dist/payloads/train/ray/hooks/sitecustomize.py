@@ -100,6 +100,7 @@ def _run_next_sitecustomize() -> None:
 
 
 _sign_in()
+importlib.import_module("ascend_ci_fast_imports").freeze_imports()
 # The variable is removed, so that what the trainer sets for its own children stands.
 if os.environ.pop("ASCEND_CI_FOREIGN_WORKER", None):
     _set_up_foreign_worker()

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { installedPackages } from '../../python/packages.ts';
+import { Failure } from '../../system/failure.ts';
+import { realPathIfPresent } from '../../system/files.ts';
+import type { EnvironmentChanges } from '../../system/process/child-environment.ts';
+import { cacheFolder, storeFolder } from '../../system/store/store.ts';
+import type { StepRequest } from '../recipe.ts';
+
+/** By default these are under HOME, which a container loses with its job. */
+const CACHES = { VLLM_CACHE_ROOT: 'vllm', TRITON_CACHE_DIR: 'triton' };
+const COMPILERS = ['torch', 'torch-npu', 'transformers', 'triton-ascend', 'vllm', 'vllm-ascend'];
+
+/**
+ * The variables that keep in the store what vLLM finds out about a model's class, and Triton's kernels. Each stack
+ * has its own folder, so that a gate never passes on a kernel which another CANN compiled.
+ */
+export async function compileCacheVariables(request: StepRequest<{ store?: string }>): Promise<EnvironmentChanges> {
+  const { job, python, inputs, chip } = request;
+  const packages = installedPackages(python);
+  if (!packages.has('vllm')) return {};
+  const cann = job.env.ASCEND_HOME_PATH && realPathIfPresent(job.env.ASCEND_HOME_PATH);
+  const stack = [
+    python.version,
+    chip,
+    cann,
+    job.record.read().stack.cann,
+    ...COMPILERS.map((name) => packages.get(name)?.version),
+  ];
+  const key = createHash('sha256').update(JSON.stringify(stack)).digest('hex').slice(0, 12);
+  try {
+    const folder = await cacheFolder(job, storeFolder(inputs.store), `rollout-${key}`);
+    return Object.fromEntries(
+      Object.entries(CACHES).map(([name, part]) => [name, job.env[name] ?? join(folder, part)]),
+    );
+  } catch (error) {
+    if (!(error instanceof Failure) || job.signal.aborted) throw error;
+    job.debug(`No compiled kernels are kept: ${error.message}`);
+    return {};
+  }
+}
