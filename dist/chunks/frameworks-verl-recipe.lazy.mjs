@@ -283,6 +283,9 @@ function deriveSizes(users, devices, traits, configName = "") {
 
 // src/frameworks/verl/resources.ts
 var ENGINE_ARGUMENTS = `${ROLLOUT}.engine_kwargs.vllm`;
+var ENGINE_PARALLEL = ["tensor_model", "pipeline_model", "data", "expert"].map(
+  (kind) => `${ROLLOUT}.${kind}_parallel_size`
+);
 var USERS_ENGINE_KEY = /^actor_rollout_ref\.rollout\.(?:gpu_memory_utilization|max_|prompt_length|response_length|engine_kwargs|multi_turn|mtp)/;
 var BLOCK_TOKENS = 128;
 var MOST_CACHED_TOKENS = 16384;
@@ -302,17 +305,20 @@ function sizeEngine({ users, overrides, sizes, modelPositions = Infinity }) {
   const isSmall = sequences * length <= MOST_CACHED_TOKENS && length >= sequences && length <= modelPositions;
   const isOurs = settingOf(overrides, `${ROLLOUT}.name`) === "vllm" && !users.some(({ key }) => USERS_ENGINE_KEY.test(key));
   if (!isSmall || !isOurs || validates) return [];
+  const hasOneCard = ENGINE_PARALLEL.every((key) => (settingOf(overrides, key) ?? "1") === "1");
+  const engineArguments = {
+    // vLLM keeps a block for itself, and may reserve one ahead of each sequence.
+    [`${ENGINE_ARGUMENTS}.num_gpu_blocks_override`]: sequences * (Math.ceil(length / BLOCK_TOKENS) + 1) + 1,
+    // This is vLLM's own choice for one card. verl asks for a further process, and the two poll each other.
+    [`${ENGINE_ARGUMENTS}.distributed_executor_backend`]: hasOneCard ? "uni" : void 0
+  };
   return [
     ...overridesOf({
       [`${ROLLOUT}.max_model_len`]: length,
       [`${ROLLOUT}.max_num_batched_tokens`]: length,
       [`${ROLLOUT}.max_num_seqs`]: sequences
     }),
-    // vLLM keeps a block for itself, and may reserve one ahead of each sequence.
-    ...overridesOf(
-      { [`${ENGINE_ARGUMENTS}.num_gpu_blocks_override`]: sequences * (Math.ceil(length / BLOCK_TOKENS) + 1) + 1 },
-      "++"
-    )
+    ...overridesOf(engineArguments, "++")
   ];
 }
 

@@ -35,7 +35,7 @@ const verlGate: Case = {
     try {
       const release = await builtRelease(scratch);
       const { venv, model, network } = await verlHost({ box });
-      const step = (dist: string) => {
+      const step = async (dist: string) => {
         const args = [
           join(dist, 'cli.mjs'),
           'smoke-test',
@@ -45,7 +45,9 @@ const verlGate: Case = {
         ];
         const env = { ...box.env, ...network.env };
         const run = timed([...network.wrapper, process.execPath, ...args], { cwd: box.work, env });
-        return usageDuring(run, () => network.processes().map(({ pid }) => pid));
+        const usage = await usageDuring(run, () => network.processes().map(({ pid }) => pid));
+        console.error(`${dist}: ${formatSeconds(usage.cpuSeconds)} of CPU, ${formatBytes(usage.peakBytes)}`);
+        return usage;
       };
       // The two keep their caches in different places. Ours goes first, and so writes the byte code that the venv lacks.
       const first = compare("A verl step, a host's first", await step(DIST), await step(release));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { sandbox } from '../support/cli.ts';
 
-const CACHE_BLOCKS = '++actor_rollout_ref.rollout.engine_kwargs.vllm.num_gpu_blocks_override';
+const ENGINE = '++actor_rollout_ref.rollout.engine_kwargs.vllm';
 
 async function plan(args: string[], env = {}) {
   const result = await sandbox().cli(['smoke-test', '--framework', 'verl', '--dry-run', ...args], { env });
@@ -88,8 +88,11 @@ describe('a dry run of verl', () => {
       'transfer_queue.backend.SimpleStorage.num_data_storage_units': '1',
       'actor_rollout_ref.rollout.max_model_len': '640',
       'actor_rollout_ref.rollout.max_num_seqs': '8',
-      [CACHE_BLOCKS]: '49',
+      [`${ENGINE}.num_gpu_blocks_override`]: '49',
+      [`${ENGINE}.distributed_executor_backend`]: 'uni',
     });
+    const twoCards = ['--device-count', '2', '--overrides', 'actor_rollout_ref.rollout.tensor_model_parallel_size=2'];
+    expect((await plan(twoCards)).settings).not.toHaveProperty([`${ENGINE}.distributed_executor_backend`]);
     const { settings } = await plan(['--framework-version', '0.4.1']);
     expect(Object.keys(settings).filter((key) => /num_workers|storage|max_model_len/.test(key))).toEqual([]);
   });

@@ -3,6 +3,9 @@ import { ROLLOUT, type Sizes } from './sizes.ts';
 import type { Traits } from './traits.ts';
 
 const ENGINE_ARGUMENTS = `${ROLLOUT}.engine_kwargs.vllm`;
+const ENGINE_PARALLEL = ['tensor_model', 'pipeline_model', 'data', 'expert'].map(
+  (kind) => `${ROLLOUT}.${kind}_parallel_size`,
+);
 
 /** With any of these the user has sized the engine, or gives it other work than one turn for each sample. */
 const USERS_ENGINE_KEY =
@@ -43,16 +46,19 @@ export function sizeEngine({ users, overrides, sizes, modelPositions = Infinity 
   const isOurs =
     settingOf(overrides, `${ROLLOUT}.name`) === 'vllm' && !users.some(({ key }) => USERS_ENGINE_KEY.test(key));
   if (!isSmall || !isOurs || validates) return [];
+  const hasOneCard = ENGINE_PARALLEL.every((key) => (settingOf(overrides, key) ?? '1') === '1');
+  const engineArguments = {
+    // vLLM keeps a block for itself, and may reserve one ahead of each sequence.
+    [`${ENGINE_ARGUMENTS}.num_gpu_blocks_override`]: sequences * (Math.ceil(length / BLOCK_TOKENS) + 1) + 1,
+    // This is vLLM's own choice for one card. verl asks for a further process, and the two poll each other.
+    [`${ENGINE_ARGUMENTS}.distributed_executor_backend`]: hasOneCard ? 'uni' : undefined,
+  };
   return [
     ...overridesOf({
       [`${ROLLOUT}.max_model_len`]: length,
       [`${ROLLOUT}.max_num_batched_tokens`]: length,
       [`${ROLLOUT}.max_num_seqs`]: sequences,
     }),
-    // vLLM keeps a block for itself, and may reserve one ahead of each sequence.
-    ...overridesOf(
-      { [`${ENGINE_ARGUMENTS}.num_gpu_blocks_override`]: sequences * (Math.ceil(length / BLOCK_TOKENS) + 1) + 1 },
-      '++',
-    ),
+    ...overridesOf(engineArguments, '++'),
   ];
 }
