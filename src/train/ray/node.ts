@@ -6,7 +6,7 @@ import { VISIBLE_DEVICES } from '../../npu/visible-devices.ts';
 import type { Python } from '../../python/interpreter.ts';
 import { installedPackages } from '../../python/packages.ts';
 import { isFile, listFolder, randomId } from '../../system/files.ts';
-import type { Job } from '../../system/job/job.ts';
+import type { Environment, Job } from '../../system/job/job.ts';
 import { freePort } from '../../system/ports.ts';
 import type { EnvironmentChanges } from '../../system/process/child-environment.ts';
 import type { Cluster } from '../nodes/cluster.ts';
@@ -67,16 +67,17 @@ export async function chooseRayHead(cluster: Cluster): Promise<RayHead> {
  * Even with usage reporting off, Ray asks three clouds' metadata services where it runs, unless HOME holds its
  * autoscaler's file. So it gets a HOME with that file, and with links to all that the real one holds.
  */
-function privateHome(folder: string): EnvironmentChanges {
+function privateHome(folder: string, env: Environment): EnvironmentChanges {
+  const home = env.HOME || homedir();
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const name of listFolder(homedir()).filter((entry) => entry !== BOOTSTRAP_FILE)) {
-    symlinkSync(join(homedir(), name), join(folder, name));
+  for (const name of listFolder(home).filter((entry) => entry !== BOOTSTRAP_FILE)) {
+    symlinkSync(join(home, name), join(folder, name));
   }
   writeFileSync(join(folder, BOOTSTRAP_FILE), 'provider:\n  type: local\n');
   return {
     HOME: folder,
     // A folder that does not exist yet has no link.
-    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+    XDG_CACHE_HOME: env.XDG_CACHE_HOME || join(home, '.cache'),
   };
 }
 
@@ -123,7 +124,7 @@ export async function startNode(
     ...inherited,
     ...RAY_VARIABLES,
     ...clusterVariables(head, cluster),
-    ...privateHome(join(request.folder, 'ray-home')),
+    ...privateHome(join(request.folder, 'ray-home'), request.job.env),
     RAY_ADDRESS: undefined,
     RAY_TMPDIR: head.scratch,
     DASHBOARD_METRIC_PORT: String(await freePort()),
