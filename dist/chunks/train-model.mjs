@@ -31,18 +31,19 @@ function parseModel(written, path = written) {
     );
   }
   if (hub !== void 0) return { name, hubs: [hub.toLowerCase()] };
-  const prefersModelScope = MODELSCOPE_SWITCHES.some((variable) => /^(1|true)$/i.test(process.env[variable] ?? ""));
-  return { name, hubs: prefersModelScope ? ["modelscope", "huggingface"] : ["huggingface", "modelscope"] };
+  return { name, hubs: ["huggingface", "modelscope"] };
 }
 async function locateModel(model, { job, python, folder }, session) {
   if ("folder" in model) return model.folder;
+  const prefersModelScope = MODELSCOPE_SWITCHES.some((variable) => /^(1|true)$/i.test(job.env[variable] ?? ""));
+  const hubs = prefersModelScope ? model.hubs.toReversed() : model.hubs;
   const report = join(folder, "model.json");
   await job.phase(
     `Find ${model.name}`,
     () => session.launch({
       label: "The search for the model",
       program: python.executable,
-      args: [payloadPath("train/locate_model.py"), report, model.name, ...model.hubs]
+      args: [payloadPath("train/locate_model.py"), report, model.name, ...hubs]
     })
   );
   const answer = readJsonIfPresent(report);
@@ -52,7 +53,7 @@ async function locateModel(model, { job, python, folder }, session) {
     );
     return answer.folder;
   }
-  const reasons = model.hubs.map((hub) => `${HUBS[hub]}: ${answer?.refusals[hub]}`);
+  const reasons = hubs.map((hub) => `${HUBS[hub]}: ${answer?.refusals[hub]}`);
   throw new Failure(
     `The model ${model.name} is no folder here, is in no cache, and could not be downloaded.
 ${reasons.join("\n")}`,

@@ -7876,16 +7876,17 @@ async function chooseRayHead(cluster) {
     token: randomBytes(32).toString("hex")
   };
 }
-function privateHome(folder) {
+function privateHome(folder, env) {
+  const home = env.HOME || homedir();
   mkdirSync(folder, { recursive: true, mode: 448 });
-  for (const name of listFolder(homedir()).filter((entry) => entry !== BOOTSTRAP_FILE)) {
-    symlinkSync(join(homedir(), name), join(folder, name));
+  for (const name of listFolder(home).filter((entry) => entry !== BOOTSTRAP_FILE)) {
+    symlinkSync(join(home, name), join(folder, name));
   }
   writeFileSync(join(folder, BOOTSTRAP_FILE), "provider:\n  type: local\n");
   return {
     HOME: folder,
     // A folder that does not exist yet has no link.
-    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), ".cache")
+    XDG_CACHE_HOME: env.XDG_CACHE_HOME || join(home, ".cache")
   };
 }
 async function portFlags(listeners, taken) {
@@ -7919,7 +7920,7 @@ async function startNode(request, cluster, head, inherited, devices) {
     ...inherited,
     ...RAY_VARIABLES,
     ...clusterVariables(head, cluster),
-    ...privateHome(join(request.folder, "ray-home")),
+    ...privateHome(join(request.folder, "ray-home"), request.job.env),
     RAY_ADDRESS: void 0,
     RAY_TMPDIR: head.scratch,
     DASHBOARD_METRIC_PORT: String(await freePort()),

@@ -7,7 +7,7 @@ import type { StepRequest, StepSession } from './recipe.ts';
 const HUBS = { huggingface: 'Hugging Face', modelscope: 'ModelScope' } as const;
 type Hub = keyof typeof HUBS;
 
-/** A folder that holds a model, or a name with the hubs to ask for it, in order. */
+/** A folder that holds a model, or a name with the hubs to ask for it. */
 export type Model = { readonly folder: string } | { readonly name: string; readonly hubs: readonly Hub[] };
 
 type Answer = { folder: string; hub: Hub; downloaded: boolean } | { refusals: Record<Hub, string> };
@@ -32,8 +32,7 @@ export function parseModel(written: string, path = written): Model {
     );
   }
   if (hub !== undefined) return { name, hubs: [hub.toLowerCase() as Hub] };
-  const prefersModelScope = MODELSCOPE_SWITCHES.some((variable) => /^(1|true)$/i.test(process.env[variable] ?? ''));
-  return { name, hubs: prefersModelScope ? ['modelscope', 'huggingface'] : ['huggingface', 'modelscope'] };
+  return { name, hubs: ['huggingface', 'modelscope'] };
 }
 
 /** The model's folder on this node. A name is looked up in the hubs' caches, and downloaded only if it is in none. */
@@ -43,12 +42,14 @@ export async function locateModel(
   session: StepSession,
 ): Promise<string> {
   if ('folder' in model) return model.folder;
+  const prefersModelScope = MODELSCOPE_SWITCHES.some((variable) => /^(1|true)$/i.test(job.env[variable] ?? ''));
+  const hubs = prefersModelScope ? model.hubs.toReversed() : model.hubs;
   const report = join(folder, 'model.json');
   await job.phase(`Find ${model.name}`, () =>
     session.launch({
       label: 'The search for the model',
       program: python.executable,
-      args: [payloadPath('train/locate_model.py'), report, model.name, ...model.hubs],
+      args: [payloadPath('train/locate_model.py'), report, model.name, ...hubs],
     }),
   );
   const answer = readJsonIfPresent<Answer>(report);
@@ -58,7 +59,7 @@ export async function locateModel(
     );
     return answer.folder;
   }
-  const reasons = model.hubs.map((hub) => `${HUBS[hub]}: ${answer?.refusals[hub]}`);
+  const reasons = hubs.map((hub) => `${HUBS[hub]}: ${answer?.refusals[hub]}`);
   throw new Failure(
     `The model ${model.name} is no folder here, is in no cache, and could not be downloaded.\n${reasons.join('\n')}`,
     {
