@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { sandbox } from '../support/cli.ts';
+import { isolatedNetwork } from '../support/isolated-network.ts';
 import { canIsolateNetwork } from '../support/namespaces.ts';
 import { copyOfVenv, realTorchVenv, uvInstall } from '../support/python.ts';
 import { assembleByHand } from './stand-in.ts';
-import { isolatedNetwork } from './support.ts';
 
 /** An operator annotated as vLLM's are. */
 const OPERATOR = `

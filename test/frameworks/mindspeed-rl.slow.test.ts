@@ -4,11 +4,12 @@ import { describe, expect, it } from 'vitest';
 import { tablesWith } from '../../src/stack/tables/index.ts';
 import { findProgram } from '../../src/system/files.ts';
 import { mustRun, type Sandbox, sandbox } from '../support/cli.ts';
+import { expectNothingLeft, isolatedNetwork } from '../support/isolated-network.ts';
 import { canIsolateNetwork } from '../support/namespaces.ts';
 import { copyOfVenv, pythonVariables, realTorchVenv, TORCH_VERSION, versionsIn } from '../support/python.ts';
 import { qwenScene } from './qwen-scene.ts';
 import { assembleByHand, rankFacts, STAND_IN, supplyTraining } from './stand-in.ts';
-import { expectNothingLeft, isolatedNetwork, LONG } from './support.ts';
+import { LONG } from './support.ts';
 
 const RELEASE = tablesWith()['mindspeed-rl'].find(({ version }) => version === '2.3.0');
 const PARTS = {

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { type RunOptions, type Sandbox, sandbox, waitFor } from '../support/cli.ts';
+import { isolatedNetwork, type Network } from '../support/isolated-network.ts';
 import { realTorchVenv } from '../support/python.ts';
 import { assembleByHand } from './stand-in.ts';
-import { isolatedNetwork, type Network } from './support.ts';
 
 export const TWO_NPUS = 'rl_config.actor_resource.num_npus=2';
 

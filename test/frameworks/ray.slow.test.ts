@@ -2,11 +2,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { REPOSITORY, sandbox, waitFor } from '../support/cli.ts';
+import { expectNothingLeft } from '../support/isolated-network.ts';
 import { canIsolateNetwork, canMountPrivately, withPrivateMounts } from '../support/namespaces.ts';
 import { TEST_CACHE } from '../support/python.ts';
 import { foreignCluster, scene, TWO_NPUS } from './ray-scene.ts';
 import { rankFacts } from './stand-in.ts';
-import { expectNothingLeft, LONG } from './support.ts';
+import { LONG } from './support.ts';
 
 const TWO_NODES = ['--nodes', '2', '--master-address', '127.0.0.1'];
 

@@ -6,8 +6,6 @@ import { NPU_SIM } from '../support/npu-sim.ts';
 import { copyOfVenv, pythonVariables, realTorchVenv, type Venv } from '../support/python.ts';
 import { takeTrainingLock, type VerlHost } from '../support/verl-host.ts';
 
-export { expectNothingLeft, isolatedNetwork, type Network } from '../support/isolated-network.ts';
-
 export const HERE = join(REPOSITORY, 'test/frameworks');
 
 /** For a test that imports torch a dozen times, on a machine that may be busy. */

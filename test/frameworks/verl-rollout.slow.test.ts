@@ -31,7 +31,7 @@ describe.skipIf(!canIsolateNetwork)("verl's real vLLM rollout, on the simulation
   });
 
   it("agrees in verl's default release", async () => {
-    const host = await verlHost({ verl: '0.9.1' });
+    const host = await verlHost({ verl: '0.9.0' });
     const planned = await host.box.cli(['resolve', '--framework', 'verl']);
     expect(planned.outputs['framework-version']).toBe(host.verl);
     const { outputs, stderr } = await stepOn(host, ['--steps', '2']);

@@ -1,17 +1,10 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Sandbox } from '../support/cli.ts';
+import { expectNothingLeft, isolatedNetwork, type Network } from '../support/isolated-network.ts';
 import { canIsolateNetwork } from '../support/namespaces.ts';
 import type { Venv } from '../support/python.ts';
 import { takeTrainingLock } from '../support/verl-host.ts';
-import {
-  CPU_OVERRIDES,
-  expectNothingLeft,
-  isolatedNetwork,
-  type Network,
-  setUpVerl,
-  startGrpo,
-  tinyModel,
-} from './support.ts';
+import { CPU_OVERRIDES, setUpVerl, startGrpo, tinyModel } from './support.ts';
 
 describe.skipIf(!canIsolateNetwork)('GRPO steps of verl 0.5.0, on the CPU', () => {
   let box: Sandbox;

@@ -9,7 +9,7 @@ import { cacheKey, NPU_RELEASES, NPU_SIM, type NpuHostOptions, npuHost } from '.
 import { basePython, buildOnce, copyOfVenv, TEST_CACHE, venvAt } from './python.ts';
 
 /** The releases of verl that the simulation runs, with the release of torch_npu that each is made for. */
-const VERL_RELEASES = { '0.8.0': '2.9', '0.9.1': '2.10' } as const;
+const VERL_RELEASES = { '0.8.0': '2.9', '0.9.0': '2.10' } as const;
 export type VerlRelease = keyof typeof VERL_RELEASES;
 
 /** From 25.3 verl hands weights to vLLM through the driver's IPC, which is not simulated. */
@@ -86,7 +86,7 @@ function installedStack(host: Awaited<ReturnType<typeof vllmHost>>, verl: VerlRe
 export async function verlHost({ verl = '0.8.0', ...options }: VerlHostOptions = {}) {
   const host = await vllmHost({ ...options, release: VERL_RELEASES[verl] });
   const { box } = host;
-  if (verl === '0.9.1') box.env.UV_FIND_LINKS = await relabelledTriton();
+  if (verl === '0.9.0') box.env.UV_FIND_LINKS = await relabelledTriton();
   const stack = await installedStack(host, verl);
   const venv = await copyOfVenv(venvAt(join(stack, 'venv')), join(box.root, 'venv'));
   cpSync(join(stack, 'store'), box.store, { recursive: true });
