@@ -20,10 +20,10 @@ import {
   version
 } from "./chunks/core.mjs";
 import {
-  inTurn,
   learnPasswords,
   maskCredentials,
-  verdictLine
+  verdictLine,
+  withJobFolderLock
 } from "./chunks/cann.mjs";
 import {
   BadInput,
@@ -142,7 +142,7 @@ async function runCommandLine(written) {
       folder = jobFolder;
     },
     onEnd(_outputs, succeeded) {
-      if (folder && envFile) inTurn(folder, () => envFile.save(succeeded));
+      if (folder && envFile) withJobFolderLock(folder, () => envFile.save(succeeded));
     }
   });
   const isSilent = rest.length > 0 || command.printsOwnResult || result.exitCode === 2;

@@ -34,7 +34,7 @@ import {
   openWheels,
   planEnvironment,
   reachIndexes
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   declaredRequirements,
   installedFrom,

@@ -819,7 +819,7 @@ var HOST_RECORD = join6(FOLDER, RECORD_NAME);
 var SAVED_HOST_RECORD = `${HOST_RECORD}.saved-by-ascend-ci`;
 var LOCK_FILE = join6(FOLDER, "ascend-ci.lock");
 var NAMES_A_STORE = /\/cann\/[^/\s]+-[0-9a-f]{8}(\/|\s|$)/;
-var HostRecordGuard = class {
+var HostRecordRestorer = class {
   #ownRecord;
   async around(job, timeoutMs, install) {
     if (!isRoot() || !mayAccess(existsSync4(FOLDER) ? FOLDER : "/etc", constants4.W_OK)) return install([]);
@@ -1153,7 +1153,7 @@ export {
   finishStoreUse,
   storeEntries,
   entryAt,
-  HostRecordGuard,
+  HostRecordRestorer,
   repairHostRecord,
   readInstalledCann,
   cannsIn,

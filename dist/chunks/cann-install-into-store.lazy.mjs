@@ -54,7 +54,7 @@ import {
   BadInput,
   CHIP_TABLE,
   Failure,
-  HostRecordGuard,
+  HostRecordRestorer,
   LONGEST_TIMER,
   SECOND,
   StoreEntry,
@@ -486,7 +486,7 @@ var CannInstaller = class {
   }
   job;
   settings;
-  #guard = new HostRecordGuard();
+  #hostRecord = new HostRecordRestorer();
   #environment;
   #logFolder;
   /** Installs one package. `findFault` says what is wrong with the result, since an installer may exit 0 for nothing. */
@@ -495,7 +495,7 @@ var CannInstaller = class {
     const args = [part === "toolkit" ? "--full" : "--install", "--quiet", `--install-path=${prefix}`];
     const label = `The ${PART_TITLES[part]} installer`;
     const toolkit = part === "toolkit" ? {} : await this.#toolkitEnvironment();
-    const { outcome, log } = await this.#guard.around(this.job, remainingMs(), async (locks) => {
+    const { outcome, log } = await this.#hostRecord.around(this.job, remainingMs(), async (locks) => {
       const before = this.#readLogs();
       const outcome2 = await this.#run(label, [...readInstallerFile(path).command, ...args], toolkit, locks);
       const log2 = [...this.#readLogs()].map(([name, text]) => text.slice(before.get(name)?.length ?? 0)).join("");

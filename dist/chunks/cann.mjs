@@ -238,11 +238,11 @@ function secretsIn(text) {
   return [...text.matchAll(USER_INFO)].map(([match]) => match.slice("://".length, -1)).map((userInfo) => userInfo.slice(userInfo.indexOf(":") + 1)).filter((secret) => secret.length >= 4);
 }
 
-// src/system/job/turns.ts
+// src/system/job/folder-lock.ts
 import { mkdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { join as join4 } from "node:path";
 var ABANDONED_AFTER = 5 * SECOND;
-function inTurn(jobFolder, update) {
+function withJobFolderLock(jobFolder, update) {
   const lock = join4(jobFolder, ".turn");
   mkdirSync(jobFolder, { recursive: true });
   let holder = { id: "", seenAt: 0 };
@@ -286,7 +286,7 @@ var RecordFile = class {
   }
   /** `change` must be quick: commands that run side by side wait for it. */
   update(change) {
-    inTurn(this.jobFolder, () => {
+    withJobFolderLock(this.jobFolder, () => {
       if (!isFile(this.path)) this.path = this.existingPath() ?? this.path;
       const record = this.read();
       change(record);
@@ -563,7 +563,7 @@ export {
   maskCredentials,
   maskedJson,
   secretsIn,
-  inTurn,
+  withJobFolderLock,
   RECORD_FORMAT,
   RecordFile,
   verdictLine,

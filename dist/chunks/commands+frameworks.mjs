@@ -25,7 +25,7 @@ import {
   openInstaller,
   planEnvironment,
   plannedPython
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   enforceGrade,
   resolveStack

@@ -51,7 +51,7 @@ import "./report.snapshot.mjs";
 import {
   shortened
 } from "./report-untrusted.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";
@@ -296,8 +296,8 @@ async function searchOnce(search2) {
     const { culprit, partners, failing } = await smallestSet(pool, trialOf, verdicts);
     const rest = pool.filter((group) => group !== culprit && !group.needs.includes(culprit));
     const amongOthers = await narrow(search2, culprit, trialOf(rest), trialOf([...rest, culprit]));
-    const cure = await verdicts.of(amongOthers.lastGood);
-    if (cure === "skip") {
+    const withoutCulprit = await verdicts.of(amongOthers.lastGood);
+    if (withoutCulprit === "skip") {
       const last = verdicts.resultOf(amongOthers.lastGood);
       const reason = last?.verdict === "skip" ? last.reason : "it is flaky, and both passed and failed.";
       throw new Inconclusive(`${namesOf([culprit])} is likely, but the leg cannot be judged without it: ${reason}`);
@@ -309,10 +309,10 @@ async function searchOnce(search2) {
       trialOf(set.filter((other) => other !== group && !other.needs.includes(group))),
       trialOf(set)
     );
-    const narrowed = [cure === "good" ? amongOthers : await byItself(culprit)];
+    const narrowed = [withoutCulprit === "good" ? amongOthers : await byItself(culprit)];
     for (const partner of partners) narrowed.push(await byItself(partner));
     sets.push(narrowed.flatMap(({ changes }) => changes));
-    if (cure === "bad") {
+    if (withoutCulprit === "bad") {
       if (!await verdicts.holds(amongOthers.lastGood) || !await verdicts.holds(failing)) throw new Contradiction();
       pool = rest;
       continue;
@@ -321,7 +321,7 @@ async function searchOnce(search2) {
     for (const trial of [amongOthers.lastGood, failing]) {
       if ((verdicts.runs < USUAL_RUNS || !wasPlain) && !await verdicts.holds(trial)) throw new Contradiction();
     }
-    return { sets, cure: changesBetween(installedIn(amongOthers.lastGood, verdicts), trialOf(groups).setup) };
+    return { sets, heldBack: changesBetween(installedIn(amongOthers.lastGood, verdicts), trialOf(groups).setup) };
   }
 }
 async function smallestSet(pool, trialOf, verdicts) {
@@ -588,7 +588,7 @@ var bisect = defineCommand({
     const { good, bad } = readEnds(inputs, legName(leg));
     const { command } = inputs;
     const step = command ? { command: "run", inputs: { command }, failed: true } : failedStep(bad);
-    const { sets, cure, subject } = await bisectLeg(job, {
+    const { sets, heldBack, subject } = await bisectLeg(job, {
       good,
       bad,
       step,
@@ -602,7 +602,7 @@ var bisect = defineCommand({
       throw new Failure(error.message, { cause: "bisect-inconclusive", fix });
     });
     const culprits = sets.flat().map(({ name, good: good2 = null, bad: bad2 = null }) => ({ name: shownName(name), good: good2, bad: bad2 }));
-    const pin = pinOf(cure, good);
+    const pin = pinOf(heldBack, good);
     publish({ culprits, pin });
     const rows = culprits.map((change) => [change.name, change.good ?? "absent", change.bad ?? "absent"]);
     const notes = [
@@ -631,8 +631,8 @@ function readEnds(inputs, name) {
   if (bad && reported) throw new BadInput(`${bad.name} has never passed.`, "Set good to the record of a leg like it.");
   throw new BadInput("bisect needs two ends.", "Set good and bad to job records, or set report and leg.");
 }
-function pinOf(cure, goodEnd) {
-  const held = cure.some(({ good }) => good) ? cure.filter(({ good }) => good) : cure;
+function pinOf(heldBack, goodEnd) {
+  const held = heldBack.some(({ good }) => good) ? heldBack.filter(({ good }) => good) : heldBack;
   const words = held.map(({ name, good }) => {
     const source = goodEnd.replay?.sources[name];
     if (name === COMMIT) return `git checkout ${good}`;

@@ -10,7 +10,7 @@ import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";
 import "./python-imports.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

@@ -16,7 +16,7 @@ import {
   findOverwrites,
   findPython,
   requireSameTorch
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

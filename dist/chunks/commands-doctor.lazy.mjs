@@ -46,7 +46,7 @@ import {
   requireSameTorch,
   verifyTorch,
   withPython
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import "./system.mjs";
 import {
   driverMisfit,

@@ -2,7 +2,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   INSTALLER_INPUTS
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   Unacceptable,
   parsed,

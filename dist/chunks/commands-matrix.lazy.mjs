@@ -32,7 +32,7 @@ import "./compile+compile-limit+compile-wheels.mjs";
 import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download.mjs";
-import "./commands+pip.mjs";
+import "./commands+pip-projects.mjs";
 import "./python-imports.mjs";
 import "./train-torchrun.mjs";
 import "./train-required.mjs";
@@ -40,7 +40,7 @@ import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
 import "./npu-visible-devices.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import {
   USUAL_CHIP,

@@ -38,7 +38,7 @@ import {
 } from "./report-provenance.mjs";
 import "./report.snapshot.mjs";
 import "./report-untrusted.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

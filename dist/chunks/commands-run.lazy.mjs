@@ -8,7 +8,7 @@ import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./train-witness.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

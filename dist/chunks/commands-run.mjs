@@ -11,7 +11,7 @@ import {
   checkLegVersions,
   findPython,
   withPython
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   recordPackages
 } from "./python.mjs";

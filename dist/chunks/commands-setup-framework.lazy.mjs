@@ -15,7 +15,7 @@ import "./system-download.mjs";
 import "./python-imports.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

@@ -3,7 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

@@ -15,7 +15,7 @@ import {
   planInstall,
   plannedIndexes,
   setUpStack
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   enforceGrade
 } from "./stack-resolver.mjs";

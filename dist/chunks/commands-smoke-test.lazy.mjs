@@ -16,7 +16,7 @@ import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
 import "./npu-visible-devices.mjs";
-import "./pip+torch.mjs";
+import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

@@ -35,11 +35,11 @@ import {
 import {
   readProjectLists,
   setupPackages
-} from "./commands+pip.mjs";
+} from "./commands+pip-projects.mjs";
 import {
   chooseStack,
   legVersions
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   enforceGrade
 } from "./stack-resolver.mjs";

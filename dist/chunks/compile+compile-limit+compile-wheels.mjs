@@ -8,7 +8,7 @@ import {
   openInstaller,
   planEnvironment,
   plannedPython
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   runPayload
 } from "./python-reuse.mjs";

@@ -30,7 +30,7 @@ import {
   readPlannedLayers,
   unpack,
   verifyTorch
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   failIfMissing,
   missingPrograms

@@ -59,7 +59,7 @@ import {
   undeclaredLimits,
   verifyTorch,
   withSpecifier
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   failIfMissing,
   installLine,

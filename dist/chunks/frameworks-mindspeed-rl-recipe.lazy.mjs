@@ -49,7 +49,7 @@ import {
 } from "./npu-visible-devices.mjs";
 import {
   sitePackagesOf
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   failIfMissing,
   missingPrograms

@@ -48,7 +48,7 @@ import "./npu-visible-devices.mjs";
 import {
   repairTriton,
   unmetPins
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
 import "./python-reuse.mjs";

@@ -5,7 +5,7 @@ import {
 } from "./report.snapshot.mjs";
 import {
   findPython
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   installedPackages
 } from "./python.mjs";

@@ -11,23 +11,6 @@ import {
   splitPathList
 } from "./cann+system-store.mjs";
 
-// src/system/certificates.ts
-import { join } from "node:path";
-var SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
-var PIP_VARIABLES = ["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"];
-function certificatesForPip() {
-  return PIP_VARIABLES.map((name) => process.env[name]).find(Boolean);
-}
-function addedCertificates() {
-  const named = [...PIP_VARIABLES, "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"].flatMap(
-    (name) => splitPathList(process.env[name])
-  );
-  const files = [...named, ...SYSTEM_CERTIFICATES].flatMap(
-    (path) => isFolder(path) ? listFolder(path).map((name) => join(path, name)) : path
-  );
-  return [...new Set(files.flatMap((file) => readTextIfPresent(file) ?? []))];
-}
-
 // src/system/programs.ts
 var PACKAGE_OF = { find: "findutils", flock: "util-linux", pip3: "python3-pip" };
 function needOf(program) {
@@ -55,13 +38,30 @@ function failIfMissing(needs, override) {
   });
 }
 
+// src/system/certificates.ts
+import { join } from "node:path";
+var SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
+var PIP_VARIABLES = ["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"];
+function certificatesForPip() {
+  return PIP_VARIABLES.map((name) => process.env[name]).find(Boolean);
+}
+function addedCertificates() {
+  const named = [...PIP_VARIABLES, "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"].flatMap(
+    (name) => splitPathList(process.env[name])
+  );
+  const files = [...named, ...SYSTEM_CERTIFICATES].flatMap(
+    (path) => isFolder(path) ? listFolder(path).map((name) => join(path, name)) : path
+  );
+  return [...new Set(files.flatMap((file) => readTextIfPresent(file) ?? []))];
+}
+
 export {
-  SYSTEM_CERTIFICATES,
-  certificatesForPip,
-  addedCertificates,
   needOf,
   missingPrograms,
   requirePrograms,
   installLine,
-  failIfMissing
+  failIfMissing,
+  SYSTEM_CERTIFICATES,
+  certificatesForPip,
+  addedCertificates
 };

@@ -67,7 +67,7 @@ import {
   findPython,
   jobMachine,
   withPython
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   saveByteCode
 } from "./python-reuse.mjs";

@@ -24,7 +24,7 @@ import {
   REPLACEMENTS,
   STACK_PACKAGES,
   withPython
-} from "./pip+torch.mjs";
+} from "./pip-installers+torch.mjs";
 import {
   runPayload
 } from "./python-reuse.mjs";

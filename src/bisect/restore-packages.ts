@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import type { Installer } from '../pip/installer.ts';
-import { listReleases } from '../pip/releases.ts';
-import type { PackageSources } from '../pip/sources.ts';
+import { listReleases } from '../pip/indexes/releases.ts';
+import type { PackageSources } from '../pip/indexes/sources.ts';
+import type { Installer } from '../pip/installers/installer.ts';
 import { markerHolds, targetOf } from '../python/markers.ts';
 import { declaredRequirements, installedFrom, versionsOf } from '../python/packages.ts';
 import { parseRequirements, versionFits } from '../python/requirement.ts';

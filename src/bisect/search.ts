@@ -22,10 +22,10 @@ export interface Culprits {
   /** Each list breaks the leg by itself, and needs all its changes to do so. */
   readonly sets: readonly (readonly Change[])[];
   /** What to hold back in the bad setup. With this, the leg has passed. */
-  readonly cure: readonly Change[];
+  readonly heldBack: readonly Change[];
 }
 
-/** Two ends, five halvings, the culprit alone and the cure: what 32 changes take. A shorter search can afford repeats. */
+/** Two ends, five halvings, the culprit alone and the bad end without it: what 32 changes take. A shorter search can afford repeats. */
 const USUAL_RUNS = 9;
 
 /** A result that the search relied on did not repeat. */
@@ -54,10 +54,10 @@ async function searchOnce(search: Search): Promise<Culprits> {
     const { culprit, partners, failing } = await smallestSet(pool, trialOf, verdicts);
     // One of a pair is enough to hold back.
     const rest = pool.filter((group) => group !== culprit && !group.needs.includes(culprit));
-    // Narrowed among the night's other changes, its last good release is the cure's own test.
+    // Narrowed among the night's other changes, its last good release also tests whether holding it back is enough.
     const amongOthers = await narrow(search, culprit, trialOf(rest), trialOf([...rest, culprit]));
-    const cure = await verdicts.of(amongOthers.lastGood);
-    if (cure === 'skip') {
+    const withoutCulprit = await verdicts.of(amongOthers.lastGood);
+    if (withoutCulprit === 'skip') {
       const last = verdicts.resultOf(amongOthers.lastGood);
       const reason = last?.verdict === 'skip' ? last.reason : 'it is flaky, and both passed and failed.';
       throw new Inconclusive(`${namesOf([culprit])} is likely, but the leg cannot be judged without it: ${reason}`);
@@ -70,10 +70,10 @@ async function searchOnce(search: Search): Promise<Culprits> {
         trialOf(set.filter((other) => other !== group && !other.needs.includes(group))),
         trialOf(set),
       );
-    const narrowed = [cure === 'good' ? amongOthers : await byItself(culprit)];
+    const narrowed = [withoutCulprit === 'good' ? amongOthers : await byItself(culprit)];
     for (const partner of partners) narrowed.push(await byItself(partner));
     sets.push(narrowed.flatMap(({ changes }) => changes));
-    if (cure === 'bad') {
+    if (withoutCulprit === 'bad') {
       // Something else breaks the leg too, unless chance did.
       if (!(await verdicts.holds(amongOthers.lastGood)) || !(await verdicts.holds(failing))) throw new Contradiction();
       pool = rest;
@@ -84,7 +84,7 @@ async function searchOnce(search: Search): Promise<Culprits> {
     for (const trial of [amongOthers.lastGood, failing]) {
       if ((verdicts.runs < USUAL_RUNS || !wasPlain) && !(await verdicts.holds(trial))) throw new Contradiction();
     }
-    return { sets, cure: changesBetween(installedIn(amongOthers.lastGood, verdicts), trialOf(groups).setup) };
+    return { sets, heldBack: changesBetween(installedIn(amongOthers.lastGood, verdicts), trialOf(groups).setup) };
   }
 }
 

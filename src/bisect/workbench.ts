@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { reachIndexes } from '../pip/indexes.ts';
-import { type InstallerChoice, openInstaller } from '../pip/installer.ts';
+import { reachIndexes } from '../pip/indexes/indexes.ts';
+import { type InstallerChoice, openInstaller } from '../pip/installers/installer.ts';
 import { type EnvironmentPlan, planEnvironment } from '../python/environment.ts';
 import { defaultInterpreter, isEnvironment } from '../python/interpreter.ts';
 import { installedPackages } from '../python/packages.ts';

@@ -15,7 +15,7 @@ const LOCK_FILE = join(FOLDER, 'ascend-ci.lock');
 const NAMES_A_STORE = /\/cann\/[^/\s]+-[0-9a-f]{8}(\/|\s|$)/;
 
 /** Shields the host's record from the installers of one CANN, each of which still sees what the one before it wrote. */
-export class HostRecordGuard {
+export class HostRecordRestorer {
   #ownRecord: string | undefined;
 
   async around<T>(job: Job, timeoutMs: number, install: (locks: readonly Lock[]) => Promise<T>): Promise<T> {

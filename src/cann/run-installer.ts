@@ -7,7 +7,7 @@ import { isRoot, userName } from '../system/machine.ts';
 import type { EnvironmentChanges } from '../system/process/child-environment.ts';
 import { childFailure, type Outcome, runChild } from '../system/process/supervisor.ts';
 import type { Lock } from '../system/store/lock.ts';
-import { HostRecordGuard } from './host-record.ts';
+import { HostRecordRestorer } from './host-record.ts';
 import { readInstallerFile } from './installer-file.ts';
 import { PART_TITLES, type Part } from './parts.ts';
 import { cannsIn, type InstalledCann } from './read-installed.ts';
@@ -28,7 +28,7 @@ export interface InstallerSettings {
 
 /** Runs Huawei's .run files for one prefix. */
 export class CannInstaller {
-  readonly #guard = new HostRecordGuard();
+  readonly #hostRecord = new HostRecordRestorer();
   readonly #environment: EnvironmentChanges;
   readonly #logFolder: string;
 
@@ -56,7 +56,7 @@ export class CannInstaller {
     const args = [part === 'toolkit' ? '--full' : '--install', '--quiet', `--install-path=${prefix}`];
     const label = `The ${PART_TITLES[part]} installer`;
     const toolkit = part === 'toolkit' ? {} : await this.#toolkitEnvironment();
-    const { outcome, log } = await this.#guard.around(this.job, remainingMs(), async (locks) => {
+    const { outcome, log } = await this.#hostRecord.around(this.job, remainingMs(), async (locks) => {
       const before = this.#readLogs();
       const outcome = await this.#run(label, [...readInstallerFile(path).command, ...args], toolkit, locks);
       const log = [...this.#readLogs()].map(([name, text]) => text.slice(before.get(name)?.length ?? 0)).join('');

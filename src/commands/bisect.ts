@@ -37,7 +37,7 @@ export const bisect = defineCommand({
     const { good, bad } = readEnds(inputs, legName(leg));
     const { command } = inputs;
     const step = command ? { command: 'run', inputs: { command }, failed: true } : failedStep(bad);
-    const { sets, cure, subject } = await bisectLeg(job, {
+    const { sets, heldBack, subject } = await bisectLeg(job, {
       good,
       bad,
       step,
@@ -52,7 +52,7 @@ export const bisect = defineCommand({
     });
 
     const culprits = sets.flat().map(({ name, good = null, bad = null }) => ({ name: shownName(name), good, bad }));
-    const pin = pinOf(cure, good);
+    const pin = pinOf(heldBack, good);
     publish({ culprits, pin });
     const rows = culprits.map((change) => [change.name, change.good ?? 'absent', change.bad ?? 'absent']);
     const notes = [
@@ -85,9 +85,9 @@ function readEnds(inputs: { good?: string; bad?: string; report?: string }, name
 }
 
 /** Packages are written as requirements, for `packages` or a constraints file. */
-function pinOf(cure: readonly Change[], goodEnd: LegResult): string {
+function pinOf(heldBack: readonly Change[], goodEnd: LegResult): string {
   // A package that only came along needs no word of its own.
-  const held = cure.some(({ good }) => good) ? cure.filter(({ good }) => good) : cure;
+  const held = heldBack.some(({ good }) => good) ? heldBack.filter(({ good }) => good) : heldBack;
   const words = held.map(({ name, good }) => {
     const source = goodEnd.replay?.sources[name];
     if (name === COMMIT) return `git checkout ${good}`;

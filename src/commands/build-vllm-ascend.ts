@@ -6,7 +6,7 @@ import { choosePlugin } from '../compile/vllm/plugin-source.ts';
 import { askedSoc, findTarget, spellSoc } from '../compile/vllm/soc.ts';
 import { defaultValues, text, toggle } from '../inputs/kinds.ts';
 import { shared } from '../inputs/shared.ts';
-import { openInstaller } from '../pip/installer.ts';
+import { openInstaller } from '../pip/installers/installer.ts';
 import { FRAMEWORK_ALIASES, FRAMEWORKS } from '../stack/stack.ts';
 import { tablesWith } from '../stack/tables/index.ts';
 import { type Context, defineCommand } from './definition.ts';

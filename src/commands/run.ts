@@ -3,7 +3,7 @@ import { withCann } from '../cann/environment.ts';
 import { jobCann } from '../cann/find.ts';
 import { path, text } from '../inputs/kinds.ts';
 import { shared, timeoutMinutes } from '../inputs/shared.ts';
-import { checkDrift, checkLegVersions } from '../pip/drift.ts';
+import { checkDrift, checkLegVersions } from '../pip/guard/drift.ts';
 import { withPython } from '../python/activation.ts';
 import { findPython } from '../python/environment.ts';
 import { recordPackages } from '../python/packages.ts';

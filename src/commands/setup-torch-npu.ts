@@ -1,8 +1,8 @@
 import { shared, timeoutMinutes } from '../inputs/shared.ts';
-import { noteAskedVersions } from '../pip/asked-versions.ts';
-import { plannedIndexes } from '../pip/indexes.ts';
-import { openInstaller } from '../pip/installer.ts';
-import { noteUnfollowedConstraints } from '../pip/pins.ts';
+import { noteAskedVersions } from '../pip/guard/asked-versions.ts';
+import { noteUnfollowedConstraints } from '../pip/guard/pins.ts';
+import { plannedIndexes } from '../pip/indexes/indexes.ts';
+import { openInstaller } from '../pip/installers/installer.ts';
 import { saveByteCode } from '../python/reuse/byte-code.ts';
 import { enforceGrade } from '../stack/resolver/resolve.ts';
 import { tablesWith } from '../stack/tables/index.ts';

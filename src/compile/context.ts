@@ -4,7 +4,7 @@ import { withCann } from '../cann/environment.ts';
 import { type FoundCann, jobCann } from '../cann/find.ts';
 import type { GitMirror } from '../inputs/locations.ts';
 import { type Inventory, readInventory } from '../npu/inventory.ts';
-import { Installer, type InstallerChoice, openInstaller } from '../pip/installer.ts';
+import { Installer, type InstallerChoice, openInstaller } from '../pip/installers/installer.ts';
 import { planEnvironment, plannedPython } from '../python/environment.ts';
 import { Failure } from '../system/failure.ts';
 import { randomId } from '../system/files.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { cannLogFolder, chosenLogFolder, sharedLogFolder } from '../cann/log-folder.ts';
-import { findOverwrites, requireSameTorch } from '../pip/drift.ts';
+import { findOverwrites, requireSameTorch } from '../pip/guard/drift.ts';
 import { findPython } from '../python/environment.ts';
 import type { Python } from '../python/interpreter.ts';
 import { recordPackages } from '../python/packages.ts';

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { pluginFitsChip } from '../compile/vllm/soc.ts';
-import { findOverwrites, requireSameTorch } from '../pip/drift.ts';
+import { findOverwrites, requireSameTorch } from '../pip/guard/drift.ts';
 import type { Python } from '../python/interpreter.ts';
 import { type InstalledPackages, installedFrom } from '../python/packages.ts';
 import { versionFits } from '../python/requirement.ts';

@@ -1,5 +1,5 @@
 // How the pins in a framework's table meet the user's own versions, and what is said when another version stays.
-import { askedInPlaceOf } from '../pip/asked-versions.ts';
+import { askedInPlaceOf } from '../pip/guard/asked-versions.ts';
 import { STACK_PACKAGES } from '../pip/quirks.ts';
 import { versionFits } from '../python/requirement.ts';
 import { frameworkPins } from '../stack/framework-pins.ts';

@@ -1,4 +1,4 @@
-import type { Installer } from '../pip/installer.ts';
+import type { Installer } from '../pip/installers/installer.ts';
 import { PYARROW_FOR_NUMPY_1, REPLACEMENTS, STACK_PACKAGES } from '../pip/quirks.ts';
 import { parseRequirement, type Requirement, versionFits } from '../python/requirement.ts';
 import type { Stack } from '../stack/stack.ts';

@@ -4,8 +4,8 @@ import { absolutePath } from '../inputs/kinds.ts';
 import { BadInput } from '../system/failure.ts';
 import { randomId } from '../system/files.ts';
 import { JOB_FOLDER_VARIABLE } from '../system/job/folder.ts';
+import { withJobFolderLock } from '../system/job/folder-lock.ts';
 import { verdictLine } from '../system/job/record.ts';
-import { inTurn } from '../system/job/turns.ts';
 import { learnPasswords, maskCredentials } from '../system/text/mask.ts';
 import { didYouMean } from '../system/text/suggest.ts';
 import { EnvFile } from './env-file.ts';
@@ -54,7 +54,7 @@ export async function runCommandLine(written: readonly string[]): Promise<number
       folder = jobFolder;
     },
     onEnd(_outputs, succeeded) {
-      if (folder && envFile) inTurn(folder, () => envFile.save(succeeded));
+      if (folder && envFile) withJobFolderLock(folder, () => envFile.save(succeeded));
     },
   });
   // After `--`, stdout belongs to the user's command.

@@ -1,4 +1,4 @@
-// How to tell what an interrupted install left in a site-packages folder. src/pip/rollback.ts removes it.
+// How to tell what an interrupted install left in a site-packages folder. src/pip/installers/rollback.ts removes it.
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ifPossible, readJsonIfPresent, readTextIfPresent } from '../system/files.ts';

@@ -1,4 +1,4 @@
-import { torchNeedsCuda } from '../pip/cuda.ts';
+import { torchNeedsCuda } from '../pip/guard/cuda.ts';
 import { versionFits } from '../python/requirement.ts';
 import { chipLacks } from '../stack/chips.ts';
 import { parseCannRequest } from '../stack/versions/cann-request.ts';

@@ -1,5 +1,5 @@
-import { plainSources } from '../pip/indexes.ts';
-import { readConstraints } from '../pip/pins.ts';
+import { readConstraints } from '../pip/guard/pins.ts';
+import { plainSources } from '../pip/indexes/indexes.ts';
 import { type EnvironmentPlan, plannedPython } from '../python/environment.ts';
 import { type InstalledPackages, installedPackages } from '../python/packages.ts';
 import { hostArch } from '../stack/chips.ts';
@@ -56,8 +56,8 @@ export async function chooseVersions(
     ({ name }) => choice.device !== 'cpu' || name !== 'torch-npu',
   );
   const offered = asWheels(given.offered);
-  const firm = written.filter((input) => !choice.inherited?.includes(input));
-  const { wheels, ...followed } = followWheels(asked, { named, offered, firm, usual });
+  const setByStep = written.filter((input) => !choice.inherited?.includes(input));
+  const { wheels, ...followed } = followWheels(asked, { named, offered, setByStep, usual });
   const nightly = python
     ? await lookUpNightly(job, python, { ...choice, wheelFolders: given.folders }, followed.request)
     : { request: followed.request, notes: [] };

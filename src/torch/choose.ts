@@ -1,5 +1,5 @@
 import { detectChip } from '../npu/inventory.ts';
-import { getPython, mayGetPython, type PythonDownloadChoice } from '../pip/get-python.ts';
+import { getPython, mayGetPython, type PythonDownloadChoice } from '../pip/interpreters/get-python.ts';
 import {
   type EnvironmentPlan,
   jobVenvsFolder,

@@ -22,7 +22,7 @@ export interface Offer {
   /** From folders, for every platform. */
   readonly offered: readonly Wheel[];
   /** Inputs that the step itself set. A version from a leg or a file yields to a local build; these do not. */
-  readonly firm: readonly string[];
+  readonly setByStep: readonly string[];
   /** The stack that would be chosen without wheels. */
   readonly usual: Stack;
 }
@@ -52,19 +52,23 @@ function isUsable(wheel: Wheel, { device, arch }: Stack): boolean {
 }
 
 /** The wheel in the folders that was put there for this job: a local build, or a project's only release. */
-function meantWheel(name: PairName, request: StackRequest, { offered, firm, usual }: Offer): Wheel | undefined {
+function wheelForThisJob(
+  name: PairName,
+  request: StackRequest,
+  { offered, setByStep, usual }: Offer,
+): Wheel | undefined {
   const all = offered.filter((wheel) => wheel.name === name && isUsable(wheel, usual));
   const locals = all.filter(({ version }) => isLocalBuild(version));
   const isAlone = versionsOf(all).length === 1 && !isNightly(request[inputOf(name)]);
-  const meant = locals.length > 0 ? locals : all.filter((wheel) => isAlone && !isRunners(wheel));
-  const fitting = meant.filter((wheel) => fits(wheel, usual));
+  const candidates = locals.length > 0 ? locals : all.filter((wheel) => isAlone && !isRunners(wheel));
+  const fitting = candidates.filter((wheel) => fits(wheel, usual));
   if (fitting.length === 0) {
-    if (meant.every(isRunners)) return undefined;
-    throw new NoFittingWheel(meant, usual);
+    if (candidates.every(isRunners)) return undefined;
+    throw new NoFittingWheel(candidates, usual);
   }
   const isAsked = (wheel: Wheel) => isAllowed(request, name, versionOf(wheel));
   const isElsewhere = all.some((wheel) => fits(wheel, usual) && isAsked(wheel)) || fitting.every(isRunners);
-  if (firm.includes(inputOf(name)) && !fitting.some(isAsked) && isElsewhere) return undefined;
+  if (setByStep.includes(inputOf(name)) && !fitting.some(isAsked) && isElsewhere) return undefined;
 
   const isForTorch = ({ version }: Wheel) => baseVersion(version) === baseVersion(usual.torch);
   const left = [isAsked, isForTorch].reduce(
@@ -82,11 +86,11 @@ function meantWheel(name: PairName, request: StackRequest, { offered, firm, usua
 export function followWheels(asked: StackRequest, offer: Offer) {
   const request: { -readonly [Name in keyof StackRequest]: StackRequest[Name] } = { ...asked };
   const wheels = [...offer.named];
-  const settled = new Set(offer.firm);
+  const settled = new Set(offer.setByStep);
   const notes: string[] = [];
   for (const name of pairOf(offer.usual)) {
     const named = offer.named.find((wheel) => wheel.name === name);
-    const wheel = named ?? meantWheel(name, request, { ...offer, firm: [...settled] });
+    const wheel = named ?? wheelForThisJob(name, request, { ...offer, setByStep: [...settled] });
     if (wheel === undefined) continue;
     const [input, other] = [inputOf(name), inputOf(name === 'torch' ? 'torch-npu' : 'torch')];
     const version = versionOf(wheel);

@@ -1,11 +1,18 @@
-import { cudaBans, torchNeedsCuda } from '../pip/cuda.ts';
-import { isSourceFailure } from '../pip/index-faults.ts';
-import { type IndexChoice, plainSources, type ReachableSources, reachIndexes } from '../pip/indexes.ts';
-import { missingPackage } from '../pip/install-failure.ts';
-import type { Installer, InstallOptions } from '../pip/installer.ts';
+import { cudaBans, torchNeedsCuda } from '../pip/guard/cuda.ts';
+import { isSourceFailure } from '../pip/indexes/index-faults.ts';
+import { type IndexChoice, plainSources, type ReachableSources, reachIndexes } from '../pip/indexes/indexes.ts';
+import {
+  allExtraIndexes,
+  allLinks,
+  isUrl,
+  namedIndex,
+  type PackageSources,
+  withoutIndexes,
+} from '../pip/indexes/sources.ts';
+import { missingPackage } from '../pip/installers/install-failure.ts';
+import type { Installer, InstallOptions } from '../pip/installers/installer.ts';
+import { repairTriton } from '../pip/projects/triton.ts';
 import { ASCEND_INDEX_PACKAGES } from '../pip/quirks.ts';
-import { allExtraIndexes, allLinks, isUrl, namedIndex, type PackageSources, withoutIndexes } from '../pip/sources.ts';
-import { repairTriton } from '../pip/triton.ts';
 import { parseRequirement } from '../python/requirement.ts';
 import { isDevelopmentBuild } from '../stack/versions/wheel-version.ts';
 import { Failure } from '../system/failure.ts';

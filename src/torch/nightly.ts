@@ -1,5 +1,5 @@
-import { type InstallerChoice, InstallSetup } from '../pip/install-setup.ts';
-import { findNightly, listReleases } from '../pip/releases.ts';
+import { findNightly, listReleases } from '../pip/indexes/releases.ts';
+import { type InstallerChoice, InstallSetup } from '../pip/installers/install-setup.ts';
 import type { Python } from '../python/interpreter.ts';
 import type { StackRequest } from '../stack/stack.ts';
 import {

@@ -1,4 +1,4 @@
-import type { IndexNeeds } from '../pip/indexes.ts';
+import type { IndexNeeds } from '../pip/indexes/indexes.ts';
 import { CANN_NEEDS } from '../stack/cann-python-needs.ts';
 import { chipLacks } from '../stack/chips.ts';
 import {

@@ -1,9 +1,9 @@
 import { correctAtbAbi } from '../cann/atb-abi.ts';
 import { abiOfTorchOnPath } from '../cann/vendor-scripts.ts';
-import { exportGuard, liftGuard } from '../pip/guard.ts';
-import { projectPage } from '../pip/index-client.ts';
-import { withOutrankingPins } from '../pip/pins.ts';
-import { isUrl, NONE } from '../pip/sources.ts';
+import { exportGuard, liftGuard } from '../pip/guard/guard.ts';
+import { withOutrankingPins } from '../pip/guard/pins.ts';
+import { projectPage } from '../pip/indexes/index-client.ts';
+import { isUrl, NONE } from '../pip/indexes/sources.ts';
 import { isSatisfied, recordPackages } from '../python/packages.ts';
 import { parseRequirement } from '../python/requirement.ts';
 import { installStack, type StackInstall } from './install.ts';

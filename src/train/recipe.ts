@@ -1,4 +1,4 @@
-import type { Installer } from '../pip/installer.ts';
+import type { Installer } from '../pip/installers/installer.ts';
 import type { Python } from '../python/interpreter.ts';
 import type { Chip, Device } from '../stack/chips.ts';
 import type { Stack } from '../stack/stack.ts';

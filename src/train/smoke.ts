@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { currentLease } from '../npu/lease-environment.ts';
-import { checkDrift, checkLegVersions } from '../pip/drift.ts';
+import { checkDrift, checkLegVersions } from '../pip/guard/drift.ts';
 import { withPython } from '../python/activation.ts';
 import { findPython, type PythonChoice } from '../python/environment.ts';
 import { recordPackages } from '../python/packages.ts';

@@ -34,32 +34,35 @@ const countAndIndexes = (least: number, most: number, picks: number) =>
 test('one culprit among up to 32 changes takes at most 9 runs, even when the failure names another package', () =>
   fc.assert(
     fc.asyncProperty(countAndIndexes(2, 32, 2), async ([count, [culprit, suspect]]) => {
-      const { sets, cure, runs } = await bisect((setup) => setup[culprit] === '9', { count, suspect });
+      const { sets, heldBack, runs } = await bisect((setup) => setup[culprit] === '9', { count, suspect });
       expect(sets).toEqual([[{ name: culprit, good: '1', bad: '9' }]]);
-      expect(cure).toEqual(sets[0]);
+      expect(heldBack).toEqual(sets[0]);
       expect(runs).toBeLessThanOrEqual(9);
     }),
     SEEDED,
   ));
 
-test('a culprit is narrowed to its first bad release, and the cure is the one before', () =>
+test('a culprit is narrowed to its first bad release, and the one before is held back', () =>
   fc.assert(
     fc.asyncProperty(fc.integer({ min: 2, max: 9 }), async (first) => {
       const releases = ['2', '3', '4', '5', '6', '7', '8'];
-      const { sets, cure, runs } = await bisect((setup) => Number(setup.p07) >= first, { releases, suspect: 'p07' });
+      const { sets, heldBack, runs } = await bisect((setup) => Number(setup.p07) >= first, {
+        releases,
+        suspect: 'p07',
+      });
       expect(sets).toEqual([[{ name: 'p07', good: `${first - 1}`, bad: `${first}` }]]);
-      expect(cure).toEqual([{ name: 'p07', good: `${first - 1}`, bad: '9' }]);
+      expect(heldBack).toEqual([{ name: 'p07', good: `${first - 1}`, bad: '9' }]);
       expect(runs).toBeLessThanOrEqual(9);
     }),
     SEEDED,
   ));
 
-test.each([2, 3])('%i packages that break only together are one set, and one of them is the cure', (size) =>
+test.each([2, 3])('%i packages that break only together are one set, and one of them is held back', (size) =>
   fc.assert(
     fc.asyncProperty(countAndIndexes(4, 30, size), async ([count, culprits]) => {
-      const { names, cure } = await bisect((setup) => culprits.every((own) => setup[own] === '9'), { count });
+      const { names, heldBack } = await bisect((setup) => culprits.every((own) => setup[own] === '9'), { count });
       expect(names).toEqual([culprits.toSorted()]);
-      expect(cure).toHaveLength(1);
+      expect(heldBack).toHaveLength(1);
     }),
     SEEDED,
   ),
@@ -69,9 +72,9 @@ test('two packages that each break the leg are both named, and both held back', 
   fc.assert(
     fc.asyncProperty(countAndIndexes(3, 30, 2), async ([count, culprits]) => {
       const judge = (setup) => culprits.some((own) => Number(setup[own]) >= 5);
-      const { sets, cure } = await bisect(judge, { count, releases: ['4', '5'] });
+      const { sets, heldBack } = await bisect(judge, { count, releases: ['4', '5'] });
       expect(sets).toEqual(culprits.toSorted().map((own) => [{ name: own, good: '4', bad: '5' }]));
-      expect(cure.map((change) => change.name)).toEqual(culprits.toSorted());
+      expect(heldBack.map((change) => change.name)).toEqual(culprits.toSorted());
     }),
     SEEDED,
   ));

@@ -4,7 +4,7 @@ import { createServer as createTlsServer } from 'node:https';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { listSetting, readPipSettings } from '../../src/pip/settings.ts';
+import { listSetting, readPipSettings } from '../../src/pip/indexes/settings.ts';
 import { findProgram } from '../../src/system/files.ts';
 import { served, world } from '../python/world.ts';
 import { mustRun, sandbox } from '../support/cli.ts';

@@ -1,6 +1,6 @@
 import { choice, type Values, variableName, withDefault } from '../../inputs/kinds.ts';
 import { shared } from '../../inputs/shared.ts';
-import { INSTALLERS } from '../../pip/tools.ts';
+import { INSTALLERS } from '../../pip/installers/tools.ts';
 import type { Job } from '../../system/job/job.ts';
 
 const PASSED_ON = {

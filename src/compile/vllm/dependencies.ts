@@ -1,8 +1,8 @@
-import { askedInPlaceOf, exactVersionIn } from '../../pip/asked-versions.ts';
-import { guardedVersions } from '../../pip/guard.ts';
-import { withSpecifier } from '../../pip/pins.ts';
+import { askedInPlaceOf, exactVersionIn } from '../../pip/guard/asked-versions.ts';
+import { guardedVersions } from '../../pip/guard/guard.ts';
+import { withSpecifier } from '../../pip/guard/pins.ts';
+import { repairTriton } from '../../pip/projects/triton.ts';
 import { undeclaredLimits } from '../../pip/quirks.ts';
-import { repairTriton } from '../../pip/triton.ts';
 import { markerHolds, targetOf } from '../../python/markers.ts';
 import { declaredRequirements, isSatisfied } from '../../python/packages.ts';
 import { parseRequirements, type Requirement, versionFits } from '../../python/requirement.ts';

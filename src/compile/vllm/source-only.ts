@@ -1,6 +1,6 @@
 // Requirements that the index has only as source, and whose build names a torch. An installer would build them in
 // isolation, and first download that torch with gigabytes of CUDA. Here they are built against the job's own, once.
-import { exactVersionIn } from '../../pip/asked-versions.ts';
+import { exactVersionIn } from '../../pip/guard/asked-versions.ts';
 import { type Requirement, versionFits } from '../../python/requirement.ts';
 import { Failure } from '../../system/failure.ts';
 import { failIfMissing } from '../../system/programs.ts';

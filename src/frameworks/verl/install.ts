@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isInstalledByOthers } from '../../compile/wheels/wheel.ts';
-import { unmetPins } from '../../pip/pins.ts';
-import { repairTriton } from '../../pip/triton.ts';
+import { unmetPins } from '../../pip/guard/pins.ts';
+import { repairTriton } from '../../pip/projects/triton.ts';
 import { requireImports } from '../../python/imports.ts';
 import { declaredRequirements, installedFrom } from '../../python/packages.ts';
 import { readRequirements } from '../../python/project-files/requirements-txt.ts';

@@ -5,7 +5,7 @@ import { isFile, listFolder, randomId, readJsonIfPresent, writeAtomically } from
 import { oomKills } from '../limits.ts';
 import { inContainer, operatingSystem } from '../machine.ts';
 import { maskedJson } from '../text/mask.ts';
-import { inTurn } from './turns.ts';
+import { withJobFolderLock } from './folder-lock.ts';
 
 export const RECORD_FORMAT = 1;
 
@@ -102,7 +102,7 @@ export class RecordFile {
 
   /** `change` must be quick: commands that run side by side wait for it. */
   update(change: (record: JobRecord) => void): void {
-    inTurn(this.jobFolder, () => {
+    withJobFolderLock(this.jobFolder, () => {
       // Another first command may have begun the record since this one looked.
       if (!isFile(this.path)) this.path = this.existingPath() ?? this.path;
       const record = this.read();

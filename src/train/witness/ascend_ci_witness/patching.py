@@ -27,7 +27,7 @@ def with_subclasses(base: Any) -> list[Any]:
     return [base, *(member for child in base.__subclasses__() for member in with_subclasses(child))]
 
 
-class Guard:
+class Isolator:
     """Keeps the witness's errors out of the script, its work out of the script's graphs, and its time off the clock."""
 
     def __init__(self, on_error: Callable[[str], None]) -> None:
@@ -38,7 +38,7 @@ class Guard:
         self.is_measuring = False
 
     def __call__(self, action: Callable[..., None]) -> Any:
-        def guarded(*args: Any) -> None:
+        def isolated(*args: Any) -> None:
             if self.has_given_up:
                 return
             try:
@@ -49,7 +49,7 @@ class Guard:
                 self._on_error(traceback.format_exc(limit=-3))
 
         dynamo = sys.modules.get("torch._dynamo")
-        return guarded if dynamo is None else dynamo.disable(guarded)
+        return isolated if dynamo is None else dynamo.disable(isolated)
 
     @contextlib.contextmanager
     def measuring(self) -> Iterator[None]:

@@ -15,7 +15,7 @@ import torch
 
 from .frames import stack
 from .losses import Losses
-from .patching import Guard, with_subclasses, wrap
+from .patching import Isolator, with_subclasses, wrap
 from .update import Update
 
 
@@ -63,16 +63,16 @@ def _optimizers_in(holder: Any) -> list[Any]:
 
 
 class StepFinder:
-    def __init__(self, optimizer_module: Any, listener: Listener, guard: Guard, losses: Losses) -> None:
-        self._listener, self._guard, self._losses = listener, guard, losses
+    def __init__(self, optimizer_module: Any, listener: Listener, isolator: Isolator, losses: Losses) -> None:
+        self._listener, self._isolator, self._losses = listener, isolator, losses
         self._state = _ThreadState()
         self._backward_depth = 0
         self._wrapped: set[type] = set()
         self._delegating: weakref.WeakSet[Any] = weakref.WeakSet()
         self._calls_seen = 0
         self.has_scaler = False
-        optimizer_module.register_optimizer_step_pre_hook(guard(self._before_call))
-        optimizer_module.register_optimizer_step_post_hook(guard(self._after_call))
+        optimizer_module.register_optimizer_step_pre_hook(isolator(self._before_call))
+        optimizer_module.register_optimizer_step_post_hook(isolator(self._after_call))
         wrap(torch.autograd, "backward", self._around_backward)
         for scaler in with_subclasses(getattr(torch.amp, "GradScaler", None) or torch.cuda.amp.GradScaler):
             if "step" in vars(scaler):
@@ -132,14 +132,14 @@ class StepFinder:
 
     def _around_outer_step(self, step: Any, holder: Any, /, *args: Any, **kwargs: Any) -> Any:
         calls_seen = self._calls_seen
-        self._guard(self._read_loss_scale)(holder)
+        self._isolator(self._read_loss_scale)(holder)
         self._state.outer_steps += 1
         try:
             result = step(holder, *args, **kwargs)
         finally:
             self._state.outer_steps -= 1
         has_overflowed = self._calls_seen == calls_seen and getattr(holder, "__dict__", {}).get("overflow")
-        self._guard(self._after_outer_step)(_optimizers_in(holder)[:1] if has_overflowed else [])
+        self._isolator(self._after_outer_step)(_optimizers_in(holder)[:1] if has_overflowed else [])
         return result
 
     def _read_loss_scale(self, holder: Any) -> None:
@@ -159,7 +159,7 @@ class StepFinder:
         self._losses.scale, self.has_scaler = scaler.get_scale() or 1.0, True
         result = step(scaler, optimizer, *args, **kwargs)
         if self._calls_seen == calls_seen:
-            self._guard(self._after_outer_step)([optimizer])
+            self._isolator(self._after_outer_step)([optimizer])
         return result
 
     def _after_outer_step(self, skipped: list[Any]) -> None:
@@ -170,7 +170,7 @@ class StepFinder:
 
     def _around_backward(self, backward: Any, /, tensors: Any, *args: Any, **kwargs: Any) -> Any:
         gradients = args[0] if args else kwargs.get("grad_tensors")
-        self._guard(self._before_backward)(_as_list(tensors), _as_list(gradients))
+        self._isolator(self._before_backward)(_as_list(tensors), _as_list(gradients))
         self._backward_depth += 1
         try:
             return backward(tensors, *args, **kwargs)
@@ -184,7 +184,7 @@ class StepFinder:
         if not is_nested:
             self._end_step()
             calls = self._running_calls()
-            with self._guard.measuring():
+            with self._isolator.measuring():
                 self._losses.may_be_stale |= self._losses.are_pending and not self._listener.has_gradients()
                 self._losses.add(roots, gradients, is_repeat=any(call.backward_passes for call in calls))
             for call in calls:

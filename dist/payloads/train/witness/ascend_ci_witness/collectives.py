@@ -11,7 +11,7 @@ from typing import Any, Callable
 
 import torch
 
-from .patching import Guard, wrap
+from .patching import Isolator, wrap
 from .tensors import gradient_of, local
 
 POINT_TO_POINT = ("send", "recv", "recv_anysource", "alltoall", "alltoall_base")
@@ -39,9 +39,9 @@ def _addresses(tensors: list[Any]) -> set[int]:
 
 
 class CollectiveWatcher:
-    def __init__(self, guard: Guard, list_weights: Callable[[], list[Any]]) -> None:
+    def __init__(self, isolator: Isolator, list_weights: Callable[[], list[Any]]) -> None:
         self._list_weights = list_weights
-        self._note = guard(self._note_call)
+        self._note = isolator(self._note_call)
         self._shapes: set[Any] = set()
         self.ranks_may_differ = False
         self.has_stepped = False

@@ -18,7 +18,7 @@ from . import model, npus, outcome
 from .collectives import CollectiveWatcher, is_local_sgd
 from .frames import variable_names
 from .losses import Losses
-from .patching import Guard, wrap
+from .patching import Isolator, wrap
 from .placement import Placement
 from .progress import Progress, idle_optimizers
 from .proof import Proof, present, rank_and_world_size
@@ -49,7 +49,7 @@ class Witness:
         self._allow: list[str] = settings.get("allow", [])
         self._proof = Proof(settings["folder"])
         self._stopper = Stopper(self._proof)
-        self._guard = Guard(lambda detail: self._proof.update(fault="witness-error", detail=detail))
+        self._isolator = Isolator(lambda detail: self._proof.update(fault="witness-error", detail=detail))
         self._optimizers: weakref.WeakKeyDictionary[Any, Progress] = weakref.WeakKeyDictionary()
         self._every_progress: list[Progress] = []  # also of optimizers that are gone
         self._losses = Losses()
@@ -71,19 +71,19 @@ class Witness:
         is_first = not self._every_progress
         self._progress_of(optimizer)
         if is_first:
-            self._guard(self._start)()
+            self._isolator(self._start)()
 
     def _progress_of(self, optimizer: Any) -> Progress:
         if optimizer not in self._optimizers:
-            self._optimizers[optimizer] = Progress(optimizer, self._guard.script_time())
+            self._optimizers[optimizer] = Progress(optimizer, self._isolator.script_time())
             self._every_progress.append(self._optimizers[optimizer])
             self._has_new_optimizer = True
         return self._optimizers[optimizer]
 
     def _start(self) -> None:
         """Left until an optimizer exists: by then torch and torch_npu are whole, and this process means to train."""
-        self._finder = StepFinder(self._optimizer_module, self, self._guard, self._losses)
-        self._collectives = CollectiveWatcher(self._guard, self._weights)
+        self._finder = StepFinder(self._optimizer_module, self, self._isolator, self._losses)
+        self._collectives = CollectiveWatcher(self._isolator, self._weights)
         wrap(self._optimizer_module.Optimizer, "zero_grad", self._around_zero_grad)
         wrap(torch.nn.Module, "zero_grad", self._around_zero_grad)
         if os.environ.get("ASCEND_CI_WITNESS_SEED") and not torch.are_deterministic_algorithms_enabled():
@@ -95,13 +95,13 @@ class Witness:
             from .kernels.checker import KernelChecker
 
             self._kernels = KernelChecker(
-                self._optimizer_module, self._guard, self._reproductions, self._on_wrong_kernel
+                self._optimizer_module, self._isolator, self._reproductions, self._on_wrong_kernel
             )
-        atexit.register(self._guard(self._at_exit))
+        atexit.register(self._isolator(self._at_exit))
         self._proof.begin()
 
     def _around_zero_grad(self, zero_grad: Any, owner: Any, /, *args: Any, **kwargs: Any) -> Any:
-        self._guard(self._note_zero_grad)(owner)
+        self._isolator(self._note_zero_grad)(owner)
         return zero_grad(owner, *args, **kwargs)
 
     def _note_zero_grad(self, owner: Any) -> None:
@@ -139,7 +139,7 @@ class Witness:
         # A trainer may have wrapped its optimizer since a step that only made the state.
         self._has_new_optimizer |= not self._has_seen_backward
         self._has_seen_backward = True
-        with self._guard.measuring():
+        with self._isolator.measuring():
             if not self._model_check.is_over:
                 nodes = model.nodes_that_take_leaves(roots)
                 self._model_check.note_leaves([leaf for leaves in nodes.values() for leaf in leaves], self._weights())
@@ -154,11 +154,11 @@ class Witness:
     def on_update_begins(self, optimizer: Any) -> Update:
         self._stopper.wait_if_stopped()  # the script caught its exit, with a bare `except:` for example
         self._progress_of(optimizer).is_redundant = False
-        with self._guard.measuring():
+        with self._isolator.measuring():
             update = Update(optimizer)
         # What is still queued on the device is the step's own work; only the measuring is left out of its time.
         npus.wait_for_npus(sorted(update.devices))
-        with self._guard.measuring():
+        with self._isolator.measuring():
             if self._searches == 0:  # the gradients came without a backward pass, or it is still to come
                 self._note_start(self._search_heap())
             if self._placement.is_right([update]):
@@ -170,7 +170,7 @@ class Witness:
     def on_update_ends(self, update: Update, has_closure: bool) -> None:
         npus.wait_for_npus(sorted(update.devices))
         if self._placement.is_right([update]):
-            with self._guard.measuring():
+            with self._isolator.measuring():
                 update.measure_after(has_closure)
         self._collectives.has_stepped |= not self._only_makes_state([update])
         self._collectives.has_fresh_gradients = False
@@ -184,10 +184,10 @@ class Witness:
 
     def on_step(self, updates: dict[Any, list[Update]]) -> None:
         npus.wait_for_npus([])
-        now = self._guard.script_time()
-        with self._guard.measuring():
+        now = self._isolator.script_time()
+        with self._isolator.measuring():
             for optimizer, own in updates.items():
-                if not self._guard.has_given_up:
+                if not self._isolator.has_given_up:
                     self._count_step(self._progress_of(optimizer), own, now)
             self._model_check.note_step([update for own in updates.values() for update in own])
             if self._model_check.missed_steps >= IDLE_STEPS_BORNE and "model-unchanged" not in self._allow:
@@ -230,7 +230,7 @@ class Witness:
         ):
             self._give_up(result)
         self._proof.note(lastOutcome=result, peakMemory=memory)
-        if updates and (result == "proven" or self._guard.has_given_up or not self._most_proven()):
+        if updates and (result == "proven" or self._isolator.has_given_up or not self._most_proven()):
             facts = {
                 "optimizer": progress.kind,
                 "devices": devices,
@@ -250,7 +250,7 @@ class Witness:
         return "proven"
 
     def _give_up(self, fault: str) -> None:
-        self._guard.has_given_up = True
+        self._isolator.has_given_up = True
         self._proof.note(fault=fault)
 
     def _most_proven(self) -> int:
@@ -272,7 +272,7 @@ class Witness:
         proven = seen if is_frozen else self._most_proven()
         is_waiting = not is_frozen and any(map(self._is_awaited, self._optimizers.values()))
         is_waiting |= self._model_check.is_waiting and "model-unchanged" not in self._allow
-        is_done = proven >= self._steps and not is_waiting and not self._guard.has_given_up
+        is_done = proven >= self._steps and not is_waiting and not self._isolator.has_given_up
         test_runner = os.environ.get("ASCEND_CI_TEST_RUNNER")
         self._proof.note(seenSteps=seen, provenSteps=proven, isFrozen=is_frozen, done=is_done, testRunner=test_runner)
         is_stoppable = self._stops and test_runner is None

@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 import torch
 
-from ..patching import Guard
+from ..patching import Isolator
 from .coverage import Coverage, Key, key_of
 from .cpu_check.call import Call
 from .cpu_check.verdict import Verdict, judge
@@ -49,14 +49,14 @@ def _judge_results(before: Call, results: list[Any]) -> Verdict:
 
 
 class KernelChecker:
-    def __init__(self, optimizer_module: Any, guard: Guard, folder: str, on_wrong: Callable[[], None]) -> None:
-        self._guard, self._folder, self._on_wrong = guard, folder, on_wrong
+    def __init__(self, optimizer_module: Any, isolator: Isolator, folder: str, on_wrong: Callable[[], None]) -> None:
+        self._isolator, self._folder, self._on_wrong = isolator, folder, on_wrong
         self._coverage = Coverage()
         self._findings: dict[str, dict[str, Any]] = {}
         self._is_over = False
         self._lock = threading.Lock()
         self._interceptor = Interceptor(self._handle)
-        self._origins = Origins(optimizer_module, guard, self._follow_thread)
+        self._origins = Origins(optimizer_module, isolator, self._follow_thread)
         self._follow_thread()
 
     def _follow_thread(self) -> None:
@@ -76,7 +76,7 @@ class KernelChecker:
         def run() -> Any:
             return operator(*args, **kwargs)
 
-        if self._is_over or self._guard.is_measuring or self._guard.has_given_up:
+        if self._is_over or self._isolator.is_measuring or self._isolator.has_given_up:
             return run()
         self._origins.note_operator()
         call = Call.of(operator, args, kwargs)
@@ -94,14 +94,14 @@ class KernelChecker:
         if _is_capturing():
             return run()
         began = time.monotonic()
-        with self._guard.measuring():
+        with self._isolator.measuring():
             part, before = self._prepare(call, key)
         seconds = time.monotonic() - began
         returned = run()
         if part and before:
             lines = self._origins.lines()
-            with self._guard.measuring():
-                self._guard(self._conclude)(call, key, part, before, returned, lines, seconds)
+            with self._isolator.measuring():
+                self._isolator(self._conclude)(call, key, part, before, returned, lines, seconds)
         return returned
 
     def _prepare(self, call: Call, key: Key) -> tuple[Part | None, Call | None]:

@@ -9,7 +9,7 @@ from typing import Any, Callable
 import torch
 
 from ..frames import LIBRARY_FILE, stack
-from ..patching import Guard, wrap
+from ..patching import Isolator, wrap
 
 TORCH_FILE = re.compile(r"/(?:torch|torch_npu|ascend_ci_witness|python3[\d.]*(?!.*-packages/))/|^<")
 
@@ -34,14 +34,14 @@ class _Thread(threading.local):
 
 
 class Origins:
-    def __init__(self, optimizer_module: Any, guard: Guard, on_training: Callable[[], None]) -> None:
-        self._on_training = guard(on_training)
+    def __init__(self, optimizer_module: Any, isolator: Isolator, on_training: Callable[[], None]) -> None:
+        self._on_training = isolator(on_training)
         self._thread = _Thread()
         # For each running backward pass, the lines of its nodes and of its call. It runs on the device's own thread.
         self._backward_passes: list[tuple[dict[int, list[str]], list[str]]] = [(self._thread.lines, [])]
         wrap(torch.autograd, "backward", self._around_backward)
-        optimizer_module.register_optimizer_step_pre_hook(guard(lambda *_: self._note_optimizer(True)))
-        optimizer_module.register_optimizer_step_post_hook(guard(lambda *_: self._note_optimizer(False)))
+        optimizer_module.register_optimizer_step_pre_hook(isolator(lambda *_: self._note_optimizer(True)))
+        optimizer_module.register_optimizer_step_post_hook(isolator(lambda *_: self._note_optimizer(False)))
 
     def _note_optimizer(self, is_running: bool) -> None:
         self._thread.is_in_optimizer = is_running

@@ -1,0 +1,508 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  CUDA_ONLY,
+  CUDA_PACKAGES,
+  INSTALLER_INPUTS,
+  STACK_PACKAGES,
+  UvTransferFailure,
+  checkDrift,
+  companionPins,
+  installedStack,
+  isUrl,
+  jobMachine,
+  legVersions,
+  namedWheels,
+  noteAskedVersions,
+  openInstaller,
+  openProjectFile,
+  openWheels,
+  passIndexesOn,
+  planEnvironment,
+  plannedPython,
+  repairTriton,
+  resolveVersion,
+  unmetPins,
+  withOutrankingPins
+} from "./pip-installers+torch.mjs";
+import {
+  resolveStack
+} from "./stack-resolver.mjs";
+import {
+  changedAt,
+  declaredRequirements,
+  installedFrom,
+  installedPackages,
+  isEditable,
+  isSatisfied,
+  recordPackages,
+  versionsOf
+} from "./python.mjs";
+import {
+  contentOf,
+  isProjectFolder,
+  markerHolds,
+  parseEntry,
+  splitExtras,
+  targetOf
+} from "./python+python-project-files.mjs";
+import {
+  parseRequirement,
+  parseRequirements,
+  parseWheelName,
+  versionFits
+} from "./python-requirement.mjs";
+import {
+  tablesWith
+} from "./stack-tables.mjs";
+import {
+  minorVersion
+} from "./renovatebot-pep440.mjs";
+import {
+  Unacceptable,
+  absolutePath,
+  defineCommand,
+  escapeMarkdown,
+  list,
+  shared,
+  timeoutMinutes
+} from "./core.mjs";
+import {
+  BadInput,
+  Failure,
+  MINUTE,
+  hostArch,
+  ifPossible,
+  isFile,
+  isFolder,
+  listFolder,
+  realPathIfPresent
+} from "./cann+system-store.mjs";
+
+// src/pip/projects/checkouts.ts
+import { lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+var BUILD_INPUT = /^setup\.py$|\.(?:toml|cfg|txt|in|cmake|c|cc|cpp|h|hpp|cu|pyx|rs)$/;
+var GENERATED = /^\.|\.egg-info$|^(?:build|dist|node_modules|__pycache__)$/;
+function sourceTarget({ location, extras }) {
+  return extras.length === 0 ? location : `${location}[${extras}]`;
+}
+function installedName({ location }, packages) {
+  const bare = (url) => url.startsWith("file:") ? ifPossible(() => resolve(fileURLToPath(url))) : url.replace(/^git\+|(?<=\/\/)[^/]*@|#.*/g, "").replace(/(?:\.git)?\/?(?:@[^@]*)?$/, "");
+  const urls = isUrl(location) ? [location] : [location, realPathIfPresent(location) ?? location].map((path) => pathToFileURL(path).href);
+  return [...packages].find(([, installed]) => urls.map(bare).includes(bare(installedFrom(installed) ?? "")))?.[0];
+}
+function isCurrent(source, packages) {
+  const installed = packages.get(installedName(source, packages) ?? "");
+  if (!source.editable || installed === void 0 || !isEditable(installed)) return false;
+  return !hasNewerBuildInput(source.location, changedAt(installed.metadataFolder) ?? 0);
+}
+function hasNewerBuildInput(folder, since) {
+  if (isFile(join(folder, "pyvenv.cfg"))) return false;
+  return listFolder(folder).some((name) => {
+    const stats = GENERATED.test(name) ? void 0 : lstatSync(join(folder, name), { throwIfNoEntry: false });
+    return stats?.isDirectory() ? hasNewerBuildInput(join(folder, name), since) : stats && BUILD_INPUT.test(name) && stats.ctimeMs > since;
+  });
+}
+
+// src/pip/projects/dropped.ts
+var BUILT_BY = {
+  vllm: "build-vllm-ascend",
+  "vllm-ascend": "build-vllm-ascend",
+  apex: "build-apex"
+};
+function dropsFor(packages, skip, given) {
+  const drops = /* @__PURE__ */ new Map();
+  for (const name of [...CUDA_ONLY, ...CUDA_PACKAGES]) drops.set(name, { reason: "it is for CUDA only" });
+  for (const [name, command] of Object.entries(BUILT_BY))
+    drops.set(name, { reason: `${command} installs the build for Ascend` });
+  for (const name of given) drops.delete(name);
+  const version = (name) => packages.get(name)?.version;
+  if (!packages.has("torch-npu")) {
+    for (const name of ["torch-npu", "triton-ascend"]) drops.set(name, { reason: "this environment has no NPU stack" });
+  }
+  if (packages.has("triton-ascend")) drops.set("triton", { reason: "it would overwrite triton-ascend" });
+  if (!packages.has("torch")) drops.set("torch", { reason: "setup-torch-npu installs it" });
+  for (const [name, specifier] of companionPins(packages))
+    drops.set(name, { reason: `torch ${version("torch")} needs ${name}${specifier}`, specifier });
+  for (const name of STACK_PACKAGES) {
+    const isReplaceable = name === "triton" || name in BUILT_BY && given.includes(name);
+    if (packages.has(name) && !isReplaceable) drops.set(name, { reason: `the installed ${version(name)} stays` });
+  }
+  for (const name of skip) drops.set(name, { reason: "skip names it" });
+  return drops;
+}
+
+// src/pip/projects/dependencies.ts
+function followNeeds(roots, packages, target, stopsAt) {
+  const needs = [...roots];
+  const followed = /* @__PURE__ */ new Set();
+  for (const need of needs) {
+    const installed = packages.get(need.name);
+    const key = `${need.name}[${need.extras}]`;
+    if (installed === void 0 || followed.has(key) || stopsAt(need) || !isMet(need, packages)) continue;
+    followed.add(key);
+    for (const own of parseRequirements(declaredRequirements(installed))) {
+      if (!ifPossible(() => markerHolds(own.marker, target, need.extras))) continue;
+      needs.push({
+        ...own,
+        text: own.text.replace(own.location ? /\s;.*/ : /;.*/, "").trim(),
+        marker: void 0,
+        parent: need.name
+      });
+    }
+  }
+  return needs;
+}
+function isMet({ name, specifier }, packages) {
+  return versionFits(packages.get(name)?.version, specifier);
+}
+function dependentsOf(some, all) {
+  const dependents = new Set(some.flatMap(({ parent }) => parent ?? []));
+  for (const name of dependents)
+    for (const need of all) if (need.name === name && need.parent) dependents.add(need.parent);
+  return dependents;
+}
+
+// src/pip/projects/install-project.ts
+var MOST_LEVELS = 15;
+async function installProject(job, installer, project) {
+  const { sources = [], skip = [] } = project;
+  const requirements = parseRequirements(
+    withOutrankingPins(
+      job,
+      await installer.pins(),
+      project.requirements.map(({ text }) => text)
+    )
+  );
+  const options = () => ({
+    constraints: project.constraints,
+    timeoutMs: Math.max(1, project.deadline - performance.now())
+  });
+  const given = requirements.flatMap(({ name, location }) => location ? name : []);
+  const triton = requirements.find(({ name }) => name === "triton-ascend");
+  if (triton && !dropsFor(installer.packages(), skip, given).has(triton.name)) {
+    await installer.install([triton.text], options());
+    await repairTriton(job, installer, options(), triton.text);
+  }
+  const drops = dropsFor(installer.packages(), skip, given);
+  const work = new ProjectWork(installer, requirements, sources, drops, options);
+  if (project.isLocked) await work.installListed();
+  else await work.installResolved(job);
+  const packages = installer.packages();
+  const absent = sources.find((source) => !isUrl(source.location) && installedName(source, packages) === void 0);
+  if (absent) {
+    const fix = "Take its name out of skip. vLLM, vllm-ascend and apex are built by their own commands, from source-dir.";
+    throw new BadInput(`${absent.location} was not installed, because it holds a package that is always dropped.`, fix);
+  }
+  const needs = project.isLocked ? requirements : work.needs();
+  const unmet = work.unmet(needs);
+  if (unmet.length > 0) job.warning(`The installer left these unmet: ${unmet.map(({ text }) => text).join(", ")}.`);
+  if (drops.has("torch") && !packages.has("torch") && !skip.includes("torch") && needs.some(({ name }) => name === "torch")) {
+    throw new Failure("These packages need torch, and this job's Python environment has none.", {
+      cause: "package-missing",
+      fix: "Run setup-torch-npu first, with the same python, venv and device. It installs the torch that fits, and guards it."
+    });
+  }
+  return droppedAmong(needs, drops, packages);
+}
+function droppedAmong(needs, drops, packages) {
+  const dropped = needs.flatMap((need) => {
+    const reason = drops.get(need.name)?.reason;
+    const isKept = need.location && !need.parent ? isSatisfied(need, packages) : isMet(need, packages);
+    return reason === void 0 || isKept ? [] : { requirement: need.text, "needed-by": need.parent, reason };
+  });
+  return [...new Map(dropped.map((item) => [JSON.stringify(item), item])).values()];
+}
+var ProjectWork = class {
+  constructor(installer, requirements, sources, drops, options) {
+    this.installer = installer;
+    this.requirements = requirements;
+    this.sources = sources;
+    this.drops = drops;
+    this.options = options;
+  }
+  installer;
+  requirements;
+  sources;
+  drops;
+  options;
+  needs() {
+    const packages = this.installer.packages();
+    const checkouts = this.sources.flatMap((source) => {
+      const name = installedName(source, packages);
+      return name ? { text: sourceTarget(source), name, specifier: "", extras: source.extras } : [];
+    });
+    const stopsAt = ({ name }) => this.drops.has(name) && !checkouts.some((other) => other.name === name);
+    const needs = followNeeds([...this.requirements, ...checkouts], packages, targetOf(this.installer.python), stopsAt);
+    return needs.filter((need) => !checkouts.includes(need));
+  }
+  /** What is to be installed for these needs. */
+  kept(needs) {
+    return needs.flatMap((need) => {
+      const drop = this.drops.get(need.name);
+      if (drop?.specifier === void 0) return drop ? [] : need;
+      return { ...need, text: need.name + drop.specifier, specifier: drop.specifier, location: void 0 };
+    });
+  }
+  unmet(needs) {
+    const packages = this.installer.packages();
+    return this.kept(needs).filter((need) => !isMet(need, packages));
+  }
+  async installListed() {
+    await this.#install(this.kept(this.requirements), this.#dueSources(), { dependencies: false });
+  }
+  async installResolved(job) {
+    const packages = this.installer.packages();
+    const roots = this.kept(this.requirements);
+    const isDone = this.#dueSources().length === 0 && roots.every((root) => isSatisfied(root, packages));
+    const isPinned = unmetPins(await this.installer.pins(), packages).length === 0;
+    if (isDone && isPinned && this.unmet(this.needs()).length === 0) return;
+    if ((await this.installer.setup.tools())[0].name === "uv") {
+      const overrides = [...this.drops].map(
+        ([name, { specifier }]) => name + (specifier ?? ' ; sys_platform == "none"')
+      );
+      try {
+        return await this.#install(roots, this.sources, { overrides, always: true });
+      } catch (error) {
+        if (!(error instanceof UvTransferFailure) || !await this.installer.setup.switchToPip()) throw error;
+        job.notice("uv could not fetch a package. Trying pip.");
+      }
+    }
+    await this.#installWithPip();
+  }
+  /**
+   * pip cannot be told to overlook a requirement. So the packages are installed level by level without their
+   * dependencies, which shows who has such a requirement, and pip then resolves everything that does not lead to one.
+   */
+  async #installWithPip() {
+    const alone = { dependencies: false };
+    await this.#install(this.kept(this.requirements), this.#dueSources(), alone);
+    for (let level = 0; level < MOST_LEVELS; level++) {
+      const needs2 = this.kept(this.needs());
+      const open = new Set(this.unmet(needs2).map(({ name }) => name));
+      if (open.size === 0) break;
+      try {
+        await this.#install(
+          needs2.filter(({ name }) => open.has(name)),
+          [],
+          alone
+        );
+      } catch (error) {
+        if (!(error instanceof Failure) || ![void 0, "wheel-not-found"].includes(error.details.cause)) throw error;
+        break;
+      }
+    }
+    const packages = this.installer.packages();
+    const needs = this.needs();
+    const dropped = needs.filter((need) => this.drops.has(need.name) && !isMet(need, packages));
+    const bypassed = dependentsOf(dropped, needs);
+    for (const source of this.sources) bypassed.add(installedName(source, packages));
+    const rest = needs.filter(
+      ({ name, parent }) => !bypassed.has(name) && (parent === void 0 || bypassed.has(parent))
+    );
+    const companions = needs.filter(({ name }) => this.drops.get(name)?.specifier);
+    await this.#install(this.kept([...rest, ...companions]), [], { always: true });
+  }
+  #dueSources() {
+    const packages = this.installer.packages();
+    return this.sources.filter((source) => !isCurrent(source, packages));
+  }
+  async #install(needs, sources, options) {
+    const targets = (editable) => sources.filter((source) => source.editable === editable).map(sourceTarget);
+    const texts = [...needs.map(({ text }) => text), ...targets(false)];
+    await this.installer.install(texts, { ...this.options(), ...options, editables: targets(true) });
+  }
+};
+
+// src/pip/projects/project-lists.ts
+var NIGHTLY = /\s*==\s*nightly$/i;
+async function readProjectLists(job, packages, files, target) {
+  const entries = packages.map((text) => parseEntry(text.replace(NIGHTLY, ""), "packages", [process.cwd()]));
+  const [open, locked] = [[contentOf(entries, target)], []];
+  for (const written of files) {
+    if (isFolder(splitExtras(written).name)) {
+      open.push(contentOf([parseEntry(`-e ${written}`, "requirements", ["/"])], target));
+      continue;
+    }
+    const file = await openProjectFile(written);
+    const content = file.read(target);
+    if (content.lists.length > 0) job.info(`From ${file.path}, also taking: ${content.lists.join(", ")}.`);
+    if (content.unused.length > 0) job.notice(`Not applied from ${file.path}: ${content.unused.join(", ")}.`);
+    if (content.requirements.length + content.sources.length === 0)
+      job.warning(`${file.path} lists no package for pip to install.`);
+    if (!versionFits(target.python, file.python ?? ""))
+      job.warning(`${file.path} asks for Python ${file.python}, but this job uses ${target.python}.`);
+    (file.format === "uv-lock" || file.format === "pylock" ? locked : open).push(content);
+  }
+  for (const { requirements, sources } of [...open, ...locked]) {
+    const absent = [...requirements, ...sources].find(
+      ({ location }) => location && !isUrl(location) && !isFile(location) && !isProjectFolder(location)
+    );
+    if (absent) {
+      const fix = "Check the path, and that the repository is checked out first.";
+      throw new BadInput(`${absent.location} is neither a file nor a folder with pyproject.toml or setup.py.`, fix);
+    }
+  }
+  const nightlies = packages.filter((text) => NIGHTLY.test(text)).flatMap((text) => parseRequirement(text)?.name ?? []);
+  return { open: merged(open), locked: merged(locked), nightlies };
+}
+function merged(contents) {
+  return {
+    requirements: contents.flatMap(({ requirements }) => requirements),
+    constraints: contents.flatMap(({ constraints }) => constraints),
+    sources: contents.flatMap(({ sources }) => sources),
+    wheelFolders: contents.flatMap(({ wheelFolders }) => wheelFolders),
+    unused: []
+  };
+}
+
+// src/commands/inputs/project.ts
+var PROJECT_INPUTS = {
+  packages: {
+    ...list(
+      "What to install, as pip takes it: `trl>=0.20`, a wheel, a git URL, or a checkout such as `-e .[dev]`. `NAME==nightly` is the newest pre-release. Part them with lines or spaces.",
+      (value) => value
+    ),
+    parse: (value) => value.split(/\r\n?|\n/).flatMap(splitLine)
+  },
+  requirements: list(
+    "Requirements files, `pyproject.toml`, `uv.lock`, `pylock.toml` or conda `environment.yml`, one to a line. `FILE[a,b]` chooses extras and groups. A folder, such as `.[dev]`, is installed as an editable checkout.",
+    (value, baseFolder) => absolutePath(value.replace(/^-[re]\s+/, ""), baseFolder),
+    /\n|,(?![^[\]]*\])/
+  ),
+  skip: list("Further packages to leave out, also where another package needs them.", packageName, /[\s,]/)
+};
+var LONGEST_LINE = 4e3;
+function splitLine(written) {
+  if (written.length > LONGEST_LINE) throw new Unacceptable(`A line may have ${LONGEST_LINE} characters.`);
+  const line = written.replace(/(^|\s)#.*/, "").replace(/^\s*- +|\\\s*$/g, "").trim();
+  if (/^(?:uv |python3? -m )?pip3? install\b/.test(line))
+    throw new Unacceptable('Name the packages alone, without "pip install".');
+  const option = /(?:^|\s)(-(?!e\b|-editable\b)[\w-]+)/.exec(line)?.[1];
+  if (option)
+    throw new Unacceptable(
+      `${option} is an option of pip. Files go in requirements or constraints, and an index in index-url.`
+    );
+  if (line.includes(";") && !/^["']/.test(line)) return [line];
+  const joined = line.replace(/\s*([<>=!~]=?|@)\s*(?=[\w"'])/g, (all, operator) => operator === "~" ? all : operator);
+  const items = joined.match(/(?:(?:-e|--editable)[\s=]+)?(?:"[^"]*"|'[^']*'|(?:\[[^\]]*\]|,\s*(?=[<>=!~])|[^\s,])+)/g) ?? [];
+  return items.map((item) => item.replace(/^((?:-e|--editable)[\s=]+)?(["'])(.*)\2$/, "$1$3"));
+}
+function packageName(value) {
+  const requirement = parseRequirement(value);
+  if (requirement && /^[\w.-]+$/.test(value)) return requirement.name;
+  throw new Unacceptable("Give names alone, such as flash-attn.");
+}
+
+// src/commands/setup-packages.ts
+var setupPackages = defineCommand({
+  name: "setup-packages",
+  summary: "Install a project's packages and requirements files, leaving out what would break the NPU stack.",
+  example: "--packages deepspeed --requirements requirements/npu.txt",
+  inputs: {
+    ...PROJECT_INPUTS,
+    ...shared("wheels", "device"),
+    ...INSTALLER_INPUTS,
+    ...shared("dry-run"),
+    ...timeoutMinutes("the install", 60)
+  },
+  outputs: {
+    python: "The interpreter that they are installed for.",
+    requirements: "The list of what was asked for and applies to this Python and machine.",
+    installed: "An object of the packages that this step added or changed, with their versions.",
+    dropped: "A list of `{requirement, needed-by, reason}` for what was left out. A dry run knows only the direct ones."
+  },
+  async run({ inputs, job, publish, stackFile }) {
+    const { skip } = inputs;
+    const deadline = performance.now() + inputs["timeout-minutes"] * MINUTE;
+    const environment = await planEnvironment(job, inputs);
+    const planned = plannedPython(environment);
+    const givenWheels = await openWheels(inputs.wheels);
+    const ownWheels = givenWheels.named.filter((wheel) => !STACK_PACKAGES.includes(parseWheelName(wheel)?.name ?? ""));
+    const wheels = namedWheels(ownWheels, { python: minorVersion(planned.version), arch: hostArch() });
+    const isBare = inputs.packages.length + inputs.requirements.length + wheels.length === 0;
+    const packages = isBare ? [...legVersions(job).keys()] : inputs.packages;
+    if (isBare && packages.length === 0)
+      throw new BadInput("There is nothing to install.", "Give packages, requirements or both.");
+    const { open, locked, nightlies } = await readProjectLists(job, packages, inputs.requirements, targetOf(planned));
+    const given = parseRequirements(wheels.map(({ location }) => location));
+    const direct = [...locked.requirements, ...open.requirements, ...given];
+    const before = installedPackages(planned);
+    const dropped = droppedAmong(
+      direct,
+      dropsFor(
+        before,
+        skip,
+        direct.flatMap(({ name, location }) => location ? name : [])
+      ),
+      before
+    );
+    const requirements = [
+      ...direct.map(({ text }) => text).filter((text) => !dropped.some(({ requirement }) => requirement === text)),
+      ...[...locked.sources, ...open.sources].map((source) => `${source.editable ? "-e " : ""}${sourceTarget(source)}`)
+    ];
+    publish({ requirements, dropped });
+    if (inputs["dry-run"]) {
+      reportDropped(job, dropped);
+      return job.print(requirements.join("\n"));
+    }
+    checkDrift(job, planned);
+    const wheelFolders = [...givenWheels.folders, ...locked.wheelFolders, ...open.wheelFolders];
+    const installer = await openInstaller(job, { ...inputs, wheelFolders }, environment);
+    publish({ python: installer.python.executable });
+    const moved = locked.requirements.filter(({ name }) => legVersions(job).has(name));
+    const asked = [...open.requirements, ...given, ...moved];
+    for (const name of nightlies)
+      asked.push(
+        ...parseRequirements([name + await resolveVersion(job, name, "nightly", () => installer.releases(name))])
+      );
+    const limits = open.constraints.filter(({ name }) => !STACK_PACKAGES.includes(name)).map(({ name, specifier }) => name + specifier);
+    const numpy = skip.includes("numpy") ? [] : numpyLimit(job, planned, tablesWith(stackFile));
+    const allDropped = await job.phase("Install the packages", async () => [
+      ...await installProject(job, installer, { ...locked, constraints: numpy, skip, deadline, isLocked: true }),
+      ...await installProject(job, installer, {
+        ...open,
+        requirements: asked,
+        constraints: [...limits, ...numpy],
+        skip,
+        deadline
+      })
+    ]);
+    await installer.ensurePip();
+    recordPackages(job, installer.python);
+    noteAskedVersions(job, installer.python, [...locked.requirements, ...asked, ...open.constraints]);
+    passIndexesOn(job, inputs);
+    const changed = [...installer.packages()].filter(([name, { version }]) => version !== before.get(name)?.version);
+    publish({ installed: versionsOf(new Map(changed)), dropped: allDropped });
+    reportDropped(job, allDropped);
+    job.info(changed.length > 0 ? `Packages added or changed: ${changed.length}.` : "Everything was there already.");
+    const gpuBuild = changed.find(
+      ([name, { version }]) => /^torch(?:vision|audio)$/.test(name) && !version.includes("+")
+    );
+    if (gpuBuild && hostArch() === "x86_64" && before.get("torch")?.version.endsWith("+cpu"))
+      job.warning(
+        `${gpuBuild[0]} is not a +cpu build, and may not load beside this torch. Set torch-index-url to an index that has one.`
+      );
+  }
+});
+function numpyLimit(job, python, tables) {
+  const installed = installedStack(python, jobMachine(job, void 0));
+  if (installed.torchNpu === void 0) return [];
+  const { numpy } = resolveStack({}, installed, tables);
+  return numpy && versionFits(installedPackages(python).get("numpy")?.version, numpy) ? [`numpy${numpy}`] : [];
+}
+function reportDropped(job, dropped) {
+  if (dropped.length === 0) return;
+  const lines = dropped.map(
+    ({ requirement, "needed-by": parent, reason }) => `${requirement}${parent ? `, which ${parent} asks for` : ""}: ${reason}`
+  );
+  job.notice(["Dropped:", ...lines].join("\n  "));
+  job.summary(["Dropped:", "", ...lines.map((line) => `- ${escapeMarkdown(line)}`)].join("\n"));
+}
+
+export {
+  readProjectLists,
+  setupPackages
+};

@@ -1,0 +1,3324 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  SYSTEM_CERTIFICATES,
+  certificatesForPip,
+  installLine,
+  needOf
+} from "./system.mjs";
+import {
+  resolveStack
+} from "./stack-resolver.mjs";
+import {
+  askPayload,
+  restoreByteCode,
+  runPayload,
+  saveByteCode,
+  unlessPassedBefore
+} from "./python-reuse.mjs";
+import {
+  JOURNAL_NAME,
+  changedAt,
+  declaredRequirements,
+  installedFrom,
+  installedPackages,
+  isSatisfied,
+  missingFiles,
+  readJournal,
+  recordPackages,
+  recordedFiles,
+  unfinishedTest,
+  versionsOf
+} from "./python.mjs";
+import {
+  CANN_NEEDS,
+  rulesMatching
+} from "./diagnose-rules.mjs";
+import {
+  asConstraints,
+  contentOf,
+  gitLocation,
+  itemsAt,
+  keysAt,
+  markerHolds,
+  parseEntry,
+  readProjectText,
+  readRequirementsTxt,
+  readToml,
+  releasedTorch,
+  splitExtras,
+  stringAt,
+  stringsAt,
+  targetOf,
+  valueAt
+} from "./python+python-project-files.mjs";
+import {
+  parseRequirement,
+  parseRequirements,
+  parseWheelName,
+  projectName,
+  versionFits
+} from "./python-requirement.mjs";
+import {
+  tablesWith
+} from "./stack-tables.mjs";
+import {
+  NIGHTLY,
+  baseVersion,
+  buildVersion,
+  compareWheels,
+  isDevelopmentBuild,
+  isLocalBuild,
+  isNightly,
+  isPrerelease,
+  mayPair,
+  meets,
+  minorVersion,
+  parsePythonRequest,
+  parseSpecifier,
+  parseWheelRequest,
+  parseWheelVersion,
+  publicVersion,
+  require_pep440
+} from "./renovatebot-pep440.mjs";
+import {
+  parseCannRequest
+} from "./stack-versions-cann-request.mjs";
+import {
+  CAUSES,
+  COMPANIONS,
+  DEFAULT_ASCEND_INDEX,
+  DEFAULT_TORCH_INDEX,
+  GRADES,
+  Unacceptable,
+  childFailure,
+  choice,
+  correctAtbAbi,
+  describeEnding,
+  detectChip,
+  didYouMean,
+  isGlob,
+  isSound,
+  list,
+  path,
+  runChild,
+  runOrFail,
+  shared,
+  toggle,
+  variableName,
+  withDefault,
+  writeLauncher
+} from "./core.mjs";
+import {
+  abiOfTorchOnPath,
+  driverLibraryFolders,
+  probe,
+  searchPath,
+  withCann,
+  withEnvironment
+} from "./cann.mjs";
+import {
+  BadInput,
+  CHIPS,
+  Failure,
+  LONGEST_VERSION,
+  MINUTE,
+  SECOND,
+  StoreEntry,
+  acquireLock,
+  cacheFolder,
+  chipLacks,
+  chipOfCann,
+  entryAt,
+  findProgram,
+  glibcVersion,
+  hostArch,
+  ifPossible,
+  inContainer,
+  isFile,
+  isFolder,
+  isWithin,
+  jobCann,
+  listFolder,
+  mayAccess,
+  messageOf,
+  randomId,
+  readJsonIfPresent,
+  readTextIfPresent,
+  splitPathList,
+  storeFolder,
+  tidy,
+  writeAtomically
+} from "./cann+system-store.mjs";
+import {
+  __toESM
+} from "./bundler-runtime.mjs";
+
+// src/system/tool-cache.ts
+import { basename } from "node:path";
+async function cachedTools(job, name) {
+  if (!process.env.RUNNER_TOOL_CACHE) return [];
+  return withToolCache(job, ({ find, findAllVersions }) => findAllVersions(name).map((version) => find(name, version)));
+}
+async function registerTool(job, name, version, folder) {
+  if (!process.env.RUNNER_TOOL_CACHE) return;
+  await withToolCache(job, ({ find, cacheDir }) => find(name, version) || cacheDir(folder, name, version)).catch(
+    (error) => job.info(`${name} ${version} could not be added to the runner's tool cache: ${messageOf(error)}`)
+  );
+}
+function unpack(job, archive, target) {
+  return withToolCache(
+    job,
+    ({ extractTar }) => extractTar(archive, target, ["-x", "--strip-components=1", "--no-same-owner"]).catch((error) => {
+      throw new Failure(`${basename(archive)} cannot be unpacked: ${messageOf(error)}`, {
+        fix: "Check that tar is installed, and that the disk has room."
+      });
+    })
+  );
+}
+async function withToolCache(job, use) {
+  const library = await import("./actions-tool-cache.lazy.mjs");
+  if (job.host === "action") return use(library);
+  const { write } = process.stdout;
+  process.stdout.write = (text) => {
+    job[/^(::debug::|\[command\])/.test(String(text)) ? "debug" : "info"](String(text).trimEnd());
+    return true;
+  };
+  try {
+    return await use(library);
+  } finally {
+    process.stdout.write = write;
+  }
+}
+
+// src/python/interpreter.ts
+import { homedir } from "node:os";
+import { join } from "node:path";
+var OLDEST_PYTHON = "3.8";
+var SHARED_PYTHON_MARKER = ".shared-by-ascend-ci";
+async function describeInterpreter(job, program) {
+  const { report } = await askPayload(job, program, "python/describe_interpreter.py");
+  return report && compareWheels(report.version, OLDEST_PYTHON) >= 0 ? report : void 0;
+}
+async function defaultInterpreter(job) {
+  const program = findProgram("python3") ?? findProgram("python");
+  return program === void 0 ? void 0 : describeInterpreter(job, program);
+}
+async function anyInterpreter(job) {
+  const { report } = await askPayload(job, "python3", "python/describe_interpreter.py");
+  return report ?? (await everyInterpreter(job))[0];
+}
+async function everyInterpreter(job) {
+  const described = await Promise.all(
+    candidates(await cachedTools(job, "Python")).map((program) => describeInterpreter(job, program))
+  );
+  const working = described.filter((python) => python !== void 0);
+  const same = (a, b) => a.prefix === b.prefix && a.version === b.version;
+  return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
+}
+function isEnvironment({ prefix, basePrefix }) {
+  const isNamed = isFolder(join(prefix, "conda-meta")) && !isFolder(join(prefix, "condabin"));
+  return prefix !== basePrefix || isNamed && !isSharedPython({ prefix });
+}
+function isSharedPython({ prefix }) {
+  return isFile(join(prefix, SHARED_PYTHON_MARKER));
+}
+function sitePackagesOf({ importPaths, prefix }) {
+  return importPaths.find((path2) => path2.startsWith(prefix) && /\/(site|dist)-packages$/.test(path2));
+}
+function candidates(fromToolCache) {
+  const { PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
+  const inside = (folder) => listFolder(folder).map((name) => join(folder, name));
+  const prefixes = [
+    ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
+    ...fromToolCache,
+    ...inside(join(PYENV_ROOT || join(homedir(), ".pyenv"), "versions")),
+    ...inside(UV_PYTHON_INSTALL_DIR || join(homedir(), ".local/share/uv/python"))
+  ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path2) => /\/python3(\.\d+)?$/.test(path2));
+  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join(prefix, "bin/python3"))])].filter(isFile);
+}
+
+// src/python/environment.ts
+import { constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join as join2, resolve } from "node:path";
+var NEW_VENV = ".ascend-ci-new";
+var PREFERRED = [
+  [rememberedInterpreter, "an earlier command of this job chose it"],
+  [activeInterpreter, "its environment is active"],
+  [defaultInterpreter, "it is first on PATH"]
+];
+async function findPython(job, choice2 = {}) {
+  if (choice2.venv !== void 0 && !isVenv(choice2.venv)) {
+    throw new BadInput(
+      `There is no virtual environment at ${choice2.venv}.`,
+      "Run setup-torch-npu with this venv first."
+    );
+  }
+  return (await planEnvironment(job, choice2)).python;
+}
+async function planEnvironment(job, choice2) {
+  const { venv, device } = choice2;
+  const python = await selectInterpreter(job, choice2);
+  if (venv !== void 0) {
+    if (isVenv(venv)) return { python };
+    if (isFile(venv) || listFolder(venv).length > 0 && !isNewVenv(venv)) {
+      throw new BadInput(`${venv} exists and is not a virtual environment.`, "Name a venv, or a new or empty folder.");
+    }
+    return { python, newVenv: { folder: venv, seesBasePackages: false } };
+  }
+  if (isEnvironment(python)) return { python };
+  const isMadeFromIt = (other) => other.basePrefix === python.basePrefix && other.version === python.version;
+  const earlier = choice2.python === void 0 ? void 0 : await rememberedInterpreter(job);
+  if (earlier && isEnvironment(earlier) && isMadeFromIt(earlier) && !earlier.prefix.startsWith(jobVenvsFolder(job)))
+    return { python: chosen(job, earlier, "an earlier command made it from that one") };
+  const isJobsOwn = inContainer() && device !== "cpu" && !isSharedPython(python);
+  if (isJobsOwn && mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK)) {
+    job.debug("Packages go into the container's own Python, since no venv is named.");
+    return { python };
+  }
+  const reason = isJobsOwn ? "this user may not write to that Python" : "that Python is the machine's";
+  job.debug(`Packages go into a venv of this job, because ${reason}.`);
+  const folder = join2(jobVenvsFolder(job), minorVersion(python.version));
+  const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
+  const existing = isVenv(folder) ? await describeInterpreter(job, join2(folder, "bin/python")) : void 0;
+  return existing && isMadeFromIt(existing) ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
+}
+function plannedPython({ python, newVenv }) {
+  return newVenv?.seesBasePackages === false ? { ...python, importPaths: [] } : python;
+}
+function rememberEnvironment(job, { executable }) {
+  const remembered = { format: 1, executable, active: activePrefix() };
+  writeAtomically(rememberedFile(job), JSON.stringify(remembered));
+}
+function jobVenvsFolder(job) {
+  return join2(job.folder, "venv");
+}
+async function selectInterpreter(job, choice2) {
+  const version = choice2["python-version"];
+  const request = version === void 0 ? void 0 : parsePythonRequest(version);
+  if (choice2.venv !== void 0 && isVenv(choice2.venv))
+    return chosen(job, await named(job, join2(choice2.venv, "bin/python"), request), "venv names it");
+  if (choice2.python !== void 0) return chosen(job, await named(job, choice2.python, request), "python names it");
+  const fits2 = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
+  for (const [lookUp, reason] of request?.isLatest ? [] : PREFERRED) {
+    const python2 = await lookUp(job);
+    if (python2 && fits2(python2)) return chosen(job, python2, reason);
+    if (python2) job.debug(`Python ${python2.version} at ${python2.executable} does not fit ${request?.text}.`);
+  }
+  const present = await everyInterpreter(job);
+  const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }))[0];
+  const python = request?.isLatest ? newest() : present.find(fits2);
+  if (python)
+    return chosen(job, python, `it is the ${request?.isLatest ? "newest" : "first that fits"} on this machine`);
+  const list2 = present.map(({ version: version2, executable }) => `${version2} (${executable})`).join(", ");
+  throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list2 || "none"}.`, {
+    cause: "python-not-found",
+    fix: "Ask for one that is here, give its path as python, or let setup-torch-npu download one from a python-mirror."
+  });
+}
+function chosen(job, python, reason) {
+  job.debug(`Using Python ${python.version} at ${python.executable}, because ${reason}.`);
+  return python;
+}
+async function named(job, program, request) {
+  const python = await describeInterpreter(job, program.includes("/") ? resolve(program) : program);
+  if (!python) {
+    throw new BadInput(
+      `${program} is not a working Python ${OLDEST_PYTHON} or newer.`,
+      "Check python and venv. A venv stops working when the Python that made it is removed."
+    );
+  }
+  if (request && !request.matches(python.version)) {
+    throw new BadInput(
+      `${program} is Python ${python.version}, but python-version asks for ${request.text}.`,
+      "Leave python-version out, or name another interpreter or venv."
+    );
+  }
+  return python;
+}
+async function rememberedInterpreter(job) {
+  const remembered = readJsonIfPresent(rememberedFile(job));
+  const active = activePrefix();
+  if (remembered?.format !== 1 || active !== void 0 && active !== remembered.active) return void 0;
+  return describeInterpreter(job, remembered.executable);
+}
+async function activeInterpreter(job) {
+  const prefix = activePrefix();
+  return prefix === void 0 ? void 0 : describeInterpreter(job, join2(prefix, "bin/python"));
+}
+function activePrefix() {
+  return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
+}
+function rememberedFile(job) {
+  return join2(job.folder, "python.json");
+}
+function isVenv(folder) {
+  return isFile(join2(folder, "pyvenv.cfg")) && (!isNewVenv(folder) || isFile(join2(folder, "bin/activate")));
+}
+function beginVenv(folder) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join2(folder, NEW_VENV), "");
+}
+function isNewVenv(folder) {
+  return isFile(join2(folder, NEW_VENV));
+}
+function finishVenv(folder) {
+  rmSync(join2(folder, NEW_VENV), { force: true });
+}
+
+// src/pip/guard/asked-versions.ts
+import { existsSync } from "node:fs";
+import { join as join3 } from "node:path";
+function notesFile(job) {
+  return join3(job.folder, "asked-versions.json");
+}
+function noteAskedVersions(job, { prefix }, asked) {
+  if (asked.length === 0) return;
+  const noted = readJsonIfPresent(notesFile(job)) ?? {};
+  const joined2 = ({ name }) => [...new Set(asked.flatMap((other) => other.name === name && other.specifier || []))].join(",");
+  noted[prefix] = { ...noted[prefix], ...Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)])) };
+  writeAtomically(notesFile(job), JSON.stringify(noted));
+}
+async function askedInPlaceOf(job, installer, pin) {
+  const held = (await installer.pins()).find(({ name }) => name === pin.name);
+  if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
+  const installed = installer.packages().get(pin.name);
+  if (installed === void 0) return void 0;
+  const noted = readJsonIfPresent(notesFile(job))?.[installer.python.prefix]?.[pin.name];
+  const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
+  const origin = installedFrom(installed);
+  const isOwnBuild = origin !== void 0 && (!origin.startsWith("file:") || existsSync(new URL(origin)));
+  return isNoted || isOwnBuild ? `==${installed.version}` : void 0;
+}
+function exactVersionIn(specifier) {
+  return /(?:^|,)===?([^,*]+)(?:,|$)/.exec(specifier)?.[1];
+}
+function replaces(asked, pinned) {
+  const pinnedVersion = exactVersionIn(pinned);
+  return exactVersionIn(asked) !== void 0 || pinnedVersion !== void 0 && !versionFits(pinnedVersion, asked);
+}
+
+// src/pip/installers/find-pip.ts
+import { join as join4 } from "node:path";
+var DISTRIBUTION_WHEELS = ["/usr/share/python-wheels", "/usr/share/python3-wheels"];
+function pipArguments(python) {
+  if (installedPackages(python).has("pip")) return ["-m", "pip"];
+  const wheel = bundledPipWheel(python);
+  if (wheel !== void 0) return [join4(wheel, "pip")];
+  const runner = [join4(python.stdlib, "site-packages"), join4(python.basePrefix, "lib/python3/dist-packages")].map((folder) => join4(folder, "pip/__pip-runner__.py")).find(isFile);
+  return runner === void 0 ? void 0 : [runner];
+}
+function bundledPipWheel({ stdlib, basePrefix }) {
+  return [join4(stdlib, "ensurepip/_bundled"), ...basePrefix === "/usr" ? DISTRIBUTION_WHEELS : []].flatMap((folder) => listFolder(folder).map((name) => join4(folder, name))).find((file) => /\/pip-[^/]+\.whl$/.test(file));
+}
+
+// src/pip/indexes/settings.ts
+import { existsSync as existsSync2 } from "node:fs";
+import { homedir as homedir2 } from "node:os";
+import { join as join5 } from "node:path";
+var ALIASES = { "default-timeout": "timeout", "pypi-url": "index-url" };
+function readPipSettings(prefix, env) {
+  const files = configFiles(prefix, env).map((file) => parseIni(readTextIfPresent(file) ?? ""));
+  const fromVariables = Object.entries(env).filter(([name]) => name.startsWith("PIP_")).map(([name, value = ""]) => [optionName(name.slice("PIP_".length)), value]);
+  const inSection = (section) => [...new Map(files.flatMap((file) => [...file.get(section) ?? []]))];
+  return new Map(
+    [...inSection("global"), ...inSection("install"), ...fromVariables].filter(([, value]) => value !== "")
+  );
+}
+function listSetting(settings, name) {
+  return settings.get(name)?.split(/\s+/).filter(Boolean) ?? [];
+}
+function flagSetting(settings, name) {
+  return /^(1|y|yes|t|true|on)$/i.test(settings.get(name) ?? "");
+}
+function configFiles(prefix, env) {
+  const named2 = env.PIP_CONFIG_FILE;
+  if (named2 === "/dev/null") return [];
+  const home = env.HOME ?? homedir2();
+  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join5(folder, "pip/pip.conf"));
+  const user = [join5(home, ".pip/pip.conf"), join5(env.XDG_CONFIG_HOME || join5(home, ".config"), "pip/pip.conf")];
+  const replacesUser = named2 !== void 0 && existsSync2(named2);
+  return [
+    ...system,
+    "/etc/pip.conf",
+    ...replacesUser ? [] : user,
+    join5(prefix, "pip.conf"),
+    ...named2 ? [named2] : []
+  ];
+}
+function optionName(written) {
+  const name = written.trim().toLowerCase().replaceAll("_", "-").replace(/^--/, "");
+  return ALIASES[name] ?? name;
+}
+function parseIni(text) {
+  const sections = /* @__PURE__ */ new Map();
+  let section = /* @__PURE__ */ new Map();
+  let open;
+  for (const line of text.split(/\r?\n/)) {
+    const content = line.trim();
+    if (content === "" || /^[#;]/.test(content)) continue;
+    const indent = line.search(/\S/);
+    const heading = /^\[(.+)\]/.exec(content)?.[1];
+    const [, name, value = ""] = /^([^=:]+)[=:]\s*(.*)$/.exec(content) ?? [];
+    if (open && indent > open.indent) {
+      section.set(open.name, `${section.get(open.name)}
+${content}`.trim());
+    } else if (heading !== void 0) {
+      section = /* @__PURE__ */ new Map();
+      sections.set(heading, section);
+      open = void 0;
+    } else if (name !== void 0) {
+      open = { name: optionName(name), indent };
+      section.set(open.name, value);
+    }
+  }
+  return sections;
+}
+
+// src/pip/indexes/index-client.ts
+async function fetchPages(job, python, pip, asked) {
+  const request = {
+    ...asked,
+    cert: certificates(pip),
+    clientCert: pip.get("client-cert"),
+    proxy: pip.get("proxy"),
+    trustedHosts: listSetting(pip, "trusted-host")
+  };
+  const { report, stderr } = await askPayload(job, python.executable, "pip/indexes/index_client.py", {
+    timeoutMs: (asked.seconds + 30) * SECOND,
+    env: { ASCEND_CI_INDEX_REQUEST: JSON.stringify(request) }
+  });
+  job.signal.throwIfAborted();
+  return report ?? asked.pages.map(() => ({ problem: stderr.trim().split("\n").at(-1) || "no answer" }));
+}
+function certificates(pip) {
+  return pip.get("cert") || certificatesForPip();
+}
+function projectPage(index, project) {
+  return `${index.replace(/\/+$/, "")}/${project}/`;
+}
+
+// src/pip/indexes/sources.ts
+import { existsSync as existsSync3 } from "node:fs";
+import { resolve as resolve2 } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+var NONE = "none";
+function isUrl(location) {
+  return location.includes("://");
+}
+function asListItem(location) {
+  const written = isUrl(location) ? location : resolve2(location);
+  if (!/[\s,]/.test(written)) return written;
+  return (isUrl(written) ? written : pathToFileURL(written).href).replaceAll(",", "%2C").replaceAll(" ", "%20");
+}
+function withoutIndexes({ links }) {
+  return { index: NONE, extraIndexes: [], links: links.filter((link) => !isUrl(link)) };
+}
+function indexesAreOff(sources, pip) {
+  return sources.index === void 0 ? flagSetting(pip, "no-index") : sources.index === NONE;
+}
+function namedIndex(sources, pip) {
+  return indexesAreOff(sources, pip) ? void 0 : sources.index ?? pip.get("index-url") ?? uvIndex();
+}
+function allLinks(sources, pip) {
+  const links = [...listSetting(pip, "find-links"), ...words(process.env.UV_FIND_LINKS, ","), ...sources.links];
+  const isThere = (link) => link.startsWith("file:") ? existsSync3(fileURLToPath(link)) : isUrl(link) || existsSync3(link);
+  return [...new Set(links.filter(isThere).map(asListItem))];
+}
+function allExtraIndexes(sources, pip) {
+  const { UV_EXTRA_INDEX_URL, UV_INDEX } = process.env;
+  const uvIndexes = [...words(UV_EXTRA_INDEX_URL), ...words(UV_INDEX).map(withoutIndexName)];
+  return [.../* @__PURE__ */ new Set([...listSetting(pip, "extra-index-url"), ...uvIndexes, ...sources.extraIndexes])];
+}
+function trustedHosts(named2, pip) {
+  const plain = named2.flatMap((url) => url?.startsWith("http://") ? new URL(url).host : []);
+  return [.../* @__PURE__ */ new Set([...listSetting(pip, "trusted-host"), ...plain])];
+}
+function pipVariables(sources, pip) {
+  const index = namedIndex(sources, pip);
+  return {
+    PIP_NO_INDEX: String(indexesAreOff(sources, pip)),
+    PIP_INDEX_URL: index,
+    PIP_EXTRA_INDEX_URL: joined(allExtraIndexes(sources, pip)),
+    PIP_FIND_LINKS: joined(allLinks(sources, pip)),
+    PIP_TRUSTED_HOST: joined(trustedHosts([index, ...sources.extraIndexes, ...sources.links], pip)),
+    PIP_CERT: certificates(pip),
+    PIP_DISABLE_PIP_VERSION_CHECK: "1",
+    PIP_NO_INPUT: "1",
+    PIP_ROOT_USER_ACTION: "ignore"
+  };
+}
+function uvVariables(sources, pip) {
+  const { env } = process;
+  const isOff = indexesAreOff(sources, pip);
+  const cert = certificates(pip);
+  const proxy = pip.get("proxy");
+  const timeout = Number(pip.get("timeout"));
+  const named2 = words(env.UV_INDEX).map(withoutIndexName);
+  return {
+    UV_DEFAULT_INDEX: isOff ? void 0 : sources.index ?? (env.UV_DEFAULT_INDEX || uvIndex()) ?? pip.get("index-url"),
+    UV_INDEX_URL: void 0,
+    UV_EXTRA_INDEX_URL: isOff ? void 0 : joined(allExtraIndexes(sources, pip).filter((url) => !named2.includes(url))),
+    ...isOff && { UV_INDEX: void 0 },
+    UV_FIND_LINKS: joined(allLinks(sources, pip), ","),
+    // As pip does. By default uv would stop at the first index that knows a name, even without the version.
+    UV_INDEX_STRATEGY: env.UV_INDEX_STRATEGY || "unsafe-best-match",
+    UV_INSECURE_HOST: joined([...words(env.UV_INSECURE_HOST), ...listSetting(pip, "trusted-host")]),
+    UV_HTTP_TIMEOUT: env.UV_HTTP_TIMEOUT || (timeout > 0 ? String(Math.ceil(timeout)) : void 0),
+    UV_HTTP_RETRIES: env.UV_HTTP_RETRIES || pip.get("retries"),
+    SSL_CLIENT_CERT: env.SSL_CLIENT_CERT || pip.get("client-cert"),
+    ...cert !== void 0 && { [isFolder(cert) ? "SSL_CERT_DIR" : "SSL_CERT_FILE"]: resolve2(cert) },
+    ...cert === void 0 && SYSTEM_CERTIFICATES.some(isFile) && { UV_SYSTEM_CERTS: env.UV_SYSTEM_CERTS || "1" },
+    ...proxy !== void 0 && { HTTP_PROXY: proxy, HTTPS_PROXY: proxy },
+    // It would send torch to PyTorch's own index, past every mirror.
+    UV_TORCH_BACKEND: void 0
+  };
+}
+function words(list2, separator = /\s+/) {
+  return (list2 ?? "").split(separator).filter((word) => word !== "");
+}
+function joined(items, separator = " ") {
+  return items.join(separator) || void 0;
+}
+function uvIndex() {
+  return withoutIndexName(process.env.UV_DEFAULT_INDEX ?? "") || process.env.UV_INDEX_URL || void 0;
+}
+function withoutIndexName(index) {
+  return index.replace(/^[\w.-]+=/, "");
+}
+
+// src/pip/indexes/index-faults.ts
+var FIXES = {
+  "index-rate-limited": "Run it again later. If that is common, use a mirror or a caching proxy as index-url.",
+  "index-server-error": "Run it again later, or set index-url to another mirror.",
+  "index-unauthorized": "Check the index's credentials, which go into its URL or into ~/.netrc.",
+  "index-wrong-page": "Open the address yourself: a login page, a proxy or a mistyped index-url answers like this.",
+  "index-unreachable": "Check index-url, and the runner's proxy and certificates.",
+  "wheel-damaged": "Run it again. If that does not help, replace the file at its source, or use another mirror."
+};
+function isSourceFailure({ details }) {
+  return details.cause !== void 0 && details.cause in FIXES;
+}
+function indexFailure(what, { cause, sentence }, outcome) {
+  return new Failure(`${what} ${sentence}`, {
+    cause,
+    fix: FIXES[cause],
+    tail: outcome?.tail,
+    logFile: outcome?.logFile
+  });
+}
+function faultOfPage(url, { status, problem, retryAfter, isForeign }) {
+  const fault = (cause, what) => ({ cause, sentence: `${url} ${what}.`, url, retryAfter });
+  if (isForeign)
+    return fault("index-wrong-page", "answered with a web page that lists no packages, such as a login page");
+  if (problem === void 0) return void 0;
+  if (status === void 0) return fault("index-unreachable", `could not be reached (${problem})`);
+  if (status === 429) return fault("index-rate-limited", "answered HTTP 429: too many requests");
+  if (status >= 500) return fault("index-server-error", `answered HTTP ${status}: the server is failing`);
+  if (![401, 403, 407].includes(status)) return void 0;
+  return fault("index-unauthorized", `answered HTTP ${status}: credentials are missing or wrong`);
+}
+async function findIndexFault(context, name, pipLines) {
+  const answers = await askSources(context, name, pipLines);
+  const faults = answers.flatMap(
+    ({ url, page, isMain }) => page.status === 403 && !isMain ? [] : faultOfPage(url, page) ?? []
+  );
+  return faults[0] ?? context.sources.faults?.get(name);
+}
+async function askSources(context, name, pipLines) {
+  const { job, python, pip, sources } = context;
+  const named2 = namedIndex(sources, pip);
+  const isOff = indexesAreOff(sources, pip);
+  const byDefault = pipLines?.flatMap((line) => /^\* (https?:\S+)$/.exec(line)?.[1] ?? []).slice(0, 1) ?? [];
+  const main = named2 ? [projectPage(named2, name)] : isOff ? [] : byDefault;
+  const extra2 = isOff ? [] : allExtraIndexes(sources, pip).map((index) => projectPage(index, name));
+  const links = allLinks(sources, pip).filter((link) => !/\/torch\w*\/$/.test(link) || link.endsWith(`/${name}/`));
+  const urls = [.../* @__PURE__ */ new Set([...main, ...extra2, ...links])].filter((url) => /^https?:/.test(url));
+  const pages = urls.length > 0 ? await fetchPages(job, python, pip, { pages: urls, seconds: 20, withFiles: true }) : [];
+  return urls.map((url, position) => ({ url, page: pages[position] ?? {}, isMain: main.includes(url) }));
+}
+async function askPipIndex({ job, python, pip, sources }, name, env = {}) {
+  const start = pipArguments(python);
+  if (start === void 0) {
+    const fix = `Install pip (${installLine([needOf("pip3")])}).`;
+    throw new Failure(`Listing the releases of ${name} needs pip.`, { cause: "installer-missing", fix });
+  }
+  const lines = [];
+  const outcome = await runChild(job, {
+    label: `The search for ${name}`,
+    program: python.executable,
+    args: [...start, "index", "versions", "--pre", "-vv", "--", name],
+    env: { ...pipVariables(sources, pip), PIP_REQUIRE_VIRTUALENV: "0", PIP_QUIET: void 0, ...env },
+    cwd: job.folder,
+    timeoutMs: 5 * MINUTE,
+    quiet: true,
+    onLine: (line) => /^\s*(?:Available versions:|\* http|Could not fetch URL)/.test(line) && lines.push(line.trim())
+  });
+  return { outcome, lines };
+}
+
+// src/pip/indexes/releases.ts
+var import_pep440 = __toESM(require_pep440(), 1);
+async function listReleases(job, python, pip, sources, name) {
+  const context = { job, python, pip, sources };
+  const { outcome, lines } = await askPipIndex(context, name);
+  const hasGaps = lines.some((line) => /^Could not fetch URL \S+: (?!40[34])/.test(line));
+  const fault = !outcome.ok || hasGaps ? await findIndexFault(context, name, lines) : void 0;
+  if (fault) throw indexFailure(`The releases of ${name} cannot be listed.`, fault, outcome);
+  if (!outcome.ok && !/No matching distribution/.test(outcome.tail))
+    throw childFailure(outcome, { fix: "Listing releases needs pip 21.2 or newer." });
+  const listed = lines.find((line) => line.startsWith("Available versions:"))?.split(/[:,] /) ?? [];
+  return listed.filter((version) => (0, import_pep440.valid)(version)).sort(import_pep440.compare);
+}
+function findNightly(releases, { what, details, competes = () => true }) {
+  const version = releases.findLast(isPrerelease);
+  if (version === void 0)
+    throw new Failure(`No index of this job has a pre-release of ${what} for this Python.`, details);
+  const later = releases.findLast((release) => compareWheels(release, version) > 0 && competes(release, version));
+  return {
+    version,
+    warning: later && `The newest pre-release of ${what}, ${version}, is older than the release ${later}. ${details.fix}`
+  };
+}
+
+// src/pip/quirks.ts
+import { dirname, join as join6 } from "node:path";
+var STACK_PACKAGES = [
+  ...["torch", "torch-npu", "torchvision", "torchaudio"],
+  ...["triton", "triton-ascend", "vllm", "vllm-ascend", "apex"]
+];
+var CUDA_ONLY = [
+  ...["flash-attn", "flash-attn-3", "flash-attn-4", "vllm-flash-attn", "xformers", "sageattention"],
+  ...["flashinfer", "flashinfer-python", "flashinfer-cubin", "flashinfer-jit-cache", "sgl-kernel", "sglang-kernel"],
+  ...["deep-gemm", "sgl-deep-gemm", "quack-kernels", "mamba-ssm", "causal-conv1d", "grouped-gemm", "nv-grouped-gemm"],
+  ...["cuda-python", "cuda-core", "cuda-tile", "pycuda", "cupy", "cupy-cuda11x", "cupy-cuda12x", "cupy-cuda13x"],
+  ...["transformer-engine", "transformer-engine-torch", "transformer-engine-cu12", "transformer-engine-cu13"],
+  ...["nvidia-cutlass-dsl", "nvidia-cudnn-frontend", "tensorrt", "onnxruntime-gpu", "faiss-gpu"]
+];
+var ASCEND_INDEX_PACKAGES = ["torch-npu", "triton-ascend"];
+var PYARROW_FOR_NUMPY_1 = "pyarrow<26";
+var REPLACEMENTS = /* @__PURE__ */ new Map([
+  // It has left PyPI, and 14.4 has no wheels.
+  ["av==14.3.0", "av>=14.2,<14.4"],
+  // To keep an installed fsspec, a resolver goes back to a datasets that does not cap it, which today's pyarrow breaks.
+  ["datasets", "datasets>=3"]
+]);
+var UNDECLARED_LIMITS = {
+  numpy: ({ version }) => versionFits(version, "<2") ? [PYARROW_FOR_NUMPY_1] : [],
+  // It imports any `kernels` that is there, such as the one that a later transformers left behind.
+  transformers: (installed) => declaredRequirements(installed).flatMap((line) => /^kernels\b(?!-)[^;]*/.exec(line) ?? []),
+  vllm({ version, metadataFolder }) {
+    const ovis = readTextIfPresent(join6(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
+    if (ovis?.includes('AutoConfig.register("aimv2",')) return ["transformers<4.54"];
+    return versionFits(version, ">=0.2,<0.11.1") ? ["transformers<5"] : [];
+  }
+};
+function undeclaredLimits(packages, owners = Object.keys(UNDECLARED_LIMITS)) {
+  return owners.flatMap((name) => {
+    const installed = packages.get(name);
+    return parseRequirements((installed && UNDECLARED_LIMITS[name]?.(installed)) ?? []);
+  });
+}
+
+// src/pip/guard/cuda.ts
+var LIBRARIES = [
+  ...["cublas", "cuda-cupti", "cuda-nvcc", "cuda-nvrtc", "cuda-runtime", "cudnn", "cufft", "cufile", "curand"],
+  ...["cusolver", "cusparse", "cusparselt", "nccl", "nvjitlink", "nvshmem", "nvtx"]
+];
+var CUDA_PACKAGES = [
+  ...LIBRARIES.flatMap((library) => ["", "-cu11", "-cu12", "-cu13"].map((suffix) => `nvidia-${library}${suffix}`)),
+  "cuda-bindings",
+  "cuda-toolkit"
+];
+function torchNeedsCuda(packages) {
+  const torch = packages.get("torch");
+  if (torch === void 0 || torch.version.includes("+cpu")) return false;
+  const target = { python: "3.11", arch: hostArch() };
+  return parseRequirements(declaredRequirements(torch)).some(
+    ({ name, marker }) => CUDA_PACKAGES.includes(name) && ifPossible(() => markerHolds(marker, target))
+  );
+}
+function cudaBans(packages) {
+  return CUDA_PACKAGES.filter((name) => !packages.has(name)).map((name) => `${name}<0`);
+}
+
+// src/pip/guard/guard.ts
+import { rmSync as rmSync2 } from "node:fs";
+import { basename as basename2, join as join7 } from "node:path";
+var GUARDED = ["torch", "torch-npu", "torchvision", "torchaudio"];
+var CONSTRAINTS_NAME = "ascend-ci-guard.txt";
+var PINS_NAME = "ascend-ci-pins.txt";
+function guardedVersions(packages) {
+  return versionsOf(new Map([...packages].filter(([name]) => GUARDED.includes(name))));
+}
+function companionPins(packages) {
+  const torch = publicVersion(packages.get("torch")?.version ?? "");
+  const row = tablesWith().torch.find(({ version }) => version === torch);
+  return ["torchvision", "torchaudio"].flatMap((name) => {
+    const version = row?.[name];
+    if (version === void 0 || packages.has(name)) return [];
+    return [[name, name === "torchaudio" && version !== torch ? `==${minorVersion(version)}.*` : `==${version}`]];
+  });
+}
+function guardConstraints(packages, exact = false, chosen2 = []) {
+  const pins = [
+    ...Object.entries(guardedVersions(packages)).map(
+      ([name, version]) => `${name}==${exact && name === "torch" ? version : publicVersion(version)}`
+    ),
+    ...companionPins(packages).flatMap(([name, specifier]) => chosen2.includes(name) ? [] : name + specifier)
+  ];
+  return packages.has("torch") && !torchNeedsCuda(packages) ? [...pins, ...cudaBans(packages)] : pins;
+}
+function runnersConstraints(list2) {
+  return list2.filter((file) => ![CONSTRAINTS_NAME, PINS_NAME].includes(basename2(file))).map(asListItem);
+}
+function exportConstraintsFile(job, pip, file) {
+  const lists = {
+    PIP_CONSTRAINT: job.env.PIP_CONSTRAINT || pip.get("constraint"),
+    UV_CONSTRAINT: job.env.UV_CONSTRAINT
+  };
+  for (const [name, list2] of Object.entries(lists)) {
+    const others = words(list2).filter((other) => basename2(other) !== basename2(file));
+    job.exportVariable(name, [...others, file].map(asListItem).join(" "));
+  }
+}
+function exportGuard(job, python, pip, origins) {
+  const packages = installedPackages(python);
+  const links = origins.links ?? readGuardState(job, python)?.links ?? [];
+  const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
+  const file = join7(job.folder, CONSTRAINTS_NAME);
+  const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
+  writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
+  const state = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
+  writeAtomically(stateFile(job), JSON.stringify(state), 384);
+  watchVllm(job, python);
+  exportConstraintsFile(job, pip, file);
+  const merge = (name, theirs, ours, separator = " ") => job.exportVariable(name, [.../* @__PURE__ */ new Set([...theirs, ...ours.map(asListItem)])].join(separator));
+  const forPip = links.length > 0 ? links : origins.untried;
+  if (forPip.length > 0) merge("PIP_FIND_LINKS", listSetting(pip, "find-links"), forPip);
+  if (links.length > 0) merge("UV_FIND_LINKS", words(process.env.UV_FIND_LINKS, ","), links, ",");
+  if (forPip.some((link) => link.startsWith("http://"))) merge("PIP_TRUSTED_HOST", trustedHosts(forPip, pip), []);
+  return file;
+}
+function liftGuard(job) {
+  const file = join7(job.folder, CONSTRAINTS_NAME);
+  if (isFile(file)) writeAtomically(file, "");
+  rmSync2(stateFile(job), { force: true });
+}
+function watchVllm(job, python) {
+  writeAtomically(vllmFile(job), JSON.stringify({ [python.prefix]: installedPackages(python).get("vllm")?.version }));
+}
+function readGuardState(job, python) {
+  const state = readJsonIfPresent(stateFile(job));
+  return state?.format === 1 && state.prefix === python.prefix ? state : void 0;
+}
+function stateFile(job) {
+  return join7(job.folder, "guard.json");
+}
+function vllmFile(job) {
+  return join7(job.folder, "vllm.json");
+}
+
+// src/pip/guard/pins.ts
+import { join as join8 } from "node:path";
+function readConstraints(file, target) {
+  return linesOf(file, target).filter(({ specifier }) => specifier !== "");
+}
+function linesOf(file, target) {
+  if (file === void 0) return [];
+  const { requirements, constraints } = contentOf(readRequirementsTxt(file), target);
+  return [...requirements, ...constraints];
+}
+function noteUnfollowedConstraints(job, file, python) {
+  const packages = installedPackages(python);
+  const lines = readConstraints(file, targetOf(python)).filter(
+    ({ name }) => STACK_PACKAGES.includes(name) && packages.has(name)
+  );
+  for (const { name, specifier, text } of lines) {
+    const version = packages.get(name)?.version;
+    if (!versionFits(version, publicVersion(specifier)))
+      job.warning(`constraints has ${text}, but this job's stack has ${name} ${version}, which stays.`);
+  }
+}
+function legVersions(job) {
+  const written = job.record.read().leg?.packages ?? {};
+  const fix = 'Write it as {"NAME": "VERSION"}, with a version, a range or nightly.';
+  if (typeof written !== "object" || Array.isArray(written)) {
+    job.warning(`The leg's packages is not an object, so it pins nothing. ${fix}`);
+    return /* @__PURE__ */ new Map();
+  }
+  return new Map(
+    Object.entries(written).map(([name, value]) => {
+      const text = String(value).length > LONGEST_VERSION ? "" : tidy(String(value));
+      const exact = parseWheelVersion(text);
+      const version = text === "nightly" || text === "latest" ? text : parseSpecifier(text) ?? (exact && `==${exact}`);
+      if (version && parseRequirement(name)?.name === projectName(name)) return [projectName(name), version];
+      throw new BadInput(
+        `The leg pins ${name.slice(0, 80)} to "${String(value).slice(0, 80)}", which is no version.`,
+        fix
+      );
+    })
+  );
+}
+async function resolveVersion(job, name, version, list2) {
+  if (version !== "nightly" && version !== "latest") return version;
+  const releases = await list2(name);
+  const details = {
+    cause: "wheel-not-found",
+    fix: "Set index-url or wheels to a source that has its newest builds."
+  };
+  const nightly = version === "nightly" ? findNightly(releases, { what: name, details }) : void 0;
+  const newest = nightly?.version ?? releases.findLast((release) => !isPrerelease(release));
+  if (newest === void 0)
+    throw new Failure(`No index of this job has a release of ${name} for this Python.`, details);
+  if (nightly?.warning) job.warning(nightly.warning);
+  job.info(`The ${version} ${name} is ${newest}.`);
+  return `==${newest}`;
+}
+async function readPins(job, file, python, list2) {
+  const pins = [];
+  for (const [name, version] of legVersions(job))
+    pins.push({ name, specifier: await resolveVersion(job, name, version, list2), outranks: true });
+  for (const { name, specifier, location } of linesOf(file, targetOf(python)))
+    if (location && !specifier) job.warning(`constraints gives ${name} an address and no version, so it is not held.`);
+  const taken = [...STACK_PACKAGES, ...pins.map(({ name }) => name)];
+  const lines = readConstraints(file, targetOf(python)).filter(({ name }) => !taken.includes(name));
+  return [...pins, ...lines.map(({ name, specifier }) => ({ name, specifier, outranks: false }))];
+}
+function withOutrankingPins(job, pins, requirements) {
+  return requirements.map((text) => {
+    const requirement = parseRequirement(text);
+    const pin = pins.find(({ name: name2, outranks }) => outranks && name2 === requirement?.name);
+    if (!requirement || !pin || requirement.location || requirement.specifier === pin.specifier) return text;
+    const { name, specifier } = requirement;
+    if (specifier) job.info(`This job's ${name}${pin.specifier} replaces ${name}${specifier}.`);
+    return withSpecifier(requirement, pin.specifier).text;
+  });
+}
+function withSpecifier(requirement, specifier) {
+  const { name, extras, marker } = requirement;
+  const text = `${name}${extras.length > 0 ? `[${extras}]` : ""}${specifier}${marker ? ` ; ${marker}` : ""}`;
+  return { ...requirement, specifier, text };
+}
+function unmetPins(pins, packages) {
+  return pins.flatMap(({ name, specifier }) => {
+    const installed = packages.get(name);
+    const isMovable = installed && !STACK_PACKAGES.includes(name) && !installedFrom(installed);
+    return isMovable && !versionFits(installed.version, specifier) ? name + specifier : [];
+  });
+}
+function exportPins(job, pip, pins) {
+  const file = join8(job.folder, PINS_NAME);
+  if (pins.length === 0 && !isFile(file)) return;
+  const lines = pins.map(({ name, specifier }) => name + specifier);
+  writeAtomically(file, ["# The leg's packages, and the constraints input.", ...lines, ""].join("\n"));
+  exportConstraintsFile(job, pip, file);
+}
+
+// src/pip/indexes/indexes.ts
+var TORCH_PROJECTS = ["torch", "torchvision", "torchaudio"];
+var PERMANENT_STATUSES = [401, 403, 404, 410];
+var WAIT_SECONDS = { required: 45, preferred: 6 };
+function plannedIndexes(choice2, needs) {
+  const used = (location, isNeeded) => isNeeded && location !== NONE ? location : void 0;
+  const isOffline = choice2["index-url"] !== void 0 && !/^https?:/.test(choice2["index-url"]);
+  return {
+    default: choice2["index-url"],
+    torch: used(choice2["torch-index-url"] ?? (isOffline ? NONE : DEFAULT_TORCH_INDEX), needs.torch !== "unused"),
+    ascend: used(choice2["ascend-index-url"] ?? (isOffline ? NONE : DEFAULT_ASCEND_INDEX), needs.ascend)
+  };
+}
+function plainSources(choice2, folders = []) {
+  const index = choice2["index-url"];
+  const given = [index, choice2["torch-index-url"], choice2["ascend-index-url"]].filter((item) => item !== void 0);
+  return {
+    index: index === void 0 || isUrl(index) ? index : NONE,
+    extraIndexes: [],
+    links: [...folders, ...given.filter((location) => location !== NONE && !isUrl(location))]
+  };
+}
+async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
+  const { torch, ascend } = plannedIndexes(choice2, needs);
+  const ask = async (title, index, projects, seconds) => {
+    if (index === void 0 || !isUrl(index)) return { links: index === void 0 ? [] : [index], answers: false };
+    const pages = projects.map((project) => projectPage(index, project));
+    const answers = await fetchPages(job, python, pip, { pages, seconds, waits: true, withFiles: true });
+    const [first = {}] = answers;
+    const { status } = first;
+    const problem = first.isForeign ? "a web page that lists no packages" : first.problem;
+    if (status === 404) {
+      const flat = index.replace(/\/*$/, "/");
+      const [page] = await fetchPages(job, python, pip, { pages: [flat], seconds, withFiles: true });
+      if (page?.files?.some((url) => parseWheelName(url)?.name === projects[0]))
+        return { links: [flat], answers: false };
+    }
+    return {
+      links: pages.filter((_, position) => answers[position]?.problem === void 0 && !answers[position]?.isForeign),
+      answers: problem === void 0 || status === 404,
+      problem: problem === void 0 ? void 0 : {
+        sentence: `${title} did not serve ${pages[0]} (${problem}).`,
+        isTransient: !first.isForeign && !PERMANENT_STATUSES.includes(status ?? 0),
+        // A bucket answers 403 for what it does not hold.
+        fault: status === 403 || !(status || first.isForeign) ? void 0 : faultOfPage(pages[0] ?? "", first)
+      }
+    };
+  };
+  const [cpu, huawei] = await Promise.all([
+    ask("The CPU index", torch, TORCH_PROJECTS, WAIT_SECONDS[needs.torch === "required" ? "required" : "preferred"]),
+    ask("The Ascend index", ascend, ["torch-npu"], WAIT_SECONDS.preferred)
+  ]);
+  const problems = { torch: cpu.problem, ascend: huawei.problem };
+  for (const problem of Object.values(problems)) if (problem) job.info(problem.sentence);
+  const plain = plainSources(choice2, folders);
+  const torchLinks = cpu.problem === void 0 ? cpu.links : [];
+  const extraIndexes = ascend !== void 0 && huawei.answers ? [ascend] : [];
+  const links = [
+    .../* @__PURE__ */ new Set([...plain.links, ...torchLinks, ...plain.index === NONE || !huawei.answers ? huawei.links : []])
+  ];
+  const faults = new Map([
+    ...TORCH_PROJECTS.map((name) => [name, cpu.problem?.fault]),
+    ...ASCEND_INDEX_PACKAGES.map((name) => [name, huawei.problem?.fault])
+  ]);
+  return { faults, index: plain.index, extraIndexes, links, torchLinks, ascendLinks: huawei.links, problems };
+}
+
+// src/python/activation.ts
+import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync3 } from "node:fs";
+import { delimiter, dirname as dirname2, join as join9 } from "node:path";
+async function enterEnvironment(job, plan) {
+  await entryAt(dirname2(plan.python.basePrefix))?.use(job);
+  const python = await createEnvironment(job, plan);
+  rememberEnvironment(job, python);
+  if (python.prefix !== python.basePrefix) job.exportVariable("VIRTUAL_ENV", python.prefix);
+  if (python.prefix.startsWith(jobVenvsFolder(job))) job.exportVariable("PYTHONNOUSERSITE", "1");
+  job.prependPath(foldersLeadingTo(job, python));
+  return python;
+}
+function withPython(job, python) {
+  const folders = foldersLeadingTo(job, python);
+  return withEnvironment(job, ({ PATH }) => ({
+    PATH: [.../* @__PURE__ */ new Set([...folders, ...splitPathList(PATH)])].join(delimiter),
+    ...python.prefix !== python.basePrefix && { VIRTUAL_ENV: python.prefix }
+  }));
+}
+function foldersLeadingTo(job, python) {
+  const bin = dirname2(python.executable);
+  if (isEnvironment(python)) return [bin];
+  if (isFirstOnPath(job, python)) return [];
+  return [writeLaunchers(job, python), ...searchPath(job).includes(bin) ? [] : [bin]];
+}
+async function createEnvironment(job, { python, newVenv }) {
+  if (newVenv === void 0) return python;
+  const { folder, seesBasePackages } = newVenv;
+  if (folder.startsWith(jobVenvsFolder(job))) rmSync3(folder, { recursive: true, force: true });
+  ifPossible(() => beginVenv(folder));
+  const args = ["-I", "-m", "venv", "--without-pip", ...seesBasePackages ? ["--system-site-packages"] : [], folder];
+  const { stderr } = await probe(python.executable, args, { timeoutMs: 2 * MINUTE });
+  const created = await describeInterpreter(job, join9(folder, "bin/python"));
+  if (created === void 0) {
+    throw new Failure(`${python.executable} could not create a venv at ${folder}.`, {
+      cause: "venv-not-created",
+      fix: "Check that this user can write there, and that this Python has its venv module.",
+      tail: stderr
+    });
+  }
+  job.info(`Created a venv of Python ${created.version} at ${folder}.`);
+  return created;
+}
+function isFirstOnPath(job, { executable }) {
+  const first = findProgram("python3", searchPath(job));
+  return first !== void 0 && dirname2(first) === dirname2(executable) && realpathSync(first) === realpathSync(executable);
+}
+function writeLaunchers(job, { executable }) {
+  const folder = join9(job.folder, "python-launchers");
+  mkdirSync2(folder, { recursive: true });
+  for (const name of ["python", "python3"]) writeLauncher(join9(folder, name), [executable]);
+  for (const name of ["pip", "pip3"]) writeLauncher(join9(folder, name), [executable, "-m", "pip"]);
+  return folder;
+}
+
+// src/pip/guard/drift.ts
+import { statSync } from "node:fs";
+import { dirname as dirname3, join as join10 } from "node:path";
+function checkDrift(job, python) {
+  requireSameTorch(job, python);
+  for (const { message, fix } of findOverwrites(job, python)) job.warning(`${message} ${fix}`);
+}
+function requireSameTorch(job, python) {
+  const now = guardedVersions(installedPackages(python));
+  const before = readGuardState(job, python)?.versions ?? {};
+  const changes = describeChanges(before, now, ["torch", "torch-npu"]);
+  if (changes.length > 0) {
+    throw new Failure(`The torch stack changed after setup-torch-npu: ${changes.join("; ")}.`, {
+      cause: "pip-replaced-torch",
+      fix: "Find the step that installs past the guard (uv sync, uv run, poetry, conda, an override). Install with setup-packages instead, and run with uv run --active --no-sync."
+    });
+  }
+  const { torch, "torch-npu": torchNpu } = now;
+  if (torch !== void 0 && torchNpu !== void 0 && !mayPair(torch, torchNpu)) {
+    throw new Failure(`torch is ${torch}, but torch-npu ${torchNpu} needs torch ${baseVersion(torchNpu)}.`, {
+      cause: "torch-npu-mismatch",
+      fix: "Run setup-torch-npu, which installs a matched pair and keeps later installs from changing it."
+    });
+  }
+}
+function checkLegVersions(job, python) {
+  const packages = installedPackages(python);
+  for (const [name, wanted] of legVersions(job)) {
+    const version = packages.get(name)?.version;
+    if (version === void 0)
+      job.warning(`The leg pins ${name}, which is not installed. Check the name, and give it to setup-packages.`);
+    else if (wanted !== "nightly" && wanted !== "latest" && !versionFits(version, wanted))
+      throw new Failure(`The leg is for ${name}${wanted}, but this job has ${name} ${version}.`, {
+        cause: "wrong-version-installed",
+        fix: "Run setup-packages with this leg first. If it ran, read what it dropped, and find the step that installs past its pins."
+      });
+  }
+}
+function findOverwrites(job, python) {
+  const packages = installedPackages(python);
+  const [vllm, triton] = [packages.get("vllm")?.version, packages.get("triton-ascend")];
+  const meant = readJsonIfPresent(vllmFile(job))?.[python.prefix];
+  const found = [];
+  if (meant !== void 0 && meant !== vllm) {
+    const fix = "Run build-vllm-ascend after that install, or make it with setup-packages, which leaves vLLM alone.";
+    found.push({
+      cause: "vllm-replaced",
+      message: `A later install replaced vLLM: it was ${meant} and is now ${vllm ?? "gone"}.`,
+      fix
+    });
+  }
+  if (triton && !ownsTritonFiles(triton)) {
+    const fix = `Run: pip uninstall -y triton && pip install --force-reinstall --no-deps triton-ascend==${triton.version}. setup-packages leaves triton out by itself.`;
+    found.push({
+      cause: "triton-clash",
+      message: "A later install has overwritten or removed files of triton-ascend.",
+      fix
+    });
+  }
+  return found;
+}
+function ownsTritonFiles({ metadataFolder }) {
+  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join10(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync(path2, { throwIfNoEntry: false })?.size === size);
+}
+function describeChanges(before, now, names = GUARDED) {
+  return names.filter((name) => before[name] !== void 0 && before[name] !== now[name]).map((name) => `${name} was ${before[name]} and is now ${now[name] ?? "gone"}`);
+}
+
+// src/pip/installers/install-failure.ts
+var UV_TRANSFER_FAILED = /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
+var MISSING = /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w.-]+)|Because ([\w-]+) was not found/;
+var CONFLICT = /No solution found|ResolutionImpossible|conflicting dependencies/;
+var DAMAGED = /Wheel '[^']+' located at \S+ is invalid|DO NOT MATCH THE HASHES|BadZipFile|zlib\.error|Failed to (?:unzip wheel|extract archive|read from zip)|Hash mismatch for|has an invalid package format/;
+var STATUS_REPORTS = [
+  /HTTP status \w+ error \((?<status>\d+)[^)]*\) for url \((?<url>[^)\s]+)\)/,
+  /An index(?: URL)? \((?<url>[^)\s]+)\) (?:could not be queried|returned a)[^.]*?(?<status>40[13])/,
+  /HTTP error (?<status>\d+) while getting (?<url>\S+)/,
+  /(?<status>\d{3}) (?:Client|Server) Error: .*? for url: (?<url>\S+)/,
+  /exceeded with url: (?<url>\S+) \(Caused by ResponseError\('too many (?<status>\d+) error/
+];
+function isUvTransferFailure({ tail, endedBy }) {
+  return endedBy === void 0 && UV_TRANSFER_FAILED.test(tail);
+}
+function missingPackage(tail = "") {
+  const [, named2, unknown] = MISSING.exec(unwrapped(tail)) ?? [];
+  return parseRequirement(named2 ?? unknown ?? "")?.name;
+}
+async function findSourceFault(context, tool, outcome) {
+  const { job, python, pip, sources } = context;
+  if (outcome.endedBy !== void 0 || /No space left on device|Disk quota/.test(outcome.tail)) return void 0;
+  const text = unwrapped(outcome.tail);
+  if (DAMAGED.test(text)) return damagedWheel(context, text);
+  const { status, url = "" } = STATUS_REPORTS.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
+  const reported = status === void 0 ? void 0 : faultOfPage(url, { status: Number(status), problem: status });
+  if (reported) {
+    const mayWait = /^https?:/.test(url) && (status === "429" || status === "503");
+    const [page] = mayWait ? await fetchPages(job, python, pip, { pages: [withCredentials(context, url)], seconds: 10 }) : [];
+    return { ...reported, retryAfter: page && page.problem === void 0 ? 0 : page?.retryAfter };
+  }
+  const name = missingPackage(text);
+  if (name === void 0) return void 0;
+  const asksPip = tool === "pip" && namedIndex(sources, pip) === void 0 && pipArguments(python);
+  return findIndexFault(
+    context,
+    name,
+    asksPip ? (await askPipIndex(context, name, { PIP_RETRIES: "0" })).lines : void 0
+  );
+}
+async function damagedWheel(context, text) {
+  const file = text.match(/[\w.%+!-]+\.whl/g)?.at(-1);
+  const name = /Wheel '([^']+)' located|Failed to (?:download|read|install):? `([\w.-]+)/.exec(text)?.slice(1).find(Boolean);
+  const project = parseRequirement(name ?? "")?.name ?? parseWheelName(file?.replace(/%2B/gi, "+") ?? "")?.name;
+  const offers = project === void 0 ? [] : await askSources(context, project);
+  const url = offers.find(
+    ({ page, isMain }) => !isMain && page.files?.some((link) => parseWheelName(link)?.name === project)
+  )?.url;
+  return {
+    cause: "wheel-damaged",
+    sentence: `The wheel${project ? ` of ${project}` : ""} is damaged, or is not the file that its index announces.`,
+    url
+  };
+}
+function withCredentials({ sources, pip }, url) {
+  const index = ifPossible(() => new URL(namedIndex(sources, pip) ?? ""));
+  const asked = ifPossible(() => new URL(url));
+  if (!index || asked?.origin !== index.origin) return url;
+  return Object.assign(asked, { username: index.username, password: index.password }).href;
+}
+function unwrapped(tail) {
+  return tail.replace(/[\s│]+/g, " ");
+}
+function installFailure(outcome, pins, targets) {
+  const unreachable = rulesMatching(outcome.tail).find(({ cause }) => cause === "index-unreachable");
+  if (unreachable) return childFailure(outcome, { cause: unreachable.cause, fix: unreachable.fix });
+  const name = missingPackage(outcome.tail);
+  const missing = name && [...targets, ...pins].filter((text) => parseRequirement(text)?.name === name);
+  if (name && missing && missing.length > 0) {
+    return new Failure(`No index has ${[...new Set(missing)].join(" with ")} for this Python and machine.`, {
+      cause: "wheel-not-found",
+      fix: `Set ${ASCEND_INDEX_PACKAGES.includes(name) ? "ascend-index-url" : "index-url"} to an index that has it, or ask for another version.`,
+      tail: outcome.tail,
+      logFile: outcome.logFile
+    });
+  }
+  const words2 = new Set(outcome.tail.match(/[\w-]+/g)?.map(projectName));
+  const involved = pins.filter((pin) => words2.has(parseRequirement(pin)?.name ?? "")).slice(0, 8);
+  const fix = CONFLICT.test(outcome.tail) && involved.length > 0 ? `The log names the conflict. This job holds ${involved.join(", ")}: choose releases that fit, or change the pin.` : "The log says what the installer objects to. Check the versions asked for, and index-url.";
+  return childFailure(outcome, { fix });
+}
+function assertVersion(name, specifier, packages) {
+  const version = packages.get(name)?.version;
+  if (version !== void 0 && versionFits(version, specifier)) return version;
+  const found = version === void 0 ? "it is not there" : `Python finds ${version} in ${packages.get(name)?.metadataFolder}`;
+  throw new Failure(`The install of ${name}${specifier} reported success, but ${found}.`, {
+    cause: "wrong-version-installed",
+    fix: "Check for another copy on PYTHONPATH, and for installer settings that redirect an install, such as pip's target or UV_OVERRIDE."
+  });
+}
+
+// src/pip/installers/uv.ts
+import { createHash } from "node:crypto";
+import { chmodSync, mkdirSync as mkdirSync3, readFileSync, renameSync, rmSync as rmSync4 } from "node:fs";
+import { join as join11 } from "node:path";
+import { pathToFileURL as pathToFileURL2 } from "node:url";
+var USABLE = ">=0.5.0";
+var TESTED_SERIES = "0.13";
+var WANTED = `${USABLE},<=${TESTED_SERIES}.999`;
+var DOWNLOAD_TIMEOUT = 5 * MINUTE;
+async function findOrDownloadUv(search) {
+  const onPath = findProgram("uv");
+  if (onPath !== void 0 && await usableVersion(onPath)) return onPath;
+  search.job.debug(onPath ? `${onPath} is not a working uv ${USABLE}.` : "uv is not on PATH.");
+  const entry = new StoreEntry(search.store, "tools", `uv-${TESTED_SERIES}-${hostArch()}`);
+  const waiting = { subject: "the download of uv", timeoutMs: 2 * DOWNLOAD_TIMEOUT };
+  const { folder } = await entry.ensure(search.job, waiting, async (target, locks) => {
+    const problem = await download(search, target, locks);
+    const version = await usableVersion(join11(target, "bin/uv"));
+    if (version !== void 0) return { version };
+    throw new Failure(`uv is not on PATH and could not be fetched: ${problem ?? "it does not run on this machine"}.`, {
+      cause: "installer-missing",
+      fix: "Put uv on PATH, check index-url, or use installer: pip."
+    });
+  });
+  return join11(folder, "bin/uv");
+}
+async function usableVersion(program) {
+  const version = /^uv (\d+\.\d+\.\d+)/.exec((await probe(program, ["--version"])).stdout)?.[1];
+  return version !== void 0 && meets(version, USABLE) ? version : void 0;
+}
+async function download(search, target, locks) {
+  const { job, pip, sources } = search;
+  const others = pipArguments(search.python) ? [] : await everyInterpreter(job);
+  const python = [search.python, ...others].find(pipArguments);
+  if (python === void 0) return downloadWithoutPip(search, target);
+  job.info("Fetching uv, which installs many times faster than pip.");
+  const isInFolder = localWheels(search).some((url) => parseWheelName(url)?.name === "uv");
+  const { ok, tail } = await runChild(job, {
+    label: "The download of uv",
+    program: python.executable,
+    args: [...pipArguments(python) ?? [], "install", "--only-binary=:all:", "--target", target, `uv${WANTED}`],
+    // uv is only a convenience, so a host without a network must not wait long for it.
+    env: { ...pipVariables(isInFolder ? withoutIndexes(sources) : sources, pip), PIP_RETRIES: "1", PIP_USER: "0" },
+    cwd: job.folder,
+    timeoutMs: DOWNLOAD_TIMEOUT,
+    quiet: true,
+    holding: locks
+  });
+  return ok ? void 0 : tail.trim().split("\n").at(-1)?.replace(/^ERROR: /, "") ?? "pip failed";
+}
+async function downloadWithoutPip(search, target) {
+  const { job, python, pip, sources } = search;
+  const index = namedIndex(sources, pip);
+  const pages = index === void 0 ? [] : [projectPage(index, "uv")];
+  const [page] = await fetchPages(job, python, pip, { pages, seconds: 60, withFiles: true });
+  const [newest] = [...localWheels(search), ...page?.files ?? []].flatMap((url) => {
+    const wheel = parseWheelName(url);
+    const runsHere = new RegExp(`manylinux[^.]*_${hostArch()}`).test(wheel?.platformTag ?? "");
+    return wheel?.name === "uv" && runsHere && meets(wheel.version, WANTED) ? [{ url, ...wheel }] : [];
+  }).sort((a, b) => compareWheels(b.version, a.version));
+  if (newest === void 0) return page?.problem ?? "there is no pip to fetch it with, and no named index that has it";
+  const file = join11(target, "uv.whl");
+  const [saved] = await fetchPages(job, python, pip, {
+    pages: [newest.url],
+    seconds: DOWNLOAD_TIMEOUT / 1e3,
+    saveAs: file
+  });
+  if (saved?.problem !== void 0) return saved.problem;
+  const promised = /#sha256=(\w+)/.exec(newest.url)?.[1];
+  if (promised !== void 0 && createHash("sha256").update(readFileSync(file)).digest("hex") !== promised) {
+    return "the file does not have the SHA-256 that the index gives";
+  }
+  if (!(await probe(python.executable, ["-I", "-m", "zipfile", "-e", file, target])).ok)
+    return "the file is not a wheel";
+  rmSync4(file);
+  mkdirSync3(join11(target, "bin"));
+  renameSync(join11(target, `uv-${newest.version}.data/scripts/uv`), join11(target, "bin/uv"));
+  chmodSync(join11(target, "bin/uv"), 493);
+  return void 0;
+}
+function localWheels({ sources, pip }) {
+  return allLinks(sources, pip).filter((link) => !isUrl(link)).flatMap((folder) => listFolder(folder).map((name) => pathToFileURL2(join11(folder, name)).href));
+}
+
+// src/pip/installers/tools.ts
+import { join as join12 } from "node:path";
+var INSTALLERS = ["auto", "uv", "pip"];
+async function chooseTool(wanted, search) {
+  const { job, python, pip, store } = search;
+  const seesBase = /^include-system-site-packages\s*=\s*true/m.test(
+    readTextIfPresent(join12(python.prefix, "pyvenv.cfg")) ?? ""
+  );
+  const fallBack = pipTool(python, pip);
+  if (fallBack && (wanted === "pip" || wanted === "auto" && seesBase)) {
+    const reason = wanted === "pip" ? "installer asks for it" : "uv would overlook the packages that this venv inherits";
+    job.debug(`Using pip, because ${reason}.`);
+    return fallBack;
+  }
+  if (wanted === "pip") throw noPip(python, "");
+  try {
+    const program = await findOrDownloadUv(search);
+    job.debug(
+      `Using uv at ${program}, because ${wanted === "uv" ? "installer asks for it" : "it is faster than pip"}.`
+    );
+    return uvTool(program, python, pip, await uvCache(job, store));
+  } catch (error) {
+    if (!(error instanceof Failure) || wanted === "uv" || job.signal.aborted) throw error;
+    if (!fallBack) throw noPip(python, ` ${error.message}`);
+    job.notice(`${error.message} Installing with pip.`);
+    return fallBack;
+  }
+}
+function pipTool(python, pip) {
+  const start = pipArguments(python);
+  if (start === void 0) return void 0;
+  const program = python.executable;
+  const target = { PIP_USER: "0", PIP_REQUIRE_VIRTUALENV: "0", PIP_BREAK_SYSTEM_PACKAGES: "1" };
+  const call = (request, sources, listFile, ...flags) => ({
+    program,
+    args: [
+      ...start,
+      "install",
+      "--progress-bar=off",
+      "--no-warn-script-location",
+      ...flags,
+      ...sharedArguments(request, listFile)
+    ],
+    env: {
+      ...pipVariables(sources, pip),
+      ...target,
+      // The guard goes in as a flag instead, which unlike this variable stays out of isolated builds.
+      PIP_CONSTRAINT: runnersConstraints(listSetting(pip, "constraint")).join(" ")
+    }
+  });
+  return {
+    name: "pip",
+    install(request, sources, listFile) {
+      const { again = [], targets, editables = [], dependencies } = request;
+      const whole = call(request, sources, listFile);
+      if (again.length === 0) return [whole];
+      const forced = call(
+        { ...request, targets: again, editables: [], dependencies: false },
+        sources,
+        listFile,
+        "--force-reinstall"
+      );
+      return dependencies === false && again.length === targets.length + editables.length ? [forced] : [forced, whole];
+    },
+    uninstall: (names) => ({ program, args: [...start, "uninstall", "--yes", ...names], env: target })
+  };
+}
+function uvTool(program, python, pip, cache) {
+  const target = ["--python", python.executable, ...isEnvironment(python) ? [] : ["--break-system-packages"]];
+  const always = { UV_CACHE_DIR: cache, UV_PYTHON_DOWNLOADS: "never", NO_COLOR: "1" };
+  const constraints = runnersConstraints([...listSetting(pip, "constraint"), ...words(process.env.UV_CONSTRAINT)]);
+  return {
+    name: "uv",
+    install: (request, sources, listFile) => [
+      {
+        program,
+        args: [
+          ...["pip", "install", ...target],
+          // A checkout's [tool.uv.sources] may name a CUDA index.
+          "--no-sources",
+          ...indexesAreOff(sources, pip) ? ["--no-index"] : [],
+          ...constraints.map((file) => `--constraint=${file}`),
+          ...request.overrides?.length ? [`--override=${asListItem(listFile(request.overrides))}`] : [],
+          ...(request.again ?? []).flatMap((text) => parseRequirement(text)?.name ?? []).map((name) => `--reinstall-package=${name}`),
+          ...sharedArguments(request, listFile)
+        ],
+        env: { ...uvVariables(sources, pip), ...always, UV_CONSTRAINT: void 0 }
+      }
+    ],
+    uninstall: (names) => ({ program, args: ["pip", "uninstall", ...target, ...names], env: always }),
+    removeFromCache: (names) => ({ program, args: ["cache", "clean", ...names], env: always })
+  };
+}
+function sharedArguments(request, listFile) {
+  const { targets, editables = [], constraints = [], dependencies, buildIsolation, wheelsOnly } = request;
+  const isSecret = (target) => /:\/\/(?:[^/]*@|.*\?)/.test(target);
+  const secrets = targets.filter(isSecret);
+  return [
+    ...wheelsOnly ? ["--only-binary=:all:"] : [],
+    // uv warns of an empty file.
+    ...constraints.length > 0 ? [`--constraint=${asListItem(listFile(constraints))}`] : [],
+    ...secrets.length > 0 ? [`--requirement=${listFile(secrets)}`] : [],
+    ...dependencies === false ? ["--no-deps"] : [],
+    ...buildIsolation === false ? ["--no-build-isolation"] : [],
+    ...editables.flatMap((folder) => ["--editable", folder]),
+    "--",
+    ...targets.filter((target) => !isSecret(target))
+  ];
+}
+async function uvCache(job, store) {
+  if (process.env.UV_CACHE_DIR) return process.env.UV_CACHE_DIR;
+  try {
+    return await cacheFolder(job, store, "uv");
+  } catch (error) {
+    if (!(error instanceof Failure) || job.signal.aborted) throw error;
+    job.info(`${error.message} Wheels are cached for this job only.`);
+    return join12(job.folder, "uv-cache");
+  }
+}
+function noPip({ executable }, aboutUv) {
+  return new Failure(`${executable} has neither pip nor ensurepip.${aboutUv}`, {
+    cause: "installer-missing",
+    fix: `Install pip (${installLine([needOf("pip3")])}), put uv on PATH, or name a package index as index-url.`
+  });
+}
+
+// src/pip/installers/install-setup.ts
+var InstallSetup = class {
+  constructor(job, python, choice2) {
+    this.job = job;
+    this.python = python;
+    this.choice = choice2;
+    this.pip = readPipSettings(python.prefix, process.env);
+  }
+  job;
+  python;
+  choice;
+  pip;
+  #tool;
+  #usualSources;
+  /** What can be had without asking an index whether it answers. */
+  plainSources() {
+    return plainSources(this.choice, this.choice.wheelFolders);
+  }
+  reach(needs) {
+    return reachIndexes(this.job, this.python, this.pip, this.choice, needs, this.choice.wheelFolders);
+  }
+  /** With these sources, else with the indexes that the installed stack came from. */
+  async context(sources) {
+    const { job, python, pip } = this;
+    if (sources) return { job, python, pip, sources };
+    const packages = installedPackages(python);
+    const torch = packages.get("torch")?.version.includes("+cpu") ? "preferred" : "unused";
+    this.#usualSources ??= this.reach({ torch, ascend: packages.has("torch-npu") });
+    return { job, python, pip, sources: await this.#usualSources };
+  }
+  /** The chosen tool, and pip if that may take over from it. uv itself may have to come from `sources`. */
+  async tools(sources = this.plainSources()) {
+    const { job, python, pip, choice: choice2 } = this;
+    this.#tool ??= chooseTool(choice2.installer ?? "auto", {
+      job,
+      python,
+      pip,
+      sources,
+      store: storeFolder(choice2.store)
+    });
+    const tool = await this.#tool;
+    return [tool, tool.name === "uv" && choice2.installer !== "uv" ? pipTool(python, pip) : void 0];
+  }
+  /** For the rest of the command. Returns false if pip is not to be had or not allowed. */
+  async switchToPip() {
+    const [, pip] = await this.tools();
+    if (pip) this.#tool = Promise.resolve(pip);
+    return pip !== void 0;
+  }
+};
+
+// src/pip/installers/reuse-earlier-jobs.ts
+import { join as join13 } from "node:path";
+async function reuseEarlierJobs({
+  job,
+  python,
+  tool,
+  store,
+  before,
+  reinstall
+}) {
+  if (!tool?.removeFromCache) return;
+  const added = [...installedPackages(python)].filter(
+    ([name, { metadataFolder }]) => metadataFolder !== before.get(name)?.metadataFolder && readTextIfPresent(join13(metadataFolder, "INSTALLER"))?.trim() === "uv"
+  );
+  if (added.length === 0) return;
+  const edited = await restoreByteCode(
+    job,
+    python,
+    store,
+    added.map(([, { metadataFolder }]) => metadataFolder)
+  );
+  const names = added.flatMap(([name, { metadataFolder }]) => edited.includes(metadataFolder) ? name : []);
+  if (names.length === 0) return;
+  job.notice(`An earlier job edited files of ${names.join(", ")} in place, and so in uv's cache. Fetching them again.`);
+  const removal = { ...tool.removeFromCache(names), label: "The removal from uv's cache", cwd: job.folder };
+  await runOrFail(
+    job,
+    { ...removal, timeoutMs: 30 * MINUTE, quiet: true },
+    { fix: "Run `ascend-ci prune`, or `uv cache clean`." }
+  );
+  await reinstall(names);
+  await restoreByteCode(job, python, store, edited, { areFresh: true });
+}
+
+// src/pip/installers/rollback.ts
+import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync5, writeFileSync as writeFileSync2 } from "node:fs";
+import { dirname as dirname4, join as join14 } from "node:path";
+var LOCK_NAME = ".ascend-ci.lock";
+function withJournal(job, python, work) {
+  const site = writableSite(python);
+  if (site === void 0) return work([]);
+  return withSiteLock(job, site, async (locks) => {
+    const lostEarlier = removeUnfinished(job, python, site);
+    const file = writeJournal(site, { ...lostEarlier, ...versionsOf(installedPackages(python)) });
+    const heartbeat = setInterval(() => ifPossible(() => appendFileSync(file, " ")), SECOND);
+    try {
+      const result = await work(locks);
+      requireWhole(site);
+      rmSync5(file, { force: true });
+      return result;
+    } catch (error) {
+      ifPossible(() => appendFileSync(file, " "));
+      if (!job.signal.aborted) keepOnlyLosses(site, removeUnfinished(job, python, site));
+      throw error;
+    } finally {
+      clearInterval(heartbeat);
+    }
+  });
+}
+async function rollBack(job, python) {
+  const site = writableSite(python);
+  if (site === void 0 || !(isFile(join14(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
+  return withSiteLock(job, site, async () => keepOnlyLosses(site, removeUnfinished(job, python, site)));
+}
+function forgetLosses(python) {
+  const site = writableSite(python);
+  if (site !== void 0) rmSync5(join14(site, JOURNAL_NAME), { force: true });
+}
+function writableSite(python) {
+  const site = sitePackagesOf(python);
+  return site !== void 0 && mayAccess(site, constants2.W_OK) ? site : void 0;
+}
+async function withSiteLock(job, site, work) {
+  const waiting = { subject: `the packages in ${site}`, timeoutMs: 120 * MINUTE };
+  const lock = await acquireLock(job, join14(site, LOCK_NAME), waiting).catch((error) => {
+    if (!(error instanceof Failure) || error.details.cause !== "lock-unavailable") throw error;
+  });
+  try {
+    return await work(lock ? [lock] : []);
+  } finally {
+    rmSync5(join14(site, LOCK_NAME), { force: true });
+    lock?.release();
+  }
+}
+function writeJournal(site, versions) {
+  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join14(site, entry))]));
+  const journal = { format: 1, startedAt: Date.now(), entries, versions };
+  writeFileSync2(join14(site, JOURNAL_NAME), JSON.stringify(journal));
+  return join14(site, JOURNAL_NAME);
+}
+function keepOnlyLosses(site, lost) {
+  rmSync5(join14(site, JOURNAL_NAME), { force: true });
+  if (Object.keys(lost).length > 0) ifPossible(() => writeJournal(site, lost));
+  return lost;
+}
+function metadataEntries(site) {
+  return listFolder(site).filter((entry) => /^[^~].*\.dist-info$/.test(entry));
+}
+function unfinishedEntries(site) {
+  return metadataEntries(site).filter(unfinishedTest(site, listFolder(site)));
+}
+function removeUnfinished(job, python, site) {
+  const journal = readJournal(site);
+  const wentDuringInstall = (path2) => {
+    const time = changedAt(dirname4(path2));
+    if (time === void 0) return wentDuringInstall(dirname4(path2));
+    return journal !== void 0 && time >= journal.startedAt - SECOND && time <= journal.endedAt;
+  };
+  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join14(site, entry)).some(wentDuringInstall)) : [];
+  const unfinished = /* @__PURE__ */ new Set([...unfinishedEntries(site), ...halfRemoved]);
+  const isStray = (entry) => journal && !(entry in journal.entries) && ![JOURNAL_NAME, LOCK_NAME].includes(entry) && journal.wrote(entry);
+  const setAside = listFolder(site).filter((entry) => journal?.wrote(entry)).flatMap(
+    (entry) => listFolder(join14(site, entry)).flatMap((name) => name.startsWith("~") ? join14(entry, name) : [])
+  );
+  const strays = [...listFolder(site).filter(isStray), ...setAside];
+  if (unfinished.size > 0)
+    job.info(
+      `Removing what an unfinished install left: ${[...unfinished].map((entry) => entry.replace(".dist-info", "")).join(", ")}.`
+    );
+  for (const entry of unfinished) removeDistribution(join14(site, entry), python.prefix);
+  for (const entry of strays) rmSync5(join14(site, entry), { recursive: true, force: true });
+  const present = installedPackages(python);
+  return Object.fromEntries(Object.entries(journal?.versions ?? {}).filter(([name]) => !present.has(name)));
+}
+function removeDistribution(metadataFolder, prefix) {
+  const site = dirname4(metadataFolder);
+  const files = recordedFiles(metadataFolder).filter(
+    ({ path: path2 }) => isWithin(path2, prefix) && !isWithin(path2, metadataFolder)
+  );
+  const folders = /* @__PURE__ */ new Set();
+  for (const { path: path2 } of files) {
+    ifPossible(() => rmSync5(path2, { force: true }));
+    for (let folder = dirname4(path2); folder.startsWith(`${site}/`); folder = dirname4(folder)) folders.add(folder);
+  }
+  for (const folder of [...folders].sort().reverse()) {
+    for (const name of listFolder(folder).filter((entry) => /^(?:__pycache__|\.tmp\w{6})$/.test(entry)))
+      rmSync5(join14(folder, name), { recursive: true, force: true });
+    ifPossible(() => rmdirSync(folder));
+  }
+  rmSync5(metadataFolder, { recursive: true, force: true });
+}
+function requireWhole(site) {
+  const journal = readJournal(site);
+  for (const entry of metadataEntries(site).filter((name) => journal?.isChanged(name))) {
+    const record = join14(site, entry, "RECORD");
+    const [missing] = existsSync4(record) ? missingFiles(join14(site, entry)) : [record];
+    if (missing === void 0) continue;
+    throw new Failure(`The installer reported success, but ${missing} is missing or empty.`, {
+      cause: "install-incomplete",
+      fix: "Check that the disk has room, and run this step again."
+    });
+  }
+}
+
+// src/pip/installers/run-tool.ts
+import { rmSync as rmSync6 } from "node:fs";
+import { join as join15 } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+var UvTransferFailure = class extends Failure {
+};
+var ToolFailed = class extends Error {
+  constructor(outcome) {
+    super(outcome.label);
+    this.outcome = outcome;
+  }
+  outcome;
+};
+var MOST_WAITS = 3;
+var LONGEST_WAIT = 5 * MINUTE;
+function runCalls(context, label, calls, options) {
+  const { job, python } = context;
+  const { timeoutMs = 60 * MINUTE, onLine, quiet } = options;
+  return withJournal(job, python, async (holding) => {
+    for (const call of calls) {
+      const spec = { ...call, label, timeoutMs, onLine, quiet, holding, cwd: job.folder };
+      const outcome = await runChild(job, { ...spec, env: { ...call.env, ...options.env } });
+      if (!outcome.ok) throw new ToolFailed(outcome);
+    }
+    return void 0;
+  }).catch((error) => {
+    if (error instanceof ToolFailed) return error.outcome;
+    throw error;
+  });
+}
+async function runInstall(context, tools, request, pins, options) {
+  const { job } = context;
+  const subject = describeTargets([...request.targets, ...request.editables ?? []]);
+  const deadline = performance.now() + (options.timeoutMs ?? 60 * MINUTE);
+  let [tool, next] = tools;
+  let { sources } = context;
+  let skipped;
+  if (!options.quiet)
+    job.info(`Installing with ${tool.name}: ${[...request.targets, ...request.editables ?? []].join(" ")}`);
+  for (let waits = 0; ; ) {
+    const timeoutMs = Math.max(1, deadline - performance.now());
+    const failed = await withListFiles(
+      job,
+      (listFile) => runCalls(context, `The install of ${subject}`, tool.install(request, sources, listFile), {
+        ...options,
+        timeoutMs
+      })
+    );
+    if (failed === void 0) return;
+    const fault = await findSourceFault({ ...context, sources }, tool.name, failed);
+    const failure = fault && indexFailure(`${subject} could not be installed.`, fault, failed);
+    const waitMs = (fault?.retryAfter ?? Number.POSITIVE_INFINITY) * SECOND;
+    const others = fault && withoutSource(sources, fault);
+    if (waits++ < MOST_WAITS && waitMs <= Math.min(LONGEST_WAIT, deadline - performance.now())) {
+      job.info(`${fault?.sentence} Trying again in ${waitMs / SECOND} s.`);
+      await sleep(waitMs, void 0, { signal: job.signal });
+    } else if (next && !request.overrides && isUvTransferFailure(failed)) {
+      job.notice("uv could not fetch a package. Trying pip.");
+      [tool, next] = [next, void 0];
+    } else if (others) {
+      job.notice(`${fault.sentence} Trying the other sources.`);
+      sources = others;
+      skipped ??= failure;
+    } else {
+      const last = failure ?? skipped ?? installFailure(failed, pins, request.targets);
+      throw next && isUvTransferFailure(failed) ? new UvTransferFailure(last.message, last.details) : last;
+    }
+  }
+}
+function withoutSource(sources, { url }) {
+  const bare = (address) => address.replace(/\/\/[^/]*@/, "//").replace(/\/+$/, "");
+  const isSound2 = (source) => url === void 0 || !`${bare(url)}/`.startsWith(`${bare(source)}/`);
+  const [extraIndexes, links] = [sources.extraIndexes.filter(isSound2), sources.links.filter(isSound2)];
+  const isShorter = extraIndexes.length + links.length < sources.extraIndexes.length + sources.links.length;
+  return isShorter ? { ...sources, extraIndexes, links } : void 0;
+}
+async function withListFiles(job, work) {
+  const files = [];
+  try {
+    return await work((lines) => {
+      const file = join15(job.folder, `requirements-${randomId()}.txt`);
+      files.push(file);
+      writeAtomically(file, `${lines.join("\n")}
+`, 384);
+      return file;
+    });
+  } finally {
+    for (const file of files) rmSync6(file, { force: true });
+  }
+}
+function describeTargets(targets) {
+  const names = [...new Set(targets.map((target) => parseRequirement(target)?.name ?? target))];
+  return names.length > 3 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
+}
+
+// src/pip/installers/installer.ts
+import { pathToFileURL as pathToFileURL3 } from "node:url";
+async function openInstaller(job, choice2, plan) {
+  const planned = plan ?? await planEnvironment(job, choice2);
+  if (!choice2.ignoresPins) legVersions(job);
+  readConstraints(choice2.constraints, targetOf(planned.python));
+  const python = await enterEnvironment(job, planned);
+  const installer = new Installer(
+    job,
+    python,
+    choice2,
+    isNewVenv(python.prefix) || python.prefix.startsWith(jobVenvsFolder(job))
+  );
+  await installer.repair();
+  if (!choice2.ignoresPins) exportPins(job, installer.pipSettings, await installer.pins());
+  return installer;
+}
+var Installer = class {
+  constructor(job, python, choice2, needsPip) {
+    this.job = job;
+    this.choice = choice2;
+    this.needsPip = needsPip;
+    this.setup = new InstallSetup(job, python, choice2);
+  }
+  job;
+  choice;
+  needsPip;
+  setup;
+  #pins;
+  get python() {
+    return this.setup.python;
+  }
+  get pipSettings() {
+    return this.setup.pip;
+  }
+  packages() {
+    return installedPackages(this.python);
+  }
+  /** The package's releases on the job's indexes, oldest first. */
+  async releases(name) {
+    await this.ensurePip();
+    const torch = /^torch(?:vision|audio)?$/.test(name) ? "preferred" : "unused";
+    const sources = await this.setup.reach({ torch, ascend: this.choice.device !== "cpu" });
+    return listReleases(this.job, this.python, this.pipSettings, sources, name);
+  }
+  pins() {
+    const { job, python, choice: choice2 } = this;
+    this.#pins ??= choice2.ignoresPins ? Promise.resolve([]) : readPins(job, choice2.constraints, python, (name) => this.releases(name));
+    return this.#pins;
+  }
+  /** Makes this command's later installs keep a package to the specifier, whatever their requirements name. */
+  async hold(name, specifier) {
+    const others = (await this.pins()).filter((pin) => pin.name !== name);
+    this.#pins = Promise.resolve([...others, { name, specifier, outranks: true }]);
+  }
+  /**
+   * Installs requirements (`name==1.0`, `name[extra]`, a wheel's absolute path or URL) under the guard and the job's
+   * pins, and asserts their versions. Returns false, having started nothing, if all were satisfied.
+   */
+  async install(requirements, options = {}) {
+    const before = this.packages();
+    const pins = await this.pins();
+    const isPlain = options.dependencies !== false && !options.unguardedFrom;
+    const asked = [...withOutrankingPins(this.job, pins, requirements), ...isPlain ? unmetPins(pins, before) : []];
+    const wanted = asked.map((text) => ({ text, parsed: parseRequirement(text) }));
+    const due = wanted.filter(({ parsed }) => options.reinstall || !parsed || !isSatisfied(parsed, before));
+    if (due.length === 0 && !options.editables?.length && !(options.always && wanted.length > 0)) return false;
+    const held = options.dependencies === false ? [] : wanted.filter(({ parsed }) => parsed && (!parsed.location || options.always));
+    const again = due.filter(
+      ({ parsed }) => parsed && before.has(parsed.name) && (options.reinstall || parsed.location)
+    );
+    const texts = (items) => [...new Set(items.map(({ text }) => text))];
+    await this.#installAndCheck(texts([...due, ...held]), texts(again), options);
+    const after = this.packages();
+    for (const { parsed } of wanted) {
+      if (parsed && !parsed.marker) assertVersion(parsed.name, parsed.specifier, after);
+    }
+    const isOpen = (name) => ![...wanted.map(({ parsed }) => parsed), ...pins].some((item) => item?.name === name && item.specifier);
+    const limits = undeclaredLimits(after).filter(
+      (limit) => after.has(limit.name) && !isSatisfied(limit, after) && isOpen(limit.name)
+    );
+    for (const limit of isPlain ? limits : []) await this.#applyLimit(limit, texts(held), options);
+    return true;
+  }
+  /** Only the limited package may move for it. Otherwise the resolver would go back to older releases of what was asked for. */
+  async #applyLimit(limit, held, options) {
+    const packages = this.packages();
+    const stay = [...parseRequirements(held).map(({ name }) => name), "transformers"].filter(
+      (name) => name !== limit.name && packages.has(name)
+    );
+    const constraints = [
+      ...options.constraints ?? [],
+      ...stay.map((name) => `${name}==${packages.get(name)?.version}`)
+    ];
+    try {
+      await this.#installAndCheck([limit.text, ...held], [], { ...options, editables: [], constraints });
+    } catch (error) {
+      if (!(error instanceof Failure) || error.details.cause !== void 0 || this.job.signal.aborted) throw error;
+      this.job.warning(
+        `${limit.name} ${packages.get(limit.name)?.version} stays, since these packages need it. Others here are known to need ${limit.text}.`
+      );
+    }
+  }
+  /** Installs the project in a folder, every time, and returns its version. `name` may carry extras: `verl[math]`. */
+  async installCheckout(name, folder, options = {}) {
+    const extras = /\[.*/.exec(name)?.[0] ?? "";
+    const targets = options.editable ? [] : [`${name} @ ${pathToFileURL3(folder).href}`];
+    const editables = options.editable ? [folder + extras] : [];
+    const again = (await this.setup.tools())[0].name === "uv" ? targets : [];
+    const project = projectName(name.replace(extras, ""));
+    await this.#installAndCheck(targets, again, { ...options, editables }, [project]);
+    return assertVersion(project, "", this.packages());
+  }
+  /** Removes those of the packages that are there, and returns whether any was. */
+  async uninstall(names) {
+    const { job, python } = this;
+    const present = names.map(projectName).filter((name) => this.packages().has(name));
+    if (present.length === 0) return false;
+    const call = (await this.setup.tools())[0].uninstall(present);
+    const failed = await runCalls({ job, python }, `The removal of ${present.join(", ")}`, [call], {});
+    if (failed) throw childFailure(failed, { fix: `Check that this user can write to ${python.prefix}.` });
+    await this.#refresh();
+    return true;
+  }
+  /** Undoes an interrupted install, and brings back what that had removed. The stack's packages are their commands' to choose. */
+  async repair() {
+    const lost = Object.entries(await rollBack(this.job, this.python));
+    if (lost.length === 0) return;
+    const targets = lost.filter(([name]) => !STACK_PACKAGES.includes(name)).map((pin) => pin.join("=="));
+    if (targets.length > 0) {
+      const request = { targets, dependencies: false };
+      await runInstall(await this.setup.context(), await this.setup.tools(), request, [], {}).catch(
+        (error) => {
+          if (!(error instanceof Failure) || this.job.signal.aborted) throw error;
+        }
+      );
+    }
+    const gone = lost.filter(([name]) => !this.packages().has(name)).map((pin) => pin.join(" "));
+    if (gone.length > 0)
+      this.job.warning(
+        `An interrupted install removed ${gone.join(", ")}. Unless this step brings them, install them again.`
+      );
+    forgetLosses(this.python);
+  }
+  /** For a build script that runs pip itself: the job's indexes and the runner's constraints, without the guard. */
+  async pipEnvironment() {
+    const constraints = runnersConstraints(listSetting(this.pipSettings, "constraint"));
+    return {
+      ...pipVariables((await this.setup.context()).sources, this.pipSettings),
+      PIP_CONSTRAINT: constraints.join(" ")
+    };
+  }
+  /** Puts pip into a venv of our making. The index's comes first: a recent one keeps the guard out of isolated builds. */
+  async ensurePip(sources = this.setup.plainSources()) {
+    if (!this.needsPip) return;
+    this.needsPip = false;
+    const { job, python } = this;
+    for (const target of ["pip", bundledPipWheel(python)]) {
+      if (target === void 0 || this.packages().has("pip")) break;
+      const [tool] = await this.setup.tools(sources);
+      const request = { targets: [target], again: tool.name === "pip" ? [target] : [], dependencies: false };
+      const options = { quiet: true, timeoutMs: 2 * MINUTE };
+      const failed = await withListFiles(
+        job,
+        (file) => runCalls({ job, python }, "The install of pip", tool.install(request, sources, file), options)
+      );
+      if (failed && /No space left on device|Disk quota/.test(failed.tail))
+        throw childFailure(failed, { cause: "disk-full", fix: "Free some space." });
+    }
+    if (!this.packages().has("pip"))
+      job.warning(`pip could not be installed into ${python.prefix}. Later steps can use uv pip.`);
+    finishVenv(python.prefix);
+  }
+  /** `unpinned` names checkouts, whose version is not the job's to pin. */
+  async #installAndCheck(targets, again, options, unpinned = []) {
+    const before = this.packages();
+    const nameOf = (text) => parseRequirement(text)?.name;
+    const given = [...unpinned, ...targets.filter((text) => parseRequirement(text)?.location).map(nameOf)];
+    const pins = (await this.pins()).filter(({ name }) => !given.includes(name));
+    const limits = options.constraints?.filter((text) => !pins.some(({ name, outranks }) => outranks && name === nameOf(text))) ?? [];
+    const guard = options.unguardedFrom ? [] : guardConstraints(before, true, [...given, ...pins.map(({ name }) => name)]);
+    const constraints = [...guard, ...limits, ...pins.map(({ name, specifier }) => name + specifier)];
+    const context = await this.setup.context(options.unguardedFrom);
+    const named2 = constraints.filter((line) => !line.endsWith("<0"));
+    const tools = await this.setup.tools(context.sources);
+    const request = { ...options, targets, again, constraints };
+    await runInstall(context, tools, request, named2, options);
+    await reuseEarlierJobs({
+      ...context,
+      tool: tools[0],
+      store: storeFolder(this.choice.store),
+      before,
+      reinstall: (names) => runInstall(context, [tools[0]], { ...request, again: names }, named2, options)
+    });
+    await this.ensurePip(context.sources);
+    await this.#refresh();
+    const after = this.packages();
+    if (after.get("vllm")?.version !== before.get("vllm")?.version) watchVllm(this.job, this.python);
+    const changes = options.unguardedFrom ? [] : describeChanges(guardedVersions(before), guardedVersions(after));
+    if (changes.length > 0) {
+      throw new Failure(
+        `Installing ${describeTargets([...targets, ...options.editables ?? []])} changed the torch stack: ${changes.join("; ")}.`,
+        {
+          cause: "pip-replaced-torch",
+          fix: "Remove what overrides the guard, such as UV_OVERRIDE or a build script that runs pip, then run setup-torch-npu again."
+        }
+      );
+    }
+  }
+  async #refresh() {
+    this.setup.python = await describeInterpreter(this.job, this.python.executable) ?? this.python;
+    recordPackages(this.job, this.python);
+  }
+};
+
+// src/torch/probe.ts
+var STAGES = {
+  torch: "torch cannot be imported",
+  torch_npu: "torch_npu cannot be imported",
+  devices: "torch_npu cannot count the NPUs",
+  operator: "A matrix product failed",
+  done: "Python failed while closing torch"
+};
+async function verifyTorch(job, python, depth, { deviceCount = 1, timeoutMs = 10 * MINUTE, env } = {}) {
+  const { report, ...outcome } = await runPayload(job, python.executable, {
+    label: "The check of torch",
+    payload: "torch/npu_operator.py",
+    args: [depth],
+    // Otherwise `import torch` loads torch_npu, and hides its error in one of its own.
+    env: { ...env, TORCH_DEVICE_BACKEND_AUTOLOAD: "0" },
+    // CANN leaves kernel_meta and other folders wherever it runs.
+    cwd: job.folder,
+    timeoutMs,
+    quiet: true
+  });
+  const { logFile, tail } = outcome;
+  if (report?.stage !== "done" || !outcome.ok) {
+    const what = STAGES[report?.stage ?? "torch"];
+    const error = report?.error?.split("\n")[0] ?? `the check ${describeEnding(outcome)}`;
+    const [known] = rulesMatching(error);
+    if (known)
+      throw new Failure(`${what}: ${error}
+${CAUSES[known.cause].summary}`, { cause: known.cause, fix: known.fix });
+    const timeout = outcome.endedBy === "deadline" ? { cause: "timeout" } : {};
+    const fix = "Run `ascend-ci doctor`, which checks the driver, CANN and the packages.";
+    throw new Failure(`${what}: ${error}`, { fix, tail, logFile, ...timeout });
+  }
+  if (depth === "operator" && (report.deviceCount ?? 0) < deviceCount)
+    throw tooFewDevices(report.deviceCount ?? 0, deviceCount);
+  if (depth === "operator" && report.resultDevice !== "npu") {
+    throw new Failure(`A matrix product sent to the NPU came back on ${report.resultDevice}.`, {
+      cause: "npu-not-used",
+      fix: "Remove whatever patches torch at start-up (sitecustomize, a .pth file), and install torch_npu again."
+    });
+  }
+  if (depth !== "import" && !report.resultCorrect) {
+    throw new Failure(`A matrix product on the ${depth === "cpu" ? "CPU" : "NPU"} gave a wrong result.`, {
+      cause: "wrong-operator-result",
+      fix: "Check that CANN's operator package is the one for this chip, and the card's health with `ascend-ci doctor`."
+    });
+  }
+  return report;
+}
+function tooFewDevices(seen, wanted) {
+  const visible = process.env.ASCEND_RT_VISIBLE_DEVICES;
+  const sees = seen === 0 ? "no NPU" : `${seen} of the ${wanted} NPUs that device-count asks for`;
+  return new Failure(
+    `torch_npu sees ${sees}${visible === void 0 ? "" : ` (ASCEND_RT_VISIBLE_DEVICES=${visible})`}.`,
+    {
+      cause: "npu-busy-or-not-mapped",
+      override: { retry: false, because: "The cards are absent, not busy." },
+      fix: "Use a runner with enough cards, and map them into the container. On a machine without a card, use verify: import or none."
+    }
+  );
+}
+
+// src/torch/check-on-npu.ts
+async function checkStack(job, python, check) {
+  const { device, verify, deviceCount, timeoutMs } = check;
+  if (device === "cpu") {
+    const { torch } = await unlessPassedBefore(
+      job,
+      python,
+      { payload: "torch/npu_operator.py", request: "cpu" },
+      () => verifyTorch(job, python, "cpu", { timeoutMs })
+    );
+    return `torch ${torch} computes on the CPU. This is a rehearsal: no NPU was tested.`;
+  }
+  const cann = jobCann(job, check.cannRoot);
+  const stubs = verify === "import" && driverLibraryFolders().length === 0 || void 0;
+  const onCann = cann ? await withCann(job, cann, { stubs }) : job;
+  const probe2 = await verifyTorch(onCann, python, verify, { deviceCount, timeoutMs }).catch((error) => {
+    throw error instanceof Failure ? withMissingNeeds(error, python) : error;
+  });
+  await saveByteCode(job, { ranUsersCode: false });
+  if (probe2.cxx11Abi !== void 0) correctAtbAbi(job, probe2.cxx11Abi);
+  const pair = `torch ${probe2.torch} and torch_npu ${probe2.torchNpu}`;
+  if (verify === "import") return `${pair} load. No NPU was tested.`;
+  return `${pair} multiplied two matrices correctly on ${probe2.deviceName} (${probe2.deviceCount} visible).`;
+}
+function withMissingNeeds(failure, python) {
+  const packages = installedPackages(python);
+  const missing = CANN_NEEDS.filter((name) => !packages.has(name));
+  if (missing.length === 0 || !/EH9999|500001|No module named/.test(failure.details.tail ?? "")) return failure;
+  return new Failure(failure.message, {
+    ...failure.details,
+    cause: "cann-python-deps-missing",
+    fix: `CANN needs packages that are not installed: pip install ${missing.join(" ")}`
+  });
+}
+
+// src/torch/check-plan.ts
+function checkPlan(job, choice2, chosen2, plan, cann) {
+  const { stack, packages, extras, environment } = chosen2;
+  for (const warning of chosen2.warnings) job.warning(warning);
+  const torchNpu = packages.get("torch-npu")?.version;
+  if (stack.device === "cpu" && torchNpu !== void 0 && !mayPair(stack.torch, torchNpu)) {
+    throw new Failure(`torch ${stack.torch} would break the torch_npu ${torchNpu} in ${environment?.python.prefix}.`, {
+      cause: "torch-npu-mismatch",
+      fix: "Give the rehearsal a new folder as venv, or leave torch-version out."
+    });
+  }
+  if (extras.has("triton-ascend") && !plan.requirements.some((text) => /triton.ascend/.test(text))) {
+    const subject = stack.device === "cpu" ? "the CPU" : chipLacks(stack.chip, "triton") ? `the ${stack.chip}` : `CANN ${stack.cann}`;
+    job.notice(`triton-ascend is left out: no release is known to run on ${subject}.`);
+  }
+  if (stack.device === "cpu" || environment === void 0) return;
+  const asked = choice2["cann-version"];
+  if (cann === void 0 && asked === void 0) {
+    job.notice(
+      `No CANN was found, so the stack is the one for CANN ${stack.cann}. Run setup-cann first, or set cann-version.`
+    );
+  } else if (cann !== void 0 && asked !== void 0 && !parseCannRequest(asked).matches(cann)) {
+    job.warning(
+      `The stack is chosen for CANN ${stack.cann}, but this job has CANN ${cann}. Give setup-cann the same cann-version.`
+    );
+  }
+  if (!stack.keepsInstalled) return;
+  if (torchNeedsCuda(packages)) {
+    job.warning("The installed torch is a CUDA build, which torch_npu may refuse. Uninstall it to get the CPU build.");
+  }
+  const numpy = packages.get("numpy")?.version;
+  if (numpy !== void 0 && !versionFits(numpy, stack.numpy ?? "")) {
+    job.warning(`numpy ${numpy} is left as it is, though this stack is known to need numpy${stack.numpy}.`);
+  }
+}
+
+// src/pip/interpreters/get-python.ts
+import { mkdirSync as mkdirSync4, rmSync as rmSync7, symlinkSync, writeFileSync as writeFileSync3 } from "node:fs";
+import { dirname as dirname5, join as join16 } from "node:path";
+import { pathToFileURL as pathToFileURL4 } from "node:url";
+var TIMEOUT = 20 * MINUTE;
+var NOT_ON_MIRROR = /\b40[34]\b|No such file/;
+function mayGetPython({ "python-mirror": mirror }) {
+  return mirror === void 0 ? !inContainer() : mirror !== NONE;
+}
+async function getPython(job, choice2, minor) {
+  const wanted = /^\d+\.\d+\.\d+$/.exec(parsePythonRequest(choice2["python-version"] ?? minor).exact ?? "")?.[0] ?? minor;
+  const entry = new StoreEntry(
+    storeFolder(choice2.store),
+    "python",
+    `${wanted}-${hostArch()}-glibc${glibcVersion()}`
+  );
+  const waiting = { subject: `Python ${wanted}`, timeoutMs: 3 * TIMEOUT };
+  const { folder, details } = await entry.ensure(
+    job,
+    waiting,
+    (target, holding) => job.phase(`Get Python ${wanted}`, () => download2({ job, choice: choice2, wanted, folder: target, holding }))
+  );
+  const python = await describeInterpreter(job, join16(folder, details.prefix, "bin/python3"));
+  if (python === void 0) {
+    throw new Failure(`The store's Python ${wanted} in ${folder} no longer works.`, {
+      cause: "python-not-found",
+      fix: "Remove it with `ascend-ci prune`, and run this step again."
+    });
+  }
+  job.info(`Using Python ${python.version} from the store.`);
+  if (job.host === "action") await register(job, python, folder);
+  if (!findProgram("python3") || !findProgram("pip3")) job.prependPath([dirname5(python.executable)]);
+  return python;
+}
+async function download2(work) {
+  const { job, choice: choice2, wanted, folder } = work;
+  const conda = [
+    job.env.CONDA_EXE,
+    job.env.MAMBA_EXE,
+    ...["conda", "mamba", "micromamba"].map((name) => findProgram(name))
+  ].find((path2) => path2 && isFile(path2));
+  const viaConda = conda ? [{ name: "conda", get: () => throughConda(work, conda) }] : [];
+  const viaUv = { name: "uv", get: () => throughUv(work) };
+  const ways = choice2["python-mirror"] || job.env.UV_PYTHON_INSTALL_MIRROR ? [viaUv, ...viaConda] : [...viaConda, viaUv];
+  const failures = [];
+  for (const { name, get } of ways) {
+    try {
+      const prefix = await get();
+      const python = await describeInterpreter(job, join16(folder, prefix, "bin/python3"));
+      if (!`${python?.version}.`.startsWith(`${wanted}.`))
+        throw new Failure(`What it installed is no working Python ${wanted}.`, { fix: "" });
+      writeFileSync3(join16(folder, prefix, SHARED_PYTHON_MARKER), "");
+      return { prefix };
+    } catch (error) {
+      if (!(error instanceof Failure) || job.signal.aborted) throw error;
+      failures.push(new Failure(`Through ${name}: ${error.message}`, error.details));
+      job.info(`Python ${wanted} could not be had through ${name}: ${error.message}`);
+    }
+  }
+  const { tail, logFile } = failures[0]?.details ?? {};
+  throw new Failure(
+    [`Python ${wanted} is not here, and could not be downloaded.`, ...failures.map(messageOf)].join("\n"),
+    {
+      cause: "python-not-found",
+      override: {
+        blame: "runner",
+        retry: /error sending request|\b(429|5\d\d) |timed out/.test(tail ?? ""),
+        because: "The download failed."
+      },
+      fix: "Set python-mirror to a mirror of python-build-standalone's releases that this runner reaches, put conda on PATH, or install that Python.",
+      tail,
+      logFile
+    }
+  );
+}
+async function throughConda({ job, wanted, folder, holding }, program) {
+  const args = [
+    "create",
+    "--yes",
+    "--quiet",
+    "--copy",
+    "--prefix",
+    join16(folder, "conda"),
+    "--override-channels",
+    "--channel",
+    "conda-forge",
+    `python=${wanted}`,
+    "pip"
+  ];
+  const env = { CONDA_REGISTER_ENVS: "false", MAMBA_REGISTER_ENVS: "false" };
+  await runOrFail(
+    job,
+    { label: "conda's install of Python", program, args, env, holding, cwd: job.folder, timeoutMs: TIMEOUT },
+    { fix: "" }
+  );
+  return "conda";
+}
+async function throughUv({ job, choice: choice2, wanted, folder, holding }) {
+  const python = await anyInterpreter(job);
+  const pip = readPipSettings(python?.prefix ?? folder, job.env);
+  const sources = plainSources(choice2);
+  const fetching = withEnvironment(job, () => ({ PIP_IGNORE_REQUIRES_PYTHON: "1" }));
+  const program = python ? await findOrDownloadUv({ job: fetching, python, pip, sources, store: storeFolder(choice2.store) }) : findProgram("uv");
+  if (program === void 0)
+    throw new Failure("uv is not on PATH, and there is no Python 3 to fetch it with.", { fix: "" });
+  const mirror = choice2["python-mirror"];
+  const env = {
+    ...uvVariables(sources, pip),
+    ...mirror && {
+      UV_PYTHON_INSTALL_MIRROR: isUrl(mirror) ? mirror : pathToFileURL4(mirror).href,
+      UV_PYTHON_DOWNLOADS: "manual"
+    },
+    UV_PYTHON_INSTALL_DIR: folder,
+    UV_PYTHON_INSTALL_BIN: "0",
+    UV_NO_CACHE: "1",
+    NO_COLOR: "1"
+  };
+  const listing = await probe(program, ["python", "list", "--only-downloads", "--all-versions"], {
+    env,
+    cwd: job.folder
+  });
+  const request = parsePythonRequest(choice2["python-version"] ?? wanted);
+  const builds = [...listing.stdout.matchAll(/^cpython-(\d+\.\d+\.\d+)-linux-\S+/gm)].map(([key, version = ""]) => ({ key, version })).filter(({ version }) => [version, minorVersion(version)].includes(wanted) && request.matches(version)).sort((a, b) => compareWheels(b.version, a.version));
+  if (builds.length === 0)
+    throw new Failure(`uv knows no build of Python ${wanted} for this machine.`, {
+      fix: "",
+      tail: listing.stderr || void 0
+    });
+  for (const { key } of builds) {
+    const spec = { label: "uv's download of Python", program, args: ["python", "install", key], env, holding };
+    const outcome = await runChild(job, { ...spec, cwd: job.folder, timeoutMs: TIMEOUT, quiet: true });
+    if (outcome.ok) return key;
+    if (!NOT_ON_MIRROR.test(outcome.tail)) throw childFailure(outcome, { fix: "" });
+  }
+  throw new Failure(
+    `${mirror ?? "Its server"} has none of the ${builds.length} builds that uv knows, such as ${builds[0]?.key}.`,
+    { fix: "" }
+  );
+}
+async function register(job, { prefix, version }, folder) {
+  const isCondas = prefix === join16(folder, "conda");
+  const source = isCondas ? join16(job.folder, "python-links") : prefix;
+  if (isCondas) {
+    rmSync7(source, { recursive: true, force: true });
+    mkdirSync4(join16(source, "bin"), { recursive: true });
+    for (const name of ["python", "python3"]) symlinkSync(join16(prefix, "bin", name), join16(source, "bin", name));
+  }
+  await registerTool(job, "Python", version, source);
+}
+
+// src/torch/given-wheels.ts
+import { dirname as dirname6, join as join17 } from "node:path";
+var DEEPEST_FOLDER = 8;
+var MOST_FOLDERS = 500;
+async function openWheels(locations) {
+  const named2 = [];
+  const offered = [];
+  for (const location of locations) {
+    if (!isGlob(location) && !isFolder(location)) {
+      named2.push(location);
+      continue;
+    }
+    const { glob } = await import("./tinyglobby.lazy.mjs");
+    const options = { absolute: true, expandDirectories: false };
+    const inside = async (cwd2) => (await glob("**/*.whl", { ...options, cwd: cwd2, deep: DEEPEST_FOLDER })).sort();
+    if (isFolder(location)) {
+      offered.push(...await inside(location));
+      continue;
+    }
+    const cwd = dirname6(`${/^[^*?[{]*/.exec(location)?.[0]}_`);
+    const matches = (await glob(location.slice(cwd.length).replace(/^\//, ""), { ...options, cwd, onlyFiles: false })).sort();
+    const files = asWheels(matches);
+    const below = (await Promise.all(matches.filter(isFolder).map(inside))).flat();
+    if (files.length + below.length === 0)
+      throw new BadInput(
+        `wheels has ${location}, which matches no wheel.`,
+        "Check it, and that an earlier step builds the wheel."
+      );
+    for (const wheel of files) {
+      const isOneOfMany = files.some(({ name, version }) => name === wheel.name && version !== wheel.version);
+      (isOneOfMany ? offered : named2).push(wheel.location);
+    }
+    offered.push(...below.filter((file) => !matches.includes(file)));
+  }
+  const folders = [.../* @__PURE__ */ new Set([...locations.filter(isFolder), ...offered.map((file) => dirname6(file))])];
+  if (folders.length > MOST_FOLDERS) {
+    throw new BadInput(
+      `wheels spreads over ${folders.length} folders, and the limit is ${MOST_FOLDERS}.`,
+      "Name the folders that matter, or give a copy of an index as index-url."
+    );
+  }
+  return { named: named2, offered, folders };
+}
+var NoFittingWheel = class extends BadInput {
+  /** Those that would do on this architecture, as major and minor. */
+  pythons;
+  constructor(wheels, { python, arch }) {
+    const tags = [...new Set(wheels.map(({ pythonTag, platformTag }) => `${pythonTag}-${platformTag}`))].join(", ");
+    super(
+      `wheels has no ${wheels[0]?.name} for Python ${python} on ${arch}, only for ${tags}.`,
+      "Give the wheel for this Python and architecture, or choose its Python with python-version."
+    );
+    const tagged = new Set(wheels.flatMap(({ pythonTag }) => /^cp3(\d+)$/.exec(pythonTag)?.slice(1) ?? []));
+    this.pythons = [...tagged].map((minor) => `3.${minor}`).filter((other) => wheels.some((wheel) => fits(wheel, { python: other, arch })));
+  }
+};
+function namedWheels(locations, platform) {
+  const all = asWheels(locations);
+  return [...new Set(all.map(({ name }) => name))].map((name) => {
+    const ofProject = all.filter((wheel) => wheel.name === name);
+    const [fitting, second] = ofProject.filter((wheel) => fits(wheel, platform));
+    const where = `Python ${platform.python} on ${platform.arch}`;
+    if (second) throw new BadInput(`wheels lists several of ${name} for ${where}.`, "Keep one of them.");
+    if (fitting) return fitting;
+    throw new NoFittingWheel(ofProject, platform);
+  });
+}
+function wheelsInFolders(folders, name, platform) {
+  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join17(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
+}
+function asWheels(locations) {
+  return [...new Set(locations)].flatMap((location) => {
+    const wheel = parseWheelName(location);
+    return wheel ? [{ ...wheel, location }] : [];
+  });
+}
+function fits({ pythonTag, abiTag, platformTag }, { python, arch }) {
+  const minor = Number(python.split(".")[1]);
+  const runsOnPython = pythonTag.split(".").some((tag) => {
+    const [, kind, since] = /^(cp|py)3(\d*)$/.exec(tag) ?? [];
+    return kind === "cp" && abiTag !== "abi3" ? Number(since) === minor : kind !== void 0 && Number(since) <= minor;
+  });
+  return runsOnPython && (platformTag === "any" || new RegExp(`linux.*_${arch}`).test(platformTag));
+}
+
+// src/torch/given-builds.ts
+import { resolve as resolve3 } from "node:path";
+var inputOf = (name) => `${name}-version`;
+var versionOf = ({ version }) => buildVersion(parseWheelVersion(version) ?? version);
+var versionsOf2 = (wheels) => [...new Set(wheels.map(versionOf))];
+var pairOf = ({ device }) => device === "cpu" ? ["torch"] : ["torch-npu", "torch"];
+function isAllowed(request, name, version) {
+  const written = request[inputOf(name)];
+  return !written || parseWheelRequest(inputOf(name), written).matches(version);
+}
+function isRunners({ location }) {
+  const folders = (process.env[variableName("wheels")] ?? "").split("\n").filter((line) => line.trim() !== "");
+  return folders.some((folder) => location.startsWith(`${resolve3(folder.trim())}/`));
+}
+function isUsable(wheel, { device, arch }) {
+  const { name, version } = wheel;
+  const isCuda = /\+cu\d/.test(version) || arch === "x86_64" && !version.includes("+") && !isDevelopmentBuild(version);
+  return name !== "torch" || device === "cpu" || !isCuda;
+}
+function wheelForThisJob(name, request, { offered, setByStep, usual }) {
+  const all = offered.filter((wheel) => wheel.name === name && isUsable(wheel, usual));
+  const locals = all.filter(({ version }) => isLocalBuild(version));
+  const isAlone = versionsOf2(all).length === 1 && !isNightly(request[inputOf(name)]);
+  const candidates2 = locals.length > 0 ? locals : all.filter((wheel) => isAlone && !isRunners(wheel));
+  const fitting = candidates2.filter((wheel) => fits(wheel, usual));
+  if (fitting.length === 0) {
+    if (candidates2.every(isRunners)) return void 0;
+    throw new NoFittingWheel(candidates2, usual);
+  }
+  const isAsked = (wheel) => isAllowed(request, name, versionOf(wheel));
+  const isElsewhere = all.some((wheel) => fits(wheel, usual) && isAsked(wheel)) || fitting.every(isRunners);
+  if (setByStep.includes(inputOf(name)) && !fitting.some(isAsked) && isElsewhere) return void 0;
+  const isForTorch = ({ version }) => baseVersion(version) === baseVersion(usual.torch);
+  const left = [isAsked, isForTorch].reduce(
+    (wheels, test) => wheels.some(test) ? wheels.filter(test) : wheels,
+    fitting
+  );
+  if (versionsOf2(left).length === 1) return left[0];
+  throw new BadInput(
+    `wheels has several local builds of ${name}: ${versionsOf2(left).slice(0, 6).join(", ")}.`,
+    `Keep one of them, or give its whole version as ${inputOf(name)}.`
+  );
+}
+function followWheels(asked, offer) {
+  const request = { ...asked };
+  const wheels = [...offer.named];
+  const settled = new Set(offer.setByStep);
+  const notes = [];
+  for (const name of pairOf(offer.usual)) {
+    const named2 = offer.named.find((wheel2) => wheel2.name === name);
+    const wheel = named2 ?? wheelForThisJob(name, request, { ...offer, setByStep: [...settled] });
+    if (wheel === void 0) continue;
+    const [input, other] = [inputOf(name), inputOf(name === "torch" ? "torch-npu" : "torch")];
+    const version = versionOf(wheel);
+    const isOwn = isDevelopmentBuild(version);
+    if (!isAllowed(request, name, version) && (!isOwn || settled.has(input))) {
+      throw new BadInput(
+        `wheels has ${name} ${version}, but ${request[input]} is asked for.`,
+        `Leave ${input} out: the wheel settles it. Or take the wheel out of wheels.`
+      );
+    }
+    if (isOwn && request[input] && !settled.has(input))
+      notes.push(`${name} ${version} from wheels takes the place of ${request[input]}.`);
+    const partner = name === "torch" ? offer.usual.torchNpu : offer.usual.torch;
+    const yields = name === "torch-npu" || baseVersion(partner) !== baseVersion(version);
+    if (isOwn && yields && !settled.has(other) && !isNightly(request[other])) request[other] = void 0;
+    request[input] = version;
+    settled.add(input);
+    if (!named2 && (isOwn || name === "torch-npu")) wheels.push(wheel);
+  }
+  return { request, wheels, notes };
+}
+function offeredVersions(request, offered, stack) {
+  return pairOf(stack).map((name) => {
+    const usable = offered.filter((wheel) => wheel.name === name && fits(wheel, stack) && isUsable(wheel, stack));
+    const versions = versionsOf2(usable).filter((version) => isAllowed(request, name, version));
+    return { input: inputOf(name), versions: versions.sort((a, b) => compareWheels(b, a)) };
+  });
+}
+function passedOver(offered, stack) {
+  return pairOf(stack).flatMap((name) => {
+    const chosen2 = name === "torch" ? stack.torch : stack.torchNpu;
+    const all = offered.filter((wheel) => wheel.name === name);
+    const isChosen = (wheel) => versionOf(wheel) === chosen2 && fits(wheel, stack) && isUsable(wheel, stack);
+    const unused = all.some(isChosen) ? all.filter(({ version }) => isLocalBuild(version) && !isLocalBuild(chosen2)) : all;
+    const files = unused.slice(0, 3).map(({ location }) => location.split("/").at(-1));
+    const more = unused.length > files.length ? ` and ${unused.length - files.length} more` : "";
+    const job = `${stack.keepsInstalled ? "keeps" : "takes"} ${name} ${chosen2}${name === "torch" && stack.device === "npu" ? " without CUDA" : ""}`;
+    return files.length === 0 ? [] : [`This job ${job} on Python ${stack.python}, so it does not use ${files.join(", ")}${more} from wheels.`];
+  });
+}
+
+// src/torch/installed-stack.ts
+function jobMachine(job, cannRoot) {
+  const cann = jobCann(job, cannRoot);
+  const recorded = CHIPS.find((name) => name === job.record.read().stack.chip);
+  return { cann: cann?.version, chip: recorded ?? chipOfCann(cann) };
+}
+function installedStack(python, machine, distribution = "") {
+  const packages = installedPackages(python);
+  const [torch, torchNpu, vllmAscend, frameworkVersion] = ["torch", "torch-npu", "vllm-ascend", distribution].map(
+    (name) => packages.get(name)?.version
+  );
+  return {
+    ...machine,
+    pythons: [python.version],
+    glibc: glibcVersion(),
+    torch,
+    torchNpu,
+    vllmAscend,
+    frameworkVersion,
+    companions: Object.fromEntries(COMPANIONS.map((name) => [name, packages.get(name)?.version]))
+  };
+}
+
+// src/torch/nightly.ts
+var WHERE_NIGHTLIES_ARE = {
+  torch: "Set torch-index-url to PyTorch's nightly CPU index, https://download.pytorch.org/whl/nightly/cpu, or to a mirror of it.",
+  "torch-npu": "Set ascend-index-url to an index that has its daily builds, or give a build in wheels."
+};
+var ofSameTorch = (versions, other) => versions.filter((version) => baseVersion(version) === baseVersion(other));
+async function lookUpNightly(job, python, choice2, request) {
+  const { "torch-version": torch, "torch-npu-version": torchNpu, device } = request;
+  if (!isNightly(torch) && !isNightly(torchNpu)) return { request, notes: [] };
+  if (device === "cpu" && !isNightly(torch))
+    return { request: { ...request, "torch-npu-version": void 0 }, notes: [] };
+  const setup = new InstallSetup(job, python, choice2);
+  const sources = await setup.reach({ torch: "required", ascend: device !== "cpu" });
+  const notes = [];
+  async function releasesOf(name) {
+    const all = await listReleases(job, python, setup.pip, sources, name);
+    return [
+      ...new Set(all.filter((version) => device === "cpu" || !/\+(?:cu\d|rocm|xpu)/.test(version)).map(buildVersion))
+    ];
+  }
+  function newestPrerelease(name, releases, what = name) {
+    const cause = name === "torch" ? "wheel-not-found" : "torch-npu-wheel-not-found";
+    const competes = (release, newest2) => baseVersion(release) === baseVersion(newest2);
+    const { version, warning } = findNightly(releases, {
+      what,
+      details: { cause, fix: WHERE_NIGHTLIES_ARE[name] },
+      competes
+    });
+    if (warning) notes.push(warning);
+    return version;
+  }
+  const settled = (torchVersion, torchNpuVersion) => ({
+    request: { ...request, "torch-version": torchVersion, "torch-npu-version": torchNpuVersion },
+    notes
+  });
+  if (isNightly(torch)) {
+    const newest2 = newestPrerelease("torch", await releasesOf("torch"));
+    if (device === "cpu") return settled(newest2);
+    if (torchNpu && !isNightly(torchNpu)) return settled(newest2, torchNpu);
+    const builds2 = await releasesOf("torch-npu");
+    const own = ofSameTorch(builds2, newest2);
+    if (torchNpu) return settled(newest2, newestPrerelease("torch-npu", own.some(isPrerelease) ? own : builds2));
+    return settled(newest2, own.at(-1) ?? builds2.at(-1));
+  }
+  const wanted = torch ? parseWheelRequest("torch-version", torch) : void 0;
+  const builds = (await releasesOf("torch-npu")).filter(
+    (version) => wanted?.exact ? baseVersion(wanted.exact) === baseVersion(version) : wanted?.matches(baseVersion(version)) ?? true
+  );
+  const newest = newestPrerelease("torch-npu", builds, torch ? `torch-npu for torch ${torch}` : void 0);
+  if (wanted?.exact) return settled(torch, newest);
+  const latestTorch = ofSameTorch(await releasesOf("torch"), newest).at(-1);
+  return settled(latestTorch && isPrerelease(latestTorch) ? latestTorch : void 0, newest);
+}
+
+// src/python/project-files/lock-files.ts
+import { dirname as dirname7, resolve as resolve4 } from "node:path";
+function readUvLock(file, document) {
+  const packages = itemsAt(document, "package");
+  const byName = /* @__PURE__ */ new Map();
+  for (const item of packages)
+    byName.set(stringAt(item, "name"), [...byName.get(stringAt(item, "name")) ?? [], item]);
+  const project = packages.find(
+    (item) => ["editable", "virtual"].some((kind) => stringAt(item, "source", kind) === ".")
+  );
+  const roots = project ? [project] : stringsAt(document, "manifest", "members").flatMap((name) => byName.get(name) ?? []);
+  function reachable(chosen2, target) {
+    const active = stringsAt(roots.map((root) => stringAt(root, "name"))).flatMap(
+      (name) => chosen2.flatMap((list2) => ["extra", "group"].map((kind) => `${kind}-${name.length}-${name}-${list2}`))
+    );
+    const holds = (marker) => markerHolds(marker, target, active);
+    const isForTarget = (item) => stringsAt(item, "resolution-markers").length === 0 || stringsAt(item, "resolution-markers").some(holds);
+    const supported = stringsAt(document, "supported-markers");
+    if (supported.length > 0 && !supported.some(holds))
+      throw new SyntaxError(
+        `it is locked only for ${supported.join(", or ")}, not for Python ${target.python} on ${target.arch}`
+      );
+    if (roots.length === 0) return packages.filter(isForTarget);
+    const found = new Set(roots);
+    const edges = new Set(
+      roots.flatMap((root) => edgesOf(root, chosen2, ["optional-dependencies", "dev-dependencies"]))
+    );
+    for (const edge of edges) {
+      if (!holds(stringAt(edge, "marker"))) continue;
+      const agrees = (item2, key) => valueAt(edge, key) === void 0 || JSON.stringify(valueAt(edge, key)) === JSON.stringify(valueAt(item2, key));
+      const item = byName.get(stringAt(edge, "name"))?.find((other) => agrees(other, "version") && agrees(other, "source"));
+      if (item === void 0) throw new SyntaxError(`it has no entry for ${stringAt(edge, "name")}`);
+      found.add(item);
+      for (const next of edgesOf(item, stringsAt(edge, "extra"), ["optional-dependencies"])) edges.add(next);
+    }
+    return [...found];
+  }
+  function entriesOf(item) {
+    const source = (key) => stringAt(item, "source", key);
+    if (source("virtual") !== void 0) return [];
+    const [, url, query, commit] = /^([^?#]+)(?:\?([^#]*))?(?:#(.*))?$/.exec(source("git") ?? "") ?? [];
+    const git = url && gitLocation(url, commit, new URLSearchParams(query).get("subdirectory") ?? void 0);
+    const location = git ?? source("url") ?? source("path") ?? source("directory") ?? source("editable");
+    const folders = stringsAt(item, "source", "registry").filter((registry) => !registry.includes("://"));
+    return lockedEntries(file, item, { location, editable: source("editable") !== void 0, folders });
+  }
+  return {
+    python: stringAt(document, "requires-python"),
+    lists: roots.flatMap((root) => [...keysAt(root, "optional-dependencies"), ...keysAt(root, "dev-dependencies")]),
+    entries: (chosen2, target) => reachable(chosen2, target).flatMap(entriesOf)
+  };
+}
+function edgesOf(item, lists, tables) {
+  return [
+    ...itemsAt(item, "dependencies"),
+    ...tables.flatMap((table) => lists.flatMap((list2) => itemsAt(item, table, list2)))
+  ];
+}
+function readPylock(file, document) {
+  function entriesOf(item) {
+    const placeOf = (table) => stringAt(item, table, "url") ?? stringAt(item, table, "path");
+    const repository = placeOf("vcs");
+    const git = repository && gitLocation(repository, stringAt(item, "vcs", "commit-id"), stringAt(item, "vcs", "subdirectory"));
+    const wheels = itemsAt(item, "wheels");
+    return lockedEntries(file, item, {
+      location: git ?? placeOf("directory") ?? placeOf("archive"),
+      editable: valueAt(item, "directory", "editable") === true,
+      folders: wheels.flatMap((wheel) => stringsAt(wheel, "path")).map((path2) => dirname7(path2)),
+      version: parseWheelName(["name", "url", "path"].flatMap((key) => stringsAt(wheels[0], key))[0] ?? "")?.version
+    });
+  }
+  const names = (key) => stringsAt(document, key).map(projectName);
+  return {
+    python: stringAt(document, "requires-python"),
+    lists: [...names("extras"), ...names("dependency-groups")],
+    entries: (chosen2, target) => itemsAt(document, "packages").filter((item) => markerHolds(stringAt(item, "marker"), target, [...chosen2, ...names("default-groups")])).flatMap(entriesOf)
+  };
+}
+function lockedEntries(file, item, locked) {
+  const [name = "", version = locked.version] = [stringAt(item, "name"), stringAt(item, "version")];
+  const wanted = locked.location === void 0 || version && releasedTorch(locked.location) ? `==${version}` : ` @ ${locked.location}`;
+  return [
+    parseEntry(`${locked.editable ? "-e " : ""}${name}${wanted}`, file, [dirname7(file)]),
+    ...locked.folders.map((folder) => ({ kind: "wheel-folder", text: resolve4(dirname7(file), folder) }))
+  ];
+}
+
+// src/python/project-files/poetry.ts
+function poetryLists(document) {
+  const poetry = valueAt(document, "tool", "poetry");
+  const lines = (table, isWanted = (_name, _isOptional) => true) => keysAt(table).flatMap(
+    (name) => itemsAt(table, name).filter((item) => name !== "python" && isWanted(projectName(name), valueAt(item, "optional") === true)).map((item) => requirementOf(name, item))
+  );
+  const main = valueAt(document, "project", "dependencies") ? void 0 : valueAt(poetry, "dependencies");
+  const extra2 = (list2) => lines(main, (name) => stringsAt(poetry, "extras", list2).map(projectName).includes(name));
+  return [
+    ["", lines(main, (_, isOptional) => !isOptional)],
+    ...keysAt(poetry, "extras").map((list2) => [list2, extra2(list2)]),
+    ...keysAt(poetry, "group").map((list2) => [list2, lines(valueAt(poetry, "group", list2, "dependencies"))]),
+    ...valueAt(poetry, "dev-dependencies") ? [["dev", lines(valueAt(poetry, "dev-dependencies"))]] : []
+  ];
+}
+function poetrySpecifier(written) {
+  const clauses = written.split("|").at(-1)?.match(/[\^~<>=!]* ?[^\s,^~<>=!]+/g) ?? [];
+  return clauses.map((clause) => clause.replace(" ", "")).filter((clause) => clause !== "*").map((clause) => {
+    const [, operator = "", version = ""] = /^([\^~<>=!]*)(.*)$/s.exec(clause) ?? [];
+    if (operator !== "^" && operator !== "~")
+      return operator.length > 0 && operator !== "=" ? clause : `==${version}`;
+    const parts = (/^[\d.]*\d/.exec(version)?.[0] ?? "0").split(".").map(Number);
+    const raised = operator === "~" ? 1 : parts.findIndex((part) => part > 0);
+    const kept = parts.slice(0, raised < 0 ? void 0 : raised + 1);
+    return `>=${version},<${kept.with(-1, (kept.at(-1) ?? 0) + 1).join(".")}`;
+  }).join(",");
+}
+function tableLocation(table) {
+  const git = stringAt(table, "git");
+  const revision = stringAt(table, "rev") ?? stringAt(table, "tag") ?? stringAt(table, "branch");
+  return git ? gitLocation(git, revision, stringAt(table, "subdirectory")) : stringAt(table, "url") ?? stringAt(table, "path");
+}
+function requirementOf(name, item) {
+  const location = tableLocation(item);
+  const extras = stringsAt(item, "extras");
+  const version = poetrySpecifier(stringAt(item) ?? stringAt(item, "version") ?? "");
+  const ofPython = (range) => poetrySpecifier(range).replace(/([<>=!~]+)([^,]+)/g, (_, operator, number) => {
+    return `python_${number.split(".").length > 2 ? "full_" : ""}version ${operator} "${number}"`;
+  }).replaceAll(",", " and ");
+  const markers = [
+    ...stringsAt(item, "markers"),
+    ...stringsAt(item, "platform").map((platform) => `sys_platform == "${platform}"`),
+    ...stringsAt(item, "python").map((ranges) => ranges.split(/\|+/).map(ofPython).join(" or "))
+  ].filter((marker) => marker !== "");
+  return [
+    valueAt(item, "develop") === true && location && !location.startsWith("git+") ? "-e " : "",
+    extras.length > 0 ? `${name}[${extras}]` : name,
+    location ? ` @ ${location}` : version,
+    markers.length > 0 ? ` ; (${markers.join(") and (")})` : ""
+  ].join("");
+}
+
+// src/python/project-files/pyproject.ts
+import { dirname as dirname8, resolve as resolve5 } from "node:path";
+var MAIN = "";
+function readPyproject(file, document) {
+  const folder = dirname8(file);
+  const parse = (text) => parseEntry(text, file, [folder]);
+  const ownName = projectName(stringAt(document, "project", "name") ?? "");
+  const named2 = (...keys) => keysAt(document, ...keys).map((name) => [name, valueAt(document, ...keys, name)]);
+  const dynamic = ["tool", "setuptools", "dynamic"];
+  const lists = [
+    [MAIN, valueAt(document, "project", "dependencies")],
+    [MAIN, valueAt(document, ...dynamic, "dependencies")],
+    ...named2("project", "optional-dependencies"),
+    ...named2(...dynamic, "optional-dependencies"),
+    ...named2("dependency-groups"),
+    ...poetryLists(document)
+  ].map(([name, items]) => ({ name: projectName(name), items: itemsAt(items) }));
+  function entries(chosen2, target) {
+    const open = /* @__PURE__ */ new Set([MAIN, ...chosen2]);
+    const found = [];
+    for (const list2 of open) {
+      for (const item of lists.filter(({ name }) => name === list2).flatMap(({ items }) => items)) {
+        for (const group of stringsAt(item, "include-group")) open.add(projectName(group));
+        found.push(...stringsAt(item, "file").flatMap((path2) => readRequirementsTxt(resolve5(folder, path2))));
+        const entry = typeof item === "string" ? parse(item) : void 0;
+        if (entry === void 0 || !markerHolds(entry.marker, target, [...open])) continue;
+        if (entry.kind !== "requirement" || entry.name !== ownName) found.push({ ...entry, marker: void 0 });
+        else for (const extra2 of entry.extras) open.add(extra2);
+      }
+    }
+    const constraints = asConstraints(stringsAt(document, "tool", "uv", "constraint-dependencies").map(parse));
+    return [...found.map((entry) => withUvSource(entry, [...open], target)), ...constraints];
+  }
+  function withUvSource(entry, chosen2, target) {
+    if (entry.kind !== "requirement") return entry;
+    const key = keysAt(document, "tool", "uv", "sources").find((name) => projectName(name) === entry.name);
+    const source = (key ? itemsAt(document, "tool", "uv", "sources", key) : []).find((table) => {
+      const list2 = stringAt(table, "extra") ?? stringAt(table, "group") ?? MAIN;
+      return chosen2.includes(projectName(list2)) && markerHolds(stringAt(table, "marker"), target, chosen2);
+    });
+    const location = tableLocation(source);
+    if (location === void 0) return entry;
+    if (releasedTorch(location)) return parse(`${entry.name}==${releasedTorch(location)}`);
+    const extras = entry.extras.length > 0 ? `[${entry.extras}]` : "";
+    return parse(`${valueAt(source, "editable") === true ? "-e " : ""}${entry.name}${extras} @ ${location}`);
+  }
+  const poetryPython = stringAt(document, "tool", "poetry", "dependencies", "python");
+  return {
+    python: stringAt(document, "project", "requires-python") ?? (poetryPython && poetrySpecifier(poetryPython)),
+    lists: [...new Set(lists.map(({ name }) => name))].filter((name) => name !== MAIN),
+    entries
+  };
+}
+
+// src/python/project-files/index.ts
+import { basename as basename3, extname } from "node:path";
+var OTHER_FORMATS = /^(?:Pipfile|Dockerfile|Makefile)|\.(?:py|cfg|ini|json|md|rst|sh|whl|zip|gz)$/i;
+async function openProjectFile(written, excuse) {
+  const { name: path2, extras: asked } = isFile(written) ? { name: written, extras: void 0 } : splitExtras(written);
+  const [format, document] = await readDocument(path2, excuse);
+  const unknown = asked?.find((name) => !document.lists.includes(name));
+  if (unknown !== void 0) {
+    const known = document.lists.length > 0 ? `It has: ${document.lists.join(", ")}.` : "It has none: leave the brackets out.";
+    throw new BadInput(`${path2} has no extra or group "${unknown}".`, `${didYouMean(unknown, document.lists)}${known}`);
+  }
+  const read = (target, wanted = ["torch-npu"]) => {
+    const contentWith = (lists) => ({
+      ...contentOf(document.entries(lists, target), target, lists),
+      lists
+    });
+    try {
+      return asked ? contentWith(asked) : chooseList(path2, listsFor(target.arch, document.lists), contentWith, wanted);
+    } catch (error) {
+      throw error instanceof SyntaxError ? new BadInput(`${path2} cannot be read: ${error.message}.`, "Correct it there.") : error;
+    }
+  };
+  return { path: path2, format, python: checkedPython(path2, document.python), read };
+}
+async function readDocument(path2, excuse) {
+  const name = basename3(path2);
+  const extension = extname(name).toLowerCase();
+  if (!isFile(path2)) readProjectText(path2);
+  if (name.endsWith(".python-version"))
+    return ["python-version", { python: pinnedPython(path2), lists: [], entries: () => [] }];
+  if (extension === ".yml" || extension === ".yaml") {
+    const document = (await import("./python-project-files-conda.lazy.mjs")).readCondaEnvironment(path2);
+    if (document) return ["conda", document];
+  } else if (extension === ".toml" || extension === ".lock" && !/requirements/.test(name)) {
+    const document = OTHER_FORMATS.test(name) ? {} : await readToml(path2);
+    const has = (key) => valueAt(document, key) !== void 0;
+    if (has("lock-version") && has("packages")) return ["pylock", readPylock(path2, document)];
+    if (has("version") && has("package")) return ["uv-lock", readUvLock(path2, document)];
+    if (name === "pyproject.toml" || ["project", "tool", "dependency-groups", "build-system"].some(has))
+      return ["pyproject", readPyproject(path2, document)];
+  } else if (!OTHER_FORMATS.test(name)) {
+    const entries = readRequirementsTxt(path2, excuse);
+    return ["requirements", { lists: [], entries: () => entries }];
+  }
+  throw new BadInput(
+    `${path2} is in an unknown format.`,
+    "Give a requirements file, pyproject.toml, uv.lock, pylock.toml or conda's environment.yml."
+  );
+}
+function pinnedPython(path2) {
+  const [first = ""] = readProjectText(path2).match(/^[^\S\r\n]*[^\s#]+/m) ?? [];
+  const series = /^(?:c?python[-@]?)?(3\.\d+)/i.exec(first.trim())?.[1];
+  return series ? `==${series}.*` : "";
+}
+function checkedPython(path2, written) {
+  if (!written?.trim()) return void 0;
+  const specifier = written.length <= LONGEST_VERSION ? parseSpecifier(written) : void 0;
+  if (specifier) return specifier;
+  throw new BadInput(
+    `${path2} asks for Python "${written.slice(0, 80)}", which is no range.`,
+    "Write one such as >=3.10."
+  );
+}
+function listsFor(arch, lists) {
+  const SUFFIXES = { aarch64: /-(?:aarch64|arm64|arm)$/, x86_64: /-(?:x86-64|x86|x64|amd64)$/ };
+  const own = lists.filter((list2) => SUFFIXES[arch].test(list2));
+  const isGeneral = (list2) => !Object.values(SUFFIXES).some((suffix) => suffix.test(list2)) && !own.some((other) => other.replace(SUFFIXES[arch], "") === list2);
+  return [...own, ...lists.filter(isGeneral)];
+}
+function chooseList(path2, lists, contentWith, wanted) {
+  const main = contentWith([]);
+  const linesOf2 = (content, names) => content.requirements.filter(({ name }) => names.includes(name)).map(({ name, specifier }) => name + publicVersion(specifier));
+  const pinsOf = (content) => [...new Set(linesOf2(content, ["torch", ...wanted]))].sort().join(" ");
+  const options = lists.map((list2) => ({ list: list2, content: contentWith([list2]) }));
+  for (const name of wanted) {
+    const inMain = linesOf2(main, [name]);
+    if (inMain.some((line) => line.includes("=="))) return main;
+    const naming = options.filter(({ content }) => linesOf2(content, [name]).some((line) => !inMain.includes(line)));
+    const [shortest] = naming.toSorted((a, b) => a.content.requirements.length - b.content.requirements.length);
+    if (shortest && naming.every(({ content }) => pinsOf(content) === pinsOf(shortest.content)))
+      return shortest.content;
+    if (inMain.length > 0 && (!shortest || name !== "torch-npu")) return main;
+    if (shortest) {
+      const choices = naming.map(({ list: list2, content }) => `${list2} (${pinsOf(content)})`).join(", ");
+      throw new BadInput(
+        `${path2} is ambiguous, since several of its extras or groups name ${name}: ${choices}.`,
+        `Choose one, as in ${basename3(path2)}[${shortest.list}].`
+      );
+    }
+  }
+  return main;
+}
+
+// src/torch/version-file.ts
+import { dirname as dirname9, join as join18 } from "node:path";
+var PAIR = ["torch-npu", "torch"];
+var EXTRAS = ["torchvision", "torchaudio", "triton-ascend"];
+var MOST_UNREAD = 10;
+async function openVersionFile(written) {
+  const unread = [];
+  const file = await openProjectFile(written, (line, { message }) => {
+    const isConstraints = /^\s*(-c|--constraint)/.test(line);
+    const isAbsent = message.endsWith("is not a file here.");
+    const mayMatter = isConstraints ? !isAbsent : /^\s*(-r|--requirement)|torch|triton/i.test(line);
+    if (mayMatter || unread.length >= MOST_UNREAD) return false;
+    unread.push(message);
+    return true;
+  });
+  const beside = join18(dirname9(file.path), ".python-version");
+  const preferred = isFile(beside) ? (await openProjectFile(beside)).python : void 0;
+  return { file, unread, python: { allowed: file.python, preferred } };
+}
+function readStackPins({ file }, target, isOutranked) {
+  const { requirements, constraints } = readContent(file, target, isOutranked);
+  const named2 = requirements.filter(({ name }) => [...PAIR, ...EXTRAS].includes(name));
+  const limits = constraints.filter(({ name }) => PAIR.includes(name) || named2.some((other) => other.name === name));
+  if (named2.length + limits.length === 0 && file.format !== "python-version" && !isOutranked) {
+    throw new BadInput(
+      `${file.path} names none of ${[...PAIR, ...EXTRAS].join(", ")} for Python ${target.python} on ${target.arch}.`,
+      "Give the file that pins torch."
+    );
+  }
+  const followed = [...named2, ...limits].filter(({ name }) => !isOutranked || name === "triton-ascend");
+  const source = followed.find(({ location }) => location !== void 0 && !parseWheelName(location));
+  if (source) {
+    throw new BadInput(
+      `${file.path} takes ${source.name} from ${source.location}, and setup-torch-npu installs only wheels.`,
+      "Build it in an earlier step and give it in wheels, or set torch-version and torch-npu-version."
+    );
+  }
+  const specifier = (name) => joinSpecifiers(
+    file.path,
+    followed.filter((item) => item.name === name)
+  );
+  const wanted = EXTRAS.filter((name) => named2.some((item) => item.name === name));
+  return {
+    versions: isOutranked ? {} : { "torch-version": specifier("torch"), "torch-npu-version": specifier("torch-npu") },
+    wheels: followed.flatMap(({ location }) => location ?? []),
+    extras: new Map(wanted.map((name) => [name, specifier(name) ?? ""]))
+  };
+}
+function readContent(file, target, isOutranked) {
+  try {
+    return file.read(target, PAIR);
+  } catch (error) {
+    if (isOutranked) return file.read(target, []);
+    throw error;
+  }
+}
+function joinSpecifiers(file, lines) {
+  const written = lines.flatMap(({ specifier }) => specifier.split(",")).filter((clause) => clause !== "");
+  const clauses = [...new Set(written.map((clause) => clause.replace("+cpu", "").replace(/^(==\d+\.\d+)$/, "$1.0")))];
+  const pins = clauses.filter((clause) => /^==[^*]+$/.test(clause));
+  const pin = pins.find((clause) => clauses.every((other) => versionFits(clause.replace(/^=+/, ""), other)));
+  const joined2 = pin ?? clauses.join(",");
+  if (pins.length > 0 && pin === void 0 || joined2.length > LONGEST_VERSION) {
+    throw new BadInput(
+      `${file} pins ${lines[0]?.name} in more than one way: ${clauses.slice(0, 5).join(" and ")}.`,
+      "Give a file with the NPU's pins alone, or set torch-version and torch-npu-version instead."
+    );
+  }
+  return joined2 || void 0;
+}
+function withConstraints(request, constraints) {
+  const pinned = PAIR.flatMap((name) => {
+    const [, version] = /^==([^*,]+)$/.exec(constraints.find((line) => line.name === name)?.specifier ?? "") ?? [];
+    return version ? [[`${name}-version`, publicVersion(version)]] : [];
+  });
+  const fits2 = ([input, version]) => {
+    const written = request[input];
+    return !written || /\d/.test(written) && parseWheelRequest(input, written).matches(version);
+  };
+  return pinned.every(fits2) ? { ...request, ...Object.fromEntries(pinned) } : request;
+}
+
+// src/torch/choose-versions.ts
+var PAIR_INPUTS = ["torch-version", "torch-npu-version"];
+async function chooseVersions(job, environment, choice2, { machine, tables, file, given }) {
+  const python = environment && plannedPython(environment);
+  const arch = choice2.arch ?? hostArch();
+  const packages = python ? installedPackages(python) : /* @__PURE__ */ new Map();
+  const installed = python ? installedStack(python, machine, choice2.framework === "torch" ? "" : choice2.framework) : machine;
+  const resolve6 = (request2) => resolveStack(request2, installed, tables);
+  const written = PAIR_INPUTS.filter((input) => choice2[input]);
+  const pinsFor = (version) => file && readStackPins(file, { python: version, arch }, written.length > 0);
+  const pins = file && pinsFor(python?.version ?? resolve6({ ...choice2, ...pinsFor(resolve6(choice2).python)?.versions }).python);
+  const extras = new Map([
+    ...pins?.extras ?? [],
+    ...choice2.extras.map(({ name, specifier }) => [name, specifier])
+  ]);
+  const asked = { ...choice2, ...pins?.versions, companions: Object.fromEntries(extras) };
+  const usual = resolve6(asked);
+  const named2 = namedWheels([...given.named, ...pins?.wheels ?? []], usual).filter(
+    ({ name }) => choice2.device !== "cpu" || name !== "torch-npu"
+  );
+  const offered = asWheels(given.offered);
+  const setByStep = written.filter((input) => !choice2.inherited?.includes(input));
+  const { wheels, ...followed } = followWheels(asked, { named: named2, offered, setByStep, usual });
+  const nightly = python ? await lookUpNightly(job, python, { ...choice2, wheelFolders: given.folders }, followed.request) : { request: followed.request, notes: [] };
+  const constraints = wheels.some(({ name }) => name === "torch" || name === "torch-npu") ? [] : readConstraints(choice2.constraints, { python: python?.version ?? "3.11", arch });
+  const request = withConstraints({ ...nightly.request, companions: companionsOf(extras, wheels) }, constraints);
+  const onPython = { ...request, "python-version": request["python-version"] ?? usual.python };
+  const best = resolve6(wheels.length + offered.length > 0 ? onPython : request);
+  const folders = plainSources(choice2, given.folders).links;
+  const inIndexes = ["torch", "torch-npu"].flatMap((name) => wheelsInFolders(plainSources(choice2).links, name, best));
+  const stack = preferOffered(
+    best,
+    { ...onPython, "python-version": best.python },
+    [...offered, ...inIndexes],
+    resolve6
+  );
+  const standIn = PAIR_INPUTS.some((input) => isNightly(request[input])) ? [`${NIGHTLY} is looked up only for this machine's own Python, so this plan shows a release in its place.`] : [];
+  const warnings = [...followed.notes, ...nightly.notes, ...standIn, ...passedOver(offered, stack)];
+  return { stack, environment, packages, wheels, folders, extras, warnings };
+}
+function companionsOf(extras, wheels) {
+  const given = wheels.filter(({ name }) => COMPANIONS.some((companion) => companion === name));
+  return Object.fromEntries([...extras, ...given.map(({ name, version }) => [name, `==${version}`])]);
+}
+function preferOffered(best, request, offered, resolve6) {
+  const { input, versions = [] } = offeredVersions(request, offered, best).find((one) => one.versions.length > 0) ?? {};
+  if (!input || best.keepsInstalled || versions.includes(input === "torch-version" ? best.torch : best.torchNpu))
+    return best;
+  const possible = versions.map((version) => resolve6({ ...request, [input]: version })).filter(({ grade }) => grade !== "impossible");
+  return possible.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade))[0] ?? best;
+}
+
+// src/torch/choose.ts
+async function describeMachine(job, choice2) {
+  const { device, chip: given, extras } = choice2;
+  if (device === "cpu") return {};
+  const { cann, chip } = jobMachine(job, choice2["cann-root"]);
+  const needsChip = extras.some(({ name }) => name === "triton-ascend");
+  return { cann, chip: given ?? chip ?? (needsChip ? await detectChip() : void 0) };
+}
+async function chooseStack(job, choice2, machine, tables) {
+  const file = choice2["version-file"] === void 0 ? void 0 : await openVersionFile(choice2["version-file"]);
+  for (const why of file?.unread ?? []) job.warning(`${why} version-file goes on without that line.`);
+  const sources = { machine, tables, file, given: await openWheels(choice2.wheels) };
+  const chooseIn = (plan, asked) => chooseVersions(job, plan, asked, sources);
+  const withNewPython = async (asked) => {
+    const { stack: stack2 } = await chooseIn(void 0, asked);
+    if (stack2.grade === "impossible") return void 0;
+    return planEnvironment(job, { ...asked, python: (await getPython(job, asked, stack2.python)).executable });
+  };
+  const findEnvironment = (asked) => environmentFor(job, asked, withNewPython);
+  const narrowed = await withProjectPython(job, choice2, file, findEnvironment);
+  const environment = await findEnvironment(narrowed);
+  const isPythonOpen = [choice2.python, choice2["python-version"]].every((given) => given === void 0);
+  const mayChangePython = isPythonOpen && !(environment && isEnvironment(environment.python));
+  let chosen2;
+  try {
+    chosen2 = await chooseIn(environment, narrowed);
+  } catch (error) {
+    const hasStack = environment && installedPackages(plannedPython(environment)).has("torch");
+    if (!(error instanceof NoFittingWheel) || !mayChangePython || hasStack) throw error;
+    for (const python of error.pythons.filter((one) => versionFits(one, narrowed["python-version"] ?? ""))) {
+      const other = await chooseStack(job, { ...choice2, "python-version": python }, machine, tables).catch(
+        ignoreMisfit
+      );
+      if (other === void 0) continue;
+      job.notice(`Using Python ${python}, which the given wheels are built for.`);
+      return other;
+    }
+    throw error;
+  }
+  const { stack, wheels } = chosen2;
+  if (isSound(stack) || !mayChangePython || !environment || stack.keepsInstalled) return chosen2;
+  if (wheels.length > 0 || [stack.torch, stack.torchNpu].some(isDevelopmentBuild)) return chosen2;
+  for (const { executable, version } of await everyInterpreter(job)) {
+    if (!versionFits(version, narrowed["python-version"] ?? "")) continue;
+    const request = { ...choice2, python: executable };
+    const other = await chooseIn(await planEnvironment(job, request), request).catch(ignoreMisfit);
+    if (other === void 0 || !isSound(other.stack) || other.warnings.length > chosen2.warnings.length) continue;
+    job.notice(
+      `Using Python ${version} (${executable}), since no known stack fits Python ${environment.python.version}.`
+    );
+    return other;
+  }
+  const mayGetOne = stack.grade === "impossible" && !choice2["dry-run"] && mayGetPython(choice2);
+  const fetched = mayGetOne ? await withNewPython(narrowed) : void 0;
+  return fetched ? chooseIn(fetched, narrowed) : chosen2;
+}
+function ignoreMisfit(error) {
+  if (error instanceof NoFittingWheel || error instanceof Failure && error.details.cause === "python-not-found")
+    return void 0;
+  throw error;
+}
+async function withProjectPython(job, choice2, file, findEnvironment) {
+  const { allowed, preferred } = file?.python ?? {};
+  if (choice2["python-version"] !== void 0 || !(allowed || preferred)) return choice2;
+  const both = [.../* @__PURE__ */ new Set([allowed, preferred])].filter(Boolean).join(",");
+  const usual = await planEnvironment(job, choice2).catch(() => void 0);
+  const isSettled = usual && (choice2.arch ?? hostArch()) === hostArch() && (choice2.python !== void 0 || isEnvironment(usual.python) || installedPackages(plannedPython(usual)).has("torch-npu"));
+  if (isSettled) {
+    if (!versionFits(usual.python.version, both))
+      job.warning(
+        `${file?.file.path} asks for Python ${both}, but this job uses ${usual.python.version} (${usual.python.executable}).`
+      );
+    return choice2;
+  }
+  const wished = { ...choice2, "python-version": both };
+  if (!preferred || choice2["dry-run"] || await findEnvironment(wished).catch(() => void 0)) return wished;
+  job.warning(`.python-version asks for Python ${preferred}, which cannot be had here. Another one is used.`);
+  return { ...choice2, "python-version": allowed };
+}
+async function environmentFor(job, choice2, withNewPython) {
+  const { arch = hostArch(), "dry-run": isDryRun } = choice2;
+  if (arch !== hostArch()) {
+    if (isDryRun) return void 0;
+    throw new BadInput(
+      `arch is ${arch}, but this machine is ${hostArch()}.`,
+      "Use a runner of that architecture, or dry-run."
+    );
+  }
+  try {
+    return await preferImagePython(job, choice2, await planEnvironment(job, choice2));
+  } catch (error) {
+    if (!(error instanceof Failure) || error.details.cause !== "python-not-found") throw error;
+    if (!isDryRun && !mayGetPython(choice2)) throw error;
+    if (!isDryRun) return withNewPython(choice2);
+    job.notice(`${error.message}${mayGetPython(choice2) ? " One would be downloaded." : ""}`);
+    return void 0;
+  }
+}
+async function preferImagePython(job, choice2, plan) {
+  const { prefix } = plan.python;
+  const isLeftOver = prefix.startsWith(jobVenvsFolder(job)) && prefix !== process.env.VIRTUAL_ENV;
+  if (choice2.device === "cpu" || !isLeftOver || !inContainer() || installedPackages(plan.python).has("torch-npu"))
+    return plan;
+  const image = await defaultInterpreter(job);
+  if (image?.version !== plan.python.version || !installedPackages(image).has("torch-npu")) return plan;
+  return planEnvironment(job, { ...choice2, python: image.executable });
+}
+
+// src/torch/plan.ts
+var FIRST_WITHOUT_PKG_RESOURCES = "2.10.0";
+var VISION_THAT_PINS_TORCH = ">=0.15";
+function planInstall(chosen2) {
+  const { stack, packages, wheels } = chosen2;
+  const isNpu = stack.device === "npu";
+  const installedTorch = packages.get("torch")?.version;
+  const needsCpuBuild = isNpu && stack.needsCpuIndex && !isLocalBuild(stack.torch);
+  const isRightTorch = installedTorch !== void 0 && buildVersion(installedTorch) === stack.torch;
+  const keepsTorch = isRightTorch && (stack.keepsInstalled || !needsCpuBuild || installedTorch.endsWith("+cpu"));
+  const torch = keepsTorch ? installedTorch : `${stack.torch}${needsCpuBuild ? "+cpu" : ""}`;
+  const specifiers = new Map([
+    ["torch", `==${torch}`],
+    ...isNpu ? [["torch-npu", `==${stack.torchNpu}`]] : [],
+    ...companions(chosen2, torch, keepsTorch),
+    ...isNpu ? undeclaredNeeds(chosen2) : []
+  ]);
+  const requirements = new Map([...specifiers].map(([name, specifier]) => [name, name + specifier]));
+  for (const { name, location } of wheels) requirements.set(name, location);
+  const hasTorch = keepsTorch || wheels.some(({ name }) => name === "torch");
+  const usesCpuIndex = hasTorch ? torch.endsWith("+cpu") : stack.needsCpuIndex;
+  const torchIndex = !usesCpuIndex ? "unused" : isNpu && !hasTorch ? "required" : "preferred";
+  return { requirements: [...requirements.values()], indexNeeds: { torch: torchIndex, ascend: isNpu }, keepsTorch };
+}
+function companions({ stack, packages, extras }, torch, keepsTorch) {
+  const chosen2 = [];
+  for (const name of ["torchvision", "torchaudio"]) {
+    if (!extras.has(name) && (keepsTorch || !packages.has(name))) continue;
+    if (!extras.has(name) && isLocalBuild(torch) && isPrerelease(torch)) continue;
+    const open = isPrerelease(torch) ? `${VISION_THAT_PINS_TORCH}.dev0` : VISION_THAT_PINS_TORCH;
+    const specifier = extras.get(name) || (stack[name] ? `==${stack[name]}` : open);
+    const isKept = keepsTorch && packages.has(name);
+    const needsLabel = !isKept && torch.endsWith("+cpu") && stack.arch === "x86_64" && /^==[\d.]+$/.test(specifier);
+    chosen2.push([name, needsLabel ? `${specifier}+cpu` : specifier]);
+  }
+  const triton = extras.get("triton-ascend") || stack.tritonAscend && `==${stack.tritonAscend}`;
+  const runsTriton = stack.device === "npu" && !chipLacks(stack.chip, "triton");
+  if (extras.has("triton-ascend") && runsTriton && triton) chosen2.push(["triton-ascend", triton]);
+  return chosen2;
+}
+function undeclaredNeeds({ stack, packages }) {
+  const numpy = stack.keepsInstalled && packages.has("numpy") ? "" : stack.numpy ?? "";
+  const toImport = [
+    ["numpy", numpy],
+    ["pyyaml", ""]
+  ];
+  if (stack.keepsInstalled) return toImport;
+  const setuptools = compareWheels(baseVersion(stack.torchNpu), FIRST_WITHOUT_PKG_RESOURCES) < 0 ? "<81" : "";
+  return [...toImport, ["setuptools", setuptools], ...CANN_NEEDS.map((name) => [name, ""])];
+}
+
+// src/torch/planned-layers.ts
+import { join as join19 } from "node:path";
+function notesFile2(job) {
+  return join19(job.folder, "planned-layers.json");
+}
+function notePlannedLayers(job, { prefix }, stack) {
+  const { framework, frameworkVersion, vllmAscend } = stack;
+  writeAtomically(notesFile2(job), JSON.stringify({ [prefix]: { framework, frameworkVersion, vllmAscend } }));
+}
+function readPlannedLayers(job, { prefix }) {
+  return readJsonIfPresent(notesFile2(job))?.[prefix];
+}
+
+// src/pip/projects/triton.ts
+async function repairTriton(job, installer, options, source) {
+  const ascend = installer.packages().get("triton-ascend");
+  const buildsOnTriton = ascend !== void 0 && declaredRequirements(ascend).some(
+    (line) => parseRequirement(line)?.name === "triton" && !/\bextra\s*==/.test(line)
+  );
+  if (!buildsOnTriton && await installer.uninstall(["triton"])) job.info("Removed triton, which is made for GPUs.");
+  if (ascend && !ownsTritonFiles(ascend)) {
+    const again = source ?? `triton-ascend==${ascend.version}`;
+    await installer.install([again], { ...options, dependencies: false, reinstall: true });
+  }
+}
+
+// src/torch/install.ts
+async function installStack(work) {
+  const { job, installer, choice: choice2, chosen: chosen2, plan } = work;
+  const { stack, folders } = chosen2;
+  const offline = withoutIndexes(plainSources(choice2, folders));
+  if (wheelsInFolders(folders, "torch", stack).length > 0 && choice2["index-url"] === void 0) {
+    if (await succeeds(job, () => installFrom(offline, work, true))) return folders;
+    job.info("The wheel folders do not hold the whole stack, so the package indexes are asked too.");
+  }
+  const reached = await reachIndexes(job, installer.python, installer.pipSettings, choice2, plan.indexNeeds, folders);
+  const links = [
+    .../* @__PURE__ */ new Set([...folders, ...reached.torchLinks, ...stack.needsAscendIndex ? reached.ascendLinks : []])
+  ];
+  const lacksCpuIndex = plan.indexNeeds.torch !== "unused" && reached.torchLinks.length === 0;
+  if (stack.device === "cpu") return installForRehearsal(reached, links, work);
+  if (lacksCpuIndex && plan.indexNeeds.torch === "required" && !mayHoldCpuTorch(reached, work))
+    throw noCpuTorch(reached, work);
+  try {
+    await installFrom(reached, work);
+  } catch (error) {
+    const isVague = error instanceof Failure && [void 0, "wheel-not-found"].includes(error.details.cause);
+    throw isVague ? withIndexAdvice(error, reached, lacksCpuIndex, work) : error;
+  }
+  return links;
+}
+async function installForRehearsal(reached, links, work) {
+  const { job, choice: choice2, chosen: chosen2, plan } = work;
+  if (reached.torchLinks.some(isUrl)) {
+    if (await succeeds(job, () => installFrom(reached, work))) return links;
+    job.info("The install from the CPU index failed.");
+  }
+  const plain = plainSources(choice2, chosen2.folders);
+  if (plan.indexNeeds.torch !== "unused" && !plan.keepsTorch && plain.links.length === 0) {
+    job.notice(
+      "Taking torch from the default index. PyPI's is a CUDA build, which runs on the CPU too but is several GB."
+    );
+  }
+  await installFrom(plain, work);
+  return plain.links;
+}
+async function installFrom(sources, { job, installer, chosen: chosen2, plan, timeoutMs }, quiet = false) {
+  const before = installer.packages();
+  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen2.stack.device === "npu";
+  const pins = chosen2.wheels.map(({ name, version }) => `${name}==${version}`);
+  const constraints = [...pins, ...bansCuda ? cudaBans(before) : []];
+  const options = {
+    unguardedFrom: { ...sources, faults: void 0 },
+    constraints,
+    wheelsOnly: true,
+    timeoutMs,
+    quiet
+  };
+  const isApart = (text) => isDevelopmentBuild(chosen2.stack.torch) && parseRequirement(text)?.name === "torch-npu";
+  await installer.install(
+    plan.requirements.filter((text) => !isApart(text)),
+    options
+  );
+  if (plan.requirements.some(isApart))
+    await installer.install(plan.requirements.filter(isApart), { ...options, dependencies: false });
+  const after = installer.packages();
+  if (bansCuda && torchNeedsCuda(after)) {
+    throw new Failure(`The torch ${after.get("torch")?.version} that was installed is a CUDA build.`, {
+      cause: "cpu-torch-not-found",
+      fix: "Take the CUDA build out of wheels and of the wheel folders, and run this step again."
+    });
+  }
+  const triton = plan.requirements.find((text) => parseRequirement(text)?.name === "triton-ascend");
+  if (triton !== void 0) await repairTriton(job, installer, options, triton);
+}
+async function succeeds(job, attempt) {
+  try {
+    await attempt();
+    return true;
+  } catch (error) {
+    if (!(error instanceof Failure) || job.signal.aborted) throw error;
+    if (!isSourceFailure(error) && ![void 0, "wheel-not-found"].includes(error.details.cause)) throw error;
+    return false;
+  }
+}
+function mayHoldCpuTorch(sources, { installer: { pipSettings }, chosen: { stack } }) {
+  const links = allLinks(sources, pipSettings);
+  const runnersIndexes = allExtraIndexes({ ...sources, extraIndexes: [] }, pipSettings);
+  const isInFolder = wheelsInFolders(links, "torch", stack).some(({ version }) => version === `${stack.torch}+cpu`);
+  return isInFolder || links.some(isUrl) || runnersIndexes.length > 0 || namedIndex(sources, pipSettings) !== void 0;
+}
+function noCpuTorch({ problems }, { chosen: { stack } }, failure) {
+  const why = problems.torch?.fault?.sentence ?? problems.torch?.sentence ?? "The CPU index is turned off.";
+  return new Failure(
+    `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why}`,
+    {
+      ...failure?.details,
+      cause: "cpu-torch-not-found",
+      override: problems.torch && {
+        blame: "runner",
+        retry: problems.torch.isTransient,
+        because: "The index is out of reach."
+      },
+      fix: "Set torch-index-url to a mirror of PyTorch's CPU index that this runner reaches, or give the wheel in wheels."
+    }
+  );
+}
+function withIndexAdvice(failure, reached, lacksCpuIndex, work) {
+  const name = missingPackage(failure.details.tail);
+  if (name === "torch" && lacksCpuIndex) return noCpuTorch(reached, work, failure);
+  const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
+  if (name === void 0 || requirement === void 0) return failure;
+  const { python, arch } = work.chosen.stack;
+  const input = ASCEND_INDEX_PACKAGES.includes(name) ? "ascend-index-url" : name.startsWith("torch") && !lacksCpuIndex ? "torch-index-url" : "index-url";
+  const problems = Object.values(reached.problems).filter((problem) => problem !== void 0);
+  const reasons = problems.map(({ sentence, fault }) => fault?.sentence ?? sentence);
+  const isOutage = problems.some(({ isTransient, fault }) => isTransient || fault);
+  return new Failure(
+    [
+      `No index ${isOutage ? "that answered " : ""}has ${requirement} for Python ${python} on ${arch}.`,
+      ...reasons
+    ].join(" "),
+    {
+      ...failure.details,
+      cause: name === "torch-npu" ? "torch-npu-wheel-not-found" : "wheel-not-found",
+      override: {
+        blame: isOutage ? "runner" : void 0,
+        retry: problems.some(({ isTransient }) => isTransient),
+        because: "An index that was out of reach may have it."
+      },
+      fix: `Set ${input} to an index that has it, give its wheel in wheels, or ask for another version.`
+    }
+  );
+}
+
+// src/torch/set-up.ts
+async function setUpStack(work, guard) {
+  const { job, installer, chosen: chosen2, plan } = work;
+  const packages = installer.packages();
+  const isFound = withOutrankingPins(job, await installer.pins(), plan.requirements).map(parseRequirement).every((need) => need && isSatisfied(need, packages));
+  const links = isFound ? void 0 : await job.phase("Install the torch stack", () => installStack(work));
+  await installer.install([], { timeoutMs: work.timeoutMs });
+  await installer.ensurePip();
+  recordPackages(job, installer.python);
+  const abi = chosen2.stack.device === "npu" ? abiOfTorchOnPath() : void 0;
+  if (abi !== void 0) correctAtbAbi(job, abi === 1);
+  if (!guard) liftGuard(job);
+  const origins = { links, untried: isFound ? namedCpuTorch(work) : [] };
+  const constraints = guard ? exportGuard(job, installer.python, installer.pipSettings, origins) : "";
+  return { origin: isFound ? "found" : "installed", constraints };
+}
+function namedCpuTorch({ choice: choice2, chosen: chosen2, plan }) {
+  const index = choice2["torch-index-url"];
+  if (index === void 0 || index === NONE || plan.indexNeeds.torch === "unused" || !chosen2.stack.needsCpuIndex)
+    return [];
+  return [isUrl(index) ? projectPage(index, "torch") : index];
+}
+
+// src/commands/inputs/packages.ts
+var PASSED_ON = {
+  ...shared("index-url", "torch-index-url", "ascend-index-url", "constraints")
+};
+var INSTALLER_INPUTS = {
+  ...shared("python", "venv", "store", "store-limit"),
+  installer: withDefault(
+    choice("What installs packages. `auto` is uv, with pip as the fall-back.", INSTALLERS),
+    "auto"
+  ),
+  ...PASSED_ON
+};
+function passIndexesOn(job, inputs) {
+  for (const name of Object.keys(PASSED_ON)) {
+    const value = inputs[name];
+    if (value !== void 0) job.exportVariable(variableName(name), value);
+  }
+}
+
+// src/commands/inputs/torch-stack.ts
+var EXTRAS2 = ["torchvision", "torchaudio", "triton-ascend"];
+var TORCH_STACK_INPUTS = {
+  extras: list(
+    "Any of `torchvision`, `torchaudio` and `triton-ascend`. Each gets the version that fits, unless pinned with `==`.",
+    extra,
+    /[\n,]|(?<=\w) +(?=[a-z])/i
+  ),
+  ...shared("wheels"),
+  "version-file": path(
+    "A requirements file, `pyproject.toml`, `uv.lock`, `pylock.toml` or conda `environment.yml` whose pins of the stack's packages and of Python are followed. `FILE[extra]` chooses an extra or group."
+  ),
+  guard: toggle("Export constraints that keep later `pip` and `uv pip` installs from changing torch.", true),
+  verify: withDefault(
+    choice("How far to check: one `operator` on the device or, without a card, `import` or `none`.", [
+      "operator",
+      "import",
+      "none"
+    ]),
+    "operator"
+  )
+};
+function extra(value) {
+  const requirement = parseRequirement(value);
+  if (requirement && EXTRAS2.includes(requirement.name) && !requirement.location && !requirement.marker)
+    return requirement;
+  throw new Unacceptable(`${didYouMean(value, EXTRAS2)}Use ${EXTRAS2.join(", ")}; a wheel goes in wheels.`);
+}
+
+export {
+  unpack,
+  defaultInterpreter,
+  isEnvironment,
+  sitePackagesOf,
+  findPython,
+  planEnvironment,
+  plannedPython,
+  noteAskedVersions,
+  askedInPlaceOf,
+  exactVersionIn,
+  pipArguments,
+  isUrl,
+  listReleases,
+  STACK_PACKAGES,
+  CUDA_ONLY,
+  PYARROW_FOR_NUMPY_1,
+  REPLACEMENTS,
+  undeclaredLimits,
+  CUDA_PACKAGES,
+  guardedVersions,
+  companionPins,
+  noteUnfollowedConstraints,
+  legVersions,
+  resolveVersion,
+  withOutrankingPins,
+  withSpecifier,
+  unmetPins,
+  plannedIndexes,
+  reachIndexes,
+  withPython,
+  checkDrift,
+  requireSameTorch,
+  checkLegVersions,
+  findOverwrites,
+  UvTransferFailure,
+  openInstaller,
+  Installer,
+  verifyTorch,
+  checkStack,
+  checkPlan,
+  openWheels,
+  namedWheels,
+  asWheels,
+  fits,
+  jobMachine,
+  installedStack,
+  openProjectFile,
+  describeMachine,
+  chooseStack,
+  planInstall,
+  notePlannedLayers,
+  readPlannedLayers,
+  repairTriton,
+  setUpStack,
+  INSTALLER_INPUTS,
+  passIndexesOn,
+  TORCH_STACK_INPUTS
+};

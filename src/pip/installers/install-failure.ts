@@ -1,0 +1,143 @@
+import { rulesMatching } from '../../diagnose/scan/scanner.ts';
+import type { InstalledPackages } from '../../python/packages.ts';
+import { parseRequirement, parseWheelName, projectName, versionFits } from '../../python/requirement.ts';
+import { Failure } from '../../system/failure.ts';
+import { ifPossible } from '../../system/files.ts';
+import { childFailure, type Outcome } from '../../system/process/supervisor.ts';
+import { fetchPages } from '../indexes/index-client.ts';
+import {
+  askPipIndex,
+  askSources,
+  faultOfPage,
+  findIndexFault,
+  type IndexContext,
+  type IndexFault,
+} from '../indexes/index-faults.ts';
+import { namedIndex } from '../indexes/sources.ts';
+import { ASCEND_INDEX_PACKAGES } from '../quirks.ts';
+import { pipArguments } from './find-pip.ts';
+
+const UV_TRANSFER_FAILED =
+  /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
+const MISSING =
+  /(?:No matching distribution found for|there (?:is no version|are no versions) of) ([\w.-]+)|Because ([\w-]+) was not found/;
+const CONFLICT = /No solution found|ResolutionImpossible|conflicting dependencies/;
+const DAMAGED =
+  /Wheel '[^']+' located at \S+ is invalid|DO NOT MATCH THE HASHES|BadZipFile|zlib\.error|Failed to (?:unzip wheel|extract archive|read from zip)|Hash mismatch for|has an invalid package format/;
+/** How uv and pip report the status of one request. */
+const STATUS_REPORTS = [
+  /HTTP status \w+ error \((?<status>\d+)[^)]*\) for url \((?<url>[^)\s]+)\)/,
+  /An index(?: URL)? \((?<url>[^)\s]+)\) (?:could not be queried|returned a)[^.]*?(?<status>40[13])/,
+  /HTTP error (?<status>\d+) while getting (?<url>\S+)/,
+  /(?<status>\d{3}) (?:Client|Server) Error: .*? for url: (?<url>\S+)/,
+  /exceeded with url: (?<url>\S+) \(Caused by ResponseError\('too many (?<status>\d+) error/,
+];
+
+/** A transfer that failed, unlike a conflict or a build, may succeed with pip: some hosts refuse uv. */
+export function isUvTransferFailure({ tail, endedBy }: Outcome): boolean {
+  return endedBy === undefined && UV_TRANSFER_FAILED.test(tail);
+}
+
+/** The package that an installer's output says no index has. */
+export function missingPackage(tail = ''): string | undefined {
+  const [, named, unknown] = MISSING.exec(unwrapped(tail)) ?? [];
+  return parseRequirement(named ?? unknown ?? '')?.name;
+}
+
+/** What an index or a file host did wrong, if that is why the install failed. */
+export async function findSourceFault(
+  context: IndexContext,
+  tool: 'pip' | 'uv',
+  outcome: Outcome,
+): Promise<IndexFault | undefined> {
+  const { job, python, pip, sources } = context;
+  if (outcome.endedBy !== undefined || /No space left on device|Disk quota/.test(outcome.tail)) return undefined;
+  const text = unwrapped(outcome.tail);
+  if (DAMAGED.test(text)) return damagedWheel(context, text);
+
+  const { status, url = '' } = STATUS_REPORTS.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
+  const reported = status === undefined ? undefined : faultOfPage(url, { status: Number(status), problem: status });
+  if (reported) {
+    // Neither tool shows Retry-After.
+    const mayWait = /^https?:/.test(url) && (status === '429' || status === '503');
+    const [page] = mayWait
+      ? await fetchPages(job, python, pip, { pages: [withCredentials(context, url)], seconds: 10 })
+      : [];
+    return { ...reported, retryAfter: page && page.problem === undefined ? 0 : page?.retryAfter };
+  }
+  const name = missingPackage(text);
+  if (name === undefined) return undefined;
+  const asksPip = tool === 'pip' && namedIndex(sources, pip) === undefined && pipArguments(python);
+  return findIndexFault(
+    context,
+    name,
+    asksPip ? (await askPipIndex(context, name, { PIP_RETRIES: '0' })).lines : undefined,
+  );
+}
+
+/** Where it came from is not always in the message, so the sources are asked who offers it. */
+async function damagedWheel(context: IndexContext, text: string): Promise<IndexFault> {
+  const file = text.match(/[\w.%+!-]+\.whl/g)?.at(-1);
+  const name = /Wheel '([^']+)' located|Failed to (?:download|read|install):? `([\w.-]+)/
+    .exec(text)
+    ?.slice(1)
+    .find(Boolean);
+  const project = parseRequirement(name ?? '')?.name ?? parseWheelName(file?.replace(/%2B/gi, '+') ?? '')?.name;
+  const offers = project === undefined ? [] : await askSources(context, project);
+  const url = offers.find(
+    ({ page, isMain }) => !isMain && page.files?.some((link) => parseWheelName(link)?.name === project),
+  )?.url;
+  return {
+    cause: 'wheel-damaged',
+    sentence: `The wheel${project ? ` of ${project}` : ''} is damaged, or is not the file that its index announces.`,
+    url,
+  };
+}
+
+/** The tools print addresses without their credentials. */
+function withCredentials({ sources, pip }: IndexContext, url: string): string {
+  const index = ifPossible(() => new URL(namedIndex(sources, pip) ?? ''));
+  const asked = ifPossible(() => new URL(url));
+  if (!index || asked?.origin !== index.origin) return url;
+  return Object.assign(asked, { username: index.username, password: index.password }).href;
+}
+
+/** uv wraps its messages, and draws a margin beside them. */
+function unwrapped(tail: string): string {
+  return tail.replace(/[\s│]+/g, ' ');
+}
+
+/** The failure of pip or uv, which ran under these pins. */
+export function installFailure(outcome: Outcome, pins: readonly string[], targets: readonly string[]): Failure {
+  const unreachable = rulesMatching(outcome.tail).find(({ cause }) => cause === 'index-unreachable');
+  if (unreachable) return childFailure(outcome, { cause: unreachable.cause, fix: unreachable.fix });
+  const name = missingPackage(outcome.tail);
+  const missing = name && [...targets, ...pins].filter((text) => parseRequirement(text)?.name === name);
+  if (name && missing && missing.length > 0) {
+    return new Failure(`No index has ${[...new Set(missing)].join(' with ')} for this Python and machine.`, {
+      cause: 'wheel-not-found',
+      fix: `Set ${ASCEND_INDEX_PACKAGES.includes(name) ? 'ascend-index-url' : 'index-url'} to an index that has it, or ask for another version.`,
+      tail: outcome.tail,
+      logFile: outcome.logFile,
+    });
+  }
+  const words = new Set(outcome.tail.match(/[\w-]+/g)?.map(projectName));
+  const involved = pins.filter((pin) => words.has(parseRequirement(pin)?.name ?? '')).slice(0, 8);
+  const fix =
+    CONFLICT.test(outcome.tail) && involved.length > 0
+      ? `The log names the conflict. This job holds ${involved.join(', ')}: choose releases that fit, or change the pin.`
+      : 'The log says what the installer objects to. Check the versions asked for, and index-url.';
+  return childFailure(outcome, { fix });
+}
+
+/** A resolver that is held back may settle on an ancient release and report success. */
+export function assertVersion(name: string, specifier: string, packages: InstalledPackages): string {
+  const version = packages.get(name)?.version;
+  if (version !== undefined && versionFits(version, specifier)) return version;
+  const found =
+    version === undefined ? 'it is not there' : `Python finds ${version} in ${packages.get(name)?.metadataFolder}`;
+  throw new Failure(`The install of ${name}${specifier} reported success, but ${found}.`, {
+    cause: 'wrong-version-installed',
+    fix: "Check for another copy on PYTHONPATH, and for installer settings that redirect an install, such as pip's target or UV_OVERRIDE.",
+  });
+}

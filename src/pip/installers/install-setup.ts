@@ -1,0 +1,76 @@
+import type { PythonChoice } from '../../python/environment.ts';
+import type { Python } from '../../python/interpreter.ts';
+import { installedPackages } from '../../python/packages.ts';
+import type { Job } from '../../system/job/job.ts';
+import { storeFolder } from '../../system/store/store.ts';
+import type { IndexContext } from '../indexes/index-faults.ts';
+import { type IndexChoice, type IndexNeeds, plainSources, reachIndexes } from '../indexes/indexes.ts';
+import { type PipSettings, readPipSettings } from '../indexes/settings.ts';
+import type { PackageSources } from '../indexes/sources.ts';
+import { chooseTool, type InstallerName, pipTool, type Tool } from './tools.ts';
+
+/** Under the shared input names, so a command can pass its inputs as they are. */
+export interface InstallerChoice extends PythonChoice, IndexChoice {
+  readonly installer?: InstallerName;
+  readonly store?: string;
+  readonly constraints?: string;
+  /** Folders of wheels, beside the indexes. */
+  readonly wheelFolders?: readonly string[];
+  /** For work that chooses every version itself: the leg's packages and `constraints` do not apply. */
+  readonly ignoresPins?: boolean;
+}
+
+/** The tool and the sources of one command's installs. Each is chosen when it is first needed. */
+export class InstallSetup {
+  readonly pip: PipSettings;
+  #tool: Promise<Tool> | undefined;
+  #usualSources: Promise<PackageSources> | undefined;
+
+  constructor(
+    private readonly job: Job,
+    public python: Python,
+    private readonly choice: InstallerChoice,
+  ) {
+    this.pip = readPipSettings(python.prefix, process.env);
+  }
+
+  /** What can be had without asking an index whether it answers. */
+  plainSources(): PackageSources {
+    return plainSources(this.choice, this.choice.wheelFolders);
+  }
+
+  reach(needs: IndexNeeds): Promise<PackageSources> {
+    return reachIndexes(this.job, this.python, this.pip, this.choice, needs, this.choice.wheelFolders);
+  }
+
+  /** With these sources, else with the indexes that the installed stack came from. */
+  async context(sources?: PackageSources): Promise<IndexContext> {
+    const { job, python, pip } = this;
+    if (sources) return { job, python, pip, sources };
+    const packages = installedPackages(python);
+    const torch = packages.get('torch')?.version.includes('+cpu') ? 'preferred' : 'unused';
+    this.#usualSources ??= this.reach({ torch, ascend: packages.has('torch-npu') });
+    return { job, python, pip, sources: await this.#usualSources };
+  }
+
+  /** The chosen tool, and pip if that may take over from it. uv itself may have to come from `sources`. */
+  async tools(sources = this.plainSources()): Promise<[Tool, Tool?]> {
+    const { job, python, pip, choice } = this;
+    this.#tool ??= chooseTool(choice.installer ?? 'auto', {
+      job,
+      python,
+      pip,
+      sources,
+      store: storeFolder(choice.store),
+    });
+    const tool = await this.#tool;
+    return [tool, tool.name === 'uv' && choice.installer !== 'uv' ? pipTool(python, pip) : undefined];
+  }
+
+  /** For the rest of the command. Returns false if pip is not to be had or not allowed. */
+  async switchToPip(): Promise<boolean> {
+    const [, pip] = await this.tools();
+    if (pip) this.#tool = Promise.resolve(pip);
+    return pip !== undefined;
+  }
+}

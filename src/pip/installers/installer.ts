@@ -1,0 +1,308 @@
+import { pathToFileURL } from 'node:url';
+import { enterEnvironment } from '../../python/activation.ts';
+import {
+  type EnvironmentPlan,
+  finishVenv,
+  isNewVenv,
+  jobVenvsFolder,
+  planEnvironment,
+} from '../../python/environment.ts';
+import { describeInterpreter, type Python } from '../../python/interpreter.ts';
+import { targetOf } from '../../python/markers.ts';
+import { type InstalledPackages, installedPackages, isSatisfied, recordPackages } from '../../python/packages.ts';
+import { parseRequirement, parseRequirements, projectName, type Requirement } from '../../python/requirement.ts';
+import { Failure } from '../../system/failure.ts';
+import type { Job } from '../../system/job/job.ts';
+import type { EnvironmentChanges } from '../../system/process/child-environment.ts';
+import { childFailure } from '../../system/process/supervisor.ts';
+import { storeFolder } from '../../system/store/store.ts';
+import { MINUTE } from '../../system/text/units.ts';
+import { describeChanges } from '../guard/drift.ts';
+import { guardConstraints, guardedVersions, runnersConstraints, watchVllm } from '../guard/guard.ts';
+import {
+  exportPins,
+  legVersions,
+  type Pin,
+  readConstraints,
+  readPins,
+  unmetPins,
+  withOutrankingPins,
+} from '../guard/pins.ts';
+import { listReleases } from '../indexes/releases.ts';
+import { listSetting, type PipSettings } from '../indexes/settings.ts';
+import { type PackageSources, pipVariables } from '../indexes/sources.ts';
+import { STACK_PACKAGES, undeclaredLimits } from '../quirks.ts';
+import { bundledPipWheel } from './find-pip.ts';
+import { assertVersion } from './install-failure.ts';
+import { type InstallerChoice, InstallSetup } from './install-setup.ts';
+import { reuseEarlierJobs } from './reuse-earlier-jobs.ts';
+import { forgetLosses, rollBack } from './rollback.ts';
+import { describeTargets, type RunOptions, runCalls, runInstall, withListFiles } from './run-tool.ts';
+import type { InstallRequest } from './tools.ts';
+
+export type { InstallerChoice };
+
+export interface InstallOptions extends RunOptions, Omit<InstallRequest, 'targets' | 'again'> {
+  /** Installs the named packages even if their versions are there. */
+  readonly reinstall?: boolean;
+  /** Runs the installer even if the named packages are there, for the sake of what they depend on. */
+  readonly always?: boolean;
+  /** Replaces the usual sources and the guard, for the install of the torch stack itself. */
+  readonly unguardedFrom?: PackageSources;
+}
+
+/** Chooses the job's environment, creates or repairs it if need be, and makes it the Python of this command and later steps. */
+export async function openInstaller(job: Job, choice: InstallerChoice, plan?: EnvironmentPlan): Promise<Installer> {
+  const planned = plan ?? (await planEnvironment(job, choice));
+  // Mistakes in these show before anything is made.
+  if (!choice.ignoresPins) legVersions(job);
+  readConstraints(choice.constraints, targetOf(planned.python));
+  const python = await enterEnvironment(job, planned);
+  const installer = new Installer(
+    job,
+    python,
+    choice,
+    isNewVenv(python.prefix) || python.prefix.startsWith(jobVenvsFolder(job)),
+  );
+  await installer.repair();
+  if (!choice.ignoresPins) exportPins(job, installer.pipSettings, await installer.pins());
+  return installer;
+}
+
+/** Installs into one environment with uv or pip, and checks the result. Nothing is fetched until something is needed. */
+export class Installer {
+  readonly setup: InstallSetup;
+  #pins: Promise<Pin[]> | undefined;
+
+  constructor(
+    private readonly job: Job,
+    python: Python,
+    private readonly choice: InstallerChoice,
+    /** The venv is of our making, and later steps expect pip in it. */
+    private needsPip: boolean,
+  ) {
+    this.setup = new InstallSetup(job, python, choice);
+  }
+
+  get python(): Python {
+    return this.setup.python;
+  }
+
+  get pipSettings(): PipSettings {
+    return this.setup.pip;
+  }
+
+  packages(): InstalledPackages {
+    return installedPackages(this.python);
+  }
+
+  /** The package's releases on the job's indexes, oldest first. */
+  async releases(name: string): Promise<string[]> {
+    await this.ensurePip();
+    const torch = /^torch(?:vision|audio)?$/.test(name) ? 'preferred' : 'unused';
+    const sources = await this.setup.reach({ torch, ascend: this.choice.device !== 'cpu' });
+    return listReleases(this.job, this.python, this.pipSettings, sources, name);
+  }
+
+  pins(): Promise<Pin[]> {
+    const { job, python, choice } = this;
+    this.#pins ??= choice.ignoresPins
+      ? Promise.resolve([])
+      : readPins(job, choice.constraints, python, (name) => this.releases(name));
+    return this.#pins;
+  }
+
+  /** Makes this command's later installs keep a package to the specifier, whatever their requirements name. */
+  async hold(name: string, specifier: string): Promise<void> {
+    const others = (await this.pins()).filter((pin) => pin.name !== name);
+    this.#pins = Promise.resolve([...others, { name, specifier, outranks: true }]);
+  }
+
+  /**
+   * Installs requirements (`name==1.0`, `name[extra]`, a wheel's absolute path or URL) under the guard and the job's
+   * pins, and asserts their versions. Returns false, having started nothing, if all were satisfied.
+   */
+  async install(requirements: readonly string[], options: InstallOptions = {}): Promise<boolean> {
+    const before = this.packages();
+    const pins = await this.pins();
+    const isPlain = options.dependencies !== false && !options.unguardedFrom;
+    const asked = [...withOutrankingPins(this.job, pins, requirements), ...(isPlain ? unmetPins(pins, before) : [])];
+    const wanted = asked.map((text) => ({ text, parsed: parseRequirement(text) }));
+    const due = wanted.filter(({ parsed }) => options.reinstall || !parsed || !isSatisfied(parsed, before));
+    if (due.length === 0 && !options.editables?.length && !(options.always && wanted.length > 0)) return false;
+    // Satisfied pins go along, so that a newcomer's dependencies cannot move them.
+    const held =
+      options.dependencies === false
+        ? []
+        : wanted.filter(({ parsed }) => parsed && (!parsed.location || options.always));
+    const again = due.filter(
+      ({ parsed }) => parsed && before.has(parsed.name) && (options.reinstall || parsed.location),
+    );
+    const texts = (items: { text: string }[]) => [...new Set(items.map(({ text }) => text))];
+    await this.#installAndCheck(texts([...due, ...held]), texts(again), options);
+
+    const after = this.packages();
+    for (const { parsed } of wanted) {
+      if (parsed && !parsed.marker) assertVersion(parsed.name, parsed.specifier, after);
+    }
+    const isOpen = (name: string) =>
+      ![...wanted.map(({ parsed }) => parsed), ...pins].some((item) => item?.name === name && item.specifier);
+    const limits = undeclaredLimits(after).filter(
+      (limit) => after.has(limit.name) && !isSatisfied(limit, after) && isOpen(limit.name),
+    );
+    for (const limit of isPlain ? limits : []) await this.#applyLimit(limit, texts(held), options);
+    return true;
+  }
+
+  /** Only the limited package may move for it. Otherwise the resolver would go back to older releases of what was asked for. */
+  async #applyLimit(limit: Requirement, held: string[], options: InstallOptions): Promise<void> {
+    const packages = this.packages();
+    const stay = [...parseRequirements(held).map(({ name }) => name), 'transformers'].filter(
+      (name) => name !== limit.name && packages.has(name),
+    );
+    const constraints = [
+      ...(options.constraints ?? []),
+      ...stay.map((name) => `${name}==${packages.get(name)?.version}`),
+    ];
+    try {
+      await this.#installAndCheck([limit.text, ...held], [], { ...options, editables: [], constraints });
+    } catch (error) {
+      if (!(error instanceof Failure) || error.details.cause !== undefined || this.job.signal.aborted) throw error;
+      this.job.warning(
+        `${limit.name} ${packages.get(limit.name)?.version} stays, since these packages need it. Others here are known to need ${limit.text}.`,
+      );
+    }
+  }
+
+  /** Installs the project in a folder, every time, and returns its version. `name` may carry extras: `verl[math]`. */
+  async installCheckout(
+    name: string,
+    folder: string,
+    options: InstallOptions & { readonly editable?: boolean } = {},
+  ): Promise<string> {
+    const extras = /\[.*/.exec(name)?.[0] ?? '';
+    const targets = options.editable ? [] : [`${name} @ ${pathToFileURL(folder).href}`];
+    const editables = options.editable ? [folder + extras] : [];
+    // pip builds a folder afresh by itself; uv would trust its cache unless the project's manifest changed.
+    const again = (await this.setup.tools())[0].name === 'uv' ? targets : [];
+    const project = projectName(name.replace(extras, ''));
+    await this.#installAndCheck(targets, again, { ...options, editables }, [project]);
+    return assertVersion(project, '', this.packages());
+  }
+
+  /** Removes those of the packages that are there, and returns whether any was. */
+  async uninstall(names: readonly string[]): Promise<boolean> {
+    const { job, python } = this;
+    const present = names.map(projectName).filter((name) => this.packages().has(name));
+    if (present.length === 0) return false;
+    const call = (await this.setup.tools())[0].uninstall(present);
+    const failed = await runCalls({ job, python }, `The removal of ${present.join(', ')}`, [call], {});
+    if (failed) throw childFailure(failed, { fix: `Check that this user can write to ${python.prefix}.` });
+    await this.#refresh();
+    return true;
+  }
+
+  /** Undoes an interrupted install, and brings back what that had removed. The stack's packages are their commands' to choose. */
+  async repair(): Promise<void> {
+    const lost = Object.entries(await rollBack(this.job, this.python));
+    if (lost.length === 0) return;
+    const targets = lost.filter(([name]) => !STACK_PACKAGES.includes(name)).map((pin) => pin.join('=='));
+    if (targets.length > 0) {
+      const request = { targets, dependencies: false };
+      await runInstall(await this.setup.context(), await this.setup.tools(), request, [], {}).catch(
+        (error: unknown) => {
+          if (!(error instanceof Failure) || this.job.signal.aborted) throw error;
+        },
+      );
+    }
+    const gone = lost.filter(([name]) => !this.packages().has(name)).map((pin) => pin.join(' '));
+    if (gone.length > 0)
+      this.job.warning(
+        `An interrupted install removed ${gone.join(', ')}. Unless this step brings them, install them again.`,
+      );
+    forgetLosses(this.python);
+  }
+
+  /** For a build script that runs pip itself: the job's indexes and the runner's constraints, without the guard. */
+  async pipEnvironment(): Promise<EnvironmentChanges> {
+    const constraints = runnersConstraints(listSetting(this.pipSettings, 'constraint'));
+    return {
+      ...pipVariables((await this.setup.context()).sources, this.pipSettings),
+      PIP_CONSTRAINT: constraints.join(' '),
+    };
+  }
+
+  /** Puts pip into a venv of our making. The index's comes first: a recent one keeps the guard out of isolated builds. */
+  async ensurePip(sources = this.setup.plainSources()): Promise<void> {
+    if (!this.needsPip) return;
+    this.needsPip = false;
+    const { job, python } = this;
+    for (const target of ['pip', bundledPipWheel(python)]) {
+      if (target === undefined || this.packages().has('pip')) break;
+      const [tool] = await this.setup.tools(sources);
+      // A borrowed pip would find itself and call that satisfied.
+      const request = { targets: [target], again: tool.name === 'pip' ? [target] : [], dependencies: false };
+      const options = { quiet: true, timeoutMs: 2 * MINUTE };
+      const failed = await withListFiles(job, (file) =>
+        runCalls({ job, python }, 'The install of pip', tool.install(request, sources, file), options),
+      );
+      if (failed && /No space left on device|Disk quota/.test(failed.tail))
+        throw childFailure(failed, { cause: 'disk-full', fix: 'Free some space.' });
+    }
+    if (!this.packages().has('pip'))
+      job.warning(`pip could not be installed into ${python.prefix}. Later steps can use uv pip.`);
+    finishVenv(python.prefix);
+  }
+
+  /** `unpinned` names checkouts, whose version is not the job's to pin. */
+  async #installAndCheck(
+    targets: string[],
+    again: string[],
+    options: InstallOptions,
+    unpinned: string[] = [],
+  ): Promise<void> {
+    const before = this.packages();
+    const nameOf = (text: string) => parseRequirement(text)?.name;
+    const given = [...unpinned, ...targets.filter((text) => parseRequirement(text)?.location).map(nameOf)];
+    const pins = (await this.pins()).filter(({ name }) => !given.includes(name));
+    const limits =
+      options.constraints?.filter((text) => !pins.some(({ name, outranks }) => outranks && name === nameOf(text))) ??
+      [];
+    const guard = options.unguardedFrom
+      ? []
+      : guardConstraints(before, true, [...given, ...pins.map(({ name }) => name)]);
+    const constraints = [...guard, ...limits, ...pins.map(({ name, specifier }) => name + specifier)];
+    const context = await this.setup.context(options.unguardedFrom);
+    const named = constraints.filter((line) => !line.endsWith('<0'));
+    const tools = await this.setup.tools(context.sources);
+    const request = { ...options, targets, again, constraints };
+    await runInstall(context, tools, request, named, options);
+    await reuseEarlierJobs({
+      ...context,
+      tool: tools[0],
+      store: storeFolder(this.choice.store),
+      before,
+      reinstall: (names) => runInstall(context, [tools[0]], { ...request, again: names }, named, options),
+    });
+    await this.ensurePip(context.sources);
+    await this.#refresh();
+    const after = this.packages();
+    if (after.get('vllm')?.version !== before.get('vllm')?.version) watchVllm(this.job, this.python);
+    const changes = options.unguardedFrom ? [] : describeChanges(guardedVersions(before), guardedVersions(after));
+    if (changes.length > 0) {
+      throw new Failure(
+        `Installing ${describeTargets([...targets, ...(options.editables ?? [])])} changed the torch stack: ${changes.join('; ')}.`,
+        {
+          cause: 'pip-replaced-torch',
+          fix: 'Remove what overrides the guard, such as UV_OVERRIDE or a build script that runs pip, then run setup-torch-npu again.',
+        },
+      );
+    }
+  }
+
+  async #refresh(): Promise<void> {
+    // An editable install, or the first one, adds a folder to the import path.
+    this.setup.python = (await describeInterpreter(this.job, this.python.executable)) ?? this.python;
+    recordPackages(this.job, this.python);
+  }
+}

@@ -1,0 +1,197 @@
+import { join } from 'node:path';
+import { isEnvironment, type Python } from '../../python/interpreter.ts';
+import { parseRequirement } from '../../python/requirement.ts';
+import { Failure } from '../../system/failure.ts';
+import { readTextIfPresent } from '../../system/files.ts';
+import type { Job } from '../../system/job/job.ts';
+import type { ChildSpec } from '../../system/process/supervisor.ts';
+import { installLine, needOf } from '../../system/programs.ts';
+import { cacheFolder } from '../../system/store/store.ts';
+import { runnersConstraints } from '../guard/guard.ts';
+import { listSetting, type PipSettings } from '../indexes/settings.ts';
+import {
+  asListItem,
+  indexesAreOff,
+  type PackageSources,
+  pipVariables,
+  uvVariables,
+  words,
+} from '../indexes/sources.ts';
+import { pipArguments } from './find-pip.ts';
+import { findOrDownloadUv, type UvSearch } from './uv.ts';
+
+export const INSTALLERS = ['auto', 'uv', 'pip'] as const;
+export type InstallerName = (typeof INSTALLERS)[number];
+
+/** One install, in terms that pip and uv share. */
+export interface InstallRequest {
+  readonly targets: readonly string[];
+  /** Folders, to be used where they lie. */
+  readonly editables?: readonly string[];
+  /** Limits on packages that may come along, such as `transformers<4.54`. */
+  readonly constraints?: readonly string[];
+  /** Each replaces every requirement of its package. pip has nothing of the kind. */
+  readonly overrides?: readonly string[];
+  /** False leaves out what the packages depend on. */
+  readonly dependencies?: boolean;
+  /** False builds source packages with what the environment has. */
+  readonly buildIsolation?: boolean;
+  /** Prefers an older wheel to compiling a newer release. */
+  readonly wheelsOnly?: boolean;
+  /** The targets to install even if their version is there. */
+  readonly again?: readonly string[];
+}
+
+/** Writes the lines to a private file, and returns its path. */
+type ListFile = (lines: readonly string[]) => string;
+
+export type ToolCall = Pick<ChildSpec, 'program' | 'args' | 'env'>;
+
+/** pip or uv, as the calls that do the work. */
+export interface Tool {
+  readonly name: 'pip' | 'uv';
+  install(request: InstallRequest, sources: PackageSources, listFile: ListFile): ToolCall[];
+  uninstall(names: readonly string[]): ToolCall;
+  /** Only uv installs links to the files in its cache. */
+  removeFromCache?(names: readonly string[]): ToolCall;
+}
+
+/** uv where it can be had, else pip; or the one that was asked for. */
+export async function chooseTool(wanted: InstallerName, search: UvSearch): Promise<Tool> {
+  const { job, python, pip, store } = search;
+  // uv overlooks the packages that a venv takes from its base, and would install a second torch.
+  const seesBase = /^include-system-site-packages\s*=\s*true/m.test(
+    readTextIfPresent(join(python.prefix, 'pyvenv.cfg')) ?? '',
+  );
+  const fallBack = pipTool(python, pip);
+  if (fallBack && (wanted === 'pip' || (wanted === 'auto' && seesBase))) {
+    const reason =
+      wanted === 'pip' ? 'installer asks for it' : 'uv would overlook the packages that this venv inherits';
+    job.debug(`Using pip, because ${reason}.`);
+    return fallBack;
+  }
+  if (wanted === 'pip') throw noPip(python, '');
+  try {
+    const program = await findOrDownloadUv(search);
+    job.debug(
+      `Using uv at ${program}, because ${wanted === 'uv' ? 'installer asks for it' : 'it is faster than pip'}.`,
+    );
+    return uvTool(program, python, pip, await uvCache(job, store));
+  } catch (error) {
+    if (!(error instanceof Failure) || wanted === 'uv' || job.signal.aborted) throw error;
+    if (!fallBack) throw noPip(python, ` ${error.message}`);
+    job.notice(`${error.message} Installing with pip.`);
+    return fallBack;
+  }
+}
+
+export function pipTool(python: Python, pip: PipSettings): Tool | undefined {
+  const start = pipArguments(python);
+  if (start === undefined) return undefined;
+  const program = python.executable;
+  const target = { PIP_USER: '0', PIP_REQUIRE_VIRTUALENV: '0', PIP_BREAK_SYSTEM_PACKAGES: '1' };
+  const call = (
+    request: InstallRequest,
+    sources: PackageSources,
+    listFile: ListFile,
+    ...flags: string[]
+  ): ToolCall => ({
+    program,
+    args: [
+      ...start,
+      'install',
+      '--progress-bar=off',
+      '--no-warn-script-location',
+      ...flags,
+      ...sharedArguments(request, listFile),
+    ],
+    env: {
+      ...pipVariables(sources, pip),
+      ...target,
+      // The guard goes in as a flag instead, which unlike this variable stays out of isolated builds.
+      PIP_CONSTRAINT: runnersConstraints(listSetting(pip, 'constraint')).join(' '),
+    },
+  });
+  return {
+    name: 'pip',
+    install(request, sources, listFile) {
+      const { again = [], targets, editables = [], dependencies } = request;
+      const whole = call(request, sources, listFile);
+      if (again.length === 0) return [whole];
+      // With dependencies, this flag would install torch again too.
+      const forced = call(
+        { ...request, targets: again, editables: [], dependencies: false },
+        sources,
+        listFile,
+        '--force-reinstall',
+      );
+      return dependencies === false && again.length === targets.length + editables.length ? [forced] : [forced, whole];
+    },
+    uninstall: (names) => ({ program, args: [...start, 'uninstall', '--yes', ...names], env: target }),
+  };
+}
+
+function uvTool(program: string, python: Python, pip: PipSettings, cache: string): Tool {
+  const target = ['--python', python.executable, ...(isEnvironment(python) ? [] : ['--break-system-packages'])];
+  const always = { UV_CACHE_DIR: cache, UV_PYTHON_DOWNLOADS: 'never', NO_COLOR: '1' };
+  const constraints = runnersConstraints([...listSetting(pip, 'constraint'), ...words(process.env.UV_CONSTRAINT)]);
+  return {
+    name: 'uv',
+    install: (request, sources, listFile) => [
+      {
+        program,
+        args: [
+          ...['pip', 'install', ...target],
+          // A checkout's [tool.uv.sources] may name a CUDA index.
+          '--no-sources',
+          ...(indexesAreOff(sources, pip) ? ['--no-index'] : []),
+          ...constraints.map((file) => `--constraint=${file}`),
+          ...(request.overrides?.length ? [`--override=${asListItem(listFile(request.overrides))}`] : []),
+          ...(request.again ?? [])
+            .flatMap((text) => parseRequirement(text)?.name ?? [])
+            .map((name) => `--reinstall-package=${name}`),
+          ...sharedArguments(request, listFile),
+        ],
+        env: { ...uvVariables(sources, pip), ...always, UV_CONSTRAINT: undefined },
+      },
+    ],
+    uninstall: (names) => ({ program, args: ['pip', 'uninstall', ...target, ...names], env: always }),
+    removeFromCache: (names) => ({ program, args: ['cache', 'clean', ...names], env: always }),
+  };
+}
+
+function sharedArguments(request: InstallRequest, listFile: ListFile): string[] {
+  const { targets, editables = [], constraints = [], dependencies, buildIsolation, wheelsOnly } = request;
+  // Every user of the host can read a program's arguments.
+  const isSecret = (target: string) => /:\/\/(?:[^/]*@|.*\?)/.test(target);
+  const secrets = targets.filter(isSecret);
+  return [
+    ...(wheelsOnly ? ['--only-binary=:all:'] : []),
+    // uv warns of an empty file.
+    ...(constraints.length > 0 ? [`--constraint=${asListItem(listFile(constraints))}`] : []),
+    ...(secrets.length > 0 ? [`--requirement=${listFile(secrets)}`] : []),
+    ...(dependencies === false ? ['--no-deps'] : []),
+    ...(buildIsolation === false ? ['--no-build-isolation'] : []),
+    ...editables.flatMap((folder) => ['--editable', folder]),
+    '--',
+    ...targets.filter((target) => !isSecret(target)),
+  ];
+}
+
+async function uvCache(job: Job, store: string): Promise<string> {
+  if (process.env.UV_CACHE_DIR) return process.env.UV_CACHE_DIR;
+  try {
+    return await cacheFolder(job, store, 'uv');
+  } catch (error) {
+    if (!(error instanceof Failure) || job.signal.aborted) throw error;
+    job.info(`${error.message} Wheels are cached for this job only.`);
+    return join(job.folder, 'uv-cache');
+  }
+}
+
+function noPip({ executable }: Python, aboutUv: string): Failure {
+  return new Failure(`${executable} has neither pip nor ensurepip.${aboutUv}`, {
+    cause: 'installer-missing',
+    fix: `Install pip (${installLine([needOf('pip3')])}), put uv on PATH, or name a package index as index-url.`,
+  });
+}
