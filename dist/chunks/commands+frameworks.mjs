@@ -81,6 +81,7 @@ function reportUnmetPins(request, title, asked, strict) {
 // src/commands/setup-framework.ts
 var setupFramework = defineCommand({
   name: "setup-framework",
+  role: "set-up",
   summary: "Install ColossalAI, verl or MindSpeed-RL, from a release or a checkout, leaving the torch stack as it is.",
   inputs: {
     ...frameworkInput("the one in `source-dir`, else `colossalai`"),

@@ -399,6 +399,7 @@ function packageName(value) {
 // src/commands/setup-packages.ts
 var setupPackages = defineCommand({
   name: "setup-packages",
+  role: "set-up",
   summary: "Install a project's packages and requirements files, leaving out what would break the NPU stack.",
   example: "--packages deepspeed --requirements requirements/npu.txt",
   inputs: {

@@ -567,9 +567,9 @@ function between(releases, good, bad) {
 // src/commands/bisect.ts
 var bisect = defineCommand({
   name: "bisect",
+  role: "rebuild",
   summary: "Find the package, CANN or commit that broke a leg, by replaying its failed step between two records.",
   example: "--report report --leg cann9.1.0-910b",
-  rebuildsLeg: true,
   printsOwnResult: true,
   inputs: {
     good: path("The record of a job that passed. With `report`, it defaults to the last good night."),

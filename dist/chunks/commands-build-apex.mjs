@@ -23,6 +23,7 @@ import {
 // src/commands/build-apex.ts
 var buildApex = defineCommand({
   name: "build-apex",
+  role: "build",
   summary: "Build Ascend's apex once, cache the wheel and install it.",
   inputs: {
     "apex-version": withDefault(

@@ -203,6 +203,7 @@ Fix: ${fix}`);
 // src/commands/diagnose.ts
 var diagnose = defineCommand({
   name: "diagnose",
+  role: "diagnose",
   summary: "Name the cause of a failure, whose fault it is, and whether a re-run can help.",
   ignoresStackFile: true,
   argument: "log",

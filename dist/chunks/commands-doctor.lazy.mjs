@@ -790,6 +790,7 @@ async function examineSoftware(job, list, asked, host) {
 // src/commands/doctor.ts
 var doctor = defineCommand({
   name: "doctor",
+  role: "set-up",
   summary: "Check the driver, cards, CANN and Python stack before a job relies on them. Changes nothing.",
   printsOwnResult: true,
   inputs: {

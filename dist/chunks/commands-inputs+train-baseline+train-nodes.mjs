@@ -639,6 +639,9 @@ var STEP_INPUTS = {
     "Deadline in minutes for the training step, including the wait for other nodes and the download of a model. Defaults to 15 for torch and ColossalAI, 30 for `command`, and 60 for the others."
   )
 };
+var STEP_SUBJECT = ["framework", "device", "python", "venv", ...Object.keys(STEP_INPUTS)].filter(
+  (name) => !["timeout-minutes", "master-address", "ray-address", "allow", "tolerance"].includes(name)
+);
 var { nodes, "node-rank": nodeRank, "master-address": masterAddress, "ray-address": rayAddress2 } = STEP_INPUTS;
 var NOTIFY_NODES = {
   inputs: {
@@ -680,6 +683,7 @@ export {
   RAY_TRAINER_OUTPUTS,
   frameworkInput,
   STEP_INPUTS,
+  STEP_SUBJECT,
   NOTIFY_NODES,
   COMMAND_ARGUMENTS,
   commandLine,

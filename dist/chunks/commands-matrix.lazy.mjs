@@ -219,8 +219,8 @@ function warningsOn(leg, combination, { chip, cann, python, reasons }, { runners
 // src/commands/matrix.ts
 var matrix = defineCommand({
   name: "matrix",
+  role: "housekeeping",
   summary: "Expand the stack file into the legs of a job matrix, each with its versions, runner and image.",
-  plansOnly: true,
   inputs: {},
   outputs: {
     matrix: 'The legs as `{"include": [...]}`, ready for `fromJSON`.',

@@ -417,6 +417,7 @@ function day(date) {
 var MOST_BISECTS = 3;
 var report = defineCommand({
   name: "report",
+  role: "housekeeping",
   summary: "Gather a matrix's job records into a grid, and name what regressed since the last report.",
   inputs: {
     records: path("Folder that holds the job records, at any depth. Required."),

@@ -374,6 +374,7 @@ function variablesOf({ devices, masterPort, claim }, { lockFolder }) {
 // src/commands/reserve-npu.ts
 var reserveNpu = defineCommand({
   name: "reserve-npu",
+  role: "set-up",
   summary: "Lease healthy, idle NPUs and free ports on a host that several jobs share.",
   rest: "The command to run with the lease, which ends when it does. Its exit code is passed on.",
   inputs: { ...shared("device-count"), ...shared("lock-dir"), ...timeoutMinutes("the wait in the queue", 30) },

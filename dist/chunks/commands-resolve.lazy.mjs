@@ -21,9 +21,9 @@ import "./bundler-runtime.mjs";
 // src/commands/resolve.ts
 var resolve = defineCommand({
   name: "resolve",
+  role: "housekeeping",
   summary: "Fill in the versions left open and grade the whole stack, from the bundled tables alone.",
   commandLineOnly: true,
-  plansOnly: true,
   inputs: shared(
     "cann-version",
     "torch-version",

@@ -43,6 +43,8 @@ var MOST_LISTED = 100;
 var MOST_NAMED = 5;
 var run = defineCommand({
   name: "run",
+  role: "test",
+  subjectInputs: ["command", "junit", "python", "venv"],
   summary: "Run your own tests in the job's environment, so that their result is recorded, diagnosed and can be replayed.",
   example: "--junit results.xml -- pytest --junitxml results.xml tests",
   rest: "The program and its arguments, in place of `--command`. Its exit code is passed on.",

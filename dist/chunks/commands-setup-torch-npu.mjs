@@ -38,6 +38,7 @@ import {
 // src/commands/setup-torch-npu.ts
 var setupTorchNpu = defineCommand({
   name: "setup-torch-npu",
+  role: "set-up",
   summary: "Install the torch and torch_npu that fit the CANN, Python and architecture, and guard them.",
   inputs: {
     ...shared("torch-version", "torch-npu-version", "python-version", "cann-version", "vllm-ascend-version"),

@@ -87,6 +87,8 @@ var allInputs = {
 };
 var up = defineCommand({
   name: "up",
+  role: "train",
+  subjectInputs: smokeTest.subjectInputs,
   summary: "Run the whole chain: CANN, the torch stack, the builds a framework needs, your packages, the framework, and one proven step.",
   inputs: allInputs,
   rest: smokeTest.rest,

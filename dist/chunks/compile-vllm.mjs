@@ -478,6 +478,7 @@ function frameworkOfJob({ leg, stackFile }) {
 }
 var buildVllmAscend = defineCommand({
   name: "build-vllm-ascend",
+  role: "build",
   summary: "Install vLLM and vllm-ascend, compiling once and within the job's real CPU and memory.",
   inputs: {
     ...shared("vllm-ascend-version", "source-dir", "chip", "strict"),

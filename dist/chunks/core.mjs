@@ -1162,6 +1162,14 @@ async function exitWhenFlushed(code) {
   process.exit(code);
 }
 
+// src/system/job/roles.ts
+function givesVerdict(role) {
+  return role === "train" || role === "test";
+}
+function triesStack(role) {
+  return role === "set-up" || role === "build" || givesVerdict(role);
+}
+
 // src/system/causes/entry.ts
 var BLAMES = ["runner", "environment", "code", "unknown"];
 var permanent = (blame, summary) => ({ blame, retry: false, summary });
@@ -1902,7 +1910,7 @@ var DEEPEST_LEG = 16;
 function readLeg(given, command) {
   const text2 = given.get("leg")?.trim();
   if (!text2 || text2 === "null") return void 0;
-  if (command.rebuildsLeg && !text2.startsWith("{")) return { name: text2 };
+  if (command.role === "rebuild" && !text2.startsWith("{")) return { name: text2 };
   const fix = "Pass one row of the matrix output, such as leg: ${{ toJSON(matrix) }}.";
   let leg;
   try {
@@ -1916,7 +1924,7 @@ function readLeg(given, command) {
   if (isDeeperThan(DEEPEST_LEG, leg)) throw new BadInput(`leg is nested more than ${DEEPEST_LEG} levels deep.`, fix);
   for (const name of Object.keys(leg)) learnPasswords(name, legText(leg, name) ?? "");
   const notInherited = { command: void 0, venv: void 0, "timeout-minutes": void 0 };
-  return { ...leg, ...command.rebuildsLeg && notInherited };
+  return { ...leg, ...command.role === "rebuild" && notInherited };
 }
 function isDeeperThan(levels, value) {
   if (typeof value !== "object" || value === null) return false;
@@ -2005,7 +2013,6 @@ async function loadStackFile(path2) {
 
 // src/hosts/run-command.ts
 var STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
-var JUDGING = /^(smoke-test|up|run|diagnose)$/;
 function ensureHome() {
   process.env.HOME ||= ifPossible(() => userInfo().homedir) || "/";
 }
@@ -2030,7 +2037,7 @@ async function runAndReport(host, invocation, cancellation) {
   } catch (error2) {
     thrown ??= { error: error2 };
   }
-  const ownLeg = command.rebuildsLeg ? void 0 : leg;
+  const ownLeg = command.role === "rebuild" ? void 0 : leg;
   let texts = {};
   let job;
   let save;
@@ -2087,7 +2094,7 @@ async function runAndReport(host, invocation, cancellation) {
 ${tail.replace(/^/gm, "  ")}`);
   const status = !failure ? "succeeded" : failure.details.cause === "cancelled" ? "cancelled" : "failed";
   const logFile = command.name === "diagnose" ? texts.log : error?.log;
-  const hasProvenance = !job.dryRun && status !== "cancelled" && !command.plansOnly && (logFile || JUDGING.test(command.name));
+  const hasProvenance = !job.dryRun && status !== "cancelled" && (logFile || givesVerdict(command.role) || command.role === "diagnose");
   const notes = hasProvenance ? await import("./report-provenance.lazy.mjs").then(({ noteProvenance }) => noteProvenance(job, { command: command.name, texts, rest, logFile })).catch((refusal) => job.debug(`The step's provenance is not recorded: ${messageOf(refusal)}`)) : {};
   appendSummary(job, renderSummary(save(status, { error, ...notes }), job.sections, tail));
   handToRunner(job.folder);
@@ -2136,7 +2143,7 @@ function recorder(job, { command, given }, leg, outputs) {
           record.host.jobUrl = `${record.host.runUrl}/job/${given.get("job-id")}`;
         const index2 = record.steps.findIndex((other) => other.id === id);
         record.steps[index2 === -1 ? record.steps.length : index2] = step;
-        if (dryRun || command.plansOnly) return;
+        if (dryRun || !triesStack(command.role)) return;
         for (const [name, value] of Object.entries(outputs)) {
           if (STACK_OUTPUT.test(name) && typeof value === "string" && value !== "") record.stack[name] = value;
         }
@@ -2283,6 +2290,7 @@ function unknownChip({ problem, devices }) {
 // src/commands/setup-cann.ts
 var setupCann = defineCommand({
   name: "setup-cann",
+  role: "set-up",
   summary: "Find or install Huawei's CANN, and export its environment to later steps.",
   inputs: {
     ...shared("cann-version", "chip"),

@@ -17,6 +17,7 @@ import {
   RAY_PLAN_INPUTS,
   RAY_TRAINER_OUTPUTS,
   STEP_INPUTS,
+  STEP_SUBJECT,
   TRACE_NAME,
   commandLine,
   describeMargin,
@@ -809,6 +810,8 @@ function describeProof(title, device, proven) {
 // src/commands/smoke-test.ts
 var smokeTest = defineCommand({
   name: "smoke-test",
+  role: "train",
+  subjectInputs: STEP_SUBJECT,
   summary: "Take a training step, with a framework or your own script, and prove that it happened.",
   rest: COMMAND_ARGUMENTS,
   inputs: {

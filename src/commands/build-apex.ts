@@ -8,6 +8,7 @@ import { checkoutToBuild } from './inputs/source-dir.ts';
 
 export const buildApex = defineCommand({
   name: 'build-apex',
+  role: 'build',
   summary: "Build Ascend's apex once, cache the wheel and install it.",
   inputs: {
     'apex-version': withDefault(

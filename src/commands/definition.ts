@@ -1,6 +1,7 @@
 import { type Inputs, path, text, type Values } from '../inputs/kinds.ts';
 import type { StackFile } from '../stack/file/stack-file.ts';
 import type { Job } from '../system/job/job.ts';
+import type { Role } from '../system/job/roles.ts';
 
 /** Each output's description, by name. */
 export type Outputs = Readonly<Record<string, string>>;
@@ -27,15 +28,14 @@ export interface Context<I extends Inputs, O extends Outputs> {
 /** One command, served both as an action and on the command line. */
 export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs, Result = unknown> {
   readonly name: string;
+  readonly role: Role;
+  /** The inputs that say what it tries. A later step re-runs a failed one only if it was given the same. */
+  readonly subjectInputs?: readonly string[];
   /** One sentence, for the manifest, the help and the reference. */
   readonly summary: string;
   /** What follows `ascend-ci NAME` in the help's example. */
   readonly example?: string;
   readonly commandLineOnly?: boolean;
-  /** Its versions describe a plan and not this job, so they stay out of the record's stack. */
-  readonly plansOnly?: boolean;
-  /** Its `leg` is one to rebuild, and not this job's. It may be given by its name alone. */
-  readonly rebuildsLeg?: boolean;
   /** It needs nothing from the stack file, and must run even after a mistake in that file has failed the job. */
   readonly ignoresStackFile?: boolean;
   /** It prints its result for reading, so the command line lists its outputs only with `--json`. */

@@ -10,6 +10,7 @@ import { defineCommand } from './definition.ts';
 
 export const diagnose = defineCommand({
   name: 'diagnose',
+  role: 'diagnose',
   summary: 'Name the cause of a failure, whose fault it is, and whether a re-run can help.',
   ignoresStackFile: true,
   argument: 'log',

@@ -9,6 +9,7 @@ import { defineCommand } from './definition.ts';
 
 export const doctor = defineCommand({
   name: 'doctor',
+  role: 'set-up',
   summary: 'Check the driver, cards, CANN and Python stack before a job relies on them. Changes nothing.',
   printsOwnResult: true,
   inputs: {

@@ -11,8 +11,8 @@ import { up } from './up.ts';
 
 export const matrix = defineCommand({
   name: 'matrix',
+  role: 'housekeeping',
   summary: 'Expand the stack file into the legs of a job matrix, each with its versions, runner and image.',
-  plansOnly: true,
   inputs: {},
   outputs: {
     matrix: 'The legs as `{"include": [...]}`, ready for `fromJSON`.',

@@ -9,6 +9,7 @@ import { defineCommand } from './definition.ts';
 
 export const prune = defineCommand({
   name: 'prune',
+  role: 'housekeeping',
   summary: 'Free the store: remove the least recently used entries, never one that a running job uses.',
   commandLineOnly: true,
   inputs: { ...shared('store', 'dry-run'), 'store-limit': withDefault(STORE_LIMIT, '0') },

@@ -17,6 +17,7 @@ const MOST_BISECTS = 3;
 
 export const report = defineCommand({
   name: 'report',
+  role: 'housekeeping',
   summary: "Gather a matrix's job records into a grid, and name what regressed since the last report.",
   inputs: {
     records: path('Folder that holds the job records, at any depth. Required.'),

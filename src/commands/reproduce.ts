@@ -24,13 +24,11 @@ const MARKER = 'ascend-ci-reproduce';
 
 export const reproduce = defineCommand({
   name: 'reproduce',
+  role: 'rebuild',
   summary: "Rebuild a leg's CANN, Python and packages at your desk, and print the commands that replay it.",
   example: '--report report --leg cann9.1.0-910b --last-good --venv .venv-leg',
   commandLineOnly: true,
-  rebuildsLeg: true,
   printsOwnResult: true,
-  // Its versions are those of another job.
-  plansOnly: true,
   inputs: {
     record: path("A job's record, in place of `report`."),
     'last-good': toggle("Rebuild the leg's last good night in place of its latest."),

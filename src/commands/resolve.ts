@@ -5,9 +5,9 @@ import { defineCommand } from './definition.ts';
 
 export const resolve = defineCommand({
   name: 'resolve',
+  role: 'housekeeping',
   summary: 'Fill in the versions left open and grade the whole stack, from the bundled tables alone.',
   commandLineOnly: true,
-  plansOnly: true,
   inputs: shared(
     'cann-version',
     'torch-version',

@@ -22,6 +22,8 @@ const MOST_NAMED = 5;
 
 export const run = defineCommand({
   name: 'run',
+  role: 'test',
+  subjectInputs: ['command', 'junit', 'python', 'venv'],
   summary:
     "Run your own tests in the job's environment, so that their result is recorded, diagnosed and can be replayed.",
   example: '--junit results.xml -- pytest --junitxml results.xml tests',

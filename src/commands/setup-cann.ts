@@ -13,6 +13,7 @@ import { type Context, defineCommand, type Outputs } from './definition.ts';
 
 export const setupCann = defineCommand({
   name: 'setup-cann',
+  role: 'set-up',
   summary: "Find or install Huawei's CANN, and export its environment to later steps.",
   inputs: {
     ...shared('cann-version', 'chip'),

@@ -17,6 +17,7 @@ import { frameworkInput } from './inputs/training.ts';
 
 export const setupFramework = defineCommand({
   name: 'setup-framework',
+  role: 'set-up',
   summary: 'Install ColossalAI, verl or MindSpeed-RL, from a release or a checkout, leaving the torch stack as it is.',
   inputs: {
     ...frameworkInput('the one in `source-dir`, else `colossalai`'),

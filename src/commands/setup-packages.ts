@@ -30,6 +30,7 @@ import { PROJECT_INPUTS } from './inputs/project.ts';
 
 export const setupPackages = defineCommand({
   name: 'setup-packages',
+  role: 'set-up',
   summary: "Install a project's packages and requirements files, leaving out what would break the NPU stack.",
   example: '--packages deepspeed --requirements requirements/npu.txt',
   inputs: {

@@ -20,6 +20,7 @@ import { TORCH_STACK_INPUTS } from './inputs/torch-stack.ts';
 
 export const setupTorchNpu = defineCommand({
   name: 'setup-torch-npu',
+  role: 'set-up',
   summary: 'Install the torch and torch_npu that fit the CANN, Python and architecture, and guard them.',
   inputs: {
     ...shared('torch-version', 'torch-npu-version', 'python-version', 'cann-version', 'vllm-ascend-version'),

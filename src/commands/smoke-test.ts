@@ -15,10 +15,13 @@ import {
   NOTIFY_NODES,
   refuseUnreadInputs,
   STEP_INPUTS,
+  STEP_SUBJECT,
 } from './inputs/training.ts';
 
 export const smokeTest = defineCommand({
   name: 'smoke-test',
+  role: 'train',
+  subjectInputs: STEP_SUBJECT,
   summary: 'Take a training step, with a framework or your own script, and prove that it happened.',
   rest: COMMAND_ARGUMENTS,
   inputs: {

@@ -58,6 +58,8 @@ type Chain = Context<typeof allInputs, typeof outputs>;
 
 export const up = defineCommand({
   name: 'up',
+  role: 'train',
+  subjectInputs: smokeTest.subjectInputs,
   summary:
     'Run the whole chain: CANN, the torch stack, the builds a framework needs, your packages, the framework, and one proven step.',
   inputs: allInputs,

@@ -27,7 +27,7 @@ export function readLeg(given: GivenInputs, command: Command): LegValues | undef
   const text = given.get('leg')?.trim();
   // `toJSON(matrix)` is `null` in a job without a matrix.
   if (!text || text === 'null') return undefined;
-  if (command.rebuildsLeg && !text.startsWith('{')) return { name: text };
+  if (command.role === 'rebuild' && !text.startsWith('{')) return { name: text };
   const fix = 'Pass one row of the matrix output, such as leg: ${{ toJSON(matrix) }}.';
   let leg: unknown;
   try {
@@ -42,7 +42,7 @@ export function readLeg(given: GivenInputs, command: Command): LegValues | undef
   for (const name of Object.keys(leg)) learnPasswords(name, legText(leg as LegValues, name) ?? '');
   // These describe the leg's own steps.
   const notInherited = { command: undefined, venv: undefined, 'timeout-minutes': undefined };
-  return { ...leg, ...(command.rebuildsLeg && notInherited) };
+  return { ...leg, ...(command.role === 'rebuild' && notInherited) };
 }
 
 function isDeeperThan(levels: number, value: unknown): boolean {

@@ -7,6 +7,7 @@ import { asFailure, BadInput, Failure, messageOf } from '../system/failure.ts';
 import { ifPossible } from '../system/files.ts';
 import { createJobFolder } from '../system/job/folder.ts';
 import type { ErrorRecord, StepRecord } from '../system/job/record.ts';
+import { givesVerdict, triesStack } from '../system/job/roles.ts';
 import { handToRunner } from '../system/job/runner-temp.ts';
 import { stopAllChildren } from '../system/process/supervisor.ts';
 import { finishStoreUse } from '../system/store/store.ts';
@@ -41,9 +42,6 @@ export interface Result {
 /** Outputs that also describe the job's stack in its record. */
 const STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
 
-/** The commands that decide a leg's result. */
-const JUDGING = /^(smoke-test|up|run|diagnose)$/;
-
 /** A container may run as a user with neither HOME nor an entry in passwd. Docker gives such a user `/` too. */
 export function ensureHome(): void {
   process.env.HOME ||= ifPossible(() => userInfo().homedir) || '/';
@@ -74,7 +72,7 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
     thrown ??= { error };
   }
 
-  const ownLeg = command.rebuildsLeg ? undefined : leg;
+  const ownLeg = command.role === 'rebuild' ? undefined : leg;
   let texts: Record<string, string> = {};
   let job: RunningJob;
   let save: ReturnType<typeof recorder>;
@@ -132,7 +130,7 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
   const status = !failure ? 'succeeded' : failure.details.cause === 'cancelled' ? 'cancelled' : 'failed';
   const logFile = command.name === 'diagnose' ? texts.log : error?.log;
   const hasProvenance =
-    !job.dryRun && status !== 'cancelled' && !command.plansOnly && (logFile || JUDGING.test(command.name));
+    !job.dryRun && status !== 'cancelled' && (logFile || givesVerdict(command.role) || command.role === 'diagnose');
   const notes = hasProvenance
     ? await import('../report/provenance.ts')
         .then(({ noteProvenance }) => noteProvenance(job, { command: command.name, texts, rest, logFile }))
@@ -197,7 +195,7 @@ function recorder(
           record.host.jobUrl = `${record.host.runUrl}/job/${given.get('job-id')}`;
         const index = record.steps.findIndex((other) => other.id === id);
         record.steps[index === -1 ? record.steps.length : index] = step;
-        if (dryRun || command.plansOnly) return;
+        if (dryRun || !triesStack(command.role)) return;
         for (const [name, value] of Object.entries(outputs)) {
           if (STACK_OUTPUT.test(name) && typeof value === 'string' && value !== '') record.stack[name] = value;
         }

@@ -99,6 +99,11 @@ export const STEP_INPUTS = {
   ),
 };
 
+/** The inputs that tell one smoke test from another. A longer deadline or a wider margin only mends the same one. */
+export const STEP_SUBJECT = ['framework', 'device', 'python', 'venv', ...Object.keys(STEP_INPUTS)].filter(
+  (name) => !['timeout-minutes', 'master-address', 'ray-address', 'allow', 'tolerance'].includes(name),
+);
+
 const { nodes, 'node-rank': nodeRank, 'master-address': masterAddress, 'ray-address': rayAddress } = STEP_INPUTS;
 
 /** Tells the other nodes of a failure that came before this one had joined them. */
