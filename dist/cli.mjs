@@ -16,12 +16,12 @@ import {
   exitWhenFlushed,
   inertLine,
   runCommand,
-  shellQuoted,
   version
 } from "./chunks/core.mjs";
 import {
   learnPasswords,
   maskCredentials,
+  shellQuoted,
   verdictLine,
   withJobFolderLock
 } from "./chunks/cann.mjs";

@@ -54,6 +54,7 @@ import {
 } from "./renovatebot-pep440.mjs";
 import {
   JOB_FOLDER_VARIABLE,
+  TORCH_FAMILY,
   bundlePath,
   classify,
   describeEnding,
@@ -85,7 +86,7 @@ var COMMIT = "@commit";
 var isPackage = (name) => !name.startsWith("@");
 var shownName = (name) => name.replace("@", "");
 var MATCHED_SETS = [
-  ["torch", "torch-npu", "torchvision", "torchaudio", "triton", "triton-ascend"],
+  [...TORCH_FAMILY, "triton"],
   ["vllm", "vllm-ascend"]
 ];
 function changesBetween(good, bad) {

@@ -78,12 +78,12 @@ import {
   escapeMarkdown,
   markdownTable,
   path,
-  shownCommand,
   text,
   timeoutMinutes
 } from "./core.mjs";
 import {
   probe,
+  shownCommand,
   withOwnFolder
 } from "./cann.mjs";
 import {

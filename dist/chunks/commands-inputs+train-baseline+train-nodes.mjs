@@ -25,7 +25,6 @@ import {
 import {
   Unacceptable,
   absolutePath,
-  asShellLine,
   choice,
   didYouMean,
   integer,
@@ -37,6 +36,9 @@ import {
   toggle,
   withDefault
 } from "./core.mjs";
+import {
+  asShellLine
+} from "./cann.mjs";
 import {
   BadInput,
   Failure,

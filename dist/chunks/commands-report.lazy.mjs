@@ -47,11 +47,12 @@ import {
   markdownTable,
   path,
   require_mod,
-  shownCommand,
   text,
   withDefault
 } from "./core.mjs";
-import "./cann.mjs";
+import {
+  shownCommand
+} from "./cann.mjs";
 import {
   BadInput,
   Failure,

@@ -59,12 +59,12 @@ import "./semver.mjs";
 import {
   defineCommand,
   path,
-  shellWord,
-  shownCommand,
   timeoutMinutes,
   toggle
 } from "./core.mjs";
 import {
+  shellWord,
+  shownCommand,
   withOwnFolder
 } from "./cann.mjs";
 import {

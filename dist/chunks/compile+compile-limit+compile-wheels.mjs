@@ -26,11 +26,11 @@ import {
   describeEnding,
   payloadPath,
   readInventory,
-  runChild,
-  shellQuoted
+  runChild
 } from "./core.mjs";
 import {
   readLimits,
+  shellQuoted,
   withCann
 } from "./cann.mjs";
 import {

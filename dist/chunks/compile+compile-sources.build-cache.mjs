@@ -65,15 +65,16 @@ import {
 } from "./renovatebot-pep440.mjs";
 import {
   FRAMEWORKS,
+  TORCH_PAIR,
   bundlePath,
   childFailure,
   frameworkTable,
   payloadPath,
-  runChild,
-  writeLauncher
+  runChild
 } from "./core.mjs";
 import {
-  probe
+  probe,
+  writeLauncher
 } from "./cann.mjs";
 import {
   BadInput,
@@ -471,7 +472,7 @@ var MANIFEST = "manifest.json";
 var ARCHIVED_FOLDER = "ascend-ci-build";
 var LONGEST_CACHE_CALL = 10 * MINUTE;
 function stopsBeforeKey({ job, installer, dryRun, cann }) {
-  const absent = ["torch", "torch-npu"].filter((name) => !installer.packages().has(name));
+  const absent = TORCH_PAIR.filter((name) => !installer.packages().has(name));
   if (!cann) absent.unshift("CANN");
   if (!dryRun || absent.length === 0) return false;
   job.notice(`There is no cache-key yet. It depends on what is not installed here: ${absent.join(", ")}.`);

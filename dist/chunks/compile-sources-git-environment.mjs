@@ -1,10 +1,8 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  probe,
   shellQuoted
-} from "./core.mjs";
-import {
-  probe
 } from "./cann.mjs";
 import {
   randomId,

@@ -90,6 +90,7 @@ import {
 import {
   FRAMEWORKS,
   FRAMEWORK_ALIASES,
+  TORCH_PAIR,
   defaultValues,
   defineCommand,
   shared,
@@ -336,7 +337,7 @@ async function installVllmAscend(context, plan, setUpTorch) {
   if (!mayDownload && !isInImage) await requireCompilers(context);
   requireMatchingTorch(context, plugin);
   if (stopsBeforeKey(context)) return;
-  if (["torch", "torch-npu"].some((name) => !context.installer.packages().has(name))) await setUpTorch();
+  if (TORCH_PAIR.some((name) => !context.installer.packages().has(name))) await setUpTorch();
   const { installer } = context;
   const { key, isStored } = planCached(context, PLUGIN.name, {
     sources: plugin.identity,
@@ -360,7 +361,7 @@ function vllmOf(plugin) {
   throw new BadInput(`${plugin.subject} does not say which vLLM it needs.`, "Give `vllm-version`.");
 }
 function requireMatchingTorch({ job, installer }, { subject, torch, torchNpu }) {
-  const [installed, installedNpu] = ["torch", "torch-npu"].map((name) => installer.packages().get(name)?.version);
+  const [installed, installedNpu] = TORCH_PAIR.map((name) => installer.packages().get(name)?.version);
   if (installed && torch && baseVersion(installed) !== torch) {
     throw new Failure(`${subject} needs torch ${torch}, but ${installed} is installed.`, {
       cause: "impossible-stack",

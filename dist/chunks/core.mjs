@@ -12,6 +12,8 @@ import {
   learnPasswords,
   maskCredentials,
   maskedJson,
+  probeChannel,
+  shownCommand,
   stubFolders,
   verdictLine
 } from "./cann.mjs";
@@ -700,7 +702,10 @@ var GRADES = ["paired", "attested", "compatible", "unverified", "impossible"];
 function isSound({ grade }) {
   return grade !== "unverified" && grade !== "impossible";
 }
-var COMPANIONS = ["torchvision", "torchaudio", "triton-ascend"];
+var TORCH_PAIR = ["torch", "torch-npu"];
+var TORCH_LIBRARIES = ["torchvision", "torchaudio"];
+var COMPANIONS = [...TORCH_LIBRARIES, "triton-ascend"];
+var TORCH_FAMILY = [...TORCH_PAIR, ...COMPANIONS];
 function describeStack(stack) {
   return [
     `CANN ${stack.cann}, torch ${stack.torch}, torch_npu ${stack.torchNpu}, Python ${stack.python}`,
@@ -1121,28 +1126,6 @@ function candidates(legName) {
 }
 function debugFolder(jobFolder) {
   return join5(jobFolder, "debug");
-}
-
-// src/system/text/shell.ts
-function shellQuoted(word) {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
-function shellWord(word) {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuoted(word);
-}
-function asShellLine(words) {
-  if (words.length === 1 && !isFile(words[0] ?? "")) return words.join("");
-  const quoted = (word) => word.replace(/^([A-Za-z_]\w*=)?(.*)$/s, (_, name = "", value) => name + shellWord(value));
-  return words.map(quoted).join(" ");
-}
-function shownCommand(words) {
-  const shown = words.map(maskCredentials).map(shellWord);
-  return shown.join(" ").replace(/\r?\n|\r/g, "\\n");
-}
-function writeLauncher(path2, command) {
-  writeAtomically(path2, `#!/bin/sh
-exec ${command.map(shellQuoted).join(" ")} "$@"
-`, 493);
 }
 
 // src/hosts/output.ts
@@ -1677,6 +1660,7 @@ var RunningJob = class {
     this.signal = signal;
     this.host = output.kind;
     this.record = new RecordFile(folder);
+    if (output.verbose) probeChannel.subscribe((text2) => this.debug(String(text2)));
   }
   output;
   folder;
@@ -2409,7 +2393,10 @@ export {
   frameworkTable,
   GRADES,
   isSound,
+  TORCH_PAIR,
+  TORCH_LIBRARIES,
   COMPANIONS,
+  TORCH_FAMILY,
   describeStack,
   correctAtbAbi,
   require_mod,
@@ -2441,14 +2428,10 @@ export {
   allInputs,
   allOutputs,
   handToRunner,
+  isRunnerFolder,
   JOB_FOLDER_VARIABLE,
   shellJobRoots,
   debugFolder,
-  shellQuoted,
-  shellWord,
-  asShellLine,
-  shownCommand,
-  writeLauncher,
   inertLine,
   exitWhenFlushed,
   version2 as version,

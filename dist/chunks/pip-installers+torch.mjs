@@ -90,6 +90,9 @@ import {
   DEFAULT_ASCEND_INDEX,
   DEFAULT_TORCH_INDEX,
   GRADES,
+  TORCH_FAMILY,
+  TORCH_LIBRARIES,
+  TORCH_PAIR,
   Unacceptable,
   childFailure,
   choice,
@@ -98,6 +101,7 @@ import {
   detectChip,
   didYouMean,
   isGlob,
+  isRunnerFolder,
   isSound,
   list,
   path,
@@ -106,8 +110,7 @@ import {
   shared,
   toggle,
   variableName,
-  withDefault,
-  writeLauncher
+  withDefault
 } from "./core.mjs";
 import {
   abiOfTorchOnPath,
@@ -115,7 +118,9 @@ import {
   probe,
   searchPath,
   withCann,
-  withEnvironment
+  withEnvironment,
+  withJobFolderLock,
+  writeLauncher
 } from "./cann.mjs";
 import {
   BadInput,
@@ -153,6 +158,43 @@ import {
 import {
   __toESM
 } from "./bundler-runtime.mjs";
+
+// src/system/job/state.ts
+import { statSync } from "node:fs";
+import { join } from "node:path";
+var FORMAT = 1;
+var stateFile = (job) => join(job.folder, "state.json");
+function isShellJob({ host, folder }) {
+  return host === "cli" && !isRunnerFolder(folder);
+}
+function readState(job) {
+  const { format, ...state } = readJsonIfPresent(stateFile(job)) ?? {};
+  if (format !== FORMAT) return {};
+  return isShellJob(job) ? withoutRemovedEnvironments(state) : state;
+}
+function updateState(job, change) {
+  withJobFolderLock(job.folder, () => {
+    const state = readState(job);
+    writeAtomically(stateFile(job), JSON.stringify({ format: FORMAT, ...state, ...change(state) }), 384);
+  });
+}
+function environmentState(job, { prefix }) {
+  return readState(job).environments?.[prefix] ?? {};
+}
+function noteEnvironment(job, { prefix }, facts) {
+  updateState(job, ({ environments }) => ({
+    environments: { ...environments, [prefix]: { ...environments?.[prefix], ...facts, createdAt: createdAt(prefix) } }
+  }));
+}
+function createdAt(prefix) {
+  return isFolder(prefix) ? statSync(join(prefix, "pyvenv.cfg"), { throwIfNoEntry: false })?.mtimeMs ?? 0 : void 0;
+}
+function withoutRemovedEnvironments(state) {
+  const kept = Object.entries(state.environments ?? {}).filter(([at, facts]) => facts.createdAt === createdAt(at));
+  const environments = Object.fromEntries(kept);
+  const isRemoved = state.python && !(state.python.prefix in environments);
+  return { ...state, environments, ...isRemoved && { python: void 0, carried: void 0 } };
+}
 
 // src/system/tool-cache.ts
 import { basename } from "node:path";
@@ -193,7 +235,7 @@ async function withToolCache(job, use) {
 
 // src/python/interpreter.ts
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join as join2 } from "node:path";
 var OLDEST_PYTHON = "3.8";
 var SHARED_PYTHON_MARKER = ".shared-by-ascend-ci";
 async function describeInterpreter(job, program) {
@@ -217,31 +259,31 @@ async function everyInterpreter(job) {
   return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
 }
 function isEnvironment({ prefix, basePrefix }) {
-  const isNamed = isFolder(join(prefix, "conda-meta")) && !isFolder(join(prefix, "condabin"));
+  const isNamed = isFolder(join2(prefix, "conda-meta")) && !isFolder(join2(prefix, "condabin"));
   return prefix !== basePrefix || isNamed && !isSharedPython({ prefix });
 }
 function isSharedPython({ prefix }) {
-  return isFile(join(prefix, SHARED_PYTHON_MARKER));
+  return isFile(join2(prefix, SHARED_PYTHON_MARKER));
 }
 function sitePackagesOf({ importPaths, prefix }) {
   return importPaths.find((path2) => path2.startsWith(prefix) && /\/(site|dist)-packages$/.test(path2));
 }
 function candidates(fromToolCache) {
   const { PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
-  const inside = (folder) => listFolder(folder).map((name) => join(folder, name));
+  const inside = (folder) => listFolder(folder).map((name) => join2(folder, name));
   const prefixes = [
     ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
     ...fromToolCache,
-    ...inside(join(PYENV_ROOT || join(homedir(), ".pyenv"), "versions")),
-    ...inside(UV_PYTHON_INSTALL_DIR || join(homedir(), ".local/share/uv/python"))
+    ...inside(join2(PYENV_ROOT || join2(homedir(), ".pyenv"), "versions")),
+    ...inside(UV_PYTHON_INSTALL_DIR || join2(homedir(), ".local/share/uv/python"))
   ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
   const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path2) => /\/python3(\.\d+)?$/.test(path2));
-  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join(prefix, "bin/python3"))])].filter(isFile);
+  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join2(prefix, "bin/python3"))])].filter(isFile);
 }
 
 // src/python/environment.ts
 import { constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join as join2, resolve } from "node:path";
+import { join as join3, resolve } from "node:path";
 var NEW_VENV = ".ascend-ci-new";
 var PREFERRED = [
   [rememberedInterpreter, "an earlier command of this job chose it"],
@@ -255,71 +297,71 @@ async function findPython(job, choice2 = {}) {
       "Run setup-torch-npu with this venv first."
     );
   }
-  return (await planEnvironment(job, choice2)).python;
+  return announceEnvironment(job, await planEnvironment(job, choice2)).python;
+}
+function announceEnvironment(job, plan) {
+  const { version, executable } = plan.python;
+  job.debug(`Using Python ${version} at ${executable}, because ${plan.reasons?.join(", and ")}.`);
+  return plan;
 }
 async function planEnvironment(job, choice2) {
   const { venv, device } = choice2;
-  const python = await selectInterpreter(job, choice2);
+  const [python, reason] = await selectInterpreter(job, choice2);
+  const because = (...more) => ({ python, reasons: [reason, ...more] });
   if (venv !== void 0) {
-    if (isVenv(venv)) return { python };
+    if (isVenv(venv)) return because();
     if (isFile(venv) || listFolder(venv).length > 0 && !isNewVenv(venv)) {
       throw new BadInput(`${venv} exists and is not a virtual environment.`, "Name a venv, or a new or empty folder.");
     }
-    return { python, newVenv: { folder: venv, seesBasePackages: false } };
+    return { ...because(), newVenv: { folder: venv, seesBasePackages: false } };
   }
-  if (isEnvironment(python)) return { python };
+  if (isEnvironment(python)) return because();
   const isMadeFromIt = (other) => other.basePrefix === python.basePrefix && other.version === python.version;
   const earlier = choice2.python === void 0 ? void 0 : await rememberedInterpreter(job);
   if (earlier && isEnvironment(earlier) && isMadeFromIt(earlier) && !earlier.prefix.startsWith(jobVenvsFolder(job)))
-    return { python: chosen(job, earlier, "an earlier command made it from that one") };
+    return { python: earlier, reasons: [`an earlier command made it from ${python.executable}`] };
   const isJobsOwn = inContainer() && device !== "cpu" && !isSharedPython(python);
-  if (isJobsOwn && mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK)) {
-    job.debug("Packages go into the container's own Python, since no venv is named.");
-    return { python };
-  }
-  const reason = isJobsOwn ? "this user may not write to that Python" : "that Python is the machine's";
-  job.debug(`Packages go into a venv of this job, because ${reason}.`);
-  const folder = join2(jobVenvsFolder(job), minorVersion(python.version));
+  if (isJobsOwn && mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK))
+    return because("packages go into the container's own Python, since no venv is named");
+  const why = isJobsOwn ? "this user may not write to that Python" : "that Python is the machine's";
+  const plan = because(`packages go into a venv of this job, since ${why}`);
+  const folder = join3(jobVenvsFolder(job), minorVersion(python.version));
   const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
-  const existing = isVenv(folder) ? await describeInterpreter(job, join2(folder, "bin/python")) : void 0;
-  return existing && isMadeFromIt(existing) ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
+  const existing = isVenv(folder) ? await describeInterpreter(job, join3(folder, "bin/python")) : void 0;
+  if (existing && isMadeFromIt(existing)) return { ...plan, python: existing };
+  return { ...plan, newVenv: { folder, seesBasePackages } };
 }
 function plannedPython({ python, newVenv }) {
   return newVenv?.seesBasePackages === false ? { ...python, importPaths: [] } : python;
 }
-function rememberEnvironment(job, { executable }) {
-  const remembered = { format: 1, executable, active: activePrefix() };
-  writeAtomically(rememberedFile(job), JSON.stringify(remembered));
+function rememberEnvironment(job, { executable, prefix }) {
+  noteEnvironment(job, { prefix }, {});
+  updateState(job, () => ({ python: { executable, prefix, activePrefix: activePrefix() } }));
 }
 function jobVenvsFolder(job) {
-  return join2(job.folder, "venv");
+  return join3(job.folder, "venv");
 }
 async function selectInterpreter(job, choice2) {
   const version = choice2["python-version"];
   const request = version === void 0 ? void 0 : parsePythonRequest(version);
   if (choice2.venv !== void 0 && isVenv(choice2.venv))
-    return chosen(job, await named(job, join2(choice2.venv, "bin/python"), request), "venv names it");
-  if (choice2.python !== void 0) return chosen(job, await named(job, choice2.python, request), "python names it");
+    return [await named(job, join3(choice2.venv, "bin/python"), request), "venv names it"];
+  if (choice2.python !== void 0) return [await named(job, choice2.python, request), "python names it"];
   const fits2 = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
   for (const [lookUp, reason] of request?.isLatest ? [] : PREFERRED) {
     const python2 = await lookUp(job);
-    if (python2 && fits2(python2)) return chosen(job, python2, reason);
+    if (python2 && fits2(python2)) return [python2, reason];
     if (python2) job.debug(`Python ${python2.version} at ${python2.executable} does not fit ${request?.text}.`);
   }
   const present = await everyInterpreter(job);
   const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }))[0];
   const python = request?.isLatest ? newest() : present.find(fits2);
-  if (python)
-    return chosen(job, python, `it is the ${request?.isLatest ? "newest" : "first that fits"} on this machine`);
+  if (python) return [python, `it is the ${request?.isLatest ? "newest" : "first that fits"} on this machine`];
   const list2 = present.map(({ version: version2, executable }) => `${version2} (${executable})`).join(", ");
   throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list2 || "none"}.`, {
     cause: "python-not-found",
     fix: "Ask for one that is here, give its path as python, or let setup-torch-npu download one from a python-mirror."
   });
-}
-function chosen(job, python, reason) {
-  job.debug(`Using Python ${python.version} at ${python.executable}, because ${reason}.`);
-  return python;
 }
 async function named(job, program, request) {
   const python = await describeInterpreter(job, program.includes("/") ? resolve(program) : program);
@@ -338,54 +380,46 @@ async function named(job, program, request) {
   return python;
 }
 async function rememberedInterpreter(job) {
-  const remembered = readJsonIfPresent(rememberedFile(job));
+  const remembered = readState(job).python;
   const active = activePrefix();
-  if (remembered?.format !== 1 || active !== void 0 && active !== remembered.active) return void 0;
+  if (!remembered || active !== void 0 && active !== remembered.activePrefix) return void 0;
   return describeInterpreter(job, remembered.executable);
 }
 async function activeInterpreter(job) {
   const prefix = activePrefix();
-  return prefix === void 0 ? void 0 : describeInterpreter(job, join2(prefix, "bin/python"));
+  return prefix === void 0 ? void 0 : describeInterpreter(job, join3(prefix, "bin/python"));
 }
 function activePrefix() {
   return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
 }
-function rememberedFile(job) {
-  return join2(job.folder, "python.json");
-}
 function isVenv(folder) {
-  return isFile(join2(folder, "pyvenv.cfg")) && (!isNewVenv(folder) || isFile(join2(folder, "bin/activate")));
+  return isFile(join3(folder, "pyvenv.cfg")) && (!isNewVenv(folder) || isFile(join3(folder, "bin/activate")));
 }
 function beginVenv(folder) {
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join2(folder, NEW_VENV), "");
+  writeFileSync(join3(folder, NEW_VENV), "");
 }
 function isNewVenv(folder) {
-  return isFile(join2(folder, NEW_VENV));
+  return isFile(join3(folder, NEW_VENV));
 }
 function finishVenv(folder) {
-  rmSync(join2(folder, NEW_VENV), { force: true });
+  rmSync(join3(folder, NEW_VENV), { force: true });
 }
 
 // src/pip/guard/asked-versions.ts
 import { existsSync } from "node:fs";
-import { join as join3 } from "node:path";
-function notesFile(job) {
-  return join3(job.folder, "asked-versions.json");
-}
-function noteAskedVersions(job, { prefix }, asked) {
+function noteAskedVersions(job, python, asked) {
   if (asked.length === 0) return;
-  const noted = readJsonIfPresent(notesFile(job)) ?? {};
   const joined2 = ({ name }) => [...new Set(asked.flatMap((other) => other.name === name && other.specifier || []))].join(",");
-  noted[prefix] = { ...noted[prefix], ...Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)])) };
-  writeAtomically(notesFile(job), JSON.stringify(noted));
+  const added = Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)]));
+  noteEnvironment(job, python, { asked: { ...environmentState(job, python).asked, ...added } });
 }
 async function askedInPlaceOf(job, installer, pin) {
   const held = (await installer.pins()).find(({ name }) => name === pin.name);
   if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
   const installed = installer.packages().get(pin.name);
   if (installed === void 0) return void 0;
-  const noted = readJsonIfPresent(notesFile(job))?.[installer.python.prefix]?.[pin.name];
+  const noted = environmentState(job, installer.python).asked?.[pin.name];
   const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
   const origin = installedFrom(installed);
   const isOwnBuild = origin !== void 0 && (!origin.startsWith("file:") || existsSync(new URL(origin)));
@@ -684,10 +718,7 @@ function findNightly(releases, { what, details, competes = () => true }) {
 
 // src/pip/quirks.ts
 import { dirname, join as join6 } from "node:path";
-var STACK_PACKAGES = [
-  ...["torch", "torch-npu", "torchvision", "torchaudio"],
-  ...["triton", "triton-ascend", "vllm", "vllm-ascend", "apex"]
-];
+var STACK_PACKAGES = [...TORCH_FAMILY, "triton", "vllm", "vllm-ascend", "apex"];
 var CUDA_ONLY = [
   ...["flash-attn", "flash-attn-3", "flash-attn-4", "vllm-flash-attn", "xformers", "sageattention"],
   ...["flashinfer", "flashinfer-python", "flashinfer-cubin", "flashinfer-jit-cache", "sgl-kernel", "sglang-kernel"],
@@ -744,9 +775,8 @@ function cudaBans(packages) {
 }
 
 // src/pip/guard/guard.ts
-import { rmSync as rmSync2 } from "node:fs";
 import { basename as basename2, join as join7 } from "node:path";
-var GUARDED = ["torch", "torch-npu", "torchvision", "torchaudio"];
+var GUARDED = [...TORCH_PAIR, ...TORCH_LIBRARIES];
 var CONSTRAINTS_NAME = "ascend-ci-guard.txt";
 var PINS_NAME = "ascend-ci-pins.txt";
 function guardedVersions(packages) {
@@ -755,18 +785,18 @@ function guardedVersions(packages) {
 function companionPins(packages) {
   const torch = publicVersion(packages.get("torch")?.version ?? "");
   const row = tablesWith().torch.find(({ version }) => version === torch);
-  return ["torchvision", "torchaudio"].flatMap((name) => {
+  return TORCH_LIBRARIES.flatMap((name) => {
     const version = row?.[name];
     if (version === void 0 || packages.has(name)) return [];
     return [[name, name === "torchaudio" && version !== torch ? `==${minorVersion(version)}.*` : `==${version}`]];
   });
 }
-function guardConstraints(packages, exact = false, chosen2 = []) {
+function guardConstraints(packages, exact = false, chosen = []) {
   const pins = [
     ...Object.entries(guardedVersions(packages)).map(
       ([name, version]) => `${name}==${exact && name === "torch" ? version : publicVersion(version)}`
     ),
-    ...companionPins(packages).flatMap(([name, specifier]) => chosen2.includes(name) ? [] : name + specifier)
+    ...companionPins(packages).flatMap(([name, specifier]) => chosen.includes(name) ? [] : name + specifier)
   ];
   return packages.has("torch") && !torchNeedsCuda(packages) ? [...pins, ...cudaBans(packages)] : pins;
 }
@@ -785,13 +815,12 @@ function exportConstraintsFile(job, pip, file) {
 }
 function exportGuard(job, python, pip, origins) {
   const packages = installedPackages(python);
-  const links = origins.links ?? readGuardState(job, python)?.links ?? [];
+  const links = origins.links ?? environmentState(job, python).guard?.links ?? [];
   const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
   const file = join7(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
-  const state = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
-  writeAtomically(stateFile(job), JSON.stringify(state), 384);
+  noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
   watchVllm(job, python);
   exportConstraintsFile(job, pip, file);
   const merge = (name, theirs, ours, separator = " ") => job.exportVariable(name, [.../* @__PURE__ */ new Set([...theirs, ...ours.map(asListItem)])].join(separator));
@@ -801,23 +830,13 @@ function exportGuard(job, python, pip, origins) {
   if (forPip.some((link) => link.startsWith("http://"))) merge("PIP_TRUSTED_HOST", trustedHosts(forPip, pip), []);
   return file;
 }
-function liftGuard(job) {
+function liftGuard(job, python) {
   const file = join7(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, "");
-  rmSync2(stateFile(job), { force: true });
+  noteEnvironment(job, python, { guard: void 0 });
 }
 function watchVllm(job, python) {
-  writeAtomically(vllmFile(job), JSON.stringify({ [python.prefix]: installedPackages(python).get("vllm")?.version }));
-}
-function readGuardState(job, python) {
-  const state = readJsonIfPresent(stateFile(job));
-  return state?.format === 1 && state.prefix === python.prefix ? state : void 0;
-}
-function stateFile(job) {
-  return join7(job.folder, "guard.json");
-}
-function vllmFile(job) {
-  return join7(job.folder, "vllm.json");
+  noteEnvironment(job, python, { vllm: installedPackages(python).get("vllm")?.version });
 }
 
 // src/pip/guard/pins.ts
@@ -917,7 +936,7 @@ function exportPins(job, pip, pins) {
 }
 
 // src/pip/indexes/indexes.ts
-var TORCH_PROJECTS = ["torch", "torchvision", "torchaudio"];
+var TORCH_PROJECTS = ["torch", ...TORCH_LIBRARIES];
 var PERMANENT_STATUSES = [401, 403, 404, 410];
 var WAIT_SECONDS = { required: 45, preferred: 6 };
 function plannedIndexes(choice2, needs) {
@@ -984,7 +1003,7 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
 }
 
 // src/python/activation.ts
-import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync3 } from "node:fs";
+import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync2 } from "node:fs";
 import { delimiter, dirname as dirname2, join as join9 } from "node:path";
 async function enterEnvironment(job, plan) {
   await entryAt(dirname2(plan.python.basePrefix))?.use(job);
@@ -1011,7 +1030,7 @@ function foldersLeadingTo(job, python) {
 async function createEnvironment(job, { python, newVenv }) {
   if (newVenv === void 0) return python;
   const { folder, seesBasePackages } = newVenv;
-  if (folder.startsWith(jobVenvsFolder(job))) rmSync3(folder, { recursive: true, force: true });
+  if (folder.startsWith(jobVenvsFolder(job))) rmSync2(folder, { recursive: true, force: true });
   ifPossible(() => beginVenv(folder));
   const args = ["-I", "-m", "venv", "--without-pip", ...seesBasePackages ? ["--system-site-packages"] : [], folder];
   const { stderr } = await probe(python.executable, args, { timeoutMs: 2 * MINUTE });
@@ -1039,7 +1058,7 @@ function writeLaunchers(job, { executable }) {
 }
 
 // src/pip/guard/drift.ts
-import { statSync } from "node:fs";
+import { statSync as statSync2 } from "node:fs";
 import { dirname as dirname3, join as join10 } from "node:path";
 function checkDrift(job, python) {
   requireSameTorch(job, python);
@@ -1047,8 +1066,8 @@ function checkDrift(job, python) {
 }
 function requireSameTorch(job, python) {
   const now = guardedVersions(installedPackages(python));
-  const before = readGuardState(job, python)?.versions ?? {};
-  const changes = describeChanges(before, now, ["torch", "torch-npu"]);
+  const before = environmentState(job, python).guard?.versions ?? {};
+  const changes = describeChanges(before, now, TORCH_PAIR);
   if (changes.length > 0) {
     throw new Failure(`The torch stack changed after setup-torch-npu: ${changes.join("; ")}.`, {
       cause: "pip-replaced-torch",
@@ -1079,7 +1098,7 @@ function checkLegVersions(job, python) {
 function findOverwrites(job, python) {
   const packages = installedPackages(python);
   const [vllm, triton] = [packages.get("vllm")?.version, packages.get("triton-ascend")];
-  const meant = readJsonIfPresent(vllmFile(job))?.[python.prefix];
+  const meant = environmentState(job, python).vllm;
   const found = [];
   if (meant !== void 0 && meant !== vllm) {
     const fix = "Run build-vllm-ascend after that install, or make it with setup-packages, which leaves vLLM alone.";
@@ -1100,7 +1119,7 @@ function findOverwrites(job, python) {
   return found;
 }
 function ownsTritonFiles({ metadataFolder }) {
-  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join10(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync(path2, { throwIfNoEntry: false })?.size === size);
+  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join10(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync2(path2, { throwIfNoEntry: false })?.size === size);
 }
 function describeChanges(before, now, names = GUARDED) {
   return names.filter((name) => before[name] !== void 0 && before[name] !== now[name]).map((name) => `${name} was ${before[name]} and is now ${now[name] ?? "gone"}`);
@@ -1199,7 +1218,7 @@ function assertVersion(name, specifier, packages) {
 
 // src/pip/installers/uv.ts
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync as mkdirSync3, readFileSync, renameSync, rmSync as rmSync4 } from "node:fs";
+import { chmodSync, mkdirSync as mkdirSync3, readFileSync, renameSync, rmSync as rmSync3 } from "node:fs";
 import { join as join11 } from "node:path";
 import { pathToFileURL as pathToFileURL2 } from "node:url";
 var USABLE = ">=0.5.0";
@@ -1271,7 +1290,7 @@ async function downloadWithoutPip(search, target) {
   }
   if (!(await probe(python.executable, ["-I", "-m", "zipfile", "-e", file, target])).ok)
     return "the file is not a wheel";
-  rmSync4(file);
+  rmSync3(file);
   mkdirSync3(join11(target, "bin"));
   renameSync(join11(target, `uv-${newest.version}.data/scripts/uv`), join11(target, "bin/uv"));
   chmodSync(join11(target, "bin/uv"), 493);
@@ -1493,7 +1512,7 @@ async function reuseEarlierJobs({
 }
 
 // src/pip/installers/rollback.ts
-import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync5, writeFileSync as writeFileSync2 } from "node:fs";
+import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync4, writeFileSync as writeFileSync2 } from "node:fs";
 import { dirname as dirname4, join as join14 } from "node:path";
 var LOCK_NAME = ".ascend-ci.lock";
 function withJournal(job, python, work) {
@@ -1506,7 +1525,7 @@ function withJournal(job, python, work) {
     try {
       const result = await work(locks);
       requireWhole(site);
-      rmSync5(file, { force: true });
+      rmSync4(file, { force: true });
       return result;
     } catch (error) {
       ifPossible(() => appendFileSync(file, " "));
@@ -1524,7 +1543,7 @@ async function rollBack(job, python) {
 }
 function forgetLosses(python) {
   const site = writableSite(python);
-  if (site !== void 0) rmSync5(join14(site, JOURNAL_NAME), { force: true });
+  if (site !== void 0) rmSync4(join14(site, JOURNAL_NAME), { force: true });
 }
 function writableSite(python) {
   const site = sitePackagesOf(python);
@@ -1538,7 +1557,7 @@ async function withSiteLock(job, site, work) {
   try {
     return await work(lock ? [lock] : []);
   } finally {
-    rmSync5(join14(site, LOCK_NAME), { force: true });
+    rmSync4(join14(site, LOCK_NAME), { force: true });
     lock?.release();
   }
 }
@@ -1549,7 +1568,7 @@ function writeJournal(site, versions) {
   return join14(site, JOURNAL_NAME);
 }
 function keepOnlyLosses(site, lost) {
-  rmSync5(join14(site, JOURNAL_NAME), { force: true });
+  rmSync4(join14(site, JOURNAL_NAME), { force: true });
   if (Object.keys(lost).length > 0) ifPossible(() => writeJournal(site, lost));
   return lost;
 }
@@ -1578,7 +1597,7 @@ function removeUnfinished(job, python, site) {
       `Removing what an unfinished install left: ${[...unfinished].map((entry) => entry.replace(".dist-info", "")).join(", ")}.`
     );
   for (const entry of unfinished) removeDistribution(join14(site, entry), python.prefix);
-  for (const entry of strays) rmSync5(join14(site, entry), { recursive: true, force: true });
+  for (const entry of strays) rmSync4(join14(site, entry), { recursive: true, force: true });
   const present = installedPackages(python);
   return Object.fromEntries(Object.entries(journal?.versions ?? {}).filter(([name]) => !present.has(name)));
 }
@@ -1589,15 +1608,15 @@ function removeDistribution(metadataFolder, prefix) {
   );
   const folders = /* @__PURE__ */ new Set();
   for (const { path: path2 } of files) {
-    ifPossible(() => rmSync5(path2, { force: true }));
+    ifPossible(() => rmSync4(path2, { force: true }));
     for (let folder = dirname4(path2); folder.startsWith(`${site}/`); folder = dirname4(folder)) folders.add(folder);
   }
   for (const folder of [...folders].sort().reverse()) {
     for (const name of listFolder(folder).filter((entry) => /^(?:__pycache__|\.tmp\w{6})$/.test(entry)))
-      rmSync5(join14(folder, name), { recursive: true, force: true });
+      rmSync4(join14(folder, name), { recursive: true, force: true });
     ifPossible(() => rmdirSync(folder));
   }
-  rmSync5(metadataFolder, { recursive: true, force: true });
+  rmSync4(metadataFolder, { recursive: true, force: true });
 }
 function requireWhole(site) {
   const journal = readJournal(site);
@@ -1613,7 +1632,7 @@ function requireWhole(site) {
 }
 
 // src/pip/installers/run-tool.ts
-import { rmSync as rmSync6 } from "node:fs";
+import { rmSync as rmSync5 } from "node:fs";
 import { join as join15 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var UvTransferFailure = class extends Failure {
@@ -1699,7 +1718,7 @@ async function withListFiles(job, work) {
       return file;
     });
   } finally {
-    for (const file of files) rmSync6(file, { force: true });
+    for (const file of files) rmSync5(file, { force: true });
   }
 }
 function describeTargets(targets) {
@@ -2019,9 +2038,9 @@ function withMissingNeeds(failure, python) {
 }
 
 // src/torch/check-plan.ts
-function checkPlan(job, choice2, chosen2, plan, cann) {
-  const { stack, packages, extras, environment } = chosen2;
-  for (const warning of chosen2.warnings) job.warning(warning);
+function checkPlan(job, choice2, chosen, plan, cann) {
+  const { stack, packages, extras, environment } = chosen;
+  for (const warning of chosen.warnings) job.warning(warning);
   const torchNpu = packages.get("torch-npu")?.version;
   if (stack.device === "cpu" && torchNpu !== void 0 && !mayPair(stack.torch, torchNpu)) {
     throw new Failure(`torch ${stack.torch} would break the torch_npu ${torchNpu} in ${environment?.python.prefix}.`, {
@@ -2055,7 +2074,7 @@ function checkPlan(job, choice2, chosen2, plan, cann) {
 }
 
 // src/pip/interpreters/get-python.ts
-import { mkdirSync as mkdirSync4, rmSync as rmSync7, symlinkSync, writeFileSync as writeFileSync3 } from "node:fs";
+import { mkdirSync as mkdirSync4, rmSync as rmSync6, symlinkSync, writeFileSync as writeFileSync3 } from "node:fs";
 import { dirname as dirname5, join as join16 } from "node:path";
 import { pathToFileURL as pathToFileURL4 } from "node:url";
 var TIMEOUT = 20 * MINUTE;
@@ -2197,7 +2216,7 @@ async function register(job, { prefix, version }, folder) {
   const isCondas = prefix === join16(folder, "conda");
   const source = isCondas ? join16(job.folder, "python-links") : prefix;
   if (isCondas) {
-    rmSync7(source, { recursive: true, force: true });
+    rmSync6(source, { recursive: true, force: true });
     mkdirSync4(join16(source, "bin"), { recursive: true });
     for (const name of ["python", "python3"]) symlinkSync(join16(prefix, "bin", name), join16(source, "bin", name));
   }
@@ -2370,13 +2389,13 @@ function offeredVersions(request, offered, stack) {
 }
 function passedOver(offered, stack) {
   return pairOf(stack).flatMap((name) => {
-    const chosen2 = name === "torch" ? stack.torch : stack.torchNpu;
+    const chosen = name === "torch" ? stack.torch : stack.torchNpu;
     const all = offered.filter((wheel) => wheel.name === name);
-    const isChosen = (wheel) => versionOf(wheel) === chosen2 && fits(wheel, stack) && isUsable(wheel, stack);
-    const unused = all.some(isChosen) ? all.filter(({ version }) => isLocalBuild(version) && !isLocalBuild(chosen2)) : all;
+    const isChosen = (wheel) => versionOf(wheel) === chosen && fits(wheel, stack) && isUsable(wheel, stack);
+    const unused = all.some(isChosen) ? all.filter(({ version }) => isLocalBuild(version) && !isLocalBuild(chosen)) : all;
     const files = unused.slice(0, 3).map(({ location }) => location.split("/").at(-1));
     const more = unused.length > files.length ? ` and ${unused.length - files.length} more` : "";
-    const job = `${stack.keepsInstalled ? "keeps" : "takes"} ${name} ${chosen2}${name === "torch" && stack.device === "npu" ? " without CUDA" : ""}`;
+    const job = `${stack.keepsInstalled ? "keeps" : "takes"} ${name} ${chosen}${name === "torch" && stack.device === "npu" ? " without CUDA" : ""}`;
     return files.length === 0 ? [] : [`This job ${job} on Python ${stack.python}, so it does not use ${files.join(", ")}${more} from wheels.`];
   });
 }
@@ -2469,9 +2488,9 @@ function readUvLock(file, document) {
     (item) => ["editable", "virtual"].some((kind) => stringAt(item, "source", kind) === ".")
   );
   const roots = project ? [project] : stringsAt(document, "manifest", "members").flatMap((name) => byName.get(name) ?? []);
-  function reachable(chosen2, target) {
+  function reachable(chosen, target) {
     const active = stringsAt(roots.map((root) => stringAt(root, "name"))).flatMap(
-      (name) => chosen2.flatMap((list2) => ["extra", "group"].map((kind) => `${kind}-${name.length}-${name}-${list2}`))
+      (name) => chosen.flatMap((list2) => ["extra", "group"].map((kind) => `${kind}-${name.length}-${name}-${list2}`))
     );
     const holds = (marker) => markerHolds(marker, target, active);
     const isForTarget = (item) => stringsAt(item, "resolution-markers").length === 0 || stringsAt(item, "resolution-markers").some(holds);
@@ -2483,7 +2502,7 @@ function readUvLock(file, document) {
     if (roots.length === 0) return packages.filter(isForTarget);
     const found = new Set(roots);
     const edges = new Set(
-      roots.flatMap((root) => edgesOf(root, chosen2, ["optional-dependencies", "dev-dependencies"]))
+      roots.flatMap((root) => edgesOf(root, chosen, ["optional-dependencies", "dev-dependencies"]))
     );
     for (const edge of edges) {
       if (!holds(stringAt(edge, "marker"))) continue;
@@ -2507,7 +2526,7 @@ function readUvLock(file, document) {
   return {
     python: stringAt(document, "requires-python"),
     lists: roots.flatMap((root) => [...keysAt(root, "optional-dependencies"), ...keysAt(root, "dev-dependencies")]),
-    entries: (chosen2, target) => reachable(chosen2, target).flatMap(entriesOf)
+    entries: (chosen, target) => reachable(chosen, target).flatMap(entriesOf)
   };
 }
 function edgesOf(item, lists, tables) {
@@ -2533,7 +2552,7 @@ function readPylock(file, document) {
   return {
     python: stringAt(document, "requires-python"),
     lists: [...names("extras"), ...names("dependency-groups")],
-    entries: (chosen2, target) => itemsAt(document, "packages").filter((item) => markerHolds(stringAt(item, "marker"), target, [...chosen2, ...names("default-groups")])).flatMap(entriesOf)
+    entries: (chosen, target) => itemsAt(document, "packages").filter((item) => markerHolds(stringAt(item, "marker"), target, [...chosen, ...names("default-groups")])).flatMap(entriesOf)
   };
 }
 function lockedEntries(file, item, locked) {
@@ -2614,8 +2633,8 @@ function readPyproject(file, document) {
     ...named2("dependency-groups"),
     ...poetryLists(document)
   ].map(([name, items]) => ({ name: projectName(name), items: itemsAt(items) }));
-  function entries(chosen2, target) {
-    const open = /* @__PURE__ */ new Set([MAIN, ...chosen2]);
+  function entries(chosen, target) {
+    const open = /* @__PURE__ */ new Set([MAIN, ...chosen]);
     const found = [];
     for (const list2 of open) {
       for (const item of lists.filter(({ name }) => name === list2).flatMap(({ items }) => items)) {
@@ -2630,12 +2649,12 @@ function readPyproject(file, document) {
     const constraints = asConstraints(stringsAt(document, "tool", "uv", "constraint-dependencies").map(parse));
     return [...found.map((entry) => withUvSource(entry, [...open], target)), ...constraints];
   }
-  function withUvSource(entry, chosen2, target) {
+  function withUvSource(entry, chosen, target) {
     if (entry.kind !== "requirement") return entry;
     const key = keysAt(document, "tool", "uv", "sources").find((name) => projectName(name) === entry.name);
     const source = (key ? itemsAt(document, "tool", "uv", "sources", key) : []).find((table) => {
       const list2 = stringAt(table, "extra") ?? stringAt(table, "group") ?? MAIN;
-      return chosen2.includes(projectName(list2)) && markerHolds(stringAt(table, "marker"), target, chosen2);
+      return chosen.includes(projectName(list2)) && markerHolds(stringAt(table, "marker"), target, chosen);
     });
     const location = tableLocation(source);
     if (location === void 0) return entry;
@@ -2746,8 +2765,7 @@ function chooseList(path2, lists, contentWith, wanted) {
 
 // src/torch/version-file.ts
 import { dirname as dirname9, join as join18 } from "node:path";
-var PAIR = ["torch-npu", "torch"];
-var EXTRAS = ["torchvision", "torchaudio", "triton-ascend"];
+var PAIR = TORCH_PAIR.toReversed();
 var MOST_UNREAD = 10;
 async function openVersionFile(written) {
   const unread = [];
@@ -2765,11 +2783,11 @@ async function openVersionFile(written) {
 }
 function readStackPins({ file }, target, isOutranked) {
   const { requirements, constraints } = readContent(file, target, isOutranked);
-  const named2 = requirements.filter(({ name }) => [...PAIR, ...EXTRAS].includes(name));
+  const named2 = requirements.filter(({ name }) => TORCH_FAMILY.includes(name));
   const limits = constraints.filter(({ name }) => PAIR.includes(name) || named2.some((other) => other.name === name));
   if (named2.length + limits.length === 0 && file.format !== "python-version" && !isOutranked) {
     throw new BadInput(
-      `${file.path} names none of ${[...PAIR, ...EXTRAS].join(", ")} for Python ${target.python} on ${target.arch}.`,
+      `${file.path} names none of ${TORCH_FAMILY.join(", ")} for Python ${target.python} on ${target.arch}.`,
       "Give the file that pins torch."
     );
   }
@@ -2785,7 +2803,7 @@ function readStackPins({ file }, target, isOutranked) {
     file.path,
     followed.filter((item) => item.name === name)
   );
-  const wanted = EXTRAS.filter((name) => named2.some((item) => item.name === name));
+  const wanted = COMPANIONS.filter((name) => named2.some((item) => item.name === name));
   return {
     versions: isOutranked ? {} : { "torch-version": specifier("torch"), "torch-npu-version": specifier("torch-npu") },
     wheels: followed.flatMap(({ location }) => location ?? []),
@@ -2901,9 +2919,9 @@ async function chooseStack(job, choice2, machine, tables) {
   const environment = await findEnvironment(narrowed);
   const isPythonOpen = [choice2.python, choice2["python-version"]].every((given) => given === void 0);
   const mayChangePython = isPythonOpen && !(environment && isEnvironment(environment.python));
-  let chosen2;
+  let chosen;
   try {
-    chosen2 = await chooseIn(environment, narrowed);
+    chosen = await chooseIn(environment, narrowed);
   } catch (error) {
     const hasStack = environment && installedPackages(plannedPython(environment)).has("torch");
     if (!(error instanceof NoFittingWheel) || !mayChangePython || hasStack) throw error;
@@ -2917,14 +2935,14 @@ async function chooseStack(job, choice2, machine, tables) {
     }
     throw error;
   }
-  const { stack, wheels } = chosen2;
-  if (isSound(stack) || !mayChangePython || !environment || stack.keepsInstalled) return chosen2;
-  if (wheels.length > 0 || [stack.torch, stack.torchNpu].some(isDevelopmentBuild)) return chosen2;
+  const { stack, wheels } = chosen;
+  if (isSound(stack) || !mayChangePython || !environment || stack.keepsInstalled) return chosen;
+  if (wheels.length > 0 || [stack.torch, stack.torchNpu].some(isDevelopmentBuild)) return chosen;
   for (const { executable, version } of await everyInterpreter(job)) {
     if (!versionFits(version, narrowed["python-version"] ?? "")) continue;
     const request = { ...choice2, python: executable };
     const other = await chooseIn(await planEnvironment(job, request), request).catch(ignoreMisfit);
-    if (other === void 0 || !isSound(other.stack) || other.warnings.length > chosen2.warnings.length) continue;
+    if (other === void 0 || !isSound(other.stack) || other.warnings.length > chosen.warnings.length) continue;
     job.notice(
       `Using Python ${version} (${executable}), since no known stack fits Python ${environment.python.version}.`
     );
@@ -2932,7 +2950,7 @@ async function chooseStack(job, choice2, machine, tables) {
   }
   const mayGetOne = stack.grade === "impossible" && !choice2["dry-run"] && mayGetPython(choice2);
   const fetched = mayGetOne ? await withNewPython(narrowed) : void 0;
-  return fetched ? chooseIn(fetched, narrowed) : chosen2;
+  return fetched ? chooseIn(fetched, narrowed) : chosen;
 }
 function ignoreMisfit(error) {
   if (error instanceof NoFittingWheel || error instanceof Failure && error.details.cause === "python-not-found")
@@ -2989,8 +3007,8 @@ async function preferImagePython(job, choice2, plan) {
 // src/torch/plan.ts
 var FIRST_WITHOUT_PKG_RESOURCES = "2.10.0";
 var VISION_THAT_PINS_TORCH = ">=0.15";
-function planInstall(chosen2) {
-  const { stack, packages, wheels } = chosen2;
+function planInstall(chosen) {
+  const { stack, packages, wheels } = chosen;
   const isNpu = stack.device === "npu";
   const installedTorch = packages.get("torch")?.version;
   const needsCpuBuild = isNpu && stack.needsCpuIndex && !isLocalBuild(stack.torch);
@@ -3000,8 +3018,8 @@ function planInstall(chosen2) {
   const specifiers = new Map([
     ["torch", `==${torch}`],
     ...isNpu ? [["torch-npu", `==${stack.torchNpu}`]] : [],
-    ...companions(chosen2, torch, keepsTorch),
-    ...isNpu ? undeclaredNeeds(chosen2) : []
+    ...companions(chosen, torch, keepsTorch),
+    ...isNpu ? undeclaredNeeds(chosen) : []
   ]);
   const requirements = new Map([...specifiers].map(([name, specifier]) => [name, name + specifier]));
   for (const { name, location } of wheels) requirements.set(name, location);
@@ -3011,20 +3029,20 @@ function planInstall(chosen2) {
   return { requirements: [...requirements.values()], indexNeeds: { torch: torchIndex, ascend: isNpu }, keepsTorch };
 }
 function companions({ stack, packages, extras }, torch, keepsTorch) {
-  const chosen2 = [];
-  for (const name of ["torchvision", "torchaudio"]) {
+  const chosen = [];
+  for (const name of TORCH_LIBRARIES) {
     if (!extras.has(name) && (keepsTorch || !packages.has(name))) continue;
     if (!extras.has(name) && isLocalBuild(torch) && isPrerelease(torch)) continue;
     const open = isPrerelease(torch) ? `${VISION_THAT_PINS_TORCH}.dev0` : VISION_THAT_PINS_TORCH;
     const specifier = extras.get(name) || (stack[name] ? `==${stack[name]}` : open);
     const isKept = keepsTorch && packages.has(name);
     const needsLabel = !isKept && torch.endsWith("+cpu") && stack.arch === "x86_64" && /^==[\d.]+$/.test(specifier);
-    chosen2.push([name, needsLabel ? `${specifier}+cpu` : specifier]);
+    chosen.push([name, needsLabel ? `${specifier}+cpu` : specifier]);
   }
   const triton = extras.get("triton-ascend") || stack.tritonAscend && `==${stack.tritonAscend}`;
   const runsTriton = stack.device === "npu" && !chipLacks(stack.chip, "triton");
-  if (extras.has("triton-ascend") && runsTriton && triton) chosen2.push(["triton-ascend", triton]);
-  return chosen2;
+  if (extras.has("triton-ascend") && runsTriton && triton) chosen.push(["triton-ascend", triton]);
+  return chosen;
 }
 function undeclaredNeeds({ stack, packages }) {
   const numpy = stack.keepsInstalled && packages.has("numpy") ? "" : stack.numpy ?? "";
@@ -3039,15 +3057,15 @@ function undeclaredNeeds({ stack, packages }) {
 
 // src/torch/planned-layers.ts
 import { join as join19 } from "node:path";
-function notesFile2(job) {
+function notesFile(job) {
   return join19(job.folder, "planned-layers.json");
 }
 function notePlannedLayers(job, { prefix }, stack) {
   const { framework, frameworkVersion, vllmAscend } = stack;
-  writeAtomically(notesFile2(job), JSON.stringify({ [prefix]: { framework, frameworkVersion, vllmAscend } }));
+  writeAtomically(notesFile(job), JSON.stringify({ [prefix]: { framework, frameworkVersion, vllmAscend } }));
 }
 function readPlannedLayers(job, { prefix }) {
-  return readJsonIfPresent(notesFile2(job))?.[prefix];
+  return readJsonIfPresent(notesFile(job))?.[prefix];
 }
 
 // src/pip/projects/triton.ts
@@ -3065,8 +3083,8 @@ async function repairTriton(job, installer, options, source) {
 
 // src/torch/install.ts
 async function installStack(work) {
-  const { job, installer, choice: choice2, chosen: chosen2, plan } = work;
-  const { stack, folders } = chosen2;
+  const { job, installer, choice: choice2, chosen, plan } = work;
+  const { stack, folders } = chosen;
   const offline = withoutIndexes(plainSources(choice2, folders));
   if (wheelsInFolders(folders, "torch", stack).length > 0 && choice2["index-url"] === void 0) {
     if (await succeeds(job, () => installFrom(offline, work, true))) return folders;
@@ -3089,12 +3107,12 @@ async function installStack(work) {
   return links;
 }
 async function installForRehearsal(reached, links, work) {
-  const { job, choice: choice2, chosen: chosen2, plan } = work;
+  const { job, choice: choice2, chosen, plan } = work;
   if (reached.torchLinks.some(isUrl)) {
     if (await succeeds(job, () => installFrom(reached, work))) return links;
     job.info("The install from the CPU index failed.");
   }
-  const plain = plainSources(choice2, chosen2.folders);
+  const plain = plainSources(choice2, chosen.folders);
   if (plan.indexNeeds.torch !== "unused" && !plan.keepsTorch && plain.links.length === 0) {
     job.notice(
       "Taking torch from the default index. PyPI's is a CUDA build, which runs on the CPU too but is several GB."
@@ -3103,10 +3121,10 @@ async function installForRehearsal(reached, links, work) {
   await installFrom(plain, work);
   return plain.links;
 }
-async function installFrom(sources, { job, installer, chosen: chosen2, plan, timeoutMs }, quiet = false) {
+async function installFrom(sources, { job, installer, chosen, plan, timeoutMs }, quiet = false) {
   const before = installer.packages();
-  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen2.stack.device === "npu";
-  const pins = chosen2.wheels.map(({ name, version }) => `${name}==${version}`);
+  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === "npu";
+  const pins = chosen.wheels.map(({ name, version }) => `${name}==${version}`);
   const constraints = [...pins, ...bansCuda ? cudaBans(before) : []];
   const options = {
     unguardedFrom: { ...sources, faults: void 0 },
@@ -3115,7 +3133,7 @@ async function installFrom(sources, { job, installer, chosen: chosen2, plan, tim
     timeoutMs,
     quiet
   };
-  const isApart = (text) => isDevelopmentBuild(chosen2.stack.torch) && parseRequirement(text)?.name === "torch-npu";
+  const isApart = (text) => isDevelopmentBuild(chosen.stack.torch) && parseRequirement(text)?.name === "torch-npu";
   await installer.install(
     plan.requirements.filter((text) => !isApart(text)),
     options
@@ -3194,23 +3212,23 @@ function withIndexAdvice(failure, reached, lacksCpuIndex, work) {
 
 // src/torch/set-up.ts
 async function setUpStack(work, guard) {
-  const { job, installer, chosen: chosen2, plan } = work;
+  const { job, installer, chosen, plan } = work;
   const packages = installer.packages();
   const isFound = withOutrankingPins(job, await installer.pins(), plan.requirements).map(parseRequirement).every((need) => need && isSatisfied(need, packages));
   const links = isFound ? void 0 : await job.phase("Install the torch stack", () => installStack(work));
   await installer.install([], { timeoutMs: work.timeoutMs });
   await installer.ensurePip();
   recordPackages(job, installer.python);
-  const abi = chosen2.stack.device === "npu" ? abiOfTorchOnPath() : void 0;
+  const abi = chosen.stack.device === "npu" ? abiOfTorchOnPath() : void 0;
   if (abi !== void 0) correctAtbAbi(job, abi === 1);
-  if (!guard) liftGuard(job);
+  if (!guard) liftGuard(job, installer.python);
   const origins = { links, untried: isFound ? namedCpuTorch(work) : [] };
   const constraints = guard ? exportGuard(job, installer.python, installer.pipSettings, origins) : "";
   return { origin: isFound ? "found" : "installed", constraints };
 }
-function namedCpuTorch({ choice: choice2, chosen: chosen2, plan }) {
+function namedCpuTorch({ choice: choice2, chosen, plan }) {
   const index = choice2["torch-index-url"];
-  if (index === void 0 || index === NONE || plan.indexNeeds.torch === "unused" || !chosen2.stack.needsCpuIndex)
+  if (index === void 0 || index === NONE || plan.indexNeeds.torch === "unused" || !chosen.stack.needsCpuIndex)
     return [];
   return [isUrl(index) ? projectPage(index, "torch") : index];
 }
@@ -3235,7 +3253,6 @@ function passIndexesOn(job, inputs) {
 }
 
 // src/commands/inputs/torch-stack.ts
-var EXTRAS2 = ["torchvision", "torchaudio", "triton-ascend"];
 var TORCH_STACK_INPUTS = {
   extras: list(
     "Any of `torchvision`, `torchaudio` and `triton-ascend`. Each gets the version that fits, unless pinned with `==`.",
@@ -3258,9 +3275,9 @@ var TORCH_STACK_INPUTS = {
 };
 function extra(value) {
   const requirement = parseRequirement(value);
-  if (requirement && EXTRAS2.includes(requirement.name) && !requirement.location && !requirement.marker)
+  if (requirement && COMPANIONS.some((name) => name === requirement.name) && !requirement.location && !requirement.marker)
     return requirement;
-  throw new Unacceptable(`${didYouMean(value, EXTRAS2)}Use ${EXTRAS2.join(", ")}; a wheel goes in wheels.`);
+  throw new Unacceptable(`${didYouMean(value, COMPANIONS)}Use ${COMPANIONS.join(", ")}; a wheel goes in wheels.`);
 }
 
 export {

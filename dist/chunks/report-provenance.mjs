@@ -16,9 +16,7 @@ import {
   projectName
 } from "./python-requirement.mjs";
 import {
-  asShellLine
-} from "./core.mjs";
-import {
+  asShellLine,
   probe
 } from "./cann.mjs";
 import {

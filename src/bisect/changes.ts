@@ -1,4 +1,5 @@
 import { type Requirement, versionFits } from '../python/requirement.ts';
+import { TORCH_FAMILY } from '../stack/stack.ts';
 
 /** A version or commit for each package, and for the three keys below, which no package can have. */
 export type Setup = Readonly<Record<string, string>>;
@@ -34,7 +35,7 @@ export type Dependencies = ReadonlyMap<string, readonly Requirement[]>;
 
 /** These are compiled against each other, whatever their metadata says. */
 const MATCHED_SETS = [
-  ['torch', 'torch-npu', 'torchvision', 'torchaudio', 'triton', 'triton-ascend'],
+  [...TORCH_FAMILY, 'triton'],
   ['vllm', 'vllm-ascend'],
 ];
 

@@ -1,14 +1,13 @@
 // What is known about particular packages, and that their metadata does not tell an installer.
+
 import { dirname, join } from 'node:path';
 import { declaredRequirements, type InstalledPackage, type InstalledPackages } from '../python/packages.ts';
 import { parseRequirements, type Requirement, versionFits } from '../python/requirement.ts';
+import { TORCH_FAMILY } from '../stack/stack.ts';
 import { readTextIfPresent } from '../system/files.ts';
 
 /** setup-torch-npu and the builds choose these, and a project's pin of them would undo that. */
-export const STACK_PACKAGES = [
-  ...['torch', 'torch-npu', 'torchvision', 'torchaudio'],
-  ...['triton', 'triton-ascend', 'vllm', 'vllm-ascend', 'apex'],
-];
+export const STACK_PACKAGES = [...TORCH_FAMILY, 'triton', 'vllm', 'vllm-ascend', 'apex'];
 
 /** They cannot be built or loaded without CUDA. Those that also serve an NPU, such as bitsandbytes, are not listed. */
 export const CUDA_ONLY = [

@@ -4,8 +4,9 @@ import type { Device } from '../stack/chips.ts';
 import type { VersionRequest } from '../stack/versions/version-request.ts';
 import { minorVersion, parsePythonRequest } from '../stack/versions/wheel-version.ts';
 import { BadInput, Failure } from '../system/failure.ts';
-import { isFile, listFolder, mayAccess, readJsonIfPresent, writeAtomically } from '../system/files.ts';
+import { isFile, listFolder, mayAccess } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
+import { noteEnvironment, readState, updateState } from '../system/job/state.ts';
 import { inContainer } from '../system/machine.ts';
 import {
   defaultInterpreter,
@@ -32,13 +33,8 @@ export interface EnvironmentPlan {
   /** The environment itself, or the base of `newVenv`. */
   readonly python: Python;
   readonly newVenv?: { readonly folder: string; readonly seesBasePackages: boolean };
-}
-
-interface Remembered {
-  readonly format: 1;
-  readonly executable: string;
-  /** The environment that was active then. Activating another one later overrides this choice. */
-  readonly active: string | undefined;
+  /** Why it is this one, for the debug output. */
+  readonly reasons?: readonly string[];
 }
 
 const NEW_VENV = '.ascend-ci-new';
@@ -57,38 +53,45 @@ export async function findPython(job: Job, choice: PythonChoice = {}): Promise<P
       'Run setup-torch-npu with this venv first.',
     );
   }
-  return (await planEnvironment(job, choice)).python;
+  return announceEnvironment(job, await planEnvironment(job, choice)).python;
+}
+
+/** Call it for the one plan that is followed, of those that were weighed. */
+export function announceEnvironment(job: Job, plan: EnvironmentPlan): EnvironmentPlan {
+  const { version, executable } = plan.python;
+  job.debug(`Using Python ${version} at ${executable}, because ${plan.reasons?.join(', and ')}.`);
+  return plan;
 }
 
 /** Chooses where to install, and changes nothing. */
 export async function planEnvironment(job: Job, choice: PythonChoice): Promise<EnvironmentPlan> {
   const { venv, device } = choice;
-  const python = await selectInterpreter(job, choice);
+  const [python, reason] = await selectInterpreter(job, choice);
+  const because = (...more: string[]) => ({ python, reasons: [reason, ...more] });
   if (venv !== undefined) {
-    if (isVenv(venv)) return { python };
+    if (isVenv(venv)) return because();
     if (isFile(venv) || (listFolder(venv).length > 0 && !isNewVenv(venv))) {
       throw new BadInput(`${venv} exists and is not a virtual environment.`, 'Name a venv, or a new or empty folder.');
     }
-    return { python, newVenv: { folder: venv, seesBasePackages: false } };
+    return { ...because(), newVenv: { folder: venv, seesBasePackages: false } };
   }
-  if (isEnvironment(python)) return { python };
+  if (isEnvironment(python)) return because();
   const isMadeFromIt = (other: Python) => other.basePrefix === python.basePrefix && other.version === python.version;
   const earlier = choice.python === undefined ? undefined : await rememberedInterpreter(job);
   if (earlier && isEnvironment(earlier) && isMadeFromIt(earlier) && !earlier.prefix.startsWith(jobVenvsFolder(job)))
-    return { python: chosen(job, earlier, 'an earlier command made it from that one') };
+    return { python: earlier, reasons: [`an earlier command made it from ${python.executable}`] };
   const isJobsOwn = inContainer() && device !== 'cpu' && !isSharedPython(python);
-  if (isJobsOwn && mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK)) {
-    job.debug("Packages go into the container's own Python, since no venv is named.");
-    return { python };
-  }
-  const reason = isJobsOwn ? 'this user may not write to that Python' : "that Python is the machine's";
-  job.debug(`Packages go into a venv of this job, because ${reason}.`);
+  if (isJobsOwn && mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK))
+    return because("packages go into the container's own Python, since no venv is named");
+  const why = isJobsOwn ? 'this user may not write to that Python' : "that Python is the machine's";
+  const plan = because(`packages go into a venv of this job, since ${why}`);
 
   const folder = join(jobVenvsFolder(job), minorVersion(python.version));
   // An image's torch stays usable for a user who may not write beside it.
   const seesBasePackages = isJobsOwn && installedPackages(python).has('torch');
   const existing = isVenv(folder) ? await describeInterpreter(job, join(folder, 'bin/python')) : undefined;
-  return existing && isMadeFromIt(existing) ? { python: existing } : { python, newVenv: { folder, seesBasePackages } };
+  if (existing && isMadeFromIt(existing)) return { ...plan, python: existing };
+  return { ...plan, newVenv: { folder, seesBasePackages } };
 }
 
 /** The interpreter as it will be: a venv that is still to be made does not have the packages of its base. */
@@ -97,43 +100,37 @@ export function plannedPython({ python, newVenv }: EnvironmentPlan): Python {
 }
 
 /** Lets the job's later commands find this environment without being told. */
-export function rememberEnvironment(job: Job, { executable }: Python): void {
-  const remembered: Remembered = { format: 1, executable, active: activePrefix() };
-  writeAtomically(rememberedFile(job), JSON.stringify(remembered));
+export function rememberEnvironment(job: Job, { executable, prefix }: Python): void {
+  noteEnvironment(job, { prefix }, {});
+  updateState(job, () => ({ python: { executable, prefix, activePrefix: activePrefix() } }));
 }
 
 export function jobVenvsFolder(job: Job): string {
   return join(job.folder, 'venv');
 }
 
-async function selectInterpreter(job: Job, choice: PythonChoice): Promise<Python> {
+async function selectInterpreter(job: Job, choice: PythonChoice): Promise<[python: Python, reason: string]> {
   const version = choice['python-version'];
   const request = version === undefined ? undefined : parsePythonRequest(version);
   if (choice.venv !== undefined && isVenv(choice.venv))
-    return chosen(job, await named(job, join(choice.venv, 'bin/python'), request), 'venv names it');
-  if (choice.python !== undefined) return chosen(job, await named(job, choice.python, request), 'python names it');
+    return [await named(job, join(choice.venv, 'bin/python'), request), 'venv names it'];
+  if (choice.python !== undefined) return [await named(job, choice.python, request), 'python names it'];
 
   const fits = (python: Python | undefined) => python !== undefined && (request?.matches(python.version) ?? true);
   for (const [lookUp, reason] of request?.isLatest ? [] : PREFERRED) {
     const python = await lookUp(job);
-    if (python && fits(python)) return chosen(job, python, reason);
+    if (python && fits(python)) return [python, reason];
     if (python) job.debug(`Python ${python.version} at ${python.executable} does not fit ${request?.text}.`);
   }
   const present = await everyInterpreter(job);
   const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, 'en', { numeric: true }))[0];
   const python = request?.isLatest ? newest() : present.find(fits);
-  if (python)
-    return chosen(job, python, `it is the ${request?.isLatest ? 'newest' : 'first that fits'} on this machine`);
+  if (python) return [python, `it is the ${request?.isLatest ? 'newest' : 'first that fits'} on this machine`];
   const list = present.map(({ version, executable }) => `${version} (${executable})`).join(', ');
   throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list || 'none'}.`, {
     cause: 'python-not-found',
     fix: 'Ask for one that is here, give its path as python, or let setup-torch-npu download one from a python-mirror.',
   });
-}
-
-function chosen(job: Job, python: Python, reason: string): Python {
-  job.debug(`Using Python ${python.version} at ${python.executable}, because ${reason}.`);
-  return python;
 }
 
 async function named(job: Job, program: string, request: VersionRequest | undefined): Promise<Python> {
@@ -154,9 +151,9 @@ async function named(job: Job, program: string, request: VersionRequest | undefi
 }
 
 async function rememberedInterpreter(job: Job): Promise<Python | undefined> {
-  const remembered = readJsonIfPresent<Remembered>(rememberedFile(job));
+  const remembered = readState(job).python;
   const active = activePrefix();
-  if (remembered?.format !== 1 || (active !== undefined && active !== remembered.active)) return undefined;
+  if (!remembered || (active !== undefined && active !== remembered.activePrefix)) return undefined;
   return describeInterpreter(job, remembered.executable);
 }
 
@@ -167,10 +164,6 @@ async function activeInterpreter(job: Job): Promise<Python | undefined> {
 
 function activePrefix(): string | undefined {
   return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || undefined;
-}
-
-function rememberedFile(job: Job): string {
-  return join(job.folder, 'python.json');
 }
 
 function isVenv(folder: string): boolean {

@@ -22,8 +22,14 @@ export function isSound({ grade }: { readonly grade: Grade }): boolean {
   return grade !== 'unverified' && grade !== 'impossible';
 }
 
-/** The packages that are built for one torch or one CANN. */
-export const COMPANIONS = ['torchvision', 'torchaudio', 'triton-ascend'] as const;
+export const TORCH_PAIR = ['torch', 'torch-npu'] as const;
+/** PyTorch's own libraries, each built for one torch. */
+export const TORCH_LIBRARIES = ['torchvision', 'torchaudio'] as const;
+/** The optional packages that are built for one torch or one CANN. */
+export const COMPANIONS = [...TORCH_LIBRARIES, 'triton-ascend'] as const;
+/** All that setup-torch-npu chooses. */
+export const TORCH_FAMILY: readonly string[] = [...TORCH_PAIR, ...COMPANIONS];
+export type PairName = (typeof TORCH_PAIR)[number];
 export type Companion = (typeof COMPANIONS)[number];
 
 /** What the user asked for, under the shared input names, so a command can pass its inputs as they are. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { variableName } from '../inputs/kinds.ts';
-import type { Stack, StackRequest } from '../stack/stack.ts';
+import type { PairName, Stack, StackRequest } from '../stack/stack.ts';
 import {
   baseVersion,
   buildVersion,
@@ -13,8 +13,6 @@ import {
 } from '../stack/versions/wheel-version.ts';
 import { BadInput } from '../system/failure.ts';
 import { fits, NoFittingWheel, type Wheel } from './given-wheels.ts';
-
-type PairName = 'torch' | 'torch-npu';
 
 /** What `wheels` holds, against what is asked for. */
 export interface Offer {

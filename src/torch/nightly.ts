@@ -1,7 +1,7 @@
 import { findNightly, listReleases } from '../pip/indexes/releases.ts';
 import { type InstallerChoice, InstallSetup } from '../pip/installers/install-setup.ts';
 import type { Python } from '../python/interpreter.ts';
-import type { StackRequest } from '../stack/stack.ts';
+import type { PairName, StackRequest } from '../stack/stack.ts';
 import {
   baseVersion,
   buildVersion,
@@ -10,8 +10,6 @@ import {
   parseWheelRequest,
 } from '../stack/versions/wheel-version.ts';
 import type { Job } from '../system/job/job.ts';
-
-type PairName = 'torch' | 'torch-npu';
 
 const WHERE_NIGHTLIES_ARE = {
   torch:

@@ -1,6 +1,7 @@
 import type { IndexNeeds } from '../pip/indexes/indexes.ts';
 import { CANN_NEEDS } from '../stack/cann-python-needs.ts';
 import { chipLacks } from '../stack/chips.ts';
+import { TORCH_LIBRARIES } from '../stack/stack.ts';
 import {
   baseVersion,
   buildVersion,
@@ -10,9 +11,9 @@ import {
 } from '../stack/versions/wheel-version.ts';
 import type { ChosenStack } from './choose.ts';
 
-/** Before it, torch_npu's torchair imports pkg_resources, which setuptools has dropped. */
+/** In older releases of torch_npu, torchair imports pkg_resources, which setuptools has dropped. */
 const FIRST_WITHOUT_PKG_RESOURCES = '2.10.0';
-/** Releases before it name no torch, so a resolver would fall back on them. */
+/** Older releases of torchvision name no torch, so a resolver would fall back on them. */
 const VISION_THAT_PINS_TORCH = '>=0.15';
 
 export interface TorchPlan {
@@ -50,7 +51,7 @@ export function planInstall(chosen: ChosenStack): TorchPlan {
 
 function companions({ stack, packages, extras }: ChosenStack, torch: string, keepsTorch: boolean): [string, string][] {
   const chosen: [string, string][] = [];
-  for (const name of ['torchvision', 'torchaudio'] as const) {
+  for (const name of TORCH_LIBRARIES) {
     // One that was built for the torch being replaced would no longer load.
     if (!extras.has(name) && (keepsTorch || !packages.has(name))) continue;
     // No index has one for a torch that was built from a branch.

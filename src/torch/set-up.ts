@@ -23,7 +23,7 @@ export async function setUpStack(work: StackInstall, guard: boolean) {
 
   const abi = chosen.stack.device === 'npu' ? abiOfTorchOnPath() : undefined;
   if (abi !== undefined) correctAtbAbi(job, abi === 1);
-  if (!guard) liftGuard(job);
+  if (!guard) liftGuard(job, installer.python);
   const origins = { links, untried: isFound ? namedCpuTorch(work) : [] };
   const constraints = guard ? exportGuard(job, installer.python, installer.pipSettings, origins) : '';
   return { origin: isFound ? 'found' : 'installed', constraints };

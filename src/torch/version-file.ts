@@ -2,15 +2,15 @@ import { dirname, join } from 'node:path';
 import type { MarkerTarget } from '../python/markers.ts';
 import { openProjectFile, type ProjectFile } from '../python/project-files/index.ts';
 import { parseWheelName, type Requirement, versionFits } from '../python/requirement.ts';
-import type { StackRequest } from '../stack/stack.ts';
+import { COMPANIONS, type StackRequest, TORCH_FAMILY, TORCH_PAIR } from '../stack/stack.ts';
 import { LONGEST_VERSION } from '../stack/versions/version-request.ts';
 import { parseWheelRequest, publicVersion } from '../stack/versions/wheel-version.ts';
 import { BadInput } from '../system/failure.ts';
 import { isFile } from '../system/files.ts';
 
-const PAIR = ['torch-npu', 'torch'];
-const EXTRAS = ['torchvision', 'torchaudio', 'triton-ascend'];
-/** With more, it is no requirements file. */
+/** torch_npu comes first: the extra of a project file that names it is the one for the NPU. */
+const PAIR: readonly string[] = TORCH_PAIR.toReversed();
+/** A file with more unreadable lines than this is no requirements file. */
 const MOST_UNREAD = 10;
 
 export interface VersionFile {
@@ -47,11 +47,11 @@ export async function openVersionFile(written: string): Promise<VersionFile> {
 /** `isOutranked`: an input gives the version of torch or torch_npu, so the file's pins of what goes with them are void. */
 export function readStackPins({ file }: VersionFile, target: MarkerTarget, isOutranked: boolean): StackPins {
   const { requirements, constraints } = readContent(file, target, isOutranked);
-  const named = requirements.filter(({ name }) => [...PAIR, ...EXTRAS].includes(name));
+  const named = requirements.filter(({ name }) => TORCH_FAMILY.includes(name));
   const limits = constraints.filter(({ name }) => PAIR.includes(name) || named.some((other) => other.name === name));
   if (named.length + limits.length === 0 && file.format !== 'python-version' && !isOutranked) {
     throw new BadInput(
-      `${file.path} names none of ${[...PAIR, ...EXTRAS].join(', ')} for Python ${target.python} on ${target.arch}.`,
+      `${file.path} names none of ${TORCH_FAMILY.join(', ')} for Python ${target.python} on ${target.arch}.`,
       'Give the file that pins torch.',
     );
   }
@@ -68,7 +68,7 @@ export function readStackPins({ file }: VersionFile, target: MarkerTarget, isOut
       file.path,
       followed.filter((item) => item.name === name),
     );
-  const wanted = EXTRAS.filter((name) => named.some((item) => item.name === name));
+  const wanted = COMPANIONS.filter((name) => named.some((item) => item.name === name));
   return {
     versions: isOutranked ? {} : { 'torch-version': specifier('torch'), 'torch-npu-version': specifier('torch-npu') },
     wheels: followed.flatMap(({ location }) => location ?? []),

@@ -1,9 +1,8 @@
 import { choice, list, path, toggle, Unacceptable, withDefault } from '../../inputs/kinds.ts';
 import { shared } from '../../inputs/shared.ts';
 import { parseRequirement, type Requirement } from '../../python/requirement.ts';
+import { COMPANIONS } from '../../stack/stack.ts';
 import { didYouMean } from '../../system/text/suggest.ts';
-
-const EXTRAS = ['torchvision', 'torchaudio', 'triton-ascend'];
 
 /** The inputs that only setup-torch-npu has. */
 export const TORCH_STACK_INPUTS = {
@@ -29,7 +28,12 @@ export const TORCH_STACK_INPUTS = {
 
 function extra(value: string): Requirement {
   const requirement = parseRequirement(value);
-  if (requirement && EXTRAS.includes(requirement.name) && !requirement.location && !requirement.marker)
+  if (
+    requirement &&
+    COMPANIONS.some((name) => name === requirement.name) &&
+    !requirement.location &&
+    !requirement.marker
+  )
     return requirement;
-  throw new Unacceptable(`${didYouMean(value, EXTRAS)}Use ${EXTRAS.join(', ')}; a wheel goes in wheels.`);
+  throw new Unacceptable(`${didYouMean(value, COMPANIONS)}Use ${COMPANIONS.join(', ')}; a wheel goes in wheels.`);
 }

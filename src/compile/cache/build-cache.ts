@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { TORCH_PAIR } from '../../stack/stack.ts';
 import { bundlePath } from '../../system/bundle.ts';
 import { hashOfFile } from '../../system/download/transfer.ts';
 import { Failure } from '../../system/failure.ts';
@@ -33,7 +34,7 @@ const LONGEST_CACHE_CALL = 10 * MINUTE;
 
 /** Whether this is a dry run that has to stop short of the key. If so, it says what the key lacks. */
 export function stopsBeforeKey({ job, installer, dryRun, cann }: BuildContext): boolean {
-  const absent = ['torch', 'torch-npu'].filter((name) => !installer.packages().has(name));
+  const absent: string[] = TORCH_PAIR.filter((name) => !installer.packages().has(name));
   if (!cann) absent.unshift('CANN');
   if (!dryRun || absent.length === 0) return false;
   job.notice(`There is no cache-key yet. It depends on what is not installed here: ${absent.join(', ')}.`);

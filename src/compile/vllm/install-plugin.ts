@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readRequirements } from '../../python/project-files/requirements-txt.ts';
 import { CHIP_TABLE } from '../../stack/chips.ts';
+import { TORCH_PAIR } from '../../stack/stack.ts';
 import { baseVersion, compareWheels, publicVersion } from '../../stack/versions/wheel-version.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
 import { isFolder } from '../../system/files.ts';
@@ -48,7 +49,7 @@ export async function installVllmAscend(
   if (!mayDownload && !isInImage) await requireCompilers(context);
   requireMatchingTorch(context, plugin);
   if (stopsBeforeKey(context)) return;
-  if (['torch', 'torch-npu'].some((name) => !context.installer.packages().has(name))) await setUpTorch();
+  if (TORCH_PAIR.some((name) => !context.installer.packages().has(name))) await setUpTorch();
 
   const { installer } = context;
   const { key, isStored } = planCached(context, PLUGIN.name, {
@@ -77,7 +78,7 @@ function vllmOf(plugin: PluginSource): VllmRequest {
 
 /** The plugin's CMake stops at any other torch. Another build of torch_npu for the same torch works. */
 function requireMatchingTorch({ job, installer }: BuildContext, { subject, torch, torchNpu }: PluginSource): void {
-  const [installed, installedNpu] = ['torch', 'torch-npu'].map((name) => installer.packages().get(name)?.version);
+  const [installed, installedNpu] = TORCH_PAIR.map((name) => installer.packages().get(name)?.version);
   if (installed && torch && baseVersion(installed) !== torch) {
     throw new Failure(`${subject} needs torch ${torch}, but ${installed} is installed.`, {
       cause: 'impossible-stack',

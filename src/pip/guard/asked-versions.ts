@@ -1,29 +1,22 @@
 // The versions that the user has named for this job, which outrank those that a framework or vLLM pins.
+
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Python } from '../../python/interpreter.ts';
 import { installedFrom } from '../../python/packages.ts';
 import { type Requirement, versionFits } from '../../python/requirement.ts';
-import { readJsonIfPresent, writeAtomically } from '../../system/files.ts';
 import type { Job } from '../../system/job/job.ts';
+import { environmentState, noteEnvironment } from '../../system/job/state.ts';
 import type { Installer } from '../installers/installer.ts';
 
 type Limit = Pick<Requirement, 'name' | 'specifier'>;
-/** Specifiers by package, under the prefix of each environment. */
-type Noted = Record<string, Record<string, string>>;
-
-function notesFile(job: Job): string {
-  return join(job.folder, 'asked-versions.json');
-}
 
 /** Keeps what a step's inputs asked for, for the job's later steps. */
-export function noteAskedVersions(job: Job, { prefix }: Python, asked: readonly Limit[]): void {
+export function noteAskedVersions(job: Job, python: Python, asked: readonly Limit[]): void {
   if (asked.length === 0) return;
-  const noted = readJsonIfPresent<Noted>(notesFile(job)) ?? {};
   const joined = ({ name }: Limit) =>
     [...new Set(asked.flatMap((other) => (other.name === name && other.specifier) || []))].join(',');
-  noted[prefix] = { ...noted[prefix], ...Object.fromEntries(asked.map((limit) => [limit.name, joined(limit)])) };
-  writeAtomically(notesFile(job), JSON.stringify(noted));
+  const added = Object.fromEntries(asked.map((limit) => [limit.name, joined(limit)]));
+  noteEnvironment(job, python, { asked: { ...environmentState(job, python).asked, ...added } });
 }
 
 /**
@@ -35,7 +28,7 @@ export async function askedInPlaceOf(job: Job, installer: Installer, pin: Limit)
   if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
   const installed = installer.packages().get(pin.name);
   if (installed === undefined) return undefined;
-  const noted = readJsonIfPresent<Noted>(notesFile(job))?.[installer.python.prefix]?.[pin.name];
+  const noted = environmentState(job, installer.python).asked?.[pin.name];
   const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
   const origin = installedFrom(installed);
   // conda's packages name the folder that they were built in, on another machine.

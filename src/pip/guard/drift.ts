@@ -4,13 +4,15 @@ import type { Python } from '../../python/interpreter.ts';
 import { type InstalledPackage, installedPackages } from '../../python/packages.ts';
 import { versionFits } from '../../python/requirement.ts';
 import { recordedFiles } from '../../python/unfinished.ts';
+import { TORCH_PAIR } from '../../stack/stack.ts';
 import { baseVersion, mayPair } from '../../stack/versions/wheel-version.ts';
 import type { Cause } from '../../system/causes/index.ts';
 import { Failure } from '../../system/failure.ts';
-import { isWithin, readJsonIfPresent } from '../../system/files.ts';
+import { isWithin } from '../../system/files.ts';
 import type { Job } from '../../system/job/job.ts';
+import { environmentState } from '../../system/job/state.ts';
 
-import { GUARDED, guardedVersions, readGuardState, vllmFile } from './guard.ts';
+import { GUARDED, guardedVersions } from './guard.ts';
 import { legVersions } from './pins.ts';
 
 interface Overwrite {
@@ -28,8 +30,8 @@ export function checkDrift(job: Job, python: Python): void {
 /** Fails, naming the package, if torch or torch_npu is no longer what was set up, or if the two do not match. */
 export function requireSameTorch(job: Job, python: Python): void {
   const now = guardedVersions(installedPackages(python));
-  const before = readGuardState(job, python)?.versions ?? {};
-  const changes = describeChanges(before, now, ['torch', 'torch-npu']);
+  const before = environmentState(job, python).guard?.versions ?? {};
+  const changes = describeChanges(before, now, TORCH_PAIR);
   if (changes.length > 0) {
     throw new Failure(`The torch stack changed after setup-torch-npu: ${changes.join('; ')}.`, {
       cause: 'pip-replaced-torch',
@@ -65,7 +67,7 @@ export function checkLegVersions(job: Job, python: Python): void {
 export function findOverwrites(job: Job, python: Python): Overwrite[] {
   const packages = installedPackages(python);
   const [vllm, triton] = [packages.get('vllm')?.version, packages.get('triton-ascend')];
-  const meant = readJsonIfPresent<Record<string, string>>(vllmFile(job))?.[python.prefix];
+  const meant = environmentState(job, python).vllm;
   const found: Overwrite[] = [];
   if (meant !== undefined && meant !== vllm) {
     const fix = 'Run build-vllm-ascend after that install, or make it with setup-packages, which leaves vLLM alone.';
@@ -86,7 +88,7 @@ export function findOverwrites(job: Job, python: Python): Overwrite[] {
   return found;
 }
 
-/** Whether its files still have the sizes that it recorded. */
+/** Whether the files of triton-ascend still have the sizes that its RECORD gives. */
 export function ownsTritonFiles({ metadataFolder }: InstalledPackage): boolean {
   return recordedFiles(metadataFolder)
     .filter(({ path, size }) => size !== undefined && isWithin(path, join(dirname(metadataFolder), 'triton')))

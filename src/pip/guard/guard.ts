@@ -1,25 +1,19 @@
-import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Python } from '../../python/interpreter.ts';
 import { type InstalledPackages, installedPackages, versionsOf } from '../../python/packages.ts';
+import { TORCH_LIBRARIES, TORCH_PAIR } from '../../stack/stack.ts';
 import { tablesWith } from '../../stack/tables/index.ts';
 import { minorVersion, publicVersion } from '../../stack/versions/wheel-version.ts';
-import { isFile, readJsonIfPresent, writeAtomically } from '../../system/files.ts';
+import { isFile, writeAtomically } from '../../system/files.ts';
 import type { Job } from '../../system/job/job.ts';
+import { environmentState, noteEnvironment } from '../../system/job/state.ts';
 import { listSetting, type PipSettings } from '../indexes/settings.ts';
 import { asListItem, isUrl, trustedHosts, words } from '../indexes/sources.ts';
 import { cudaBans, torchNeedsCuda } from './cuda.ts';
 
-export const GUARDED = ['torch', 'torch-npu', 'torchvision', 'torchaudio'];
+export const GUARDED: readonly string[] = [...TORCH_PAIR, ...TORCH_LIBRARIES];
 const CONSTRAINTS_NAME = 'ascend-ci-guard.txt';
 export const PINS_NAME = 'ascend-ci-pins.txt';
-
-interface GuardState {
-  readonly format: 1;
-  readonly prefix: string;
-  readonly versions: Readonly<Record<string, string>>;
-  readonly links: readonly string[];
-}
 
 export function guardedVersions(packages: InstalledPackages): Record<string, string> {
   return versionsOf(new Map([...packages].filter(([name]) => GUARDED.includes(name))));
@@ -29,7 +23,7 @@ export function guardedVersions(packages: InstalledPackages): Record<string, str
 export function companionPins(packages: InstalledPackages): [string, string][] {
   const torch = publicVersion(packages.get('torch')?.version ?? '');
   const row = tablesWith().torch.find(({ version }) => version === torch);
-  return (['torchvision', 'torchaudio'] as const).flatMap((name): [string, string][] => {
+  return TORCH_LIBRARIES.flatMap((name): [string, string][] => {
     const version = row?.[name];
     if (version === undefined || packages.has(name)) return [];
     // A torchaudio that has stopped following torch's numbers serves later ones too.
@@ -85,14 +79,12 @@ export interface GuardLinks {
 /** Exports the constraints for later steps, and returns their file. */
 export function exportGuard(job: Job, python: Python, pip: PipSettings, origins: GuardLinks): string {
   const packages = installedPackages(python);
-  const links = origins.links ?? readGuardState(job, python)?.links ?? [];
+  const links = origins.links ?? environmentState(job, python).guard?.links ?? [];
   const servesTorch = links.some((link) => !isUrl(link) || link.endsWith('/torch/'));
   const file = join(job.folder, CONSTRAINTS_NAME);
   const heading = '# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.';
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ''].join('\n'));
-  const state: GuardState = { format: 1, prefix: python.prefix, versions: guardedVersions(packages), links };
-  writeAtomically(stateFile(job), JSON.stringify(state), 0o600);
-
+  noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
   watchVllm(job, python);
 
   exportConstraintsFile(job, pip, file);
@@ -106,26 +98,13 @@ export function exportGuard(job: Job, python: Python, pip: PipSettings, origins:
 }
 
 /** Empties a guard that an earlier step exported; its variables may still name the file. */
-export function liftGuard(job: Job): void {
+export function liftGuard(job: Job, python: Python): void {
   const file = join(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, '');
-  rmSync(stateFile(job), { force: true });
+  noteEnvironment(job, python, { guard: undefined });
 }
 
 /** Notes the vLLM that is there now as the one that the job means to have. */
 export function watchVllm(job: Job, python: Python): void {
-  writeAtomically(vllmFile(job), JSON.stringify({ [python.prefix]: installedPackages(python).get('vllm')?.version }));
-}
-
-export function readGuardState(job: Job, python: Python): GuardState | undefined {
-  const state = readJsonIfPresent<GuardState>(stateFile(job));
-  return state?.format === 1 && state.prefix === python.prefix ? state : undefined;
-}
-
-function stateFile(job: Job): string {
-  return join(job.folder, 'guard.json');
-}
-
-export function vllmFile(job: Job): string {
-  return join(job.folder, 'vllm.json');
+  noteEnvironment(job, python, { vllm: installedPackages(python).get('vllm')?.version });
 }

@@ -1,6 +1,7 @@
 import { DEFAULT_ASCEND_INDEX, DEFAULT_TORCH_INDEX } from '../../inputs/locations.ts';
 import type { Python } from '../../python/interpreter.ts';
 import { parseWheelName } from '../../python/requirement.ts';
+import { TORCH_LIBRARIES } from '../../stack/stack.ts';
 import type { Job } from '../../system/job/job.ts';
 import { ASCEND_INDEX_PACKAGES } from '../quirks.ts';
 import { fetchPages, projectPage } from './index-client.ts';
@@ -39,7 +40,7 @@ export interface IndexProblem {
   readonly fault?: IndexFault;
 }
 
-const TORCH_PROJECTS = ['torch', 'torchvision', 'torchaudio'];
+const TORCH_PROJECTS = ['torch', ...TORCH_LIBRARIES];
 const PERMANENT_STATUSES = [401, 403, 404, 410];
 const WAIT_SECONDS = { required: 45, preferred: 6 };
 
