@@ -71,6 +71,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 var PAUSES = [2 * SECOND, 5 * SECOND, 10 * SECOND];
 var COMMIT = /^[0-9a-f]{7,40}$/;
 var NETWORK_FAULT = /RPC failed|early EOF|hung up unexpectedly|unexpected disconnect|index-pack failed|promisor remote|unable to access '.*': (?!The requested URL returned error: 40[1-7]|.*certificate)|Connection (reset|refused|timed out|closed)|unable to connect|read error|timed out/i;
+var HISTORY_WITHOUT_FILES = ["--filter=tree:0", "--depth=2147483647", "--no-single-branch"];
+var PLAIN_FILE_SERVER = /dumb http transport does not support shallow/;
 async function retryingGit(job, attempt) {
   for (const pause of PAUSES) {
     try {
@@ -125,11 +127,16 @@ async function checkOut(job, source, folder) {
     unreachable(source)
   );
   const find = async (name) => (await probe("git", ["-C", folder, "rev-parse", "--verify", "--quiet", `${name}^{commit}`], { env })).stdout.trim();
-  return retryingGit(job, async () => {
+  const clone = (...extent) => {
     rmSync(folder, { recursive: true, force: true });
-    const filter = isOnDisk(source) ? [] : ["--filter=tree:0"];
-    const extent = tag ? ["--depth=1", `--branch=${tag}`] : filter;
-    await git("clone", "--quiet", "--no-checkout", ...extent, "--", url, folder);
+    return git("clone", "--quiet", "--no-checkout", ...extent, "--", url, folder);
+  };
+  return retryingGit(job, async () => {
+    const history = isOnDisk(source) ? [] : HISTORY_WITHOUT_FILES;
+    await clone(...tag ? ["--depth=1", `--branch=${tag}`] : history).catch((error) => {
+      if (!(error instanceof Failure && PLAIN_FILE_SERVER.test(error.details.tail ?? ""))) throw error;
+      return clone();
+    });
     if (!await find(commit) && (ref !== commit || commit.length === 40)) {
       await git("-C", folder, "fetch", "--quiet", "origin", "--", ref).catch((error) => {
         if (!(error instanceof Failure && /not our ref|unadvertised/.test(error.details.tail ?? ""))) throw error;

@@ -1,6 +1,7 @@
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -11,14 +12,19 @@ const newRunner = useRunners();
 // A dry run fetches a git ref, to read its pins, and builds nothing.
 const plan = (ref: string) => ['build-vllm-ascend', '--dry-run', '--vllm-ascend-version', ref];
 
+/** Returns its host and port. */
+async function listen(server: Server) {
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
 describe('git sources', () => {
   it('are retried on a network fault but not on a refusal, with the password of a mirror kept out of sight', async () => {
     const { box } = await newRunner();
     const statuses = [503, 404];
     const server = createServer((_, response) => response.writeHead(statuses.shift() ?? 500).end());
-    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => void server.close());
-    const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const host = await listen(server);
 
     const { code, outputs, output } = await box.cli([
       ...plan('main'),
@@ -46,9 +52,7 @@ describe('git sources', () => {
       const file = join(upstream, '.git', url.replace(/^.*?\.git\/|\?.*/g, ''));
       return existsSync(file) ? response.end(readFileSync(file)) : response.writeHead(404).end();
     });
-    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => void server.close());
-    const mirror = `http://ci:${encodeURIComponent(password)}@127.0.0.1:${(server.address() as AddressInfo).port}/`;
+    const mirror = `http://ci:${encodeURIComponent(password)}@${await listen(server)}/`;
 
     expect((await pass([...plan('master'), '--git-mirror', mirror])).outputs['vllm-ascend-version']).toBe('0.18.0');
     expect(shown.some((line) => line.includes('git-remote-http'))).toBe(true);
@@ -69,6 +73,31 @@ describe('git sources', () => {
     const { outputs, output } = await pass(plan('master'));
     expect(outputs['vllm-ascend-version']).toBe('0.18.0');
     expect(output).not.toContain('filtering not recognized');
+  });
+
+  it.each([true, false])('come from a mirror server that is a shallow clone, with allowFilter %s', async (filters) => {
+    const { box, pass, repository } = await newRunner();
+    const upstream = copyStandIn('vllm-ascend', box.folder('upstream'));
+    await commitAll(upstream);
+    await commitAll(upstream, 'v0.18.0');
+    await git(upstream, 'clone', '-q', '--bare', '--depth=1', `file://${upstream}`, repository(PLUGIN_URL));
+    await git(repository(PLUGIN_URL), 'config', 'uploadpack.allowFilter', String(filters));
+    let requests = 0;
+    const server = createServer((request, response) => {
+      // It refuses a git that keeps asking.
+      if (++requests > 30) return response.writeHead(404).end();
+      const isListing = request.method === 'GET';
+      const flags = ['--stateless-rpc', ...(isListing ? ['--advertise-refs'] : [])];
+      const child = spawn('git', ['upload-pack', ...flags, repository(PLUGIN_URL)], {
+        env: { ...process.env, GIT_PROTOCOL: 'version=2' },
+      });
+      response.setHeader('content-type', `application/x-git-upload-pack-${isListing ? 'advertisement' : 'result'}`);
+      request.pipe(child.stdin);
+      child.stdout.pipe(response);
+    });
+    const { outputs } = await pass([...plan('master'), '--git-mirror', `http://${await listen(server)}/`]);
+    expect(outputs['vllm-ascend-version']).toBe('0.18.0');
+    expect(requests).toBeLessThan(30);
   });
 
   it("include a pull request's ref, after a clone that broke off, with a git too old for GIT_CONFIG_GLOBAL", async () => {

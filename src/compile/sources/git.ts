@@ -27,6 +27,9 @@ const COMMIT = /^[0-9a-f]{7,40}$/;
 /** Faults that may pass, unlike a wrong address or a refused login. */
 const NETWORK_FAULT =
   /RPC failed|early EOF|hung up unexpectedly|unexpected disconnect|index-pack failed|promisor remote|unable to access '.*': (?!The requested URL returned error: 40[1-7]|.*certificate)|Connection (reset|refused|timed out|closed)|unable to connect|read error|timed out/i;
+/** The depth is git's number for all of it. Without one, a filtered clone of a shallow mirror starts fetch within fetch without end. */
+const HISTORY_WITHOUT_FILES = ['--filter=tree:0', '--depth=2147483647', '--no-single-branch'];
+const PLAIN_FILE_SERVER = /dumb http transport does not support shallow/;
 
 /** Repeats `attempt`, with growing pauses, for as long as its git fails on the network. */
 export async function retryingGit<T>(job: Job, attempt: () => Promise<T>): Promise<T> {
@@ -100,12 +103,18 @@ export async function checkOut(job: Job, source: GitSource | PinnedGitSource, fo
   const find = async (name: string) =>
     (await probe('git', ['-C', folder, 'rev-parse', '--verify', '--quiet', `${name}^{commit}`], { env })).stdout.trim();
 
-  return retryingGit(job, async () => {
+  const clone = (...extent: string[]) => {
     rmSync(folder, { recursive: true, force: true });
-    // A folder ignores the filter; and if it is a shallow clone, git then starts fetch within fetch without end.
-    const filter = isOnDisk(source) ? [] : ['--filter=tree:0'];
-    const extent = tag ? ['--depth=1', `--branch=${tag}`] : filter;
-    await git('clone', '--quiet', '--no-checkout', ...extent, '--', url, folder);
+    return git('clone', '--quiet', '--no-checkout', ...extent, '--', url, folder);
+  };
+
+  return retryingGit(job, async () => {
+    // A folder ignores a filter.
+    const history = isOnDisk(source) ? [] : HISTORY_WITHOUT_FILES;
+    await clone(...(tag ? ['--depth=1', `--branch=${tag}`] : history)).catch((error) => {
+      if (!(error instanceof Failure && PLAIN_FILE_SERVER.test(error.details.tail ?? ''))) throw error;
+      return clone();
+    });
     // A pull request's commit is on no branch. Only a name or a whole hash can be asked for.
     if (!(await find(commit)) && (ref !== commit || commit.length === 40)) {
       await git('-C', folder, 'fetch', '--quiet', 'origin', '--', ref).catch((error) => {
