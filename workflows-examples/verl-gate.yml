@@ -42,7 +42,7 @@ jobs:
       - uses: ascend/setup-cann/actions/smoke-test@v1
         with:
           device-count: 8
-          overrides: actor_rollout_ref.rollout.gpu_memory_utilization=0.6
+          overrides: actor_rollout_ref.rollout.tensor_model_parallel_size=2
       - id: diagnose
         if: failure()
         uses: ascend/setup-cann/actions/diagnose@v1

@@ -62,7 +62,7 @@ describe.each(workflows)('$name', ({ text }) => {
 });
 
 // Docker gives a container no card without options. Kubernetes' hook refuses a volume of the host, or only copies it.
-test.each(workflows.filter(({ name }) => name.endsWith('.yml')))(
+test.each(workflows.filter(({ name }) => /\.yml$|migrating/.test(name)))(
   '$name works under Docker and in a pod',
   ({ text }) => {
     const jobs = Object.values(parse(text).jobs).filter((job) => job.container && !/^ubuntu-/.test(job['runs-on']));
