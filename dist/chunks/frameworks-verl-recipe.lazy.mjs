@@ -817,6 +817,7 @@ function reconcile(listed, version, choice, packages) {
 
 // src/frameworks/verl/install.ts
 var OPTIONAL = ["tensorboard"];
+var MOVES_ALONG = ["setuptools-scm"];
 function targetVersion({ installer, stack, sourceDir, isVersionAsked }) {
   if (sourceDir !== void 0) {
     const version2 = versionIn([sourceDir]);
@@ -897,7 +898,8 @@ async function installVerl(request) {
       if (!keepsVersions || !packages.has(name) || name === "transformers" && !keepsTransformers) return requirement;
       return movesNothing ? [] : parseRequirements([name]);
     });
-    return installRequirements(installer, stack, due);
+    const alongside = parseRequirements(MOVES_ALONG.filter((name) => packages.has(name)));
+    return installRequirements(installer, stack, [...due, ...alongside]);
   };
   await job.phase(`Install verl ${version}`, async () => {
     await installTriton(request, newerTriton(request, triton));

@@ -72,6 +72,20 @@ describe('verl on a finished image', () => {
     expect((await setUp('--framework-version', '0.9.1')).changed).toMatchObject({ datasets: '99', accelerate: '0.9' });
   });
 
+  it("leaves vllm-ascend's setuptools-scm with a packaging that it accepts, so that a freeze installs again", async () => {
+    const { offered, setUp, add } = await finishedImage(sandbox(), 'tensordict');
+    await add(
+      { name: 'setuptools-scm', version: '10', requires: ['packaging>=26'] },
+      { name: 'packaging', version: '26' },
+    );
+    buildWheel(offered, { name: 'verl', version: '0.9.1', requires: DECLARED, files: VERL_FILES });
+    buildWheel(offered, { name: 'tensordict', version: '0.10.0', requires: ['packaging<26'] });
+    buildWheel(offered, { name: 'packaging', version: '25' });
+    buildWheel(offered, { name: 'setuptools-scm', version: '9', requires: ['packaging'] });
+    const { changed } = await setUp('--framework-version', '0.9.1');
+    expect(changed).toMatchObject({ packaging: '25', 'setuptools-scm': '9' });
+  });
+
   it("follows a checkout's own list, but not to github.com or over the stack", async () => {
     const box = sandbox();
     const { offered, setUp } = await finishedImage(box);

@@ -19,6 +19,11 @@ import { requireSupported, versionIn } from './traits.ts';
 
 /** Declared by verl, but only one of its loggers imports it, and its own images go without. */
 const OPTIONAL = ['tensorboard'];
+/**
+ * vllm-ascend requires this, and its newest release needs a packaging that verl's tensordict rules out. An installer
+ * overlooks what it is not asked about, and would leave versions whose freeze cannot be installed again.
+ */
+const MOVES_ALONG = ['setuptools-scm'];
 
 function targetVersion({ installer, stack, sourceDir, isVersionAsked }: SetupRequest): string {
   if (sourceDir !== undefined) {
@@ -118,7 +123,8 @@ export async function installVerl(request: SetupRequest): Promise<InstalledFrame
       // Named, so that the installer does not move what they depend on from under them.
       return movesNothing ? [] : parseRequirements([name]);
     });
-    return installRequirements(installer, stack, due);
+    const alongside = parseRequirements(MOVES_ALONG.filter((name) => packages.has(name)));
+    return installRequirements(installer, stack, [...due, ...alongside]);
   };
 
   await job.phase(`Install verl ${version}`, async () => {
