@@ -55,8 +55,15 @@ var SECRET_VARIABLE = /TOKEN(?!IZER|S)|SECRET|PASSWORD|PASSWD|CREDENTIAL|(?:^|_)
 function isSecretVariable(name) {
   return SECRET_VARIABLE.test(name);
 }
+var SHORTEST_LEARNT = 8;
+var HOLDS_ONLY_SECRETS = /(?:SECRET|PASSWORD|PASSWD|(?:SECRET|ACCESS|API)_?KEY)$/i;
+var PLAIN_SETTING = /^(?:[./~].*|[\d.]+|[a-z_-]{1,19})$/s;
+function isSecretValue(name, value) {
+  if (!isSecretVariable(name) || value.length < SHORTEST_LEARNT) return false;
+  return HOLDS_ONLY_SECRETS.test(name) || !PLAIN_SETTING.test(value);
+}
 function learnSecret(name, value) {
-  if (isSecretVariable(name) && /^(?![./~])(?=.*\d)(?=.*[a-z]).{8}/is.test(value)) learn(value, "***");
+  if (isSecretValue(name, value)) learn(value, "***");
 }
 function learnPasswords(setting, value) {
   if (!HOLDS_ADDRESSES.test(setting) || !value.includes("@")) return;
@@ -580,6 +587,7 @@ export {
   driverLibraryFolders,
   driverVersionOnDisk,
   isSecretVariable,
+  isSecretValue,
   learnSecret,
   learnPasswords,
   maskCredentials,

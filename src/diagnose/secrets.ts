@@ -1,4 +1,4 @@
-import { isSecretVariable, maskCredentials, secretsIn } from '../system/text/mask.ts';
+import { isSecretValue, isSecretVariable, maskCredentials, secretsIn } from '../system/text/mask.ts';
 
 // The runner masks secrets in its own log, but not in a file that is uploaded.
 
@@ -11,6 +11,8 @@ const PRIVATE_KEY =
 const HEADER = /((?:authorization|cookie)["']?: ?["']?|\bbearer )[^\r\n"']{8,}/gi;
 const ASSIGNMENT =
   /((?:(?<!(?:[be]os|pad|unk|sep|cls|mask)_)token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_id)?)["']?(?: ?[=:] ?)|--[\w-]{0,20}(?:token|password|api-key) )(?:"[^"\r\n]{4,}"|'[^'\r\n]{4,}'|[^\s"',;&]{4,})/gi;
+/** As a launch script sets it. A value that begins with `$` is only a reference. */
+const VARIABLE = /\b([A-Z][A-Z\d_]{0,80})=(["']?)([^\s"';&$][^\s"';&]*)/g;
 
 /** Hides this environment's secrets, and whatever else has the look of one. */
 export function maskSecrets(text: string): string {
@@ -21,6 +23,7 @@ export function maskSecrets(text: string): string {
   return maskCredentials(known.reduce((masked, secret) => masked.replaceAll(secret, '***'), text))
     .replace(PRIVATE_KEY, '***')
     .replace(KNOWN_TOKEN, '***')
+    .replace(VARIABLE, (whole, name, quote, value) => (isSecretValue(name, value) ? `${name}=${quote}***` : whole))
     .replace(HEADER, '$1***')
     .replace(ASSIGNMENT, '$1***');
 }

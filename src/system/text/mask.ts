@@ -29,9 +29,20 @@ export function isSecretVariable(name: string): boolean {
   return SECRET_VARIABLE.test(name);
 }
 
-/** Hides a secret variable's value from now on. A word, number or path is spared, as in `PROMPT_KEY=prompt`. */
+/** A shorter value would be found, and hidden, in all kinds of text. */
+const SHORTEST_LEARNT = 8;
+const HOLDS_ONLY_SECRETS = /(?:SECRET|PASSWORD|PASSWD|(?:SECRET|ACCESS|API)_?KEY)$/i;
+/** A path, a number or a short name in small letters, as in `PROMPT_KEY=raw_prompt`. */
+const PLAIN_SETTING = /^(?:[./~].*|[\d.]+|[a-z_-]{1,19})$/s;
+
+export function isSecretValue(name: string, value: string): boolean {
+  if (!isSecretVariable(name) || value.length < SHORTEST_LEARNT) return false;
+  return HOLDS_ONLY_SECRETS.test(name) || !PLAIN_SETTING.test(value);
+}
+
+/** Hides a secret variable's value from now on. */
 export function learnSecret(name: string, value: string): void {
-  if (isSecretVariable(name) && /^(?![./~])(?=.*\d)(?=.*[a-z]).{8}/is.test(value)) learn(value, '***');
+  if (isSecretValue(name, value)) learn(value, '***');
 }
 
 /** Learns the passwords in a setting that holds addresses. In a mistyped one, only that tells them from other text. */
