@@ -756,7 +756,8 @@ function judgeRollout(request, config, overrides, lines) {
   const sampling = {
     temperature: Number(setting("temperature")),
     topP: Number(setting("top_p")),
-    topK: Number(setting("top_k"))
+    topK: Number(setting("top_k")),
+    minP: Number(setting("min_p"))
   };
   const whyNone = setting("logprobs") === void 0 ? `overrides turns ${SAMPLING}.logprobs off` : "no log-probabilities of the engine's reached the actor, as in a MindSpeed-RL whose classes differ from the released ones";
   return proveRollout(request, {
@@ -841,7 +842,7 @@ function rayJobOf(request, training, model) {
     sourceTree: checkout,
     hookFile: payloadPath("frameworks/mindspeed-rl/worker_hooks.py"),
     needed: [...Object.values(weights), tokenizer, ...inputs.preprocess === void 0 ? dataFilesOf(data) : []],
-    marker: ITERATION_MARKER
+    markers: [ITERATION_MARKER]
   };
 }
 function readLayout(request, config) {

@@ -12,6 +12,7 @@ import {
   proveRollout,
   pythonNumber,
   readLaunchScript,
+  readModelConfig,
   readRolloutFigures,
   settingOf,
   trainOnRay,
@@ -166,6 +167,31 @@ function summarise(metrics) {
   return Object.fromEntries(SHOWN.flatMap((name) => metrics[name] === void 0 ? [] : [[name, metrics[name]]]));
 }
 
+// src/frameworks/verl/npu-patches.ts
+import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
+var PATCH_PROBE = "frameworks/verl/try_npu_patches.py";
+var PATCH_MARKER = "Failed to apply ";
+var FIX = "Use the transformers that this verl pins, which setup-framework installs unless the job asks for another.";
+var FAILED = new RegExp(`${PATCH_MARKER}(\\w+) patches: .*`);
+function patchWarning(transformers, errors) {
+  const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+  return `verl cannot apply its NPU patches to transformers ${transformers}, and would train without them: ${errors[0]}${more}. ${FIX}`;
+}
+function requirePatches({ job, allow }, lines, modelType) {
+  const failed = lines.map((line) => FAILED.exec(stripVTControlCharacters2(line))).filter((match) => match !== null);
+  const own = failed.find(([, name]) => name === "NPU" || name === modelType?.replace(/_text$/, ""));
+  if (own === void 0) {
+    if (failed[0]) job.warning(`verl lacks the NPU patches of a model that it did not train: ${failed[0][0]}. ${FIX}`);
+    return;
+  }
+  const failure = new Failure(`verl trained without its NPU patches. It logged: ${own[0]}.`, {
+    cause: "npu-patches-failed",
+    fix: `${FIX} To train without the patches, add npu-patches-failed to allow.`
+  });
+  if (!allow.includes("npu-patches-failed")) throw failure;
+  job.warning(allowedWarning(failure));
+}
+
 // src/frameworks/verl/overrides.ts
 import { join as join2 } from "node:path";
 
@@ -287,6 +313,7 @@ var ENGINE_PARALLEL = ["tensor_model", "pipeline_model", "data", "expert"].map(
   (kind) => `${ROLLOUT}.${kind}_parallel_size`
 );
 var USERS_ENGINE_KEY = /^actor_rollout_ref\.rollout\.(?:gpu_memory_utilization|max_|prompt_length|response_length|engine_kwargs|multi_turn|mtp)/;
+var PLAIN_MODEL_TYPES = /^(?:llama|mistral|qwen[23](?:_moe)?)$/;
 var BLOCK_TOKENS = 128;
 var MOST_CACHED_TOKENS = 16384;
 var FEWEST_SEQUENCES = 8;
@@ -297,12 +324,13 @@ function sizeWorkerPools({ helpers }, traits) {
     "transfer_queue.backend.SimpleStorage.num_data_storage_units": traits.storageWorkers ? helpers : void 0
   });
 }
-function sizeEngine({ users, overrides, sizes, modelPositions = Infinity }) {
+function sizeEngine({ users, overrides, sizes, model }) {
+  if (model !== void 0 && !PLAIN_MODEL_TYPES.test(model.model_type ?? "")) return [];
   const number = (key) => Number(settingOf(overrides, key));
   const length = number("data.max_prompt_length") + number("data.max_response_length");
   const sequences = Math.max(FEWEST_SEQUENCES, sizes.samplesPerEngine);
   const validates = number("trainer.test_freq") > 0 || /^true$/i.test(settingOf(overrides, "trainer.val_before_train") ?? "");
-  const isSmall = sequences * length <= MOST_CACHED_TOKENS && length >= sequences && length <= modelPositions;
+  const isSmall = sequences * length <= MOST_CACHED_TOKENS && length >= sequences && length <= (model?.max_position_embeddings ?? Infinity);
   const isOurs = settingOf(overrides, `${ROLLOUT}.name`) === "vllm" && !users.some(({ key }) => USERS_ENGINE_KEY.test(key));
   if (!isSmall || !isOurs || validates) return [];
   const hasOneCard = ENGINE_PARALLEL.every((key) => (settingOf(overrides, key) ?? "1") === "1");
@@ -397,11 +425,24 @@ function whyNone(config) {
   if (!config[LOG_PROBS_KEY]) return `${LOG_PROBS_KEY} is off`;
   return `this verl gave no log-probabilities of the ${config[`${ROLLOUT2}.name`]} rollout`;
 }
+function ownFiguresIn(lines, step = 1) {
+  const metrics = stepMetrics(lines, step);
+  if (metrics === void 0) return [];
+  const probDiff = metrics[PROB_DIFF];
+  return [...probDiff === void 0 ? [] : [{ step, probDiff }], ...ownFiguresIn(lines, step + 1)];
+}
 function rolloutEvidence(lines, config, vllmAscend) {
-  const reported = config[BYPASS_KEY] ? [] : readRolloutFigures(lines);
   const isOnPolicy = (config["trainer.v1.trainer_mode"] ?? "sync") === "sync";
-  const steps = reported.filter(({ step }) => isOnPolicy || step === 1).map((figures) => ({ ...figures, probDiff: stepMetrics(lines, figures.step)?.[PROB_DIFF] ?? figures.probDiff }));
-  return { steps, sampling: samplingOf(config, vllmAscend), whyNone: whyNone(config), rateKey: RATE_KEY };
+  const counts = ({ step }) => !config[BYPASS_KEY] && (isOnPolicy || step === 1);
+  const own = ownFiguresIn(lines).filter(counts);
+  const steps = readRolloutFigures(lines).filter(counts).map((figures) => ({ ...figures, ...own.find(({ step }) => step === figures.step) }));
+  return {
+    steps,
+    ownFigures: own.filter(({ step }) => !steps.some((figures) => figures.step === step)),
+    sampling: samplingOf(config, vllmAscend),
+    whyNone: whyNone(config),
+    rateKey: RATE_KEY
+  };
 }
 
 // src/frameworks/verl/overrides.ts
@@ -455,9 +496,6 @@ function withConsole(override) {
   const others = override.value.replace(/^\[(.*)\]$/s, "$1").trim();
   return { ...override, value: others === "" ? "console" : `[console,${others}]` };
 }
-function positionsOf(model) {
-  return readJsonIfPresent(join2(model, "config.json"))?.max_position_embeddings;
-}
 function planGrpo(request) {
   const { traits, steps, folder, available } = request;
   const users = request.users.map((override) => ({ ...override, key: override.key.replace(REWARD_KEY, traits.rewardSection) })).map(withConsole);
@@ -502,7 +540,7 @@ function planGrpo(request) {
     ...sizeWorkerPools(sizes, traits),
     ...after
   ];
-  const engine = traits.sizesEngineForModel ? sizeEngine({ users, overrides: mergeOverrides(ours, users), sizes, modelPositions: positionsOf(request.model) }) : [];
+  const engine = traits.sizesEngineForModel && request.config.isVerls ? sizeEngine({ users, overrides: mergeOverrides(ours, users), sizes, model: readModelConfig(request.model) }) : [];
   const overrides = mergeOverrides([...ours, ...engine], users);
   if (traits.rollouts) requireRollout(settingOf(overrides, ROLLOUT_KEY), traits.rollouts);
   const args = [...request.config.flags, ...overrides.map(formatOverride)];
@@ -548,6 +586,7 @@ function trainerConfig({ program = TRAINER, configName, configPath }) {
   return {
     folder: isAbsolute(path) ? path : `verl:${join3("trainer", path)}`,
     name,
+    isVerls,
     flags: [configPath && `--config-path=${configPath}`, configName && `--config-name=${name}`].flatMap(
       (flag) => flag || []
     ),
@@ -644,11 +683,12 @@ async function prepare(request, session, grpo, config, model) {
       ...await boardQueryVariables(request)
     },
     needed,
-    marker: STEP_MARKER,
-    hookFile: payloadPath("frameworks/verl/rollout_hook.py")
+    markers: [STEP_MARKER, PATCH_MARKER],
+    hookFile: payloadPath("frameworks/verl/worker_hooks.py")
   };
 }
-function judgeStep(request, config, lines) {
+function judgeStep(request, config, model, lines) {
+  requirePatches(request, lines, readModelConfig(model)?.model_type);
   const first = stepMetrics(lines, 1);
   const vllmAscend = installedPackages(request.python).get("vllm-ascend")?.version;
   const rollout = first && proveRollout(request, rolloutEvidence(lines, config, vllmAscend));
@@ -706,7 +746,7 @@ async function planVerl(plainRequest) {
         nodes,
         devicesPerNode,
         prepare: () => job.phase("Check the config", () => prepare(request, session, planWith(modelFolder), config, modelFolder)),
-        judge: (lines) => judgeStep(request, config, lines)
+        judge: (lines) => judgeStep(request, config, modelFolder, lines)
       });
     }
   };
@@ -715,46 +755,6 @@ async function planVerl(plainRequest) {
 // src/frameworks/verl/install.ts
 import { join as join5 } from "node:path";
 import { pathToFileURL } from "node:url";
-
-// src/frameworks/verl/npu-patches.ts
-import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
-var PATCH_PROBE = "frameworks/verl/try_npu_patches.py";
-var FIX = "Use the transformers that this verl pins, which setup-framework installs unless the job asks for another.";
-var ALL_FAILED = /Failed to apply NPU patches: .*/;
-var SOME_FAILED = /Failed to apply (?:(?!NPU )\w+ patches: .*|patches for \d+ model\(s\))/;
-function patchWarning(transformers, errors) {
-  const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
-  return `verl cannot apply its NPU patches to transformers ${transformers}, and would train without them: ${errors[0]}${more}. ${FIX}`;
-}
-function watchingPatches(request, plan) {
-  return {
-    ...plan,
-    run(session) {
-      async function launch(child) {
-        const lines = [];
-        const onLine = (line) => {
-          if (ALL_FAILED.test(line) || SOME_FAILED.test(line)) lines.push(stripVTControlCharacters2(line));
-          child.onLine?.(line);
-        };
-        await session.launch({ ...child, onLine });
-        requirePatches(request, lines);
-      }
-      return plan.run({ ...session, launch });
-    }
-  };
-}
-function requirePatches({ job, allow }, lines) {
-  const firstOf = (form) => lines.map((line) => form.exec(line)?.[0]).find(Boolean);
-  const [all, some] = [firstOf(ALL_FAILED), firstOf(SOME_FAILED)];
-  if (some) job.warning(`verl trained without some of its NPU patches. It logged: ${some}. ${FIX}`);
-  if (all === void 0) return;
-  const failure = new Failure(`verl trained without its NPU patches. It logged: ${all}.`, {
-    cause: "npu-patches-failed",
-    fix: `${FIX} To train without the patches, add npu-patches-failed to allow.`
-  });
-  if (!allow.includes("npu-patches-failed")) throw failure;
-  job.warning(allowedWarning(failure));
-}
 
 // src/frameworks/verl/requirements.ts
 var RELEASES = [
@@ -930,7 +930,7 @@ var verl = {
   checkMachine: (version, deviceCount, { overrides = "" }) => requireSharedMemory(version, readLaunchScript(overrides, process.env).overrides, deviceCount),
   requirements: verlRequirements,
   install: installVerl,
-  plan: async (request) => watchingPatches(request, await planVerl(request))
+  plan: planVerl
 };
 export {
   verl

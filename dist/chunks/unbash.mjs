@@ -7803,11 +7803,17 @@ function readLaunchScript(text, env) {
   };
 }
 
+// src/train/model-config.ts
+import { join } from "node:path";
+function readModelConfig(model) {
+  return readJsonIfPresent(join(model, "config.json"));
+}
+
 // src/train/ray/node.ts
 import { randomBytes } from "node:crypto";
 import { cpSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { join } from "node:path";
+import { join as join2 } from "node:path";
 
 // src/train/ray/daemon.ts
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7867,12 +7873,12 @@ function nodeAddress({ address, topology }) {
 }
 async function chooseRayHead(cluster) {
   const name = `ascend-ray-${randomId()}`;
-  const preferred = join(process.env.RAY_TMPDIR || tmpdir(), name);
+  const preferred = join2(process.env.RAY_TMPDIR || tmpdir(), name);
   const isUsable = cluster.topology.nodes === 1 && Buffer.byteLength(preferred) <= LONGEST_SCRATCH;
   const host = nodeAddress(cluster);
   return {
     address: `${host.includes(":") ? `[${host}]` : host}:${await freePort()}`,
-    scratch: isUsable ? preferred : join("/tmp", name),
+    scratch: isUsable ? preferred : join2("/tmp", name),
     token: randomBytes(32).toString("hex")
   };
 }
@@ -7880,13 +7886,13 @@ function privateHome(folder, env) {
   const home = env.HOME || homedir();
   mkdirSync(folder, { recursive: true, mode: 448 });
   for (const name of listFolder(home).filter((entry) => entry !== BOOTSTRAP_FILE)) {
-    symlinkSync(join(home, name), join(folder, name));
+    symlinkSync(join2(home, name), join2(folder, name));
   }
-  writeFileSync(join(folder, BOOTSTRAP_FILE), "provider:\n  type: local\n");
+  writeFileSync(join2(folder, BOOTSTRAP_FILE), "provider:\n  type: local\n");
   return {
     HOME: folder,
     // A folder that does not exist yet has no link.
-    XDG_CACHE_HOME: env.XDG_CACHE_HOME || join(home, ".cache")
+    XDG_CACHE_HOME: env.XDG_CACHE_HOME || join2(home, ".cache")
   };
 }
 async function portFlags(listeners, taken) {
@@ -7920,7 +7926,7 @@ async function startNode(request, cluster, head, inherited, devices) {
     ...inherited,
     ...RAY_VARIABLES,
     ...clusterVariables(head, cluster),
-    ...privateHome(join(request.folder, "ray-home"), request.job.env),
+    ...privateHome(join2(request.folder, "ray-home"), request.job.env),
     RAY_ADDRESS: void 0,
     RAY_TMPDIR: head.scratch,
     DASHBOARD_METRIC_PORT: String(await freePort()),
@@ -7938,10 +7944,10 @@ async function startNode(request, cluster, head, inherited, devices) {
   );
 }
 function clearScratch({ scratch }, job) {
-  const logs = join(scratch, "session_latest/logs");
+  const logs = join2(scratch, "session_latest/logs");
   const hasText = (path) => !isFile(path) || statSync(path).size > 0;
   try {
-    cpSync(logs, join(job.folder, "logs", `ray-${job.stepId}`), { recursive: true, filter: hasText });
+    cpSync(logs, join2(job.folder, "logs", `ray-${job.stepId}`), { recursive: true, filter: hasText });
   } catch {
   }
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
@@ -7949,7 +7955,7 @@ function clearScratch({ scratch }, job) {
 
 // src/train/ray/run-driver.ts
 import { cpSync as cpSync2, rmSync as rmSync2 } from "node:fs";
-import { delimiter as delimiter2, join as join5 } from "node:path";
+import { delimiter as delimiter2, join as join6 } from "node:path";
 
 // src/train/rollout/figures.ts
 var ROLLOUT_MARKER = "ascend-ci rollout sums:";
@@ -7965,7 +7971,8 @@ function merge(step, reports) {
     probDiff: meanOf("probDiff"),
     referenceDiff: reports.every(({ sums }) => "referenceDiff" in sums) ? meanOf("referenceDiff") : void 0,
     mean,
-    spread: Math.sqrt(Math.max(0, meanOf("actorSquares") - mean ** 2))
+    spread: Math.sqrt(Math.max(0, meanOf("actorSquares") - mean ** 2)),
+    engineMean: meanOf("engine")
   };
 }
 function readRolloutFigures(lines) {
@@ -7983,7 +7990,7 @@ function readRolloutFigures(lines) {
 
 // src/train/ray/compile-caches.ts
 import { createHash } from "node:crypto";
-import { join as join2 } from "node:path";
+import { join as join3 } from "node:path";
 var CACHES = { VLLM_CACHE_ROOT: "vllm", TRITON_CACHE_DIR: "triton" };
 var COMPILERS = ["torch", "torch-npu", "transformers", "triton-ascend", "vllm", "vllm-ascend"];
 async function compileCacheVariables(request) {
@@ -8002,7 +8009,7 @@ async function compileCacheVariables(request) {
   try {
     const folder = await cacheFolder(job, storeFolder(inputs.store), `rollout-${key}`);
     return Object.fromEntries(
-      Object.entries(CACHES).map(([name, part]) => [name, job.env[name] ?? join2(folder, part)])
+      Object.entries(CACHES).map(([name, part]) => [name, job.env[name] ?? join3(folder, part)])
     );
   } catch (error) {
     if (!(error instanceof Failure) || job.signal.aborted) throw error;
@@ -8013,14 +8020,14 @@ async function compileCacheVariables(request) {
 
 // src/train/ray/node-monitor.ts
 import { writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname2, join as join3 } from "node:path";
+import { dirname as dirname2, join as join4 } from "node:path";
 var NodeMonitor = class {
   constructor({ job, python, folder }, session, env, asked) {
     this.session = session;
     this.asked = asked;
-    this.statusFile = join3(folder, "monitor-status.json");
-    this.finishFile = join3(folder, "monitor-finish");
-    const requestFile = join3(folder, "monitor.json");
+    this.statusFile = join4(folder, "monitor-status.json");
+    this.finishFile = join4(folder, "monitor-finish");
+    const requestFile = join4(folder, "monitor.json");
     const { statusFile, finishFile } = this;
     writeFileSync2(requestFile, JSON.stringify({ ...asked, source: folder, statusFile, finishFile }));
     const args = [payloadPath("train/ray/node_monitor.py"), requestFile];
@@ -8087,7 +8094,7 @@ var NodeMonitor = class {
     for (const [node, { proofs }] of (status.collected ?? []).entries()) {
       for (const proof of proofs) {
         writeAtomically(
-          join3(this.session.proofFolder, `${node}-${proof.pid}.json`),
+          join4(this.session.proofFolder, `${node}-${proof.pid}.json`),
           JSON.stringify({ ...proof, node })
         );
       }
@@ -8115,7 +8122,7 @@ var NodeMonitor = class {
 
 // src/train/ray/worker-variables.ts
 import { writeFileSync as writeFileSync3 } from "node:fs";
-import { delimiter, join as join4 } from "node:path";
+import { delimiter, join as join5 } from "node:path";
 var PRIVATE_VARIABLES_FILE = "variables.json";
 var nodesOwn = (name) => `\${${name}}`;
 function suitsRay(name, value) {
@@ -8131,7 +8138,7 @@ function variablesForForeignWorkers({ exported }, hooksFolder) {
   }
   for (const [name, { front, back }] of Object.entries(exported?.searchPaths ?? {}))
     open[name] = [...front, nodesOwn(name), ...back].join(delimiter);
-  writeFileSync3(join4(hooksFolder, PRIVATE_VARIABLES_FILE), JSON.stringify(hidden), { mode: 384 });
+  writeFileSync3(join5(hooksFolder, PRIVATE_VARIABLES_FILE), JSON.stringify(hidden), { mode: 384 });
   return { ...open, ASCEND_CI_FOREIGN_WORKER: "1" };
 }
 
@@ -8141,7 +8148,7 @@ function sharedFolder({ inputs, topology, folder, job }) {
   return staysOnThisMachine(topology, inputs) ? folder : `/tmp/ascend-step-${job.stepId}`;
 }
 function dataFolders(request) {
-  return { local: join5(request.folder, DATA), everywhere: join5(sharedFolder(request), DATA) };
+  return { local: join6(request.folder, DATA), everywhere: join6(sharedFolder(request), DATA) };
 }
 function nodeLimit({ inputs, topology }) {
   return inputs["ray-address"] === void 0 ? topology.nodes : inputs.nodes;
@@ -8172,7 +8179,7 @@ function driverEnvironment(request, rayJob, forWorkers) {
     ...witness.env,
     PYTHONPATH: pathList(
       witness.codeFolder,
-      join5(folder, "hooks"),
+      join6(folder, "hooks"),
       rayJob.sourceTree,
       forWorkers.PYTHONPATH ?? nodesOwn("PYTHONPATH")
     )
@@ -8180,7 +8187,7 @@ function driverEnvironment(request, rayJob, forWorkers) {
   return {
     ...variables,
     PYTHONPATH: pathList(
-      join5(request.folder, "hooks"),
+      join6(request.folder, "hooks"),
       rayJob.sourceTree,
       ...splitPathList(request.job.env.PYTHONPATH)
     ),
@@ -8198,11 +8205,11 @@ function withoutWitness(request, session) {
 async function runDriver(request, session, step, rayJob, address, clusterEnv = {}) {
   const { job, topology } = request;
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
-  const hooks = join5(request.folder, "hooks");
+  const hooks = join6(request.folder, "hooks");
   cpSync2(payloadPath("train/ray/hooks"), hooks, { recursive: true });
-  if (rayJob.hookFile) cpSync2(rayJob.hookFile, join5(hooks, "ascend_ci_trainer_hooks.py"));
+  if (rayJob.hookFile) cpSync2(rayJob.hookFile, join6(hooks, "ascend_ci_trainer_hooks.py"));
   const forWorkers = request.inputs["ray-address"] === void 0 ? {} : variablesForForeignWorkers(request, hooks);
-  const markers = [rayJob.marker, ROLLOUT_MARKER];
+  const markers = [...rayJob.markers, ROLLOUT_MARKER];
   const monitor = new NodeMonitor(request, session, env, {
     address,
     nodes: Math.max(step.nodes, topology.nodes),
@@ -8224,7 +8231,7 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
     const logged = await job.phase("Train", () => monitor.follow(session.launch(launch)));
     return { metrics: step.judge([...logged, ...printed]) };
   } finally {
-    rmSync2(join5(hooks, PRIVATE_VARIABLES_FILE), { force: true });
+    rmSync2(join6(hooks, PRIVATE_VARIABLES_FILE), { force: true });
     await monitor.stop();
   }
 }
@@ -8264,6 +8271,8 @@ var SHARE_OF_SPREAD = 0.15;
 var ROUNDING = 2 ** -8;
 var SHARE_OF_SHIFT = 0.25;
 var MOST_FOR_SHIFT = 0.05;
+var LARGEST_ENTROPY = 12.5;
+var SAMPLING_MARGIN = 0.5;
 var CLEARLY = 2;
 function logProbLimit({ mean, spread, shift }) {
   const forNoise = Math.min(LOG_PROB_LIMIT, ROUNDING * Math.abs(mean) + SHARE_OF_SPREAD * spread);
@@ -8280,11 +8289,19 @@ function nearerModel({ logProbDiff, referenceDiff }) {
   if (referenceDiff > CLEARLY * logProbDiff) return "actor";
   return logProbDiff > CLEARLY * referenceDiff ? "reference" : void 0;
 }
-function distortingSetting({ temperature, topP, topK, engineReports }) {
+function distortingSetting({ temperature, topP, topK, minP, engineReports }) {
   if (temperature !== 1 && engineReports !== "processed") return `temperature=${temperature}`;
   if (engineReports === "raw") return void 0;
   if (topP !== 1) return `top_p=${topP}`;
+  if (minP) return `min_p=${minP}`;
   return topK < 1 ? void 0 : `top_k=${topK}`;
+}
+function exceedsSampling({ mean, engineMean }, sampling) {
+  const { temperature, topP, topK, minP, engineReports } = sampling;
+  const showsCuts = engineReports !== "raw";
+  if (showsCuts && (topK >= 1 || minP)) return false;
+  const explained = Math.max(0, temperature - 1) * LARGEST_ENTROPY - (showsCuts ? Math.log(topP) : 0);
+  return engineMean - temperature * mean > explained + SAMPLING_MARGIN;
 }
 
 // src/train/rollout/prove.ts
@@ -8292,20 +8309,27 @@ var shown = (figure) => String(Number(figure?.toPrecision(2)));
 function wrongRollout(message, fix) {
   return new Failure(message, { cause: "wrong-rollout", fix });
 }
+var SUSPECT_ENGINE = "The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for";
+var IF_MEANT = "If the two are meant to differ, as with a quantised rollout, set `allow: wrong-rollout`.";
 function suspectsOf(figures) {
   const limit = logProbLimit(figures);
   if (figures.logProbDiff <= limit && figures.shift > limit)
     return "The engine finds all tokens likelier by the same factor, so it rules others out. Check that the model's vocab_size is not far above its tokenizer's";
-  return figures.step === 1 ? "The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for" : "Step 1 agreed, so look at how the updated weights reach the engine, and at its sleep mode and prefix cache";
+  return figures.step === 1 ? SUSPECT_ENGINE : "Step 1 agreed, so look at how the updated weights reach the engine, and at its sleep mode and prefix cache";
 }
 function disagreement(figures) {
   const { step, tokens, logProbDiff, probDiff } = figures;
   return wrongRollout(
     `In step ${step} the rollout engine and the actor disagree about the same ${tokens} tokens. On average their log-probabilities differ by ${shown(logProbDiff)} (limit ${shown(logProbLimit(figures))}), and their probabilities by ${shown(probDiff)} (limit ${PROB_LIMIT}).`,
-    `${suspectsOf(figures)}. If the two are meant to differ, as with a quantised rollout, set \`allow: wrong-rollout\`.`
+    `${suspectsOf(figures)}. ${IF_MEANT}`
   );
 }
-function checkAgreement({ steps, sampling, whyNone }) {
+function checkAgreement({ steps, ownFigures = [], sampling, whyNone }) {
+  const own = ownFigures.find(({ probDiff }) => !(probDiff <= PROB_LIMIT));
+  if (own !== void 0 && distortingSetting(sampling) === void 0) {
+    const message = `In step ${own.step} the rollout engine and the actor disagree. By the trainer's own figure, their probabilities differ by ${shown(own.probDiff)} on average (limit ${PROB_LIMIT}).`;
+    return { failed: "differs", failure: wrongRollout(message, `${SUSPECT_ENGINE}. ${IF_MEANT}`) };
+  }
   const [first] = steps;
   if (first === void 0) return { notChecked: whyNone ?? "the trainer gave no log-probabilities of the engine's" };
   const differing = steps.find((figures) => !agrees(figures));
@@ -8314,6 +8338,8 @@ function checkAgreement({ steps, sampling, whyNone }) {
   }
   const setting = Number.isFinite(differing.logProbDiff) ? distortingSetting(sampling) : void 0;
   if (setting === void 0) return { failed: "differs", failure: disagreement(differing) };
+  const beyond = steps.find((figures) => exceedsSampling(figures, sampling));
+  if (beyond !== void 0) return { failed: "differs", failure: disagreement(beyond) };
   return {
     notChecked: `its log-probabilities differ from the actor's, but with ${setting} those of a healthy engine differ too`
   };
@@ -8545,15 +8571,15 @@ function pythonNumber(text) {
 }
 
 // src/train/rollout/rate.ts
-import { join as join6 } from "node:path";
 var USUAL_WEIGHT_SIZE = 0.02;
 function visibleRate(model) {
-  const size = readJsonIfPresent(join6(model, "config.json"))?.initializer_range;
+  const size = readModelConfig(model)?.initializer_range;
   return Number(((size || USUAL_WEIGHT_SIZE) / 200).toPrecision(1));
 }
 
 export {
   readLaunchScript,
+  readModelConfig,
   readRolloutFigures,
   visibleFromZero,
   dataFolders,

@@ -38,10 +38,10 @@ tensors = {
     "response_mask": ones.triu(),
     "token_level_rewards": ones,
 }
-for name, patch in runpy.run_path(request["hook"])["AFTER_IMPORT"].items():
-    patch(import_module(name))
+trainer = import_module("verl.trainer.ppo.ray_trainer")
+runpy.run_path(request["hook"])["AFTER_IMPORT"][trainer.__name__](trainer)
 batch = verl.DataProto.from_dict(tensors, {"uid": numpy.array(["a", "a"], dtype=object)})
-import_module("verl.trainer.ppo.ray_trainer").compute_advantage(batch, adv_estimator="grpo")
+trainer.compute_advantage(batch, adv_estimator="grpo")
 
 with open(request["report"], "w") as report:
     json.dump({"reports": reports, "rows": [len(train), len(val)], "scores": scores}, report)

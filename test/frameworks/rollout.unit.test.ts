@@ -96,6 +96,50 @@ describe("a rollout's log-probabilities", () => {
   });
 
   it.each([
+    ['a checkout has moved what our hook watches', () => []],
+    ['rejection sampling has dropped every token', () => reported([1, [], []])],
+  ])("are judged by verl's own figure alone when %s", (_, ours) => {
+    const withOwn = (figure) => [
+      ...ours(),
+      `step:1 - training/rollout_probs_diff_mean:${figure} - training/global_step:1`,
+    ];
+    expect(() => prove(withOwn(0.3))).toThrow(wrongRollout(/own figure.* by 0.3/));
+    expect(prove(withOwn(0.004)).metrics.rollout).toMatch(/^not checked/);
+  });
+
+  describe.each([
+    [{ temperature: 0.6 }, '0.18.0'],
+    [{ temperature: 1.1 }, '0.18.0'],
+    [{ temperature: 0.8, top_p: 0.9 }, '0.9.1'],
+  ])('with %j on vllm-ascend %s', (settings, vllmAscend) => {
+    const config = Object.fromEntries(Object.entries(settings).map(([key, value]) => [`${ROLLOUT}.${key}`, value]));
+    const logProbs = (logits: number[], temperature = 1) => {
+      const total = logits.reduce((sum, logit) => sum + Math.exp(logit / temperature), 0);
+      return logits.map((logit) => logit / temperature - Math.log(total));
+    };
+    /** 200 tokens that an engine with these logits samples, judged against an actor with those. */
+    function judge(enginesLogits: number[], actorsLogits: number[]) {
+      let sum = 0;
+      const upTo = logProbs(enginesLogits, settings.temperature).map((value) => (sum += Math.exp(value)));
+      const tokens = Array.from({ length: 200 }, (_, n) => upTo.findIndex((share) => share > (n + 0.5) / 200));
+      const lists = [logProbs(enginesLogits), logProbs(actorsLogits, settings.temperature)];
+      return prove(reported([1, ...lists.map((list) => tokens.map((token) => list[token]))]), { config, vllmAscend });
+    }
+    const falling = (steepness: number) => Array.from({ length: 5000 }, (_, rank) => -steepness * Math.log(rank + 1));
+
+    it.each([0.3, 1, 1.5, 4])(
+      'never fail for a healthy engine whose probabilities fall by the power %f',
+      (steepness) => {
+        expect(judge(falling(steepness), falling(steepness)).metrics.rollout).toMatch(/^(agrees|not checked)/);
+      },
+    );
+
+    it('fail for an engine that prefers other tokens', () => {
+      expect(() => judge(falling(1.5).reverse(), falling(1.5))).toThrow(wrongRollout(/disagree/));
+    });
+  });
+
+  it.each([
     ['calculate_log_probs is off', () => [], { config: { [`${ROLLOUT}.calculate_log_probs`]: false } }],
     ['of the hf rollout', () => [], { config: { [`${ROLLOUT}.name`]: 'hf' } }],
     ['gave no log-probabilities', () => reported([1, [], []]), {}],

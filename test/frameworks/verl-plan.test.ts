@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { sandbox } from '../support/cli.ts';
 
@@ -106,9 +107,12 @@ describe('a dry run of verl', () => {
     'data.train_batch_size=128',
     'trainer.val_before_train=True',
     'actor_rollout_ref.model.path=./short',
+    'actor_rollout_ref.model.path=./hybrid',
+    'data.seed=1 --config-path=/own/configs --config-name=grpo',
   ])('leaves the size of the engine to verl with %s', async (override) => {
     const box = sandbox();
-    box.write('work/short/config.json', '{"max_position_embeddings": 512}');
+    box.write('work/short/config.json', '{"model_type": "qwen2", "max_position_embeddings": 512}');
+    box.write('work/hybrid/config.json', '{"model_type": "qwen3_5"}');
     const args = ['--framework', 'verl', '--dry-run', '--overrides', `${override} reward.num_workers=3`];
     const { outputs, stderr } = await box.cli(['smoke-test', ...args]);
     expect(outputs.overrides, stderr).toContain('reward.num_workers=3');
@@ -133,6 +137,32 @@ describe('a dry run of verl', () => {
       /HOST_IP depends on `\$\(hostname -i\)`.* CACHE depends on NOWHERE, which is not set.* part of LD_LIBRARY_PATH depends on `\$\(find-libs\)`/,
     );
     expect(stdout + stderr).not.toContain('abc123def456');
+  });
+
+  it.each([
+    ['HF_TOKEN', 'hf_OnlyLettersAsTheHubMakesThem', true],
+    ['PROXY_PASSWORD', 'correcthorse', true],
+    ['OBS_SECRET_KEY', '/begins+LikeAPath', true],
+    ['PROMPT_KEY', 'raw_prompt', false],
+    ['HF_TOKEN_PATH', '/run/secrets/hub1', false],
+  ])('masks an exported %s=%s: %s', async (name, value, isSecret) => {
+    const script = `export ${name}=${value}\npython3 -m verl.trainer.main_ppo trainer.experiment_name=$${name}`;
+    const { settings } = await plan(['--overrides', script]);
+    expect(settings['trainer.experiment_name']).toBe(isSecret ? '***' : value);
+  });
+
+  it("keeps a script's secret out of the record of a step that fails early", async () => {
+    const script = 'export OBS_SK=MadeUpValue4711\npython3 -m verl.trainer.main_ppo';
+    const { outputs } = await sandbox().cli([
+      'smoke-test',
+      '--framework',
+      'verl',
+      '--device',
+      'cpu',
+      '--overrides',
+      script,
+    ]);
+    expect(readFileSync(outputs.record, 'utf8')).toContain('export OBS_SK=***');
   });
 
   it('warns of validation, which counts against the deadline', async () => {

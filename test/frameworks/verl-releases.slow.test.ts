@@ -62,7 +62,7 @@ describe('each minor release of verl, installed over the one before', () => {
     const report = join(box.root, 'report.json');
     const request = {
       validator: join(PAYLOADS, 'validate.py'),
-      hook: join(PAYLOADS, 'rollout_hook.py'),
+      hook: join(PAYLOADS, 'worker_hooks.py'),
       overrides,
       model,
       report,

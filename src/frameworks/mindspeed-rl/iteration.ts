@@ -126,7 +126,7 @@ function rayJobOf(request: Request, training: Training, model?: LocatedModel): R
     sourceTree: checkout,
     hookFile: payloadPath('frameworks/mindspeed-rl/worker_hooks.py'),
     needed: [...Object.values(weights), tokenizer, ...(inputs.preprocess === undefined ? dataFilesOf(data) : [])],
-    marker: ITERATION_MARKER,
+    markers: [ITERATION_MARKER],
   };
 }
 

@@ -18,6 +18,7 @@ export function judgeRollout(
     temperature: Number(setting('temperature')),
     topP: Number(setting('top_p')),
     topK: Number(setting('top_k')),
+    minP: Number(setting('min_p')),
   };
   const whyNone =
     setting('logprobs') === undefined

@@ -9,6 +9,7 @@ import { payloadPath } from '../../system/bundle.ts';
 import { BadInput } from '../../system/failure.ts';
 import { readJsonIfPresent } from '../../system/files.ts';
 import { locateModel, type Model, parseModel } from '../../train/model.ts';
+import { readModelConfig } from '../../train/model-config.ts';
 import { dataFolders, nodeLimit, type RayInputs, type RayJob, trainOnRay } from '../../train/ray/run-driver.ts';
 import type { StepPlan, StepRequest, StepSession } from '../../train/recipe.ts';
 import { requirePackage } from '../../train/required.ts';
@@ -18,6 +19,7 @@ import { readLaunchScript } from '../hydra/launch-script.ts';
 import { formatOverride, overridesOf, settingOf } from '../hydra/overrides.ts';
 import { withExports } from '../shell/exports.ts';
 import { requireLearning, STEP_MARKER, stepMetrics, summarise } from './metrics.ts';
+import { PATCH_MARKER, requirePatches } from './npu-patches.ts';
 import { type Grpo, MODEL_KEY, NODES_KEY, planGrpo, ROLLOUT_KEY, requireRollout } from './overrides.ts';
 import { rolloutEvidence } from './rollout.ts';
 import { requireSharedMemory } from './shared-memory.ts';
@@ -146,12 +148,13 @@ async function prepare(
       ...(await boardQueryVariables(request)),
     },
     needed,
-    marker: STEP_MARKER,
-    hookFile: payloadPath('frameworks/verl/rollout_hook.py'),
+    markers: [STEP_MARKER, PATCH_MARKER],
+    hookFile: payloadPath('frameworks/verl/worker_hooks.py'),
   };
 }
 
-function judgeStep(request: Request, config: Config, lines: readonly string[]) {
+function judgeStep(request: Request, config: Config, model: string, lines: readonly string[]) {
+  requirePatches(request, lines, readModelConfig(model)?.model_type);
   const first = stepMetrics(lines, 1);
   const vllmAscend = installedPackages(request.python).get('vllm-ascend')?.version;
   // The rollout comes first, since a broken one can be why nothing was learnt.
@@ -219,7 +222,7 @@ export async function planVerl(plainRequest: Request): Promise<StepPlan> {
         devicesPerNode,
         prepare: () =>
           job.phase('Check the config', () => prepare(request, session, planWith(modelFolder), config, modelFolder)),
-        judge: (lines) => judgeStep(request, config, lines),
+        judge: (lines) => judgeStep(request, config, modelFolder, lines),
       });
     },
   };

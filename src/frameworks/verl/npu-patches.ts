@@ -1,15 +1,16 @@
 // verl swaps NPU operators into transformers' models. When that fails it logs a warning, and trains without them.
 import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../../system/failure.ts';
-import type { Launch, StepPlan, StepRequest } from '../../train/recipe.ts';
+import type { StepRequest } from '../../train/recipe.ts';
 import { allowedWarning } from '../../train/witness/warnings.ts';
 
 export const PATCH_PROBE = 'frameworks/verl/try_npu_patches.py';
+/** Each line about a failed patch holds this, be it verl's or that of worker_hooks.py. */
+export const PATCH_MARKER = 'Failed to apply ';
 
 const FIX = 'Use the transformers that this verl pins, which setup-framework installs unless the job asks for another.';
-/** Up to 0.8 the patches fail as one. From 0.9 each model has its own, and the job may train none of those that failed. */
-const ALL_FAILED = /Failed to apply NPU patches: .*/;
-const SOME_FAILED = /Failed to apply (?:(?!NPU )\w+ patches: .*|patches for \d+ model\(s\))/;
+/** Up to 0.8 the patches fail as one, under the name NPU. From 0.9 each type of model has its own. */
+const FAILED = new RegExp(`${PATCH_MARKER}(\\w+) patches: .*`);
 
 /** For the errors that the probe found at set-up. */
 export function patchWarning(transformers: string | undefined, errors: readonly string[]): string {
@@ -17,31 +18,20 @@ export function patchWarning(transformers: string | undefined, errors: readonly 
   return `verl cannot apply its NPU patches to transformers ${transformers}, and would train without them: ${errors[0]}${more}. ${FIX}`;
 }
 
-/** The plan, with the output of its children read for failed patches. Ray passes the workers' lines on to the driver. */
-export function watchingPatches(request: StepRequest, plan: StepPlan): StepPlan {
-  return {
-    ...plan,
-    run(session) {
-      async function launch(child: Launch): Promise<void> {
-        const lines: string[] = [];
-        const onLine = (line: string) => {
-          if (ALL_FAILED.test(line) || SOME_FAILED.test(line)) lines.push(stripVTControlCharacters(line));
-          child.onLine?.(line);
-        };
-        await session.launch({ ...child, onLine });
-        requirePatches(request, lines);
-      }
-      return plan.run({ ...session, launch });
-    },
-  };
-}
-
-function requirePatches({ job, allow }: StepRequest, lines: readonly string[]): void {
-  const firstOf = (form: RegExp) => lines.map((line) => form.exec(line)?.[0]).find(Boolean);
-  const [all, some] = [firstOf(ALL_FAILED), firstOf(SOME_FAILED)];
-  if (some) job.warning(`verl trained without some of its NPU patches. It logged: ${some}. ${FIX}`);
-  if (all === undefined) return;
-  const failure = new Failure(`verl trained without its NPU patches. It logged: ${all}.`, {
+/** Throws if the trained model, of `modelType` in its config.json, went without its patches. Warns of other models'. */
+export function requirePatches(
+  { job, allow }: Pick<StepRequest, 'job' | 'allow'>,
+  lines: readonly string[],
+  modelType: string | undefined,
+): void {
+  const failed = lines.map((line) => FAILED.exec(stripVTControlCharacters(line))).filter((match) => match !== null);
+  // The language part of a model that also takes images is patched with the whole.
+  const own = failed.find(([, name]) => name === 'NPU' || name === modelType?.replace(/_text$/, ''));
+  if (own === undefined) {
+    if (failed[0]) job.warning(`verl lacks the NPU patches of a model that it did not train: ${failed[0][0]}. ${FIX}`);
+    return;
+  }
+  const failure = new Failure(`verl trained without its NPU patches. It logged: ${own[0]}.`, {
     cause: 'npu-patches-failed',
     fix: `${FIX} To train without the patches, add npu-patches-failed to allow.`,
   });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { BadInput } from '../../system/failure.ts';
-import { readJsonIfPresent } from '../../system/files.ts';
 import { didYouMean } from '../../system/text/suggest.ts';
+import { readModelConfig } from '../../train/model-config.ts';
 import { formatOverride, mergeOverrides, type Override, overridesOf, settingOf } from '../hydra/overrides.ts';
 import { sizeEngine, sizeWorkerPools } from './resources.ts';
 import { rolloutOverrides } from './rollout.ts';
@@ -91,11 +91,6 @@ function withConsole(override: Override): Override {
   return { ...override, value: others === '' ? 'console' : `[console,${others}]` };
 }
 
-/** Undefined for a model that is still only a name. */
-function positionsOf(model: string): number | undefined {
-  return readJsonIfPresent<{ max_position_embeddings?: number }>(join(model, 'config.json'))?.max_position_embeddings;
-}
-
 /** The whole command line of a GRPO smoke test: upstream's own NPU test, made small, with the user's overrides last. */
 export function planGrpo(request: GrpoRequest): Grpo {
   const { traits, steps, folder, available } = request;
@@ -145,9 +140,11 @@ export function planGrpo(request: GrpoRequest): Grpo {
     ...sizeWorkerPools(sizes, traits),
     ...after,
   ];
-  const engine = traits.sizesEngineForModel
-    ? sizeEngine({ users, overrides: mergeOverrides(ours, users), sizes, modelPositions: positionsOf(request.model) })
-    : [];
+  // A config file of the user's may size the engine, or spread it over cards.
+  const engine =
+    traits.sizesEngineForModel && request.config.isVerls
+      ? sizeEngine({ users, overrides: mergeOverrides(ours, users), sizes, model: readModelConfig(request.model) })
+      : [];
   const overrides = mergeOverrides([...ours, ...engine], users);
   if (traits.rollouts) requireRollout(settingOf(overrides, ROLLOUT_KEY), traits.rollouts);
   const args = [...request.config.flags, ...overrides.map(formatOverride)];

@@ -2,7 +2,6 @@ import type { Recipe } from '../../train/recipe.ts';
 import { readLaunchScript } from '../hydra/launch-script.ts';
 import { planVerl, type VerlInputs } from './grpo-step.ts';
 import { installVerl, verlRequirements } from './install.ts';
-import { watchingPatches } from './npu-patches.ts';
 import { requireSharedMemory } from './shared-memory.ts';
 
 export const verl: Recipe<VerlInputs> = {
@@ -15,5 +14,5 @@ export const verl: Recipe<VerlInputs> = {
     requireSharedMemory(version, readLaunchScript(overrides, process.env).overrides, deviceCount),
   requirements: verlRequirements,
   install: installVerl,
-  plan: async (request) => watchingPatches(request, await planVerl(request)),
+  plan: planVerl,
 };

@@ -1,3 +1,4 @@
+import type { ModelConfig } from '../../train/model-config.ts';
 import { type Override, overridesOf, settingOf } from '../hydra/overrides.ts';
 import { ROLLOUT, type Sizes } from './sizes.ts';
 import type { Traits } from './traits.ts';
@@ -10,11 +11,16 @@ const ENGINE_PARALLEL = ['tensor_model', 'pipeline_model', 'data', 'expert'].map
 /** With any of these the user has sized the engine, or gives it other work than one turn for each sample. */
 const USERS_ENGINE_KEY =
   /^actor_rollout_ref\.rollout\.(?:gpu_memory_utilization|max_|prompt_length|response_length|engine_kwargs|multi_turn|mtp)/;
+/**
+ * Models of attention layers alone, which take only text. vLLM has other rules for others: for Qwen3.5, which has linear
+ * layers too, it makes blocks of 1,024 tokens or more, and refuses to start unless a batch can hold one.
+ */
+const PLAIN_MODEL_TYPES = /^(?:llama|mistral|qwen[23](?:_moe)?)$/;
 /** vllm-ascend's size of a block of the cache. */
 const BLOCK_TOKENS = 128;
 /** A cache of this many tokens takes 4 GiB for Qwen2.5-32B. A step that needs more is left to vLLM, which fills the card. */
 const MOST_CACHED_TOKENS = 16_384;
-/** A model with several kinds of attention divides the blocks among them, and one sequence must still fit. */
+/** Without prefix caching and chunked prefill, a block may hold an eighth as much, and one sequence must still fit. */
 const FEWEST_SEQUENCES = 8;
 
 /** verl starts eight of each kind of worker, and every one is a Python that imports torch. */
@@ -31,18 +37,22 @@ interface EngineRequest {
   /** Ours and the user's together. */
   readonly overrides: readonly Override[];
   readonly sizes: Sizes;
-  /** The longest sequence that the model takes, where that is known. */
-  readonly modelPositions?: number;
+  /** Undefined until the model is on this machine. The step is then planned again. */
+  readonly model?: ModelConfig;
 }
 
 /** Left alone, vLLM warms up for hundreds of long sequences, and gives its cache most of the card. */
-export function sizeEngine({ users, overrides, sizes, modelPositions = Infinity }: EngineRequest): Override[] {
+export function sizeEngine({ users, overrides, sizes, model }: EngineRequest): Override[] {
+  if (model !== undefined && !PLAIN_MODEL_TYPES.test(model.model_type ?? '')) return [];
   const number = (key: string) => Number(settingOf(overrides, key));
   const length = number('data.max_prompt_length') + number('data.max_response_length');
   const sequences = Math.max(FEWEST_SEQUENCES, sizes.samplesPerEngine);
   const validates =
     number('trainer.test_freq') > 0 || /^true$/i.test(settingOf(overrides, 'trainer.val_before_train') ?? '');
-  const isSmall = sequences * length <= MOST_CACHED_TOKENS && length >= sequences && length <= modelPositions;
+  const isSmall =
+    sequences * length <= MOST_CACHED_TOKENS &&
+    length >= sequences &&
+    length <= (model?.max_position_embeddings ?? Infinity);
   const isOurs =
     settingOf(overrides, `${ROLLOUT}.name`) === 'vllm' && !users.some(({ key }) => USERS_ENGINE_KEY.test(key));
   if (!isSmall || !isOurs || validates) return [];

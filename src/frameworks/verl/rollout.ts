@@ -33,19 +33,33 @@ function whyNone(config: Config): string {
   return `this verl gave no log-probabilities of the ${config[`${ROLLOUT}.name`]} rollout`;
 }
 
-/** From the lines of verl and of rollout_hook.py. */
+/** verl's own figure of each step that has one. It still counts the tokens that verl's rejection sampling drops. */
+function ownFiguresIn(lines: readonly string[], step = 1): { step: number; probDiff: number }[] {
+  const metrics = stepMetrics(lines, step);
+  if (metrics === undefined) return [];
+  const probDiff = metrics[PROB_DIFF];
+  return [...(probDiff === undefined ? [] : [{ step, probDiff }]), ...ownFiguresIn(lines, step + 1)];
+}
+
+/** From the lines of verl and of worker_hooks.py. */
 export function rolloutEvidence(
   lines: readonly string[],
   config: Config,
   vllmAscend: string | undefined,
 ): RolloutEvidence {
-  // In bypass mode the actor's log-probabilities are a copy of the engine's.
-  const reported = config[BYPASS_KEY] ? [] : readRolloutFigures(lines);
   // An asynchronous trainer lets the engine lag behind on purpose.
   const isOnPolicy = (config['trainer.v1.trainer_mode'] ?? 'sync') === 'sync';
-  const steps = reported
-    .filter(({ step }) => isOnPolicy || step === 1)
-    // verl's own figure still has the tokens that its rejection sampling drops.
-    .map((figures) => ({ ...figures, probDiff: stepMetrics(lines, figures.step)?.[PROB_DIFF] ?? figures.probDiff }));
-  return { steps, sampling: samplingOf(config, vllmAscend), whyNone: whyNone(config), rateKey: RATE_KEY };
+  // In bypass mode the actor's log-probabilities are a copy of the engine's.
+  const counts = ({ step }: { step: number }) => !config[BYPASS_KEY] && (isOnPolicy || step === 1);
+  const own = ownFiguresIn(lines).filter(counts);
+  const steps = readRolloutFigures(lines)
+    .filter(counts)
+    .map((figures) => ({ ...figures, ...own.find(({ step }) => step === figures.step) }));
+  return {
+    steps,
+    ownFigures: own.filter(({ step }) => !steps.some((figures) => figures.step === step)),
+    sampling: samplingOf(config, vllmAscend),
+    whyNone: whyNone(config),
+    rateKey: RATE_KEY,
+  };
 }

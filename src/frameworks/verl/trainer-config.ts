@@ -8,6 +8,8 @@ export const TRAINER = 'verl.trainer.main_ppo';
 export interface TrainerConfig extends ConfigSource {
   /** Hydra's flags that choose it. None for verl's default. */
   readonly flags: string[];
+  /** Whether it is one of verl's standard configs for this trainer. */
+  readonly isVerls: boolean;
   readonly warnings: string[];
 }
 
@@ -26,6 +28,7 @@ export function trainerConfig({ program = TRAINER, configName, configPath }: Lau
   return {
     folder: isAbsolute(path) ? path : `verl:${join('trainer', path)}`,
     name,
+    isVerls,
     flags: [configPath && `--config-path=${configPath}`, configName && `--config-name=${name}`].flatMap(
       (flag) => flag || [],
     ),

@@ -37,8 +37,8 @@ export interface RayJob {
   readonly hookFile?: string;
   /** The paths that every node must have. */
   readonly needed: readonly string[];
-  /** Text that the trainer's line of metrics holds. */
-  readonly marker: string;
+  /** Texts of which each line that `judge` needs holds one, such as the trainer's line of metrics. */
+  readonly markers: readonly string[];
 }
 
 export interface RayStep {
@@ -48,7 +48,7 @@ export interface RayStep {
   readonly nodeVariables?: EnvironmentChanges;
   /** Runs on the head alone, before Ray starts. */
   prepare(): Promise<RayJob>;
-  /** The metrics in the lines that hold the job's marker or the rollout's. Throws if they show no step. */
+  /** The metrics in the lines that hold one of the job's markers or the rollout's. Throws if they show no step. */
   judge(lines: readonly string[]): StepResult['metrics'];
 }
 
@@ -149,7 +149,7 @@ async function runDriver(
   cpSync(payloadPath('train/ray/hooks'), hooks, { recursive: true });
   if (rayJob.hookFile) cpSync(rayJob.hookFile, join(hooks, 'ascend_ci_trainer_hooks.py'));
   const forWorkers = request.inputs['ray-address'] === undefined ? {} : variablesForForeignWorkers(request, hooks);
-  const markers = [rayJob.marker, ROLLOUT_MARKER];
+  const markers = [...rayJob.markers, ROLLOUT_MARKER];
   const monitor = new NodeMonitor(request, session, env, {
     address,
     nodes: Math.max(step.nodes, topology.nodes),

@@ -15,6 +15,11 @@ const ROUNDING = 2 ** -8;
 const SHARE_OF_SHIFT = 0.25;
 const MOST_FOR_SHIFT = 0.05;
 
+/** The logarithm of the largest vocabulary in use, of 262,144 tokens. */
+const LARGEST_ENTROPY = 12.5;
+/** Room for rounding, and for tokens that only the engine rules out. */
+const SAMPLING_MARGIN = 0.5;
+
 /** One model is clearly the nearer when the other is this many times as far from the engine. */
 const CLEARLY = 2;
 
@@ -45,14 +50,30 @@ export interface Sampling {
   readonly topP: number;
   /** Below 1 it keeps every token. */
   readonly topK: number;
-  /** Whether the engine's log-probabilities are from before those three are applied, or after. Undefined if unknown. */
+  readonly minP?: number;
+  /** Whether the engine's log-probabilities are from before these settings are applied, or after. Undefined if unknown. */
   readonly engineReports?: 'raw' | 'processed';
 }
 
-/** The setting under which a healthy engine differs too. An actor applies the temperature, and neither cut. */
-export function distortingSetting({ temperature, topP, topK, engineReports }: Sampling): string | undefined {
+/** The setting under which a healthy engine differs too. An actor applies the temperature, and none of the cuts. */
+export function distortingSetting({ temperature, topP, topK, minP, engineReports }: Sampling): string | undefined {
   if (temperature !== 1 && engineReports !== 'processed') return `temperature=${temperature}`;
   if (engineReports === 'raw') return undefined;
   if (topP !== 1) return `top_p=${topP}`;
+  if (minP) return `min_p=${minP}`;
   return topK < 1 ? undefined : `top_k=${topK}`;
+}
+
+/**
+ * Whether the engine finds its tokens likelier than any healthy one could under these settings, as an engine does that
+ * samples nonsense. Up to a temperature of 1, a token's plain log-probability is at most the temperature times its
+ * tempered one; above 1 it can exceed that by a share of the entropy. top-p adds at most the logarithm of 1/p.
+ */
+export function exceedsSampling({ mean, engineMean }: RolloutFigures, sampling: Sampling): boolean {
+  const { temperature, topP, topK, minP, engineReports } = sampling;
+  const showsCuts = engineReports !== 'raw';
+  // These two may cut away any share of the probability.
+  if (showsCuts && (topK >= 1 || minP)) return false;
+  const explained = Math.max(0, temperature - 1) * LARGEST_ENTROPY - (showsCuts ? Math.log(topP) : 0);
+  return engineMean - temperature * mean > explained + SAMPLING_MARGIN;
 }

@@ -17,6 +17,8 @@ export interface RolloutFigures {
   /** The mean of the actor's log-probabilities, and their standard deviation. */
   readonly mean: number;
   readonly spread: number;
+  /** The mean of the engine's log-probabilities. */
+  readonly engineMean: number;
 }
 
 interface Report {
@@ -39,6 +41,7 @@ function merge(step: number, reports: readonly Report[]): RolloutFigures {
     referenceDiff: reports.every(({ sums }) => 'referenceDiff' in sums) ? meanOf('referenceDiff') : undefined,
     mean,
     spread: Math.sqrt(Math.max(0, meanOf('actorSquares') - mean ** 2)),
+    engineMean: meanOf('engine'),
   };
 }
 

@@ -4,6 +4,7 @@ import { allowedWarning } from '../witness/warnings.ts';
 import {
   agrees,
   distortingSetting,
+  exceedsSampling,
   isTooFlat,
   logProbLimit,
   nearerModel,
@@ -16,6 +17,8 @@ import type { RolloutFigures } from './figures.ts';
 /** What a trainer's run showed of its rollout. */
 export interface RolloutEvidence {
   readonly steps: readonly RolloutFigures[];
+  /** The trainer's own mean distance of the probabilities, for steps that `steps` lacks. */
+  readonly ownFigures?: readonly Pick<RolloutFigures, 'step' | 'probDiff'>[];
   readonly sampling: Sampling;
   /** Why `steps` is empty, as a clause. */
   readonly whyNone?: string;
@@ -34,12 +37,16 @@ function wrongRollout(message: string, fix: string): Failure {
   return new Failure(message, { cause: 'wrong-rollout', fix });
 }
 
+const SUSPECT_ENGINE =
+  'The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for';
+const IF_MEANT = 'If the two are meant to differ, as with a quantised rollout, set `allow: wrong-rollout`.';
+
 function suspectsOf(figures: RolloutFigures): string {
   const limit = logProbLimit(figures);
   if (figures.logProbDiff <= limit && figures.shift > limit)
     return "The engine finds all tokens likelier by the same factor, so it rules others out. Check that the model's vocab_size is not far above its tokenizer's";
   return figures.step === 1
-    ? 'The engine computes wrongly, or did not get the weights. Try the vllm-ascend and CANN that this release is made for'
+    ? SUSPECT_ENGINE
     : 'Step 1 agreed, so look at how the updated weights reach the engine, and at its sleep mode and prefix cache';
 }
 
@@ -47,11 +54,16 @@ function disagreement(figures: RolloutFigures): Failure {
   const { step, tokens, logProbDiff, probDiff } = figures;
   return wrongRollout(
     `In step ${step} the rollout engine and the actor disagree about the same ${tokens} tokens. On average their log-probabilities differ by ${shown(logProbDiff)} (limit ${shown(logProbLimit(figures))}), and their probabilities by ${shown(probDiff)} (limit ${PROB_LIMIT}).`,
-    `${suspectsOf(figures)}. If the two are meant to differ, as with a quantised rollout, set \`allow: wrong-rollout\`.`,
+    `${suspectsOf(figures)}. ${IF_MEANT}`,
   );
 }
 
-function checkAgreement({ steps, sampling, whyNone }: RolloutEvidence): Finding {
+function checkAgreement({ steps, ownFigures = [], sampling, whyNone }: RolloutEvidence): Finding {
+  const own = ownFigures.find(({ probDiff }) => !(probDiff <= PROB_LIMIT));
+  if (own !== undefined && distortingSetting(sampling) === undefined) {
+    const message = `In step ${own.step} the rollout engine and the actor disagree. By the trainer's own figure, their probabilities differ by ${shown(own.probDiff)} on average (limit ${PROB_LIMIT}).`;
+    return { failed: 'differs', failure: wrongRollout(message, `${SUSPECT_ENGINE}. ${IF_MEANT}`) };
+  }
   const [first] = steps;
   if (first === undefined) return { notChecked: whyNone ?? "the trainer gave no log-probabilities of the engine's" };
   const differing = steps.find((figures) => !agrees(figures));
@@ -62,6 +74,8 @@ function checkAgreement({ steps, sampling, whyNone }: RolloutEvidence): Finding 
   }
   const setting = Number.isFinite(differing.logProbDiff) ? distortingSetting(sampling) : undefined;
   if (setting === undefined) return { failed: 'differs', failure: disagreement(differing) };
+  const beyond = steps.find((figures) => exceedsSampling(figures, sampling));
+  if (beyond !== undefined) return { failed: 'differs', failure: disagreement(beyond) };
   return {
     notChecked: `its log-probabilities differ from the actor's, but with ${setting} those of a healthy engine differ too`,
   };

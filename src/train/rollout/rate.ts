@@ -1,5 +1,4 @@
-import { join } from 'node:path';
-import { readJsonIfPresent } from '../../system/files.ts';
+import { readModelConfig } from '../model-config.ts';
 
 /** What transformers draws a model's first weights with, unless its config says otherwise. */
 const USUAL_WEIGHT_SIZE = 0.02;
@@ -9,6 +8,6 @@ const USUAL_WEIGHT_SIZE = 0.02;
  * bfloat16 drops a change of less than a 500th or so of the weight. `model` is a Hugging Face folder, or a name.
  */
 export function visibleRate(model: string): number {
-  const size = readJsonIfPresent<{ initializer_range?: number }>(join(model, 'config.json'))?.initializer_range;
+  const size = readModelConfig(model)?.initializer_range;
   return Number(((size || USUAL_WEIGHT_SIZE) / 200).toPrecision(1));
 }

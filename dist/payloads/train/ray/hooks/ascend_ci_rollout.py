@@ -31,6 +31,7 @@ def report(
     """Takes one log-probability for each sampled token. The actor's must be from before the step's update."""
     pairs = list(zip(engine, actor))
     sums = {
+        "engine": _sum(engine),
         "actor": _sum(actor),
         "actorSquares": _sum(value * value for value in actor),
         "logProbDiff": _distance(engine, actor),

@@ -1,0 +1,70 @@
+"""Makes verl's processes print what the step is judged by: each step's log-probabilities, and NPU patches that fail."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import logging
+from collections.abc import Callable
+from typing import Any
+
+
+def _report_batch(step: int, batch: Any) -> None:
+    # Imported here, since every process of the job loads this file.
+    from ascend_ci_rollout import report
+
+    names = set(batch.keys())
+    if not {"rollout_log_probs", "old_log_probs", "response_mask"} <= names:
+        return
+    mask = batch["response_mask"].bool()
+
+    def sampled(name: str) -> Any:
+        return batch[name][mask].tolist() if name in names else None
+
+    report(step, sampled("rollout_log_probs"), sampled("old_log_probs"), sampled("ref_log_prob"))
+
+
+def _watch_batches(trainer: Any) -> None:
+    """Every release passes compute_advantage the engine's, the actor's and the reference model's log-probabilities.
+
+    verl's own figures compare probabilities, which hides any fault where the tokens are unlikely, and leave out the
+    reference.
+    """
+    compute_advantage, steps = getattr(trainer, "compute_advantage", None), itertools.count(1)
+    if compute_advantage is None:
+        return  # A later release. Only verl's own figure is judged then.
+
+    @functools.wraps(compute_advantage)
+    def report_and_compute(data: Any, *args: Any, **kwargs: Any) -> Any:
+        _report_batch(next(steps), data.batch)
+        return compute_advantage(data, *args, **kwargs)
+
+    trainer.compute_advantage = report_and_compute
+
+
+def _keep_warnings(module: Any) -> None:
+    """Before 0.9 a warning is the only sign of failed patches, and VERL_LOGGING_LEVEL can hide it."""
+    logger = getattr(module, "logger", None)
+    if isinstance(logger, logging.Logger) and not logger.isEnabledFor(logging.WARNING):
+        logger.setLevel(logging.WARNING)
+
+
+def _name_failed_patches(module: Any) -> None:
+    """From 0.9 verl patches each type of model apart, and does not name one whose patch fails in an import."""
+
+    def apply(model_type: str, patch: Callable[[], None]) -> None:
+        try:
+            patch()
+        except Exception as error:
+            print(f"Failed to apply {model_type} patches: {error}", flush=True)
+            raise
+
+    patches = getattr(module, "NPU_PATCHES", {})
+    patches.update({name: functools.partial(apply, name, patch) for name, patch in patches.items()})
+
+
+AFTER_IMPORT = {
+    "verl.trainer.ppo.ray_trainer": _watch_batches,
+    "verl.workers.engine.fsdp.utils": _keep_warnings,
+    "verl.models.transformers.npu_patch": _name_failed_patches,
+}
