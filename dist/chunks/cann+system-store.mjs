@@ -632,6 +632,7 @@ function leaveNote(descriptor, note) {
 
 // src/system/store/store.ts
 var CACHE_KIND = "cache";
+var OBSOLETE_CACHE = /^(?:uv|python)-\d+(?:\.|$)/;
 var SLOW_MEASUREMENT_MS = 100;
 function storeFolder(given) {
   const { RUNNER_TOOL_CACHE: toolCache, XDG_CACHE_HOME: cacheHome } = process.env;
@@ -684,7 +685,8 @@ var StoreEntry = class _StoreEntry {
   }
   /** No new job takes a retired entry, so it can go once those that have it are done. */
   get isRetired() {
-    return existsSync3(`${this.#ledgerPath}.retired`);
+    const isObsolete = this.kind === CACHE_KIND && OBSOLETE_CACHE.test(basename(this.folder));
+    return isObsolete || existsSync3(`${this.#ledgerPath}.retired`);
   }
   retire() {
     this.#note("retired");

@@ -54,7 +54,7 @@ import {
 import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";

@@ -19,7 +19,7 @@ import {
 } from "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import {
   recordPackages
 } from "./python.mjs";

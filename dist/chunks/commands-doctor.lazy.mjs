@@ -56,7 +56,7 @@ import {
 } from "./stack-resolver.mjs";
 import {
   runPayload
-} from "./python-reuse.mjs";
+} from "./python+python-reuse.mjs";
 import {
   installedFrom,
   installedPackages,

@@ -48,7 +48,7 @@ import {
   imageTag,
   readQuestion
 } from "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./diagnose-rules.mjs";
 import "./python+python-project-files.mjs";

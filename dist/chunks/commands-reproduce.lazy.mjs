@@ -41,7 +41,7 @@ import "./report-untrusted.mjs";
 import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import {
   installedPackages
 } from "./python.mjs";

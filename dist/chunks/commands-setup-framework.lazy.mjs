@@ -18,7 +18,7 @@ import "./train-model.mjs";
 import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./diagnose-rules.mjs";
 import "./python+python-project-files.mjs";

@@ -6,7 +6,7 @@ import {
 import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./diagnose-rules.mjs";
 import "./python+python-project-files.mjs";

@@ -21,7 +21,7 @@ import {
 } from "./stack-resolver.mjs";
 import {
   saveByteCode
-} from "./python-reuse.mjs";
+} from "./python+python-reuse.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";

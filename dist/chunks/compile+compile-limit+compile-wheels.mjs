@@ -11,7 +11,7 @@ import {
 } from "./pip-installers+torch.mjs";
 import {
   runPayload
-} from "./python-reuse.mjs";
+} from "./python+python-reuse.mjs";
 import {
   installedFrom
 } from "./python.mjs";

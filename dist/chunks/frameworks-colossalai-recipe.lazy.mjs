@@ -12,7 +12,7 @@ import "./train-required.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import {
   installedFrom
 } from "./python.mjs";

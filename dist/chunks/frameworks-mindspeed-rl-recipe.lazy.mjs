@@ -55,7 +55,7 @@ import {
   missingPrograms
 } from "./system.mjs";
 import "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import {
   installedPackages
 } from "./python.mjs";

@@ -13,9 +13,8 @@ import {
   askPayload,
   restoreByteCode,
   runPayload,
-  saveByteCode,
-  unlessPassedBefore
-} from "./python-reuse.mjs";
+  saveByteCode
+} from "./python+python-reuse.mjs";
 import {
   JOURNAL_NAME,
   changedAt,
@@ -1011,8 +1010,12 @@ async function enterEnvironment(job, plan) {
   rememberEnvironment(job, python);
   if (python.prefix !== python.basePrefix) job.exportVariable("VIRTUAL_ENV", python.prefix);
   if (python.prefix.startsWith(jobVenvsFolder(job))) job.exportVariable("PYTHONNOUSERSITE", "1");
+  job.exportVariable("UV_LINK_MODE", uvLinkMode());
   job.prependPath(foldersLeadingTo(job, python));
   return python;
+}
+function uvLinkMode() {
+  return process.env.UV_LINK_MODE || "copy";
 }
 function withPython(job, python) {
   const folders = foldersLeadingTo(job, python);
@@ -1369,7 +1372,7 @@ function pipTool(python, pip) {
 }
 function uvTool(program, python, pip, cache) {
   const target = ["--python", python.executable, ...isEnvironment(python) ? [] : ["--break-system-packages"]];
-  const always = { UV_CACHE_DIR: cache, UV_PYTHON_DOWNLOADS: "never", NO_COLOR: "1" };
+  const always = { UV_CACHE_DIR: cache, UV_LINK_MODE: uvLinkMode(), UV_PYTHON_DOWNLOADS: "never", NO_COLOR: "1" };
   const constraints = runnersConstraints([...listSetting(pip, "constraint"), ...words(process.env.UV_CONSTRAINT)]);
   return {
     name: "uv",
@@ -1389,8 +1392,7 @@ function uvTool(program, python, pip, cache) {
         env: { ...uvVariables(sources, pip), ...always, UV_CONSTRAINT: void 0 }
       }
     ],
-    uninstall: (names) => ({ program, args: ["pip", "uninstall", ...target, ...names], env: always }),
-    removeFromCache: (names) => ({ program, args: ["cache", "clean", ...names], env: always })
+    uninstall: (names) => ({ program, args: ["pip", "uninstall", ...target, ...names], env: always })
   };
 }
 function sharedArguments(request, listFile) {
@@ -1412,7 +1414,7 @@ function sharedArguments(request, listFile) {
 async function uvCache(job, store) {
   if (process.env.UV_CACHE_DIR) return process.env.UV_CACHE_DIR;
   try {
-    return await cacheFolder(job, store, "uv");
+    return await cacheFolder(job, store, uvLinkMode() === "copy" ? "uv-copied" : "uv-linked");
   } catch (error) {
     if (!(error instanceof Failure) || job.signal.aborted) throw error;
     job.info(`${error.message} Wheels are cached for this job only.`);
@@ -1477,43 +1479,9 @@ var InstallSetup = class {
   }
 };
 
-// src/pip/installers/reuse-earlier-jobs.ts
-import { join as join13 } from "node:path";
-async function reuseEarlierJobs({
-  job,
-  python,
-  tool,
-  store,
-  before,
-  reinstall
-}) {
-  if (!tool?.removeFromCache) return;
-  const added = [...installedPackages(python)].filter(
-    ([name, { metadataFolder }]) => metadataFolder !== before.get(name)?.metadataFolder && readTextIfPresent(join13(metadataFolder, "INSTALLER"))?.trim() === "uv"
-  );
-  if (added.length === 0) return;
-  const edited = await restoreByteCode(
-    job,
-    python,
-    store,
-    added.map(([, { metadataFolder }]) => metadataFolder)
-  );
-  const names = added.flatMap(([name, { metadataFolder }]) => edited.includes(metadataFolder) ? name : []);
-  if (names.length === 0) return;
-  job.notice(`An earlier job edited files of ${names.join(", ")} in place, and so in uv's cache. Fetching them again.`);
-  const removal = { ...tool.removeFromCache(names), label: "The removal from uv's cache", cwd: job.folder };
-  await runOrFail(
-    job,
-    { ...removal, timeoutMs: 30 * MINUTE, quiet: true },
-    { fix: "Run `ascend-ci prune`, or `uv cache clean`." }
-  );
-  await reinstall(names);
-  await restoreByteCode(job, python, store, edited, { areFresh: true });
-}
-
 // src/pip/installers/rollback.ts
 import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync4, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname4, join as join14 } from "node:path";
+import { dirname as dirname4, join as join13 } from "node:path";
 var LOCK_NAME = ".ascend-ci.lock";
 function withJournal(job, python, work) {
   const site = writableSite(python);
@@ -1538,12 +1506,12 @@ function withJournal(job, python, work) {
 }
 async function rollBack(job, python) {
   const site = writableSite(python);
-  if (site === void 0 || !(isFile(join14(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
+  if (site === void 0 || !(isFile(join13(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
   return withSiteLock(job, site, async () => keepOnlyLosses(site, removeUnfinished(job, python, site)));
 }
 function forgetLosses(python) {
   const site = writableSite(python);
-  if (site !== void 0) rmSync4(join14(site, JOURNAL_NAME), { force: true });
+  if (site !== void 0) rmSync4(join13(site, JOURNAL_NAME), { force: true });
 }
 function writableSite(python) {
   const site = sitePackagesOf(python);
@@ -1551,24 +1519,24 @@ function writableSite(python) {
 }
 async function withSiteLock(job, site, work) {
   const waiting = { subject: `the packages in ${site}`, timeoutMs: 120 * MINUTE };
-  const lock = await acquireLock(job, join14(site, LOCK_NAME), waiting).catch((error) => {
+  const lock = await acquireLock(job, join13(site, LOCK_NAME), waiting).catch((error) => {
     if (!(error instanceof Failure) || error.details.cause !== "lock-unavailable") throw error;
   });
   try {
     return await work(lock ? [lock] : []);
   } finally {
-    rmSync4(join14(site, LOCK_NAME), { force: true });
+    rmSync4(join13(site, LOCK_NAME), { force: true });
     lock?.release();
   }
 }
 function writeJournal(site, versions) {
-  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join14(site, entry))]));
+  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join13(site, entry))]));
   const journal = { format: 1, startedAt: Date.now(), entries, versions };
-  writeFileSync2(join14(site, JOURNAL_NAME), JSON.stringify(journal));
-  return join14(site, JOURNAL_NAME);
+  writeFileSync2(join13(site, JOURNAL_NAME), JSON.stringify(journal));
+  return join13(site, JOURNAL_NAME);
 }
 function keepOnlyLosses(site, lost) {
-  rmSync4(join14(site, JOURNAL_NAME), { force: true });
+  rmSync4(join13(site, JOURNAL_NAME), { force: true });
   if (Object.keys(lost).length > 0) ifPossible(() => writeJournal(site, lost));
   return lost;
 }
@@ -1585,19 +1553,19 @@ function removeUnfinished(job, python, site) {
     if (time === void 0) return wentDuringInstall(dirname4(path2));
     return journal !== void 0 && time >= journal.startedAt - SECOND && time <= journal.endedAt;
   };
-  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join14(site, entry)).some(wentDuringInstall)) : [];
+  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join13(site, entry)).some(wentDuringInstall)) : [];
   const unfinished = /* @__PURE__ */ new Set([...unfinishedEntries(site), ...halfRemoved]);
   const isStray = (entry) => journal && !(entry in journal.entries) && ![JOURNAL_NAME, LOCK_NAME].includes(entry) && journal.wrote(entry);
   const setAside = listFolder(site).filter((entry) => journal?.wrote(entry)).flatMap(
-    (entry) => listFolder(join14(site, entry)).flatMap((name) => name.startsWith("~") ? join14(entry, name) : [])
+    (entry) => listFolder(join13(site, entry)).flatMap((name) => name.startsWith("~") ? join13(entry, name) : [])
   );
   const strays = [...listFolder(site).filter(isStray), ...setAside];
   if (unfinished.size > 0)
     job.info(
       `Removing what an unfinished install left: ${[...unfinished].map((entry) => entry.replace(".dist-info", "")).join(", ")}.`
     );
-  for (const entry of unfinished) removeDistribution(join14(site, entry), python.prefix);
-  for (const entry of strays) rmSync4(join14(site, entry), { recursive: true, force: true });
+  for (const entry of unfinished) removeDistribution(join13(site, entry), python.prefix);
+  for (const entry of strays) rmSync4(join13(site, entry), { recursive: true, force: true });
   const present = installedPackages(python);
   return Object.fromEntries(Object.entries(journal?.versions ?? {}).filter(([name]) => !present.has(name)));
 }
@@ -1613,7 +1581,7 @@ function removeDistribution(metadataFolder, prefix) {
   }
   for (const folder of [...folders].sort().reverse()) {
     for (const name of listFolder(folder).filter((entry) => /^(?:__pycache__|\.tmp\w{6})$/.test(entry)))
-      rmSync4(join14(folder, name), { recursive: true, force: true });
+      rmSync4(join13(folder, name), { recursive: true, force: true });
     ifPossible(() => rmdirSync(folder));
   }
   rmSync4(metadataFolder, { recursive: true, force: true });
@@ -1621,8 +1589,8 @@ function removeDistribution(metadataFolder, prefix) {
 function requireWhole(site) {
   const journal = readJournal(site);
   for (const entry of metadataEntries(site).filter((name) => journal?.isChanged(name))) {
-    const record = join14(site, entry, "RECORD");
-    const [missing] = existsSync4(record) ? missingFiles(join14(site, entry)) : [record];
+    const record = join13(site, entry, "RECORD");
+    const [missing] = existsSync4(record) ? missingFiles(join13(site, entry)) : [record];
     if (missing === void 0) continue;
     throw new Failure(`The installer reported success, but ${missing} is missing or empty.`, {
       cause: "install-incomplete",
@@ -1633,7 +1601,7 @@ function requireWhole(site) {
 
 // src/pip/installers/run-tool.ts
 import { rmSync as rmSync5 } from "node:fs";
-import { join as join15 } from "node:path";
+import { join as join14 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var UvTransferFailure = class extends Failure {
 };
@@ -1711,7 +1679,7 @@ async function withListFiles(job, work) {
   const files = [];
   try {
     return await work((lines) => {
-      const file = join15(job.folder, `requirements-${randomId()}.txt`);
+      const file = join14(job.folder, `requirements-${randomId()}.txt`);
       files.push(file);
       writeAtomically(file, `${lines.join("\n")}
 `, 384);
@@ -1913,13 +1881,7 @@ var Installer = class {
     const tools = await this.setup.tools(context.sources);
     const request = { ...options, targets, again, constraints };
     await runInstall(context, tools, request, named2, options);
-    await reuseEarlierJobs({
-      ...context,
-      tool: tools[0],
-      store: storeFolder(this.choice.store),
-      before,
-      reinstall: (names) => runInstall(context, [tools[0]], { ...request, again: names }, named2, options)
-    });
+    await restoreByteCode(this.job, this.python, storeFolder(this.choice.store), before);
     await this.ensurePip(context.sources);
     await this.#refresh();
     const after = this.packages();
@@ -2006,12 +1968,8 @@ function tooFewDevices(seen, wanted) {
 async function checkStack(job, python, check) {
   const { device, verify, deviceCount, timeoutMs } = check;
   if (device === "cpu") {
-    const { torch } = await unlessPassedBefore(
-      job,
-      python,
-      { payload: "torch/npu_operator.py", request: "cpu" },
-      () => verifyTorch(job, python, "cpu", { timeoutMs })
-    );
+    const { torch } = await verifyTorch(job, python, "cpu", { timeoutMs });
+    await saveByteCode(job, { ranUsersCode: false });
     return `torch ${torch} computes on the CPU. This is a rehearsal: no NPU was tested.`;
   }
   const cann = jobCann(job, check.cannRoot);
@@ -2075,7 +2033,7 @@ function checkPlan(job, choice2, chosen, plan, cann) {
 
 // src/pip/interpreters/get-python.ts
 import { mkdirSync as mkdirSync4, rmSync as rmSync6, symlinkSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname5, join as join16 } from "node:path";
+import { dirname as dirname5, join as join15 } from "node:path";
 import { pathToFileURL as pathToFileURL4 } from "node:url";
 var TIMEOUT = 20 * MINUTE;
 var NOT_ON_MIRROR = /\b40[34]\b|No such file/;
@@ -2095,7 +2053,7 @@ async function getPython(job, choice2, minor) {
     waiting,
     (target, holding) => job.phase(`Get Python ${wanted}`, () => download2({ job, choice: choice2, wanted, folder: target, holding }))
   );
-  const python = await describeInterpreter(job, join16(folder, details.prefix, "bin/python3"));
+  const python = await describeInterpreter(job, join15(folder, details.prefix, "bin/python3"));
   if (python === void 0) {
     throw new Failure(`The store's Python ${wanted} in ${folder} no longer works.`, {
       cause: "python-not-found",
@@ -2121,10 +2079,10 @@ async function download2(work) {
   for (const { name, get } of ways) {
     try {
       const prefix = await get();
-      const python = await describeInterpreter(job, join16(folder, prefix, "bin/python3"));
+      const python = await describeInterpreter(job, join15(folder, prefix, "bin/python3"));
       if (!`${python?.version}.`.startsWith(`${wanted}.`))
         throw new Failure(`What it installed is no working Python ${wanted}.`, { fix: "" });
-      writeFileSync3(join16(folder, prefix, SHARED_PYTHON_MARKER), "");
+      writeFileSync3(join15(folder, prefix, SHARED_PYTHON_MARKER), "");
       return { prefix };
     } catch (error) {
       if (!(error instanceof Failure) || job.signal.aborted) throw error;
@@ -2155,7 +2113,7 @@ async function throughConda({ job, wanted, folder, holding }, program) {
     "--quiet",
     "--copy",
     "--prefix",
-    join16(folder, "conda"),
+    join15(folder, "conda"),
     "--override-channels",
     "--channel",
     "conda-forge",
@@ -2213,18 +2171,18 @@ async function throughUv({ job, choice: choice2, wanted, folder, holding }) {
   );
 }
 async function register(job, { prefix, version }, folder) {
-  const isCondas = prefix === join16(folder, "conda");
-  const source = isCondas ? join16(job.folder, "python-links") : prefix;
+  const isCondas = prefix === join15(folder, "conda");
+  const source = isCondas ? join15(job.folder, "python-links") : prefix;
   if (isCondas) {
     rmSync6(source, { recursive: true, force: true });
-    mkdirSync4(join16(source, "bin"), { recursive: true });
-    for (const name of ["python", "python3"]) symlinkSync(join16(prefix, "bin", name), join16(source, "bin", name));
+    mkdirSync4(join15(source, "bin"), { recursive: true });
+    for (const name of ["python", "python3"]) symlinkSync(join15(prefix, "bin", name), join15(source, "bin", name));
   }
   await registerTool(job, "Python", version, source);
 }
 
 // src/torch/given-wheels.ts
-import { dirname as dirname6, join as join17 } from "node:path";
+import { dirname as dirname6, join as join16 } from "node:path";
 var DEEPEST_FOLDER = 8;
 var MOST_FOLDERS = 500;
 async function openWheels(locations) {
@@ -2291,7 +2249,7 @@ function namedWheels(locations, platform) {
   });
 }
 function wheelsInFolders(folders, name, platform) {
-  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join17(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
+  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join16(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
 }
 function asWheels(locations) {
   return [...new Set(locations)].flatMap((location) => {
@@ -2764,7 +2722,7 @@ function chooseList(path2, lists, contentWith, wanted) {
 }
 
 // src/torch/version-file.ts
-import { dirname as dirname9, join as join18 } from "node:path";
+import { dirname as dirname9, join as join17 } from "node:path";
 var PAIR = TORCH_PAIR.toReversed();
 var MOST_UNREAD = 10;
 async function openVersionFile(written) {
@@ -2777,7 +2735,7 @@ async function openVersionFile(written) {
     unread.push(message);
     return true;
   });
-  const beside = join18(dirname9(file.path), ".python-version");
+  const beside = join17(dirname9(file.path), ".python-version");
   const preferred = isFile(beside) ? (await openProjectFile(beside)).python : void 0;
   return { file, unread, python: { allowed: file.python, preferred } };
 }
@@ -3056,9 +3014,9 @@ function undeclaredNeeds({ stack, packages }) {
 }
 
 // src/torch/planned-layers.ts
-import { join as join19 } from "node:path";
+import { join as join18 } from "node:path";
 function notesFile(job) {
-  return join19(job.folder, "planned-layers.json");
+  return join18(job.folder, "planned-layers.json");
 }
 function notePlannedLayers(job, { prefix }, stack) {
   const { framework, frameworkVersion, vllmAscend } = stack;

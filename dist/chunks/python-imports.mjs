@@ -2,8 +2,8 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   runPayload,
-  unlessPassedBefore
-} from "./python-reuse.mjs";
+  saveByteCode
+} from "./python+python-reuse.mjs";
 import {
   describeEnding,
   payloadPath
@@ -14,13 +14,11 @@ import {
 } from "./cann+system-store.mjs";
 
 // src/python/imports.ts
-import { readFileSync } from "node:fs";
-var PAYLOAD = "python/import_modules.py";
 async function checkImports(job, python, { timeoutMs = 10 * MINUTE, ...request }) {
   const controlsTorchNpu = request.hidesTorchNpu || request.modules.includes("torch_npu");
   const { report, ...outcome } = await runPayload(job, python.executable, {
     label: "The import check",
-    payload: PAYLOAD,
+    payload: "python/import_modules.py",
     args: [JSON.stringify(request)],
     // Left to itself, torch loads torch_npu and hides that error in one of its own.
     env: controlsTorchNpu ? { TORCH_DEVICE_BACKEND_AUTOLOAD: "0" } : {},
@@ -32,14 +30,13 @@ async function checkImports(job, python, { timeoutMs = 10 * MINUTE, ...request }
   const crash = outcome.ok && report && !report.failed ? void 0 : `Python ${describeEnding(outcome)}`;
   return { ...report, error: report?.error ?? crash, outcome };
 }
-function requireImports(job, python, subject, modules, probePayload) {
-  const probe = probePayload && payloadPath(probePayload);
-  const check = { payload: PAYLOAD, request: [modules, probe && readFileSync(probe, "utf8")] };
-  return unlessPassedBefore(job, python, check, () => importOrFail(job, python, subject, { modules, probe }));
-}
-async function importOrFail(job, python, subject, request) {
-  const { error, missing, findings, outcome } = await checkImports(job, python, { ...request, hidesTorchNpu: true });
-  if (error === void 0) return findings ?? [];
+async function requireImports(job, python, subject, modules, probePayload) {
+  const request = { modules, probe: probePayload && payloadPath(probePayload), hidesTorchNpu: true };
+  const { error, missing, findings, outcome } = await checkImports(job, python, request);
+  if (error === void 0) {
+    await saveByteCode(job, { ranUsersCode: false });
+    return findings ?? [];
+  }
   const { tail, logFile } = outcome;
   if (missing) {
     const fix2 = "Install the package that has it in a step before this one.";

@@ -9,7 +9,7 @@ import "./report-untrusted.mjs";
 import "./pip-installers+torch.mjs";
 import "./system.mjs";
 import "./stack-resolver.mjs";
-import "./python-reuse.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";

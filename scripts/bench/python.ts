@@ -9,10 +9,11 @@ import {
   TORCH_VERSION,
   uvInstall,
 } from '../../test/support/python.ts';
+import { cpuSizedTorch } from './cpu-sized-torch.ts';
 import { ASCEND_CI, type Case, formatSeconds, medians, timed } from './harness.ts';
 
 const TORCH = `torch==${TORCH_VERSION}`;
-/** Both sides take the default index's torch, so that neither depends on reaching PyTorch's own. */
+/** Neither side depends on reaching PyTorch's own index. */
 const SETUP = [...ASCEND_CI, 'setup-torch-npu', '--torch-index-url=none', '--ascend-index-url=none'];
 const PIP_AT_ITS_BEST = { PIP_DISABLE_PIP_VERSION_CHECK: '1', PYTHONDONTWRITEBYTECODE: '' };
 const ROUNDS = 5;
@@ -34,7 +35,8 @@ const newVenv: Case = {
   name: 'torch-install',
   async measure(scratch) {
     const python = await basePython();
-    const variables = await pythonVariables();
+    const torch = await cpuSizedTorch(scratch);
+    const variables = { ...(await pythonVariables()), ...torch.env, ASCEND_CI_WHEELS: torch.wheels };
     let jobs = 0;
     const ours = (verify = 'none') => {
       const env = {
@@ -53,7 +55,8 @@ const newVenv: Case = {
     // Fills uv's cache, and the store with what one import of torch compiles. pip gets its wheels in a folder, which is faster for it than its own cache.
     await ours('operator');
     const wheels = join(scratch, 'wheels');
-    await timed([(await realTorchVenv()).python, '-m', 'pip', 'download', '--no-cache-dir', '--dest', wheels, TORCH]);
+    const download = ['download', '--find-links', torch.wheels, '--dest', wheels, `${TORCH}+cpu`];
+    await timed([(await realTorchVenv()).python, '-m', 'pip', ...download]);
 
     const time = await medians(ROUNDS, { ours });
     const venv = join(scratch, 'pip-venv');
@@ -65,7 +68,7 @@ const newVenv: Case = {
     await removeTree(wheels);
 
     const importIn = (folder: string) =>
-      timed([join(folder, 'bin/python'), '-c', 'import torch'], { env: PIP_AT_ITS_BEST });
+      timed([join(folder, 'bin/python'), '-c', 'import torch'], { env: { ...PIP_AT_ITS_BEST, ...torch.env } });
     const unused = Array.from({ length: ROUNDS }, (_, round) => join(scratch, `job-${round + 1}/ascend-ci/venv`));
     const imports = await medians(ROUNDS, {
       ours: () => importIn(inside(unused.pop() ?? '')),

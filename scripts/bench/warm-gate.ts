@@ -4,6 +4,7 @@ import { removeTree } from '../../src/system/store/folders.ts';
 import { Sandbox } from '../../test/support/cli.ts';
 import { npuHost } from '../../test/support/npu-sim.ts';
 import { pythonVariables } from '../../test/support/python.ts';
+import { cpuSizedTorch } from './cpu-sized-torch.ts';
 import { ASCEND_CI, type Case, DIST, formatSeconds, type Measurement, medians, timed } from './harness.ts';
 
 type Variables = NodeJS.ProcessEnv;
@@ -105,7 +106,8 @@ function againstBareStep(title: string, ours: number, bare: number, most: number
 const onCpu: Case = {
   name: 'gate-cpu',
   async measure(scratch) {
-    const host = warmHost(scratch, await pythonVariables());
+    const torch = await cpuSizedTorch(scratch);
+    const host = warmHost(scratch, { ...(await pythonVariables()), ...torch.env, ASCEND_CI_WHEELS: torch.wheels });
     const steps = ['setup-torch-npu', 'setup-framework', 'smoke-test'].map(
       (name): ActionStep => [name, { device: 'cpu', framework: 'colossalai' }],
     );
@@ -128,8 +130,9 @@ const onSimulation: Case = {
   async measure(scratch) {
     const box = new Sandbox();
     try {
-      const { env, wheels } = await npuHost({ box });
-      const host = warmHost(scratch, env);
+      const { env } = await npuHost({ box });
+      const { wheels, env: forTorch } = await cpuSizedTorch(scratch, env.LD_LIBRARY_PATH);
+      const host = warmHost(scratch, { ...env, ...forTorch });
       // In a container the packages would otherwise go into its own Python.
       const args = () => [`--wheels=${wheels}`, `--venv=${mkdtempSync(join(scratch, 'venv-'))}`];
       const bare = await host.firstJob(args(), { device: 'npu', dtype: 'bfloat16' });

@@ -17,8 +17,17 @@ export async function enterEnvironment(job: Job, plan: EnvironmentPlan): Promise
   rememberEnvironment(job, python);
   if (python.prefix !== python.basePrefix) job.exportVariable('VIRTUAL_ENV', python.prefix);
   if (python.prefix.startsWith(jobVenvsFolder(job))) job.exportVariable('PYTHONNOUSERSITE', '1');
+  job.exportVariable('UV_LINK_MODE', uvLinkMode());
   job.prependPath(foldersLeadingTo(job, python));
   return python;
+}
+
+/**
+ * Left to itself, uv installs hard links to its cache, through which one job's edit of a file would reach every other.
+ * A copy is a clone where the file system has those.
+ */
+export function uvLinkMode(): string {
+  return process.env.UV_LINK_MODE || 'copy';
 }
 
 /** The same job, whose children run this Python as `python` and `pip`. In a shell, the job's venv is not active. */

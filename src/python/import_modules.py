@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib.util
 import json
 import runpy
@@ -17,6 +18,8 @@ def main(report_file: str, request: dict[str, Any]) -> None:
     def save(**facts: Any) -> None:
         Path(report_file).write_text(json.dumps({**report, **facts}))
 
+    # Imports make millions of objects that stay, and searching those for garbage takes a good part of their time.
+    gc.disable()
     if request.get("hidesTorchNpu"):
         sys.modules["torch_npu"] = None  # type: ignore[assignment]
     for entry in request["modules"]:
@@ -38,6 +41,7 @@ def main(report_file: str, request: dict[str, Any]) -> None:
     if "probe" in request:
         report["findings"] = runpy.run_path(request["probe"])["probe"]()
     save()
+    gc.freeze()  # spares the collections at exit too
 
 
 if __name__ == "__main__":

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { payloadPath } from '../system/bundle.ts';
 import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job/job.ts';
@@ -6,9 +5,7 @@ import { describeEnding } from '../system/process/supervisor.ts';
 import { MINUTE } from '../system/text/units.ts';
 import type { Python } from './interpreter.ts';
 import { runPayload } from './payload.ts';
-import { unlessPassedBefore } from './reuse/passed-checks.ts';
-
-const PAYLOAD = 'python/import_modules.py';
+import { saveByteCode } from './reuse/byte-code.ts';
 
 interface ImportRequest {
   /** `module:attribute` also reads the attribute, for a package that loads most of itself on first use. */
@@ -37,7 +34,7 @@ export async function checkImports(job: Job, python: Python, { timeoutMs = 10 * 
   const controlsTorchNpu = request.hidesTorchNpu || request.modules.includes('torch_npu');
   const { report, ...outcome } = await runPayload<ImportReport>(job, python.executable, {
     label: 'The import check',
-    payload: PAYLOAD,
+    payload: 'python/import_modules.py',
     args: [JSON.stringify(request)],
     // Left to itself, torch loads torch_npu and hides that error in one of its own.
     env: controlsTorchNpu ? { TORCH_DEVICE_BACKEND_AUTOLOAD: '0' } : {},
@@ -54,15 +51,19 @@ export async function checkImports(job: Job, python: Python, { timeoutMs = 10 * 
  * Fails unless a framework's modules load, as far as that can be told without CANN. Returns the findings of
  * `probePayload`, which runs in the same child.
  */
-export function requireImports(job: Job, python: Python, subject: string, modules: string[], probePayload?: string) {
-  const probe = probePayload && payloadPath(probePayload);
-  const check = { payload: PAYLOAD, request: [modules, probe && readFileSync(probe, 'utf8')] };
-  return unlessPassedBefore(job, python, check, () => importOrFail(job, python, subject, { modules, probe }));
-}
-
-async function importOrFail(job: Job, python: Python, subject: string, request: ImportRequest) {
-  const { error, missing, findings, outcome } = await checkImports(job, python, { ...request, hidesTorchNpu: true });
-  if (error === undefined) return findings ?? [];
+export async function requireImports(
+  job: Job,
+  python: Python,
+  subject: string,
+  modules: string[],
+  probePayload?: string,
+) {
+  const request = { modules, probe: probePayload && payloadPath(probePayload), hidesTorchNpu: true };
+  const { error, missing, findings, outcome } = await checkImports(job, python, request);
+  if (error === undefined) {
+    await saveByteCode(job, { ranUsersCode: false });
+    return findings ?? [];
+  }
   const { tail, logFile } = outcome;
   if (missing) {
     const fix = 'Install the package that has it in a step before this one.';

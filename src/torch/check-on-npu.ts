@@ -5,7 +5,6 @@ import { driverLibraryFolders } from '../npu/driver.ts';
 import type { Python } from '../python/interpreter.ts';
 import { installedPackages } from '../python/packages.ts';
 import { saveByteCode } from '../python/reuse/byte-code.ts';
-import { unlessPassedBefore } from '../python/reuse/passed-checks.ts';
 import { CANN_NEEDS } from '../stack/cann-python-needs.ts';
 import type { Device } from '../stack/chips.ts';
 import { Failure } from '../system/failure.ts';
@@ -24,9 +23,8 @@ export interface StackCheck {
 export async function checkStack(job: Job, python: Python, check: StackCheck): Promise<string> {
   const { device, verify, deviceCount, timeoutMs } = check;
   if (device === 'cpu') {
-    const { torch } = await unlessPassedBefore(job, python, { payload: 'torch/npu_operator.py', request: 'cpu' }, () =>
-      verifyTorch(job, python, 'cpu', { timeoutMs }),
-    );
+    const { torch } = await verifyTorch(job, python, 'cpu', { timeoutMs });
+    await saveByteCode(job, { ranUsersCode: false });
     return `torch ${torch} computes on the CPU. This is a rehearsal: no NPU was tested.`;
   }
   const cann = jobCann(job, check.cannRoot);

@@ -14,9 +14,11 @@ async function host() {
   const torch = standInTorch('2.9.0+cpu');
   torch.files['torch/__init__.py'] += `\nopen("${journal}", "a").write("x")\nassert not os.getenv("BROKEN")\n`;
   torch.files['torch/extra.py'] = 'VALUE = "as published"\n';
+  torch.files['torch/lib/libtorch.so'] = 'as published';
   buildWheel(box.folder('wheels'), torch);
   Object.assign(box.env, await pythonVariables(), {
     UV_CACHE_DIR: undefined,
+    UV_LINK_MODE: undefined,
     ASCEND_CI_INDEX_URL: box.folder('wheels'),
   });
 
@@ -42,6 +44,7 @@ async function host() {
       ...first,
       end: () => job.end(),
       setUp,
+      shell: (script: string) => box.run('sh', ['-c', script], { env: job.env }),
       install: (packages: string) => job.step('setup-packages', { device: 'cpu', packages }),
       evaluate,
       compiled,
@@ -55,59 +58,70 @@ const meddle = (file: string) =>
   writeFileSync(file, readFileSync(file, 'latin1').replace('as published', 'was meddled!'), 'latin1');
 const READ_VALUE = 'import torch.extra; print(torch.extra.VALUE)';
 
-test('a later job gets the byte code and the passed check, until anything that bears on the check differs', async () => {
+test('a later job gets the byte code, and still runs the import check', async () => {
   const { newJob } = await host();
   const first = await newJob();
   expect([first.code, first.imports], first.output).toEqual([0, 1]);
 
-  // uv copies where its cache is on another disk, and the copies have other times.
-  for (const env of [{}, { UV_LINK_MODE: 'copy' }]) {
-    const warm = await newJob(env);
-    if (!env.UV_LINK_MODE) expect(warm.imports, warm.output).toBe(0);
-    const compilations = `import importlib.machinery as m; m.SourceFileLoader.source_to_code = None; import torch; print("loaded")`;
-    expect(await warm.evaluate(compilations)).toContain('loaded');
-  }
-
+  const warm = await newJob({ PYTHONDONTWRITEBYTECODE: '1' });
+  expect([warm.code, warm.imports], warm.output).toEqual([0, 1]);
+  const compilations = `import importlib.machinery as m; m.SourceFileLoader.source_to_code = None; import torch; print("loaded")`;
+  expect(await warm.evaluate(compilations)).toContain('loaded');
   expect((await newJob({ BROKEN: '1' })).code).toBe(1);
-  const job = await newJob();
-  writeFileSync(job.file('sitecustomize.py'), 'import os; os.environ["BROKEN"] = "1"');
-  expect((await job.setUp()).code).toBe(1);
 });
 
-test('nothing that a job edits, in a source file or in its byte code, reaches the next', async () => {
-  const { newJob } = await host();
-  await newJob();
-  const careless = await newJob();
-  await careless.evaluate(READ_VALUE);
-  meddle(careless.compiled()[1]);
-  expect(await careless.evaluate(READ_VALUE)).toContain('was meddled!');
-  await careless.end();
+test.each(['the store', 'the runner'])(
+  "with %s's uv cache, a job's edits reach no neighbour and no later job",
+  async (owner) => {
+    const { box, newJob } = await host();
+    if (owner === 'the runner') box.env.UV_CACHE_DIR = box.folder('uv');
+    await newJob();
+    const careless = await newJob();
+    await careless.evaluate(READ_VALUE);
+    meddle(careless.compiled()[1]);
+    expect(await careless.evaluate(READ_VALUE)).toContain('was meddled!');
+    await careless.end();
 
-  const editor = await newJob();
-  expect(editor.compiled()).toHaveLength(2);
-  expect(await editor.evaluate(READ_VALUE)).toContain('as published');
-  meddle(editor.compiled()[1]);
-  appendFileSync(editor.file('torch/__init__.py'), 'raise RuntimeError("edited in place")\n');
-  expect((await editor.setUp()).output).toContain('edited in place');
-  await editor.end();
+    const [neighbour, editor] = [await newJob(), await newJob()];
+    expect(editor.compiled()).toHaveLength(2);
+    for (const file of [editor.compiled()[1], editor.file('torch/extra.py'), editor.file('torch/lib/libtorch.so')])
+      meddle(file);
+    appendFileSync(editor.file('torch/__init__.py'), 'raise RuntimeError("edited in place")\n');
+    expect((await editor.setUp()).output).toContain('edited in place');
+    await editor.end();
 
-  const next = await newJob();
-  expect(next.output).toMatch(/An earlier job edited .*torch/);
-  expect(await next.evaluate(READ_VALUE)).toContain('as published');
-  expect((await newJob()).output).not.toContain('An earlier job edited');
+    for (const job of [neighbour, await newJob()]) {
+      expect(await job.evaluate(READ_VALUE)).toContain('as published');
+      expect(readFileSync(job.file('torch/lib/libtorch.so'), 'utf8')).toBe('as published');
+    }
+  },
+);
+
+test("what a job's own uv installs is not shared either", async () => {
+  const { newJob, wheels } = await host();
+  const wheel = buildWheel(wheels, { name: 'engine', version: '1.0', files: { 'engine.py': '"as published"' } });
+  const jobs = [await newJob(), await newJob()];
+  for (const job of jobs) expect(await job.shell(`uv pip install --offline ${wheel}`)).toMatchObject({ code: 0 });
+  meddle(jobs[0].file('engine.py'));
+  expect(readFileSync(jobs[1].file('engine.py'), 'utf8')).toContain('as published');
 });
 
-test("an edit is noticed also when the store has lost its notes, and uv's cache has stayed", async () => {
+test("an earlier release's uv cache and passed checks are not used, and are trimmed", async () => {
   const { box, newJob } = await host();
-  const editor = await newJob({ UV_CACHE_DIR: box.folder('uv'), ASCEND_CI_STORE: box.folder('trimmed') });
-  meddle(editor.file('torch/extra.py'));
-  await editor.end();
-
-  const next = await newJob({ UV_CACHE_DIR: box.folder('uv') });
-  expect(await next.evaluate(READ_VALUE)).toContain('as published');
+  const names = ['uv', 'python'].map((name) => `cache/${name}-${process.getuid()}`);
+  for (const name of names) {
+    box.write(`store/${name}/left.json`, '{}');
+    box.write(`store/.ascend-ci/${name}.use`, '');
+  }
+  const store = box.folder('store');
+  await (await newJob({ ASCEND_CI_STORE: store })).end();
+  expect(readdirSync(join(store, 'cache')).map((name) => name.replace(/-\d+$/, ''))).toEqual([
+    'byte-code',
+    'uv-copied',
+  ]);
 });
 
-test("of two packages that claim one file, neither passes for edited or gets the other's byte code", async () => {
+test("of two packages that claim one file, neither gets the other's byte code", async () => {
   const { newJob, wheels } = await host();
   for (const name of ['first', 'other'])
     buildWheel(wheels, { name, version: '1.0', files: { 'common.py': `OWNER = "${name}"\n` } });
@@ -118,7 +132,7 @@ test("of two packages that claim one file, neither passes for edited or gets the
   await alone.end();
 
   const both = await newJob();
-  expect((await both.install('first other')).output).not.toContain('An earlier job edited');
+  expect(await both.install('first other')).toMatchObject({ code: 0 });
   const owner = /"(\w+)"/.exec(readFileSync(both.file('common.py'), 'utf8'))[1];
   expect(await both.evaluate('import common; print(common.OWNER)')).toContain(owner);
 });

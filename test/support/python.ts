@@ -67,6 +67,8 @@ export async function pythonVariables({ offline = false } = {}): Promise<Record<
   return {
     PATH: [dirname(await testUv()), dirname(await basePython()), process.env.PATH].join(':'),
     UV_CACHE_DIR: UV_CACHE,
+    // PyPI's torch is made for CUDA, and a copy of it takes 7 GB.
+    UV_LINK_MODE: 'hardlink',
     PYTHONDONTWRITEBYTECODE: '',
     ...(offline ? { UV_OFFLINE: '1' } : {}),
   };

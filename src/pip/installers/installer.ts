@@ -11,6 +11,7 @@ import { describeInterpreter, type Python } from '../../python/interpreter.ts';
 import { targetOf } from '../../python/markers.ts';
 import { type InstalledPackages, installedPackages, isSatisfied, recordPackages } from '../../python/packages.ts';
 import { parseRequirement, parseRequirements, projectName, type Requirement } from '../../python/requirement.ts';
+import { restoreByteCode } from '../../python/reuse/byte-code.ts';
 import { Failure } from '../../system/failure.ts';
 import type { Job } from '../../system/job/job.ts';
 import type { EnvironmentChanges } from '../../system/process/child-environment.ts';
@@ -35,7 +36,6 @@ import { STACK_PACKAGES, undeclaredLimits } from '../quirks.ts';
 import { bundledPipWheel } from './find-pip.ts';
 import { assertVersion } from './install-failure.ts';
 import { type InstallerChoice, InstallSetup } from './install-setup.ts';
-import { reuseEarlierJobs } from './reuse-earlier-jobs.ts';
 import { forgetLosses, rollBack } from './rollback.ts';
 import { describeTargets, type RunOptions, runCalls, runInstall, withListFiles } from './run-tool.ts';
 import type { InstallRequest } from './tools.ts';
@@ -277,13 +277,7 @@ export class Installer {
     const tools = await this.setup.tools(context.sources);
     const request = { ...options, targets, again, constraints };
     await runInstall(context, tools, request, named, options);
-    await reuseEarlierJobs({
-      ...context,
-      tool: tools[0],
-      store: storeFolder(this.choice.store),
-      before,
-      reinstall: (names) => runInstall(context, [tools[0]], { ...request, again: names }, named, options),
-    });
+    await restoreByteCode(this.job, this.python, storeFolder(this.choice.store), before);
     await this.ensurePip(context.sources);
     await this.#refresh();
     const after = this.packages();

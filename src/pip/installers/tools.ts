@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { uvLinkMode } from '../../python/activation.ts';
 import { isEnvironment, type Python } from '../../python/interpreter.ts';
 import { parseRequirement } from '../../python/requirement.ts';
 import { Failure } from '../../system/failure.ts';
@@ -52,8 +53,6 @@ export interface Tool {
   readonly name: 'pip' | 'uv';
   install(request: InstallRequest, sources: PackageSources, listFile: ListFile): ToolCall[];
   uninstall(names: readonly string[]): ToolCall;
-  /** Only uv installs links to the files in its cache. */
-  removeFromCache?(names: readonly string[]): ToolCall;
 }
 
 /** uv where it can be had, else pip; or the one that was asked for. */
@@ -133,7 +132,7 @@ export function pipTool(python: Python, pip: PipSettings): Tool | undefined {
 
 function uvTool(program: string, python: Python, pip: PipSettings, cache: string): Tool {
   const target = ['--python', python.executable, ...(isEnvironment(python) ? [] : ['--break-system-packages'])];
-  const always = { UV_CACHE_DIR: cache, UV_PYTHON_DOWNLOADS: 'never', NO_COLOR: '1' };
+  const always = { UV_CACHE_DIR: cache, UV_LINK_MODE: uvLinkMode(), UV_PYTHON_DOWNLOADS: 'never', NO_COLOR: '1' };
   const constraints = runnersConstraints([...listSetting(pip, 'constraint'), ...words(process.env.UV_CONSTRAINT)]);
   return {
     name: 'uv',
@@ -156,7 +155,6 @@ function uvTool(program: string, python: Python, pip: PipSettings, cache: string
       },
     ],
     uninstall: (names) => ({ program, args: ['pip', 'uninstall', ...target, ...names], env: always }),
-    removeFromCache: (names) => ({ program, args: ['cache', 'clean', ...names], env: always }),
   };
 }
 
@@ -181,7 +179,8 @@ function sharedArguments(request: InstallRequest, listFile: ListFile): string[] 
 async function uvCache(job: Job, store: string): Promise<string> {
   if (process.env.UV_CACHE_DIR) return process.env.UV_CACHE_DIR;
   try {
-    return await cacheFolder(job, store, 'uv');
+    // A job can edit a cache through its links, so jobs that copy never use one that others link to.
+    return await cacheFolder(job, store, uvLinkMode() === 'copy' ? 'uv-copied' : 'uv-linked');
   } catch (error) {
     if (!(error instanceof Failure) || job.signal.aborted) throw error;
     job.info(`${error.message} Wheels are cached for this job only.`);

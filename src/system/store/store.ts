@@ -27,6 +27,8 @@ import {
 import { acquireLock, type Lock, type WaitOptions, withLock } from './lock.ts';
 
 export const CACHE_KIND = 'cache';
+/** Caches that only earlier releases fill: uv's, which jobs could edit through hard links, and passed import checks. */
+const OBSOLETE_CACHE = /^(?:uv|python)-\d+(?:\.|$)/;
 const SLOW_MEASUREMENT_MS = 100;
 
 /** The `store` input, or the default for this user. Nothing is created until an entry is used. */
@@ -96,7 +98,8 @@ export class StoreEntry<Details = unknown> {
 
   /** No new job takes a retired entry, so it can go once those that have it are done. */
   get isRetired(): boolean {
-    return existsSync(`${this.#ledgerPath}.retired`);
+    const isObsolete = this.kind === CACHE_KIND && OBSOLETE_CACHE.test(basename(this.folder));
+    return isObsolete || existsSync(`${this.#ledgerPath}.retired`);
   }
 
   retire(): void {

@@ -1,0 +1,100 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  installedPackages
+} from "./python.mjs";
+import {
+  payloadPath,
+  runChild
+} from "./core.mjs";
+import {
+  probe
+} from "./cann.mjs";
+import {
+  Failure,
+  MINUTE,
+  SECOND,
+  cacheFolder,
+  isFolder,
+  listFolder,
+  randomId,
+  readJsonIfPresent,
+  readTextIfPresent,
+  writeAtomically
+} from "./cann+system-store.mjs";
+
+// src/python/payload.ts
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+function runPayload(job, interpreter, { payload, args = [], ...spec }) {
+  return withReport(
+    job,
+    (file) => runChild(job, { ...spec, program: interpreter, args: [payloadPath(payload), file, ...args] })
+  );
+}
+function askPayload(job, interpreter, payload, options) {
+  return withReport(job, (file) => probe(interpreter, [payloadPath(payload), file], options));
+}
+async function withReport(job, run) {
+  const file = join(job.folder, `report-${randomId()}.json`);
+  try {
+    writeFileSync(file, "\n");
+    return { ...await run(file), report: readJsonIfPresent(file) };
+  } finally {
+    rmSync(file, { force: true });
+  }
+}
+
+// src/python/reuse/byte-code.ts
+import { join as join2 } from "node:path";
+var noteFile = (job) => join2(job.folder, "installed-by-uv.json");
+function readInstallNote(job) {
+  const note = readJsonIfPresent(noteFile(job));
+  return note?.format === 1 && isFolder(note.store) ? note : void 0;
+}
+async function restoreByteCode(job, python, storeRoot, before) {
+  const { executable } = python;
+  const folders = [...installedPackages(python)].filter(([name, { metadataFolder }]) => metadataFolder !== before.get(name)?.metadataFolder).map(([, { metadataFolder }]) => metadataFolder).filter((folder) => readTextIfPresent(join2(folder, "INSTALLER"))?.trim() === "uv");
+  if (folders.length === 0) return;
+  const store = await cacheFolder(job, storeRoot, "byte-code").catch((error) => {
+    if (!(error instanceof Failure) || job.signal.aborted) throw error;
+    job.debug(`No byte code is kept: ${error.message}`);
+  });
+  if (!store) return;
+  const earlier = readInstallNote(job);
+  const kept = earlier?.executable === executable ? earlier.folders : [];
+  const wasWarm = earlier?.wasWarm ?? listFolder(store).length > 0;
+  const note = { format: 1, executable, store, wasWarm, folders: [.../* @__PURE__ */ new Set([...kept, ...folders])] };
+  writeAtomically(noteFile(job), JSON.stringify(note));
+  const modules = await copyByteCode(job, executable, { action: "restore", store, folders });
+  job.debug(`The store had byte code for ${modules} modules.`);
+}
+async function saveByteCode(job, { ranUsersCode }) {
+  const note = readInstallNote(job);
+  if (note === void 0 || ranUsersCode && !note.wasWarm) return;
+  const { executable, store, folders, wasWarm: compiles } = note;
+  const trustedSince = ranUsersCode ? void 0 : performance.timeOrigin / SECOND;
+  const modules = await copyByteCode(job, executable, { action: "save", store, folders, trustedSince, compiles });
+  job.debug(`Kept the byte code of ${modules} more modules.`);
+}
+async function copyByteCode(job, executable, request) {
+  const { report, ok, tail } = await runPayload(job, executable, {
+    label: "The reuse of byte code",
+    payload: "python/reuse/byte_code.py",
+    args: [JSON.stringify(request)],
+    // The stored byte code is for a Python that keeps its assertions.
+    env: { PYTHONOPTIMIZE: void 0 },
+    cwd: job.folder,
+    timeoutMs: 5 * MINUTE,
+    quiet: true
+  });
+  if (!ok) job.debug(tail);
+  return report ?? 0;
+}
+
+export {
+  runPayload,
+  askPayload,
+  restoreByteCode,
+  saveByteCode
+};
