@@ -516,7 +516,7 @@ var Workbench = class {
     const has = (name, label = "") => legs.some(({ packages }) => packages[name]?.includes(label));
     const needs = { torch: has("torch", "+cpu") ? "required" : "unused", ascend: has("torch-npu") };
     const wheels = await openWheels(choice.wheels);
-    const sources = await reachIndexes(job, installer.python, installer.pipSettings, choice, needs, wheels.folders);
+    const sources = await reachIndexes(job, installer.pipSettings, choice, needs, wheels.folders);
     const build = async (name, setup) => {
       const versions = ["vllm-ascend", "vllm"].flatMap(
         (part) => setup[part] ? `--${part}-version=${setup[part].replace(/\+.*/, "")}` : []

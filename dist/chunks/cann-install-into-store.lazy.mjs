@@ -2,16 +2,18 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   PartialFile,
-  SourceFault,
   hashOfFile,
   inspectRemote,
-  publicAddress,
   transfer
-} from "./system-download.mjs";
+} from "./system-download-transfer.mjs";
+import {
+  SourceFault,
+  publicAddress
+} from "./system-download-request.mjs";
 import {
   failIfMissing,
   missingPrograms
-} from "./system.mjs";
+} from "./system-programs.mjs";
 import {
   driverMisfit,
   driverSupports,
@@ -20,13 +22,14 @@ import {
   resolveStack,
   vendorImage
 } from "./stack-resolver.mjs";
+import "./system-certificates.mjs";
 import {
   cannByPattern,
   cannRequest,
   tablesWith
 } from "./stack-tables.mjs";
-import "./renovatebot-pep440.mjs";
 import "./stack-versions-cann-request.mjs";
+import "./renovatebot-pep440.mjs";
 import "./actions-http-client.mjs";
 import "./semver.mjs";
 import {

@@ -27,14 +27,14 @@ import {
 } from "./report.attempts.mjs";
 import "./stack-matrix-names.mjs";
 import "./train+train-baseline.mjs";
+import "./npu-lease-ports.mjs";
 import "./train-witness-witness.mjs";
 import "./commands-run.mjs";
 import "./train-shell-line.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./train-witness.mjs";
-import "./frameworks-registry.mjs";
-import "./npu-lease-ports.mjs";
 import "./npu.mjs";
+import "./frameworks-registry.mjs";
 import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";
@@ -52,12 +52,13 @@ import {
   shortened
 } from "./report-untrusted.mjs";
 import "./pip-installers+torch.mjs";
-import "./system.mjs";
-import "./stack-resolver.mjs";
 import "./python+python-reuse.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
 import "./python.mjs";
 import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import "./python+python-project-files.mjs";
 import {
   parseRequirements
@@ -65,12 +66,12 @@ import {
 import "./stack-file.mjs";
 import "./yaml.mjs";
 import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import {
   compareWheels,
   isPrerelease
 } from "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import {
   codeBlock,

@@ -17,9 +17,9 @@ import {
   findPython,
   requireSameTorch
 } from "./pip-installers+torch.mjs";
-import "./system.mjs";
-import "./stack-resolver.mjs";
 import "./python+python-reuse.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
 import {
   recordPackages
 } from "./python.mjs";
@@ -27,12 +27,13 @@ import {
   maskSecrets
 } from "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import {
   JOB_FOLDER_VARIABLE,

@@ -1,17 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  ClaimBoard,
+  leaseOn
+} from "./npu-lease-claims.mjs";
+import {
   containerOptions,
   sharedDeviceNodes,
   sharedMemoryFix
 } from "./stack-container-options.mjs";
-import {
-  loadRecipe
-} from "./frameworks-registry.mjs";
-import {
-  ClaimBoard,
-  leaseOn
-} from "./npu-lease-claims.mjs";
 import {
   HCCL_PORTS,
   brokenDevices,
@@ -24,6 +21,9 @@ import {
   isIdle,
   labelOf
 } from "./npu.mjs";
+import {
+  loadRecipe
+} from "./frameworks-registry.mjs";
 import {
   pluginFitsChip
 } from "./compile-vllm-soc.mjs";
@@ -47,16 +47,16 @@ import {
   verifyTorch,
   withPython
 } from "./pip-installers+torch.mjs";
-import "./system.mjs";
+import {
+  runPayload
+} from "./python+python-reuse.mjs";
+import "./system-programs.mjs";
 import {
   driverMisfit,
   enforceGrade,
   oldestDriver,
   resolveStack
 } from "./stack-resolver.mjs";
-import {
-  runPayload
-} from "./python+python-reuse.mjs";
 import {
   installedFrom,
   installedPackages,
@@ -67,6 +67,7 @@ import {
   INDISPENSABLE_NEEDS,
   INSTALL_ALL_NEEDS
 } from "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import "./python+python-project-files.mjs";
 import {
   versionFits
@@ -75,9 +76,9 @@ import {
   cannRequest,
   tablesWith
 } from "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import {
   childFailure,

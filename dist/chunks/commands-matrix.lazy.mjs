@@ -8,6 +8,7 @@ import {
 } from "./stack-matrix-names.mjs";
 import "./commands+frameworks.mjs";
 import "./train+train-baseline.mjs";
+import "./npu-lease-ports.mjs";
 import "./train-witness-witness.mjs";
 import {
   run
@@ -18,9 +19,8 @@ import "./train-witness.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";
-import "./frameworks-registry.mjs";
-import "./npu-lease-ports.mjs";
 import "./npu.mjs";
+import "./frameworks-registry.mjs";
 import "./commands-setup-torch-npu.mjs";
 import "./compile-vllm.mjs";
 import "./stack-framework-pins.mjs";
@@ -31,26 +31,28 @@ import "./compile+compile-sources.build-cache.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
 import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
-import "./system-download.mjs";
-import "./commands+pip-projects.mjs";
 import "./python-imports.mjs";
+import "./system-download-transfer.mjs";
+import "./commands+pip-projects.mjs";
 import "./train-torchrun.mjs";
 import "./train-required.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
 import "./system-ports.mjs";
 import "./npu-visible-devices.mjs";
+import "./system-download-request.mjs";
 import "./pip-installers+torch.mjs";
-import "./system.mjs";
+import "./python+python-reuse.mjs";
+import "./system-programs.mjs";
 import {
   USUAL_CHIP,
   answer,
   imageTag,
   readQuestion
 } from "./stack-resolver.mjs";
-import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import {
@@ -62,9 +64,9 @@ import "./yaml.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./actions-http-client.mjs";
 import "./semver.mjs";
 import {

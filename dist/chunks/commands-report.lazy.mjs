@@ -33,9 +33,9 @@ import {
   PACKAGE_KEY
 } from "./stack-file.mjs";
 import "./yaml.mjs";
+import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import {
   choice,

@@ -16,6 +16,7 @@ import {
 import "./report.attempts.mjs";
 import "./stack-matrix-names.mjs";
 import "./train+train-baseline.mjs";
+import "./npu-lease-ports.mjs";
 import "./train-witness-witness.mjs";
 import "./commands-run.mjs";
 import "./train-shell-line.mjs";
@@ -24,9 +25,8 @@ import "./train-witness.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";
-import "./frameworks-registry.mjs";
-import "./npu-lease-ports.mjs";
 import "./npu.mjs";
+import "./frameworks-registry.mjs";
 import "./train-torchrun.mjs";
 import "./train-required.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
@@ -39,22 +39,23 @@ import {
 import "./report.snapshot.mjs";
 import "./report-untrusted.mjs";
 import "./pip-installers+torch.mjs";
-import "./system.mjs";
-import "./stack-resolver.mjs";
 import "./python+python-reuse.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
 import {
   installedPackages
 } from "./python.mjs";
 import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import "./stack-file.mjs";
 import "./yaml.mjs";
 import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import {
   defineCommand,

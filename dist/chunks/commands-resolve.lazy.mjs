@@ -7,8 +7,8 @@ import {
 import {
   tablesWith
 } from "./stack-tables.mjs";
-import "./renovatebot-pep440.mjs";
 import "./stack-versions-cann-request.mjs";
+import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import {
   defineCommand,

@@ -4,17 +4,18 @@ import {
   setupPackages
 } from "./commands+pip-projects.mjs";
 import "./pip-installers+torch.mjs";
-import "./system.mjs";
-import "./stack-resolver.mjs";
 import "./python+python-reuse.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
 import "./python.mjs";
 import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import "./core.mjs";
 import "./cann.mjs";

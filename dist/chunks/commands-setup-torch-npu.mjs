@@ -17,11 +17,11 @@ import {
   setUpStack
 } from "./pip-installers+torch.mjs";
 import {
-  enforceGrade
-} from "./stack-resolver.mjs";
-import {
   saveByteCode
 } from "./python+python-reuse.mjs";
+import {
+  enforceGrade
+} from "./stack-resolver.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";

@@ -23,7 +23,7 @@ import {
 } from "./compile-sources-git-environment.mjs";
 import {
   hashOfFile
-} from "./system-download.mjs";
+} from "./system-download-transfer.mjs";
 import {
   installedStack,
   pipArguments,
@@ -34,7 +34,7 @@ import {
 import {
   failIfMissing,
   missingPrograms
-} from "./system.mjs";
+} from "./system-programs.mjs";
 import {
   enforceGrade,
   resolveStack

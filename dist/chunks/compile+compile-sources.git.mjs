@@ -5,7 +5,7 @@ import {
 } from "./compile-sources-git-environment.mjs";
 import {
   requirePrograms
-} from "./system.mjs";
+} from "./system-programs.mjs";
 import {
   minorVersion
 } from "./renovatebot-pep440.mjs";

@@ -64,7 +64,7 @@ import {
   failIfMissing,
   installLine,
   missingPrograms
-} from "./system.mjs";
+} from "./system-programs.mjs";
 import {
   declaredRequirements,
   isSatisfied

@@ -35,7 +35,7 @@ import {
 import "./compile-sources-git-environment.mjs";
 import {
   hashOfFile
-} from "./system-download.mjs";
+} from "./system-download-transfer.mjs";
 import {
   requirePackage
 } from "./train-required.mjs";
@@ -47,19 +47,21 @@ import {
   VISIBLE_DEVICES,
   firstVisibleIds
 } from "./npu-visible-devices.mjs";
+import "./system-download-request.mjs";
 import {
   sitePackagesOf
 } from "./pip-installers+torch.mjs";
+import "./python+python-reuse.mjs";
 import {
   failIfMissing,
   missingPrograms
-} from "./system.mjs";
+} from "./system-programs.mjs";
 import "./stack-resolver.mjs";
-import "./python+python-reuse.mjs";
 import {
   installedPackages
 } from "./python.mjs";
 import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import {
   readProjectText,
   readRequirements,
@@ -74,12 +76,12 @@ import {
   nearestRow,
   tablesWith
 } from "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import {
   baseVersion,
   meets
 } from "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./actions-http-client.mjs";
 import "./semver.mjs";
 import {

@@ -50,15 +50,16 @@ import {
   repairTriton,
   unmetPins
 } from "./pip-installers+torch.mjs";
-import "./system.mjs";
-import "./stack-resolver.mjs";
 import "./python+python-reuse.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
 import {
   declaredRequirements,
   installedFrom,
   installedPackages
 } from "./python.mjs";
 import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
 import {
   readRequirements
 } from "./python+python-project-files.mjs";
@@ -67,13 +68,13 @@ import {
   versionFits
 } from "./python-requirement.mjs";
 import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import {
   compareWheels,
   parseSourceRequest,
   parseWheelVersion
 } from "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import {
   didYouMean,

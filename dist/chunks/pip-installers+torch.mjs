@@ -1,20 +1,18 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  SYSTEM_CERTIFICATES,
-  certificatesForPip,
-  installLine,
-  needOf
-} from "./system.mjs";
-import {
-  resolveStack
-} from "./stack-resolver.mjs";
-import {
   askPayload,
   restoreByteCode,
   runPayload,
   saveByteCode
 } from "./python+python-reuse.mjs";
+import {
+  installLine,
+  needOf
+} from "./system-programs.mjs";
+import {
+  resolveStack
+} from "./stack-resolver.mjs";
 import {
   JOURNAL_NAME,
   changedAt,
@@ -33,6 +31,10 @@ import {
   CANN_NEEDS,
   rulesMatching
 } from "./diagnose-rules.mjs";
+import {
+  SYSTEM_CERTIFICATES,
+  certificatesForPip
+} from "./system-certificates.mjs";
 import {
   asConstraints,
   contentOf,
@@ -62,6 +64,9 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import {
+  parseCannRequest
+} from "./stack-versions-cann-request.mjs";
+import {
   NIGHTLY,
   baseVersion,
   buildVersion,
@@ -80,9 +85,6 @@ import {
   publicVersion,
   require_pep440
 } from "./renovatebot-pep440.mjs";
-import {
-  parseCannRequest
-} from "./stack-versions-cann-request.mjs";
 import {
   CAUSES,
   COMPANIONS,
@@ -126,6 +128,7 @@ import {
   CHIPS,
   Failure,
   LONGEST_VERSION,
+  MIB,
   MINUTE,
   SECOND,
   StoreEntry,
@@ -432,7 +435,7 @@ function replaces(asked, pinned) {
   return exactVersionIn(asked) !== void 0 || pinnedVersion !== void 0 && !versionFits(pinnedVersion, asked);
 }
 
-// src/pip/installers/find-pip.ts
+// src/pip/find-pip.ts
 import { join as join4 } from "node:path";
 var DISTRIBUTION_WHEELS = ["/usr/share/python-wheels", "/usr/share/python3-wheels"];
 function pipArguments(python) {
@@ -464,6 +467,9 @@ function listSetting(settings, name) {
 }
 function flagSetting(settings, name) {
   return /^(1|y|yes|t|true|on)$/i.test(settings.get(name) ?? "");
+}
+function certificates(pip) {
+  return pip.get("cert") || certificatesForPip();
 }
 function configFiles(prefix, env) {
   const named2 = env.PIP_CONFIG_FILE;
@@ -510,26 +516,112 @@ ${content}`.trim());
 }
 
 // src/pip/indexes/index-client.ts
-async function fetchPages(job, python, pip, asked) {
-  const request = {
-    ...asked,
-    cert: certificates(pip),
-    clientCert: pip.get("client-cert"),
-    proxy: pip.get("proxy"),
-    trustedHosts: listSetting(pip, "trusted-host")
-  };
-  const { report, stderr } = await askPayload(job, python.executable, "pip/indexes/index_client.py", {
-    timeoutMs: (asked.seconds + 30) * SECOND,
-    env: { ASCEND_CI_INDEX_REQUEST: JSON.stringify(request) }
-  });
-  job.signal.throwIfAborted();
-  return report ?? asked.pages.map(() => ({ problem: stderr.trim().split("\n").at(-1) || "no answer" }));
+import { readFileSync } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { join as join6 } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+var LARGEST_ANSWER = 64 * MIB;
+async function fetchPage(job, pip, url, patience) {
+  const { body, ...refusal } = await fetchFromIndex(job, pip, url, patience);
+  return body === void 0 ? refusal : readPage(url, body.toString());
 }
-function certificates(pip) {
-  return pip.get("cert") || certificatesForPip();
+async function fetchFromIndex(job, pip, url, { seconds, waits }) {
+  const { openResponse, retryAfterMs } = await import("./system-download-request.lazy.mjs");
+  const deadline = performance.now() + seconds * SECOND;
+  const timeout = AbortSignal.timeout(seconds * SECOND);
+  const signal = AbortSignal.any([job.signal, timeout]);
+  const request = { method: "GET", headers: { accept: "text/html, */*;q=0.1" }, signal, ...connectionOf(pip) };
+  try {
+    if (url.startsWith("file:")) return { body: readFileSync(new URL(url.replace(/\/$/, "/index.html"))) };
+    for (; ; ) {
+      const response = await openResponse(withNetrcLogin(url), request);
+      const { statusCode: status = 0 } = response;
+      if (status < 300) return { body: await readBody(response) };
+      response.destroy();
+      const waitMs = retryAfterMs(response);
+      if (!waits || waitMs === void 0 || performance.now() + waitMs + SECOND > deadline)
+        return { problem: `HTTP ${status}`, status, retryAfter: waitMs && Math.ceil(waitMs / SECOND) };
+      await sleep(Math.max(waitMs, SECOND), void 0, { signal });
+    }
+  } catch (error) {
+    job.signal.throwIfAborted();
+    return { problem: timeout.aborted ? `no answer in ${seconds} s` : messageOf(error) };
+  }
 }
 function projectPage(index, project) {
   return `${index.replace(/\/+$/, "")}/${project}/`;
+}
+function connectionOf(pip) {
+  return {
+    proxy: pip.get("proxy"),
+    authorities: certificates(pip),
+    clientCertificate: pip.get("client-cert"),
+    trustedHosts: listSetting(pip, "trusted-host")
+  };
+}
+async function readBody(response) {
+  const chunks = [];
+  let bytes = 0;
+  for await (const chunk of response) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > LARGEST_ANSWER) break;
+  }
+  return Buffer.concat(chunks);
+}
+function withNetrcLogin(address) {
+  const url = new URL(address);
+  const netrc = readTextIfPresent(process.env.NETRC ?? join6(homedir3(), ".netrc"))?.replace(/^\s*#.*/gm, "") ?? "";
+  const entries = netrc.split(/(?<!\S)(?=machine\s|default\s)/).map((entry2) => {
+    const pairs = entry2.matchAll(/(?<!\S)(machine|login|password)\s+(?:"([^"]*)"|(\S+))/g);
+    return Object.fromEntries([...pairs].map(([, key, quoted, plain]) => [key, quoted ?? plain]));
+  });
+  const entry = entries.find(({ machine, password }) => password && (machine ?? url.hostname) === url.hostname);
+  if (url.username !== "" || entry === void 0) return address;
+  url.username = encodeURIComponent(entry.login ?? "");
+  url.password = encodeURIComponent(entry.password);
+  return url.href;
+}
+function readPage(url, html) {
+  const files = (html.match(/<a\s(?:[^<>"]|"[^"]*")*>/gi) ?? []).flatMap((anchor) => {
+    const [, , written] = /\shref\s*=\s*(["']?)([^\s"'>]+)/i.exec(anchor) ?? [];
+    const target = written?.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code)).replaceAll("&amp;", "&");
+    return target && !/\sdata-yanked/i.test(anchor) && URL.canParse(target, url) ? new URL(target, url).href : [];
+  });
+  const isIndex = /\.(whl|tar\.gz|zip)\b|links for|^\s*\{\s*"(files|meta|name)/i.test(html);
+  return { files, isForeign: !isIndex && /<form|<input|<script|(^|>)\s*[^<\s]/i.test(html) };
+}
+
+// src/pip/indexes/index-faults.ts
+var FIXES = {
+  "index-rate-limited": "Run it again later. If that is common, use a mirror or a caching proxy as index-url.",
+  "index-server-error": "Run it again later, or set index-url to another mirror.",
+  "index-unauthorized": "Check the index's credentials, which go into its URL or into ~/.netrc.",
+  "index-wrong-page": "Open the address yourself: a login page, a proxy or a mistyped index-url answers like this.",
+  "index-unreachable": "Check index-url, and the runner's proxy and certificates.",
+  "wheel-damaged": "Run it again. If that does not help, replace the file at its source, or use another mirror."
+};
+function isSourceFailure({ details }) {
+  return details.cause !== void 0 && details.cause in FIXES;
+}
+function indexFailure(what, { cause, sentence }, outcome) {
+  return new Failure(`${what} ${sentence}`, {
+    cause,
+    fix: FIXES[cause],
+    tail: outcome?.tail,
+    logFile: outcome?.logFile
+  });
+}
+function faultOfPage(url, { status, problem, retryAfter, isForeign }) {
+  const fault = (cause, what) => ({ cause, sentence: `${url} ${what}.`, url, retryAfter });
+  if (isForeign)
+    return fault("index-wrong-page", "answered with a web page that lists no packages, such as a login page");
+  if (problem === void 0) return void 0;
+  if (status === void 0) return fault("index-unreachable", `could not be reached (${problem})`);
+  if (status === 429) return fault("index-rate-limited", "answered HTTP 429: too many requests");
+  if (status >= 500) return fault("index-server-error", `answered HTTP ${status}: the server is failing`);
+  if (![401, 403, 407].includes(status)) return void 0;
+  return fault("index-unauthorized", `answered HTTP ${status}: credentials are missing or wrong`);
 }
 
 // src/pip/indexes/sources.ts
@@ -621,37 +713,7 @@ function withoutIndexName(index) {
   return index.replace(/^[\w.-]+=/, "");
 }
 
-// src/pip/indexes/index-faults.ts
-var FIXES = {
-  "index-rate-limited": "Run it again later. If that is common, use a mirror or a caching proxy as index-url.",
-  "index-server-error": "Run it again later, or set index-url to another mirror.",
-  "index-unauthorized": "Check the index's credentials, which go into its URL or into ~/.netrc.",
-  "index-wrong-page": "Open the address yourself: a login page, a proxy or a mistyped index-url answers like this.",
-  "index-unreachable": "Check index-url, and the runner's proxy and certificates.",
-  "wheel-damaged": "Run it again. If that does not help, replace the file at its source, or use another mirror."
-};
-function isSourceFailure({ details }) {
-  return details.cause !== void 0 && details.cause in FIXES;
-}
-function indexFailure(what, { cause, sentence }, outcome) {
-  return new Failure(`${what} ${sentence}`, {
-    cause,
-    fix: FIXES[cause],
-    tail: outcome?.tail,
-    logFile: outcome?.logFile
-  });
-}
-function faultOfPage(url, { status, problem, retryAfter, isForeign }) {
-  const fault = (cause, what) => ({ cause, sentence: `${url} ${what}.`, url, retryAfter });
-  if (isForeign)
-    return fault("index-wrong-page", "answered with a web page that lists no packages, such as a login page");
-  if (problem === void 0) return void 0;
-  if (status === void 0) return fault("index-unreachable", `could not be reached (${problem})`);
-  if (status === 429) return fault("index-rate-limited", "answered HTTP 429: too many requests");
-  if (status >= 500) return fault("index-server-error", `answered HTTP ${status}: the server is failing`);
-  if (![401, 403, 407].includes(status)) return void 0;
-  return fault("index-unauthorized", `answered HTTP ${status}: credentials are missing or wrong`);
-}
+// src/pip/indexes/ask-sources.ts
 async function findIndexFault(context, name, pipLines) {
   const answers = await askSources(context, name, pipLines);
   const faults = answers.flatMap(
@@ -660,7 +722,7 @@ async function findIndexFault(context, name, pipLines) {
   return faults[0] ?? context.sources.faults?.get(name);
 }
 async function askSources(context, name, pipLines) {
-  const { job, python, pip, sources } = context;
+  const { job, pip, sources } = context;
   const named2 = namedIndex(sources, pip);
   const isOff = indexesAreOff(sources, pip);
   const byDefault = pipLines?.flatMap((line) => /^\* (https?:\S+)$/.exec(line)?.[1] ?? []).slice(0, 1) ?? [];
@@ -668,8 +730,13 @@ async function askSources(context, name, pipLines) {
   const extra2 = isOff ? [] : allExtraIndexes(sources, pip).map((index) => projectPage(index, name));
   const links = allLinks(sources, pip).filter((link) => !/\/torch\w*\/$/.test(link) || link.endsWith(`/${name}/`));
   const urls = [.../* @__PURE__ */ new Set([...main, ...extra2, ...links])].filter((url) => /^https?:/.test(url));
-  const pages = urls.length > 0 ? await fetchPages(job, python, pip, { pages: urls, seconds: 20, withFiles: true }) : [];
-  return urls.map((url, position) => ({ url, page: pages[position] ?? {}, isMain: main.includes(url) }));
+  return Promise.all(
+    urls.map(async (url) => ({
+      url,
+      page: await fetchPage(job, pip, url, { seconds: 20 }),
+      isMain: main.includes(url)
+    }))
+  );
 }
 async function askPipIndex({ job, python, pip, sources }, name, env = {}) {
   const start = pipArguments(python);
@@ -716,7 +783,7 @@ function findNightly(releases, { what, details, competes = () => true }) {
 }
 
 // src/pip/quirks.ts
-import { dirname, join as join6 } from "node:path";
+import { dirname, join as join7 } from "node:path";
 var STACK_PACKAGES = [...TORCH_FAMILY, "triton", "vllm", "vllm-ascend", "apex"];
 var CUDA_ONLY = [
   ...["flash-attn", "flash-attn-3", "flash-attn-4", "vllm-flash-attn", "xformers", "sageattention"],
@@ -739,7 +806,7 @@ var UNDECLARED_LIMITS = {
   // It imports any `kernels` that is there, such as the one that a later transformers left behind.
   transformers: (installed) => declaredRequirements(installed).flatMap((line) => /^kernels\b(?!-)[^;]*/.exec(line) ?? []),
   vllm({ version, metadataFolder }) {
-    const ovis = readTextIfPresent(join6(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
+    const ovis = readTextIfPresent(join7(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
     if (ovis?.includes('AutoConfig.register("aimv2",')) return ["transformers<4.54"];
     return versionFits(version, ">=0.2,<0.11.1") ? ["transformers<5"] : [];
   }
@@ -774,7 +841,7 @@ function cudaBans(packages) {
 }
 
 // src/pip/guard/guard.ts
-import { basename as basename2, join as join7 } from "node:path";
+import { basename as basename2, join as join8 } from "node:path";
 var GUARDED = [...TORCH_PAIR, ...TORCH_LIBRARIES];
 var CONSTRAINTS_NAME = "ascend-ci-guard.txt";
 var PINS_NAME = "ascend-ci-pins.txt";
@@ -816,7 +883,7 @@ function exportGuard(job, python, pip, origins) {
   const packages = installedPackages(python);
   const links = origins.links ?? environmentState(job, python).guard?.links ?? [];
   const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
-  const file = join7(job.folder, CONSTRAINTS_NAME);
+  const file = join8(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
   noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
@@ -830,7 +897,7 @@ function exportGuard(job, python, pip, origins) {
   return file;
 }
 function liftGuard(job, python) {
-  const file = join7(job.folder, CONSTRAINTS_NAME);
+  const file = join8(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, "");
   noteEnvironment(job, python, { guard: void 0 });
 }
@@ -839,7 +906,7 @@ function watchVllm(job, python) {
 }
 
 // src/pip/guard/pins.ts
-import { join as join8 } from "node:path";
+import { join as join9 } from "node:path";
 function readConstraints(file, target) {
   return linesOf(file, target).filter(({ specifier }) => specifier !== "");
 }
@@ -927,7 +994,7 @@ function unmetPins(pins, packages) {
   });
 }
 function exportPins(job, pip, pins) {
-  const file = join8(job.folder, PINS_NAME);
+  const file = join9(job.folder, PINS_NAME);
   if (pins.length === 0 && !isFile(file)) return;
   const lines = pins.map(({ name, specifier }) => name + specifier);
   writeAtomically(file, ["# The leg's packages, and the constraints input.", ...lines, ""].join("\n"));
@@ -956,19 +1023,19 @@ function plainSources(choice2, folders = []) {
     links: [...folders, ...given.filter((location) => location !== NONE && !isUrl(location))]
   };
 }
-async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
+async function reachIndexes(job, pip, choice2, needs, folders = []) {
   const { torch, ascend } = plannedIndexes(choice2, needs);
   const ask = async (title, index, projects, seconds) => {
     if (index === void 0 || !isUrl(index)) return { links: index === void 0 ? [] : [index], answers: false };
     const pages = projects.map((project) => projectPage(index, project));
-    const answers = await fetchPages(job, python, pip, { pages, seconds, waits: true, withFiles: true });
+    const answers = await Promise.all(pages.map((url) => fetchPage(job, pip, url, { seconds, waits: true })));
     const [first = {}] = answers;
     const { status } = first;
     const problem = first.isForeign ? "a web page that lists no packages" : first.problem;
     if (status === 404) {
       const flat = index.replace(/\/*$/, "/");
-      const [page] = await fetchPages(job, python, pip, { pages: [flat], seconds, withFiles: true });
-      if (page?.files?.some((url) => parseWheelName(url)?.name === projects[0]))
+      const page = await fetchPage(job, pip, flat, { seconds });
+      if (page.files?.some((url) => parseWheelName(url)?.name === projects[0]))
         return { links: [flat], answers: false };
     }
     return {
@@ -1003,7 +1070,7 @@ async function reachIndexes(job, python, pip, choice2, needs, folders = []) {
 
 // src/python/activation.ts
 import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync2 } from "node:fs";
-import { delimiter, dirname as dirname2, join as join9 } from "node:path";
+import { delimiter, dirname as dirname2, join as join10 } from "node:path";
 async function enterEnvironment(job, plan) {
   await entryAt(dirname2(plan.python.basePrefix))?.use(job);
   const python = await createEnvironment(job, plan);
@@ -1037,7 +1104,7 @@ async function createEnvironment(job, { python, newVenv }) {
   ifPossible(() => beginVenv(folder));
   const args = ["-I", "-m", "venv", "--without-pip", ...seesBasePackages ? ["--system-site-packages"] : [], folder];
   const { stderr } = await probe(python.executable, args, { timeoutMs: 2 * MINUTE });
-  const created = await describeInterpreter(job, join9(folder, "bin/python"));
+  const created = await describeInterpreter(job, join10(folder, "bin/python"));
   if (created === void 0) {
     throw new Failure(`${python.executable} could not create a venv at ${folder}.`, {
       cause: "venv-not-created",
@@ -1053,16 +1120,16 @@ function isFirstOnPath(job, { executable }) {
   return first !== void 0 && dirname2(first) === dirname2(executable) && realpathSync(first) === realpathSync(executable);
 }
 function writeLaunchers(job, { executable }) {
-  const folder = join9(job.folder, "python-launchers");
+  const folder = join10(job.folder, "python-launchers");
   mkdirSync2(folder, { recursive: true });
-  for (const name of ["python", "python3"]) writeLauncher(join9(folder, name), [executable]);
-  for (const name of ["pip", "pip3"]) writeLauncher(join9(folder, name), [executable, "-m", "pip"]);
+  for (const name of ["python", "python3"]) writeLauncher(join10(folder, name), [executable]);
+  for (const name of ["pip", "pip3"]) writeLauncher(join10(folder, name), [executable, "-m", "pip"]);
   return folder;
 }
 
 // src/pip/guard/drift.ts
 import { statSync as statSync2 } from "node:fs";
-import { dirname as dirname3, join as join10 } from "node:path";
+import { dirname as dirname3, join as join11 } from "node:path";
 function checkDrift(job, python) {
   requireSameTorch(job, python);
   for (const { message, fix } of findOverwrites(job, python)) job.warning(`${message} ${fix}`);
@@ -1122,7 +1189,7 @@ function findOverwrites(job, python) {
   return found;
 }
 function ownsTritonFiles({ metadataFolder }) {
-  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join10(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync2(path2, { throwIfNoEntry: false })?.size === size);
+  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join11(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync2(path2, { throwIfNoEntry: false })?.size === size);
 }
 function describeChanges(before, now, names = GUARDED) {
   return names.filter((name) => before[name] !== void 0 && before[name] !== now[name]).map((name) => `${name} was ${before[name]} and is now ${now[name] ?? "gone"}`);
@@ -1156,7 +1223,7 @@ async function findSourceFault(context, tool, outcome) {
   const reported = status === void 0 ? void 0 : faultOfPage(url, { status: Number(status), problem: status });
   if (reported) {
     const mayWait = /^https?:/.test(url) && (status === "429" || status === "503");
-    const [page] = mayWait ? await fetchPages(job, python, pip, { pages: [withCredentials(context, url)], seconds: 10 }) : [];
+    const page = mayWait ? await fetchPage(job, pip, withCredentials(context, url), { seconds: 10 }) : void 0;
     return { ...reported, retryAfter: page && page.problem === void 0 ? 0 : page?.retryAfter };
   }
   const name = missingPackage(text);
@@ -1221,8 +1288,8 @@ function assertVersion(name, specifier, packages) {
 
 // src/pip/installers/uv.ts
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync as mkdirSync3, readFileSync, renameSync, rmSync as rmSync3 } from "node:fs";
-import { join as join11 } from "node:path";
+import { chmodSync, mkdirSync as mkdirSync3, renameSync, rmSync as rmSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { join as join12 } from "node:path";
 import { pathToFileURL as pathToFileURL2 } from "node:url";
 var USABLE = ">=0.5.0";
 var TESTED_SERIES = "0.13";
@@ -1236,14 +1303,14 @@ async function findOrDownloadUv(search) {
   const waiting = { subject: "the download of uv", timeoutMs: 2 * DOWNLOAD_TIMEOUT };
   const { folder } = await entry.ensure(search.job, waiting, async (target, locks) => {
     const problem = await download(search, target, locks);
-    const version = await usableVersion(join11(target, "bin/uv"));
+    const version = await usableVersion(join12(target, "bin/uv"));
     if (version !== void 0) return { version };
     throw new Failure(`uv is not on PATH and could not be fetched: ${problem ?? "it does not run on this machine"}.`, {
       cause: "installer-missing",
       fix: "Put uv on PATH, check index-url, or use installer: pip."
     });
   });
-  return join11(folder, "bin/uv");
+  return join12(folder, "bin/uv");
 }
 async function usableVersion(program) {
   const version = /^uv (\d+\.\d+\.\d+)/.exec((await probe(program, ["--version"])).stdout)?.[1];
@@ -1272,44 +1339,40 @@ async function download(search, target, locks) {
 async function downloadWithoutPip(search, target) {
   const { job, python, pip, sources } = search;
   const index = namedIndex(sources, pip);
-  const pages = index === void 0 ? [] : [projectPage(index, "uv")];
-  const [page] = await fetchPages(job, python, pip, { pages, seconds: 60, withFiles: true });
+  const page = index ? await fetchPage(job, pip, projectPage(index, "uv"), { seconds: 60 }) : void 0;
   const [newest] = [...localWheels(search), ...page?.files ?? []].flatMap((url) => {
     const wheel = parseWheelName(url);
     const runsHere = new RegExp(`manylinux[^.]*_${hostArch()}`).test(wheel?.platformTag ?? "");
     return wheel?.name === "uv" && runsHere && meets(wheel.version, WANTED) ? [{ url, ...wheel }] : [];
   }).sort((a, b) => compareWheels(b.version, a.version));
   if (newest === void 0) return page?.problem ?? "there is no pip to fetch it with, and no named index that has it";
-  const file = join11(target, "uv.whl");
-  const [saved] = await fetchPages(job, python, pip, {
-    pages: [newest.url],
-    seconds: DOWNLOAD_TIMEOUT / 1e3,
-    saveAs: file
-  });
-  if (saved?.problem !== void 0) return saved.problem;
+  const { body, problem } = await fetchFromIndex(job, pip, newest.url, { seconds: DOWNLOAD_TIMEOUT / 1e3 });
+  if (body === void 0) return problem;
   const promised = /#sha256=(\w+)/.exec(newest.url)?.[1];
-  if (promised !== void 0 && createHash("sha256").update(readFileSync(file)).digest("hex") !== promised) {
+  if (promised !== void 0 && createHash("sha256").update(body).digest("hex") !== promised) {
     return "the file does not have the SHA-256 that the index gives";
   }
+  const file = join12(target, "uv.whl");
+  writeFileSync2(file, body);
   if (!(await probe(python.executable, ["-I", "-m", "zipfile", "-e", file, target])).ok)
     return "the file is not a wheel";
   rmSync3(file);
-  mkdirSync3(join11(target, "bin"));
-  renameSync(join11(target, `uv-${newest.version}.data/scripts/uv`), join11(target, "bin/uv"));
-  chmodSync(join11(target, "bin/uv"), 493);
+  mkdirSync3(join12(target, "bin"));
+  renameSync(join12(target, `uv-${newest.version}.data/scripts/uv`), join12(target, "bin/uv"));
+  chmodSync(join12(target, "bin/uv"), 493);
   return void 0;
 }
 function localWheels({ sources, pip }) {
-  return allLinks(sources, pip).filter((link) => !isUrl(link)).flatMap((folder) => listFolder(folder).map((name) => pathToFileURL2(join11(folder, name)).href));
+  return allLinks(sources, pip).filter((link) => !isUrl(link)).flatMap((folder) => listFolder(folder).map((name) => pathToFileURL2(join12(folder, name)).href));
 }
 
 // src/pip/installers/tools.ts
-import { join as join12 } from "node:path";
+import { join as join13 } from "node:path";
 var INSTALLERS = ["auto", "uv", "pip"];
 async function chooseTool(wanted, search) {
   const { job, python, pip, store } = search;
   const seesBase = /^include-system-site-packages\s*=\s*true/m.test(
-    readTextIfPresent(join12(python.prefix, "pyvenv.cfg")) ?? ""
+    readTextIfPresent(join13(python.prefix, "pyvenv.cfg")) ?? ""
   );
   const fallBack = pipTool(python, pip);
   if (fallBack && (wanted === "pip" || wanted === "auto" && seesBase)) {
@@ -1418,7 +1481,7 @@ async function uvCache(job, store) {
   } catch (error) {
     if (!(error instanceof Failure) || job.signal.aborted) throw error;
     job.info(`${error.message} Wheels are cached for this job only.`);
-    return join12(job.folder, "uv-cache");
+    return join13(job.folder, "uv-cache");
   }
 }
 function noPip({ executable }, aboutUv) {
@@ -1447,7 +1510,7 @@ var InstallSetup = class {
     return plainSources(this.choice, this.choice.wheelFolders);
   }
   reach(needs) {
-    return reachIndexes(this.job, this.python, this.pip, this.choice, needs, this.choice.wheelFolders);
+    return reachIndexes(this.job, this.pip, this.choice, needs, this.choice.wheelFolders);
   }
   /** With these sources, else with the indexes that the installed stack came from. */
   async context(sources) {
@@ -1480,8 +1543,8 @@ var InstallSetup = class {
 };
 
 // src/pip/installers/rollback.ts
-import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync4, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname4, join as join13 } from "node:path";
+import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { dirname as dirname4, join as join14 } from "node:path";
 var LOCK_NAME = ".ascend-ci.lock";
 function withJournal(job, python, work) {
   const site = writableSite(python);
@@ -1506,12 +1569,12 @@ function withJournal(job, python, work) {
 }
 async function rollBack(job, python) {
   const site = writableSite(python);
-  if (site === void 0 || !(isFile(join13(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
+  if (site === void 0 || !(isFile(join14(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
   return withSiteLock(job, site, async () => keepOnlyLosses(site, removeUnfinished(job, python, site)));
 }
 function forgetLosses(python) {
   const site = writableSite(python);
-  if (site !== void 0) rmSync4(join13(site, JOURNAL_NAME), { force: true });
+  if (site !== void 0) rmSync4(join14(site, JOURNAL_NAME), { force: true });
 }
 function writableSite(python) {
   const site = sitePackagesOf(python);
@@ -1519,24 +1582,24 @@ function writableSite(python) {
 }
 async function withSiteLock(job, site, work) {
   const waiting = { subject: `the packages in ${site}`, timeoutMs: 120 * MINUTE };
-  const lock = await acquireLock(job, join13(site, LOCK_NAME), waiting).catch((error) => {
+  const lock = await acquireLock(job, join14(site, LOCK_NAME), waiting).catch((error) => {
     if (!(error instanceof Failure) || error.details.cause !== "lock-unavailable") throw error;
   });
   try {
     return await work(lock ? [lock] : []);
   } finally {
-    rmSync4(join13(site, LOCK_NAME), { force: true });
+    rmSync4(join14(site, LOCK_NAME), { force: true });
     lock?.release();
   }
 }
 function writeJournal(site, versions) {
-  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join13(site, entry))]));
+  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join14(site, entry))]));
   const journal = { format: 1, startedAt: Date.now(), entries, versions };
-  writeFileSync2(join13(site, JOURNAL_NAME), JSON.stringify(journal));
-  return join13(site, JOURNAL_NAME);
+  writeFileSync3(join14(site, JOURNAL_NAME), JSON.stringify(journal));
+  return join14(site, JOURNAL_NAME);
 }
 function keepOnlyLosses(site, lost) {
-  rmSync4(join13(site, JOURNAL_NAME), { force: true });
+  rmSync4(join14(site, JOURNAL_NAME), { force: true });
   if (Object.keys(lost).length > 0) ifPossible(() => writeJournal(site, lost));
   return lost;
 }
@@ -1553,19 +1616,19 @@ function removeUnfinished(job, python, site) {
     if (time === void 0) return wentDuringInstall(dirname4(path2));
     return journal !== void 0 && time >= journal.startedAt - SECOND && time <= journal.endedAt;
   };
-  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join13(site, entry)).some(wentDuringInstall)) : [];
+  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join14(site, entry)).some(wentDuringInstall)) : [];
   const unfinished = /* @__PURE__ */ new Set([...unfinishedEntries(site), ...halfRemoved]);
   const isStray = (entry) => journal && !(entry in journal.entries) && ![JOURNAL_NAME, LOCK_NAME].includes(entry) && journal.wrote(entry);
   const setAside = listFolder(site).filter((entry) => journal?.wrote(entry)).flatMap(
-    (entry) => listFolder(join13(site, entry)).flatMap((name) => name.startsWith("~") ? join13(entry, name) : [])
+    (entry) => listFolder(join14(site, entry)).flatMap((name) => name.startsWith("~") ? join14(entry, name) : [])
   );
   const strays = [...listFolder(site).filter(isStray), ...setAside];
   if (unfinished.size > 0)
     job.info(
       `Removing what an unfinished install left: ${[...unfinished].map((entry) => entry.replace(".dist-info", "")).join(", ")}.`
     );
-  for (const entry of unfinished) removeDistribution(join13(site, entry), python.prefix);
-  for (const entry of strays) rmSync4(join13(site, entry), { recursive: true, force: true });
+  for (const entry of unfinished) removeDistribution(join14(site, entry), python.prefix);
+  for (const entry of strays) rmSync4(join14(site, entry), { recursive: true, force: true });
   const present = installedPackages(python);
   return Object.fromEntries(Object.entries(journal?.versions ?? {}).filter(([name]) => !present.has(name)));
 }
@@ -1581,7 +1644,7 @@ function removeDistribution(metadataFolder, prefix) {
   }
   for (const folder of [...folders].sort().reverse()) {
     for (const name of listFolder(folder).filter((entry) => /^(?:__pycache__|\.tmp\w{6})$/.test(entry)))
-      rmSync4(join13(folder, name), { recursive: true, force: true });
+      rmSync4(join14(folder, name), { recursive: true, force: true });
     ifPossible(() => rmdirSync(folder));
   }
   rmSync4(metadataFolder, { recursive: true, force: true });
@@ -1589,8 +1652,8 @@ function removeDistribution(metadataFolder, prefix) {
 function requireWhole(site) {
   const journal = readJournal(site);
   for (const entry of metadataEntries(site).filter((name) => journal?.isChanged(name))) {
-    const record = join13(site, entry, "RECORD");
-    const [missing] = existsSync4(record) ? missingFiles(join13(site, entry)) : [record];
+    const record = join14(site, entry, "RECORD");
+    const [missing] = existsSync4(record) ? missingFiles(join14(site, entry)) : [record];
     if (missing === void 0) continue;
     throw new Failure(`The installer reported success, but ${missing} is missing or empty.`, {
       cause: "install-incomplete",
@@ -1601,8 +1664,8 @@ function requireWhole(site) {
 
 // src/pip/installers/run-tool.ts
 import { rmSync as rmSync5 } from "node:fs";
-import { join as join14 } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { join as join15 } from "node:path";
+import { setTimeout as sleep2 } from "node:timers/promises";
 var UvTransferFailure = class extends Failure {
 };
 var ToolFailed = class extends Error {
@@ -1654,7 +1717,7 @@ async function runInstall(context, tools, request, pins, options) {
     const others = fault && withoutSource(sources, fault);
     if (waits++ < MOST_WAITS && waitMs <= Math.min(LONGEST_WAIT, deadline - performance.now())) {
       job.info(`${fault?.sentence} Trying again in ${waitMs / SECOND} s.`);
-      await sleep(waitMs, void 0, { signal: job.signal });
+      await sleep2(waitMs, void 0, { signal: job.signal });
     } else if (next && !request.overrides && isUvTransferFailure(failed)) {
       job.notice("uv could not fetch a package. Trying pip.");
       [tool, next] = [next, void 0];
@@ -1679,7 +1742,7 @@ async function withListFiles(job, work) {
   const files = [];
   try {
     return await work((lines) => {
-      const file = join14(job.folder, `requirements-${randomId()}.txt`);
+      const file = join15(job.folder, `requirements-${randomId()}.txt`);
       files.push(file);
       writeAtomically(file, `${lines.join("\n")}
 `, 384);
@@ -2032,8 +2095,8 @@ function checkPlan(job, choice2, chosen, plan, cann) {
 }
 
 // src/pip/interpreters/get-python.ts
-import { mkdirSync as mkdirSync4, rmSync as rmSync6, symlinkSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname5, join as join15 } from "node:path";
+import { mkdirSync as mkdirSync4, rmSync as rmSync6, symlinkSync, writeFileSync as writeFileSync4 } from "node:fs";
+import { dirname as dirname5, join as join16 } from "node:path";
 import { pathToFileURL as pathToFileURL4 } from "node:url";
 var TIMEOUT = 20 * MINUTE;
 var NOT_ON_MIRROR = /\b40[34]\b|No such file/;
@@ -2053,7 +2116,7 @@ async function getPython(job, choice2, minor) {
     waiting,
     (target, holding) => job.phase(`Get Python ${wanted}`, () => download2({ job, choice: choice2, wanted, folder: target, holding }))
   );
-  const python = await describeInterpreter(job, join15(folder, details.prefix, "bin/python3"));
+  const python = await describeInterpreter(job, join16(folder, details.prefix, "bin/python3"));
   if (python === void 0) {
     throw new Failure(`The store's Python ${wanted} in ${folder} no longer works.`, {
       cause: "python-not-found",
@@ -2079,10 +2142,10 @@ async function download2(work) {
   for (const { name, get } of ways) {
     try {
       const prefix = await get();
-      const python = await describeInterpreter(job, join15(folder, prefix, "bin/python3"));
+      const python = await describeInterpreter(job, join16(folder, prefix, "bin/python3"));
       if (!`${python?.version}.`.startsWith(`${wanted}.`))
         throw new Failure(`What it installed is no working Python ${wanted}.`, { fix: "" });
-      writeFileSync3(join15(folder, prefix, SHARED_PYTHON_MARKER), "");
+      writeFileSync4(join16(folder, prefix, SHARED_PYTHON_MARKER), "");
       return { prefix };
     } catch (error) {
       if (!(error instanceof Failure) || job.signal.aborted) throw error;
@@ -2113,7 +2176,7 @@ async function throughConda({ job, wanted, folder, holding }, program) {
     "--quiet",
     "--copy",
     "--prefix",
-    join15(folder, "conda"),
+    join16(folder, "conda"),
     "--override-channels",
     "--channel",
     "conda-forge",
@@ -2171,18 +2234,18 @@ async function throughUv({ job, choice: choice2, wanted, folder, holding }) {
   );
 }
 async function register(job, { prefix, version }, folder) {
-  const isCondas = prefix === join15(folder, "conda");
-  const source = isCondas ? join15(job.folder, "python-links") : prefix;
+  const isCondas = prefix === join16(folder, "conda");
+  const source = isCondas ? join16(job.folder, "python-links") : prefix;
   if (isCondas) {
     rmSync6(source, { recursive: true, force: true });
-    mkdirSync4(join15(source, "bin"), { recursive: true });
-    for (const name of ["python", "python3"]) symlinkSync(join15(prefix, "bin", name), join15(source, "bin", name));
+    mkdirSync4(join16(source, "bin"), { recursive: true });
+    for (const name of ["python", "python3"]) symlinkSync(join16(prefix, "bin", name), join16(source, "bin", name));
   }
   await registerTool(job, "Python", version, source);
 }
 
 // src/torch/given-wheels.ts
-import { dirname as dirname6, join as join16 } from "node:path";
+import { dirname as dirname6, join as join17 } from "node:path";
 var DEEPEST_FOLDER = 8;
 var MOST_FOLDERS = 500;
 async function openWheels(locations) {
@@ -2249,7 +2312,7 @@ function namedWheels(locations, platform) {
   });
 }
 function wheelsInFolders(folders, name, platform) {
-  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join16(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
+  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join17(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
 }
 function asWheels(locations) {
   return [...new Set(locations)].flatMap((location) => {
@@ -2722,7 +2785,7 @@ function chooseList(path2, lists, contentWith, wanted) {
 }
 
 // src/torch/version-file.ts
-import { dirname as dirname9, join as join17 } from "node:path";
+import { dirname as dirname9, join as join18 } from "node:path";
 var PAIR = TORCH_PAIR.toReversed();
 var MOST_UNREAD = 10;
 async function openVersionFile(written) {
@@ -2735,7 +2798,7 @@ async function openVersionFile(written) {
     unread.push(message);
     return true;
   });
-  const beside = join17(dirname9(file.path), ".python-version");
+  const beside = join18(dirname9(file.path), ".python-version");
   const preferred = isFile(beside) ? (await openProjectFile(beside)).python : void 0;
   return { file, unread, python: { allowed: file.python, preferred } };
 }
@@ -3014,9 +3077,9 @@ function undeclaredNeeds({ stack, packages }) {
 }
 
 // src/torch/planned-layers.ts
-import { join as join18 } from "node:path";
+import { join as join19 } from "node:path";
 function notesFile(job) {
-  return join18(job.folder, "planned-layers.json");
+  return join19(job.folder, "planned-layers.json");
 }
 function notePlannedLayers(job, { prefix }, stack) {
   const { framework, frameworkVersion, vllmAscend } = stack;
@@ -3048,7 +3111,7 @@ async function installStack(work) {
     if (await succeeds(job, () => installFrom(offline, work, true))) return folders;
     job.info("The wheel folders do not hold the whole stack, so the package indexes are asked too.");
   }
-  const reached = await reachIndexes(job, installer.python, installer.pipSettings, choice2, plan.indexNeeds, folders);
+  const reached = await reachIndexes(job, installer.pipSettings, choice2, plan.indexNeeds, folders);
   const links = [
     .../* @__PURE__ */ new Set([...folders, ...reached.torchLinks, ...stack.needsAscendIndex ? reached.ascendLinks : []])
   ];

@@ -21,6 +21,7 @@ import {
   cannByPattern,
   tablesWith
 } from "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
 import {
   baseVersion,
   minorVersion,
@@ -28,7 +29,6 @@ import {
   parseWheelVersion
 } from "./renovatebot-pep440.mjs";
 import "./exodus-bytes.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import "./core.mjs";
 import "./cann.mjs";

@@ -7,6 +7,9 @@ import {
   tablesWith
 } from "./stack-tables.mjs";
 import {
+  parseCannRequest
+} from "./stack-versions-cann-request.mjs";
+import {
   baseVersion,
   buildVersion,
   compareWheels,
@@ -22,9 +25,6 @@ import {
   parseWheelVersion,
   publicVersion
 } from "./renovatebot-pep440.mjs";
-import {
-  parseCannRequest
-} from "./stack-versions-cann-request.mjs";
 import {
   COMPANIONS,
   GRADES,

@@ -8,8 +8,8 @@ import {
   tablesWith,
   vllmAscendEra
 } from "./stack-tables.mjs";
-import "./renovatebot-pep440.mjs";
 import "./stack-versions-cann-request.mjs";
+import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
 import "./cann.mjs";

@@ -1,12 +1,12 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  parseCannRequest
+} from "./stack-versions-cann-request.mjs";
+import {
   baseVersion,
   compareWheels
 } from "./renovatebot-pep440.mjs";
-import {
-  parseCannRequest
-} from "./stack-versions-cann-request.mjs";
 import {
   frameworks_exports
 } from "./core.mjs";

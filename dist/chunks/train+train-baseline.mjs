@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  choosePorts
+} from "./npu-lease-ports.mjs";
+import {
   addPthFile,
   installWitness,
   reproductionsFolder,
@@ -43,18 +46,15 @@ import {
   topologyOf
 } from "./train-witness.mjs";
 import {
-  loadRecipe
-} from "./frameworks-registry.mjs";
-import {
-  choosePorts
-} from "./npu-lease-ports.mjs";
-import {
   currentLease,
   isHcclPort,
   leaseVariables,
   requireNpu,
   warnOfHealth
 } from "./npu.mjs";
+import {
+  loadRecipe
+} from "./frameworks-registry.mjs";
 import {
   alsoForTorchrun,
   rendezvousVariables

@@ -126,7 +126,7 @@ export class Workbench {
     const has = (name: string, label = '') => legs.some(({ packages }) => packages[name]?.includes(label));
     const needs = { torch: has('torch', '+cpu') ? 'required' : 'unused', ascend: has('torch-npu') } as const;
     const wheels = await openWheels(choice.wheels);
-    const sources = await reachIndexes(job, installer.python, installer.pipSettings, choice, needs, wheels.folders);
+    const sources = await reachIndexes(job, installer.pipSettings, choice, needs, wheels.folders);
     const build = async (name: string, setup: Setup) => {
       const versions = ['vllm-ascend', 'vllm'].flatMap((part) =>
         setup[part] ? `--${part}-version=${setup[part].replace(/\+.*/, '')}` : [],

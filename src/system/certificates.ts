@@ -12,12 +12,12 @@ export function certificatesForPip(): string | undefined {
   return PIP_VARIABLES.map((name) => process.env[name]).find(Boolean);
 }
 
-/** The text of every authority that the operator has added, for any of the usual tools. */
-export function addedCertificates(): string[] {
+/** The text of every authority that the operator has added, for any of the usual tools or in `more`. */
+export function addedCertificates(more?: string): string[] {
   const named = [...PIP_VARIABLES, 'SSL_CERT_DIR', 'NODE_EXTRA_CA_CERTS'].flatMap((name) =>
     splitPathList(process.env[name]),
   );
-  const files = [...named, ...SYSTEM_CERTIFICATES].flatMap((path) =>
+  const files = [...named, ...splitPathList(more), ...SYSTEM_CERTIFICATES].flatMap((path) =>
     isFolder(path) ? listFolder(path).map((name) => join(path, name)) : path,
   );
   return [...new Set(files.flatMap((file) => readTextIfPresent(file) ?? []))];

@@ -40,7 +40,7 @@ export async function installStack(work: StackInstall): Promise<readonly string[
     job.info('The wheel folders do not hold the whole stack, so the package indexes are asked too.');
   }
 
-  const reached = await reachIndexes(job, installer.python, installer.pipSettings, choice, plan.indexNeeds, folders);
+  const reached = await reachIndexes(job, installer.pipSettings, choice, plan.indexNeeds, folders);
   const links = [
     ...new Set([...folders, ...reached.torchLinks, ...(stack.needsAscendIndex ? reached.ascendLinks : [])]),
   ];

@@ -91,7 +91,7 @@ describe("uv follows pip's settings", () => {
       box.write('home/.pip/pip.conf', `[global]\nindex-url = ${index}\n${settings}\n`);
       return setup({ ...strictlyUv, 'torch-index-url': torch, venv: join(box.root, name) }, noVariables);
     };
-    expect((await attempt('untrusted', 'retries = 0')).stderr).toContain('CERTIFICATE_VERIFY_FAILED');
+    expect((await attempt('untrusted', 'retries = 0')).stderr).toContain('its certificate is not trusted');
     for (const [name, settings] of Object.entries({ one: `cert = ${cert}`, two: 'trusted-host = 127.0.0.1' })) {
       const { code, stderr } = await attempt(name, settings);
       expect(code, stderr).toBe(0);
@@ -113,6 +113,23 @@ test('passwords in index URLs work, and reach no log, output or record', async (
   const { code, output, outputs } = await setup({ 'index-url': index, 'torch-index-url': torch, installer: 'uv' });
   expect(code, output).toBe(0);
   expect(output + readFileSync(outputs.record, 'utf8')).not.toContain('s3cret');
+});
+
+test("the login in .netrc opens an index, and another machine's is not sent", async () => {
+  const { box, setup, cpu } = await world();
+  const logins = new Set();
+  const refuse = ({ headers }) =>
+    logins.add(headers.authorization).size > 1 || !headers.authorization ? 401 : undefined;
+  box.write(
+    'home/.netrc',
+    '# ours\nmachine other.test login a password b\nmachine 127.0.0.1\n  login ci\n  password s3%41/@\n',
+  );
+  const { code, output } = await setup({
+    'torch-index-url': (await served(cpu.folder, { refuse })).url,
+    installer: 'pip',
+  });
+  expect(code, output).toBe(0);
+  expect([...logins]).toEqual([`Basic ${Buffer.from('ci:s3%41/@').toString('base64')}`]);
 });
 
 test("settings rank as in pip's own parser", async () => {

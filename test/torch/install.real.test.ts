@@ -68,7 +68,7 @@ describe.each(['uv', 'pip'])('with %s', (installer) => {
 describe('indexes', () => {
   test.each([
     ['none', 'The CPU index is turned off', false],
-    [CLOSED_PORT, 'Connection refused', true],
+    [CLOSED_PORT, 'ECONNREFUSED', true],
   ])('an NPU plan fails when the CPU index is %s', async (url, reason, retry) => {
     const { setup, installed } = await world();
     const { outputs } = await setup({ 'torch-index-url': url });

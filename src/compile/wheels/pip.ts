@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { pipArguments } from '../../pip/installers/find-pip.ts';
+import { pipArguments } from '../../pip/find-pip.ts';
 import { isSatisfied } from '../../python/packages.ts';
 import type { Requirement } from '../../python/requirement.ts';
 import { Failure } from '../../system/failure.ts';

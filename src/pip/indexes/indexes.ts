@@ -1,10 +1,9 @@
 import { DEFAULT_ASCEND_INDEX, DEFAULT_TORCH_INDEX } from '../../inputs/locations.ts';
-import type { Python } from '../../python/interpreter.ts';
 import { parseWheelName } from '../../python/requirement.ts';
 import { TORCH_LIBRARIES } from '../../stack/stack.ts';
 import type { Job } from '../../system/job/job.ts';
 import { ASCEND_INDEX_PACKAGES } from '../quirks.ts';
-import { fetchPages, projectPage } from './index-client.ts';
+import { fetchPage, projectPage } from './index-client.ts';
 import { faultOfPage, type IndexFault } from './index-faults.ts';
 import type { PipSettings } from './settings.ts';
 import { isUrl, NONE, type PackageSources } from './sources.ts';
@@ -74,7 +73,6 @@ export function plainSources(choice: IndexChoice, folders: readonly string[] = [
  */
 export async function reachIndexes(
   job: Job,
-  python: Python,
   pip: PipSettings,
   choice: IndexChoice,
   needs: IndexNeeds,
@@ -84,15 +82,15 @@ export async function reachIndexes(
   const ask = async (title: string, index: string | undefined, projects: string[], seconds: number) => {
     if (index === undefined || !isUrl(index)) return { links: index === undefined ? [] : [index], answers: false };
     const pages = projects.map((project) => projectPage(index, project));
-    const answers = await fetchPages(job, python, pip, { pages, seconds, waits: true, withFiles: true });
+    const answers = await Promise.all(pages.map((url) => fetchPage(job, pip, url, { seconds, waits: true })));
     const [first = {}] = answers;
     const { status } = first;
     const problem = first.isForeign ? 'a web page that lists no packages' : first.problem;
     if (status === 404) {
       // Several mirrors in China serve one flat page of wheels.
       const flat = index.replace(/\/*$/, '/');
-      const [page] = await fetchPages(job, python, pip, { pages: [flat], seconds, withFiles: true });
-      if (page?.files?.some((url) => parseWheelName(url)?.name === projects[0]))
+      const page = await fetchPage(job, pip, flat, { seconds });
+      if (page.files?.some((url) => parseWheelName(url)?.name === projects[0]))
         return { links: [flat], answers: false };
     }
     return {

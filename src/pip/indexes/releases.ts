@@ -4,7 +4,8 @@ import { compareWheels, isPrerelease } from '../../stack/versions/wheel-version.
 import { Failure, type FailureDetails } from '../../system/failure.ts';
 import type { Job } from '../../system/job/job.ts';
 import { childFailure } from '../../system/process/supervisor.ts';
-import { askPipIndex, findIndexFault, indexFailure } from './index-faults.ts';
+import { askPipIndex, findIndexFault } from './ask-sources.ts';
+import { indexFailure } from './index-faults.ts';
 import type { PipSettings } from './settings.ts';
 import type { PackageSources } from './sources.ts';
 

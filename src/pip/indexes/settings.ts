@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { certificatesForPip } from '../../system/certificates.ts';
 import { readTextIfPresent } from '../../system/files.ts';
 
 type Variables = Readonly<Record<string, string | undefined>>;
@@ -28,6 +29,11 @@ export function listSetting(settings: PipSettings, name: string): string[] {
 
 export function flagSetting(settings: PipSettings, name: string): boolean {
   return /^(1|y|yes|t|true|on)$/i.test(settings.get(name) ?? '');
+}
+
+/** The certificates that pip would trust, when the runner names any. */
+export function certificates(pip: PipSettings): string | undefined {
+  return pip.get('cert') || certificatesForPip();
 }
 
 /** From the weakest to the strongest. */

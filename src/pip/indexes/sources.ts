@@ -4,9 +4,8 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { SYSTEM_CERTIFICATES } from '../../system/certificates.ts';
 import { isFile, isFolder } from '../../system/files.ts';
 import type { EnvironmentChanges } from '../../system/process/child-environment.ts';
-import { certificates } from './index-client.ts';
 import type { IndexFault } from './index-faults.ts';
-import { flagSetting, listSetting, type PipSettings } from './settings.ts';
+import { certificates, flagSetting, listSetting, type PipSettings } from './settings.ts';
 
 /** Where an install looks, on top of the runner's own settings. */
 export interface PackageSources {

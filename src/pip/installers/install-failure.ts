@@ -4,18 +4,12 @@ import { parseRequirement, parseWheelName, projectName, versionFits } from '../.
 import { Failure } from '../../system/failure.ts';
 import { ifPossible } from '../../system/files.ts';
 import { childFailure, type Outcome } from '../../system/process/supervisor.ts';
-import { fetchPages } from '../indexes/index-client.ts';
-import {
-  askPipIndex,
-  askSources,
-  faultOfPage,
-  findIndexFault,
-  type IndexContext,
-  type IndexFault,
-} from '../indexes/index-faults.ts';
+import { pipArguments } from '../find-pip.ts';
+import { askPipIndex, askSources, findIndexFault, type IndexContext } from '../indexes/ask-sources.ts';
+import { fetchPage } from '../indexes/index-client.ts';
+import { faultOfPage, type IndexFault } from '../indexes/index-faults.ts';
 import { namedIndex } from '../indexes/sources.ts';
 import { ASCEND_INDEX_PACKAGES } from '../quirks.ts';
-import { pipArguments } from './find-pip.ts';
 
 const UV_TRANSFER_FAILED =
   /Failed to (?:fetch|download|read `--find-links`|parse metadata|unzip|extract)(?! and build)|could not be queried|\b40[13] (?:Forbidden|Unauthorized)/;
@@ -60,9 +54,7 @@ export async function findSourceFault(
   if (reported) {
     // Neither tool shows Retry-After.
     const mayWait = /^https?:/.test(url) && (status === '429' || status === '503');
-    const [page] = mayWait
-      ? await fetchPages(job, python, pip, { pages: [withCredentials(context, url)], seconds: 10 })
-      : [];
+    const page = mayWait ? await fetchPage(job, pip, withCredentials(context, url), { seconds: 10 }) : undefined;
     return { ...reported, retryAfter: page && page.problem === undefined ? 0 : page?.retryAfter };
   }
   const name = missingPackage(text);

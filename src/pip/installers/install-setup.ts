@@ -3,7 +3,7 @@ import type { Python } from '../../python/interpreter.ts';
 import { installedPackages } from '../../python/packages.ts';
 import type { Job } from '../../system/job/job.ts';
 import { storeFolder } from '../../system/store/store.ts';
-import type { IndexContext } from '../indexes/index-faults.ts';
+import type { IndexContext } from '../indexes/ask-sources.ts';
 import { type IndexChoice, type IndexNeeds, plainSources, reachIndexes } from '../indexes/indexes.ts';
 import { type PipSettings, readPipSettings } from '../indexes/settings.ts';
 import type { PackageSources } from '../indexes/sources.ts';
@@ -40,7 +40,7 @@ export class InstallSetup {
   }
 
   reach(needs: IndexNeeds): Promise<PackageSources> {
-    return reachIndexes(this.job, this.python, this.pip, this.choice, needs, this.choice.wheelFolders);
+    return reachIndexes(this.job, this.pip, this.choice, needs, this.choice.wheelFolders);
   }
 
   /** With these sources, else with the indexes that the installed stack came from. */

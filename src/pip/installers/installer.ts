@@ -18,6 +18,7 @@ import type { EnvironmentChanges } from '../../system/process/child-environment.
 import { childFailure } from '../../system/process/supervisor.ts';
 import { storeFolder } from '../../system/store/store.ts';
 import { MINUTE } from '../../system/text/units.ts';
+import { bundledPipWheel } from '../find-pip.ts';
 import { describeChanges } from '../guard/drift.ts';
 import { guardConstraints, guardedVersions, runnersConstraints, watchVllm } from '../guard/guard.ts';
 import {
@@ -33,7 +34,6 @@ import { listReleases } from '../indexes/releases.ts';
 import { listSetting, type PipSettings } from '../indexes/settings.ts';
 import { type PackageSources, pipVariables } from '../indexes/sources.ts';
 import { STACK_PACKAGES, undeclaredLimits } from '../quirks.ts';
-import { bundledPipWheel } from './find-pip.ts';
 import { assertVersion } from './install-failure.ts';
 import { type InstallerChoice, InstallSetup } from './install-setup.ts';
 import { forgetLosses, rollBack } from './rollback.ts';

@@ -8,6 +8,7 @@ import type { Job } from '../../system/job/job.ts';
 import type { ChildSpec } from '../../system/process/supervisor.ts';
 import { installLine, needOf } from '../../system/programs.ts';
 import { cacheFolder } from '../../system/store/store.ts';
+import { pipArguments } from '../find-pip.ts';
 import { runnersConstraints } from '../guard/guard.ts';
 import { listSetting, type PipSettings } from '../indexes/settings.ts';
 import {
@@ -18,7 +19,6 @@ import {
   uvVariables,
   words,
 } from '../indexes/sources.ts';
-import { pipArguments } from './find-pip.ts';
 import { findOrDownloadUv, type UvSearch } from './uv.ts';
 
 export const INSTALLERS = ['auto', 'uv', 'pip'] as const;

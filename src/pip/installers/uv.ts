@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { everyInterpreter, type Python } from '../../python/interpreter.ts';
@@ -14,10 +14,10 @@ import { runChild } from '../../system/process/supervisor.ts';
 import type { Lock } from '../../system/store/lock.ts';
 import { StoreEntry } from '../../system/store/store.ts';
 import { MINUTE } from '../../system/text/units.ts';
-import { fetchPages, projectPage } from '../indexes/index-client.ts';
+import { pipArguments } from '../find-pip.ts';
+import { fetchFromIndex, fetchPage, projectPage } from '../indexes/index-client.ts';
 import type { PipSettings } from '../indexes/settings.ts';
 import { allLinks, isUrl, namedIndex, type PackageSources, pipVariables, withoutIndexes } from '../indexes/sources.ts';
-import { pipArguments } from './find-pip.ts';
 
 /** Older ones do not know that `2.9.0+cpu` meets `==2.9.0`. */
 const USABLE = '>=0.5.0';
@@ -91,8 +91,7 @@ async function download(search: UvSearch, target: string, locks: readonly Lock[]
 async function downloadWithoutPip(search: UvSearch, target: string): Promise<string | undefined> {
   const { job, python, pip, sources } = search;
   const index = namedIndex(sources, pip);
-  const pages = index === undefined ? [] : [projectPage(index, 'uv')];
-  const [page] = await fetchPages(job, python, pip, { pages, seconds: 60, withFiles: true });
+  const page = index ? await fetchPage(job, pip, projectPage(index, 'uv'), { seconds: 60 }) : undefined;
   const [newest] = [...localWheels(search), ...(page?.files ?? [])]
     .flatMap((url) => {
       const wheel = parseWheelName(url);
@@ -102,17 +101,14 @@ async function downloadWithoutPip(search: UvSearch, target: string): Promise<str
     .sort((a, b) => compareWheels(b.version, a.version));
   if (newest === undefined) return page?.problem ?? 'there is no pip to fetch it with, and no named index that has it';
 
-  const file = join(target, 'uv.whl');
-  const [saved] = await fetchPages(job, python, pip, {
-    pages: [newest.url],
-    seconds: DOWNLOAD_TIMEOUT / 1000,
-    saveAs: file,
-  });
-  if (saved?.problem !== undefined) return saved.problem;
+  const { body, problem } = await fetchFromIndex(job, pip, newest.url, { seconds: DOWNLOAD_TIMEOUT / 1000 });
+  if (body === undefined) return problem;
   const promised = /#sha256=(\w+)/.exec(newest.url)?.[1];
-  if (promised !== undefined && createHash('sha256').update(readFileSync(file)).digest('hex') !== promised) {
+  if (promised !== undefined && createHash('sha256').update(body).digest('hex') !== promised) {
     return 'the file does not have the SHA-256 that the index gives';
   }
+  const file = join(target, 'uv.whl');
+  writeFileSync(file, body);
   if (!(await probe(python.executable, ['-I', '-m', 'zipfile', '-e', file, target])).ok)
     return 'the file is not a wheel';
   rmSync(file);

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { isIP, type Socket } from 'node:net';
@@ -33,7 +34,18 @@ export class SourceFault extends Error {
   }
 }
 
-export interface Request {
+/** What a tool's own settings add to those of the environment. */
+export interface Connection {
+  readonly proxy?: string;
+  /** A file or folder of certificates to trust. */
+  readonly authorities?: string;
+  /** A file with a certificate and its key. */
+  readonly clientCertificate?: string;
+  /** Hosts, with or without a port, whose certificates are not checked. */
+  readonly trustedHosts?: readonly string[];
+}
+
+export interface Request extends Connection {
   readonly method: 'GET' | 'HEAD';
   readonly headers: OutgoingHttpHeaders;
   readonly signal: AbortSignal;
@@ -72,6 +84,12 @@ export async function openResponse(address: string, request: Request): Promise<I
   throw new SourceFault('redirect', `more than ${MOST_REDIRECTS} redirects`);
 }
 
+/** How long a refusal's Retry-After says to wait. */
+export function retryAfterMs({ headers: { 'retry-after': written = '' } }: IncomingMessage): number | undefined {
+  const waitMs = /^\d+$/.test(written) ? Number(written) * 1000 : Date.parse(written) - Date.now();
+  return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs);
+}
+
 function redirectTarget(from: URL, location: string): URL {
   const target = URL.canParse(location, from.href) ? new URL(location, from) : undefined;
   if (target?.protocol === 'https:' || target?.protocol === from.protocol) return target;
@@ -96,9 +114,16 @@ function connectionFault(error: unknown): SourceFault {
 const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, '');
 const portOf = (url: URL) => Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
 
+function proxyFor(url: URL, { proxy }: Connection): URL | undefined {
+  if (proxy === undefined) return getProxyUrl(url);
+  const exempt = (process.env.no_proxy || process.env.NO_PROXY || '').split(',').map((host) => host.trim());
+  if (exempt.some((host) => host === '*' || `.${url.hostname}`.endsWith(host.replace(/^\.?/, '.')))) return undefined;
+  return new URL(proxy.includes('://') ? proxy : `http://${proxy}`);
+}
+
 async function send(url: URL, request: Request): Promise<IncomingMessage> {
   const path = url.pathname + url.search;
-  const proxy = getProxyUrl(url);
+  const proxy = proxyFor(url, request);
   if (!proxy?.hostname) return exchange(url, { ...request, path });
 
   const credentials = basicCredentials(new URL(proxy.href));
@@ -106,14 +131,14 @@ async function send(url: URL, request: Request): Promise<IncomingMessage> {
   const headers = { ...request.headers, host: url.host };
   let socket: Socket;
   try {
-    socket = await tunnel(proxy, url, proxyHeaders, request.signal);
+    socket = await tunnel(proxy, url, { ...request, headers: proxyHeaders });
   } catch (error) {
     if (url.protocol === 'https:' || request.signal.aborted) throw error;
     // Many proxies tunnel to port 443 only, and relay plain HTTP when given the whole address.
     const relayed = { ...request, path: url.origin + path, headers: { ...headers, ...proxyHeaders } };
     return exchange(proxy, relayed).catch(() => Promise.reject(error));
   }
-  const secured = () => tls.connect({ socket, host: hostOf(url), ...tlsOptions(url) });
+  const secured = () => tls.connect({ socket, host: hostOf(url), ...tlsOptions(url, request) });
   return exchange(url, {
     ...request,
     path,
@@ -122,22 +147,22 @@ async function send(url: URL, request: Request): Promise<IncomingMessage> {
   });
 }
 
-function start(server: URL, options: https.RequestOptions): http.ClientRequest {
+function start(server: URL, options: https.RequestOptions & Connection): http.ClientRequest {
   const target = { host: hostOf(server), port: portOf(server), ...(!options.createConnection && { agent: false }) };
   return server.protocol === 'https:'
-    ? https.request({ ...target, ...tlsOptions(server), ...options }).end()
+    ? https.request({ ...target, ...tlsOptions(server, options), ...options }).end()
     : http.request({ ...target, ...options }).end();
 }
 
-function exchange(server: URL, options: https.RequestOptions): Promise<IncomingMessage> {
+function exchange(server: URL, options: https.RequestOptions & Connection): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => start(server, options).on('response', resolve).on('error', reject));
 }
 
-function tunnel(proxy: URL, url: URL, headers: OutgoingHttpHeaders, signal: AbortSignal): Promise<Socket> {
+function tunnel(proxy: URL, url: URL, request: Request): Promise<Socket> {
   const path = `${url.hostname}:${portOf(url)}`;
   return new Promise((resolve, reject) => {
     const refuse = (why: string) => reject(new SourceFault('proxy', `the proxy ${proxy.host} ${why}`));
-    start(proxy, { method: 'CONNECT', path, headers: { ...headers, host: path }, signal })
+    start(proxy, { ...request, method: 'CONNECT', path, headers: { ...request.headers, host: path } })
       .on('error', (error) => refuse(`cannot be reached (${errorCode(error) ?? error.message})`))
       .on('connect', ({ statusCode }, socket) => {
         if (statusCode === 200) return resolve(socket);
@@ -147,10 +172,26 @@ function tunnel(proxy: URL, url: URL, headers: OutgoingHttpHeaders, signal: Abor
   });
 }
 
-let trusted: tls.SecureContext | undefined;
+/** By the certificates that went into each, since loading them takes tens of milliseconds. */
+const contexts = new Map<string, tls.SecureContext>();
 
 /** Node trusts only its own list; wget and pip also trust what the machine's operator has added. */
-function tlsOptions(url: URL): tls.ConnectionOptions {
-  trusted ??= tls.createSecureContext({ ca: [...tls.rootCertificates, ...addedCertificates()] });
-  return { secureContext: trusted, ...(!isIP(hostOf(url)) && { servername: url.hostname }) };
+function tlsOptions(
+  url: URL,
+  { authorities, clientCertificate, trustedHosts = [] }: Connection,
+): tls.ConnectionOptions {
+  const key = `${authorities}:${clientCertificate}`;
+  const own = clientCertificate && readFileSync(clientCertificate);
+  const secureContext =
+    contexts.get(key) ??
+    tls.createSecureContext({
+      ca: [...tls.rootCertificates, ...addedCertificates(authorities)],
+      ...(own && { cert: own, key: own }),
+    });
+  contexts.set(key, secureContext);
+  return {
+    secureContext,
+    ...(trustedHosts.some((host) => host === url.host || host === url.hostname) && { rejectUnauthorized: false }),
+    ...(!isIP(hostOf(url)) && { servername: url.hostname }),
+  };
 }

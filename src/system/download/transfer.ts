@@ -2,7 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { appendFileSync, closeSync, createReadStream, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { isFile, readJsonIfPresent } from '../files.ts';
-import { openResponse, publicAddress, SourceFault } from './request.ts';
+import { openResponse, publicAddress, retryAfterMs, SourceFault } from './request.ts';
 
 /** What a server says about a file: enough to tell whether bytes fetched earlier still belong to it. */
 export interface Remote {
@@ -125,19 +125,19 @@ function watchdog(patienceMs = PATIENCE_MS) {
   };
 }
 
-function statusFault(status: number, retryAfter = ''): SourceFault {
+function statusFault(status: number, waitMs = 0): SourceFault {
   if (status === 403) return new SourceFault('missing', "HTTP 403, which from Huawei's servers means no such file");
   if (status === 404 || status === 410) return new SourceFault('missing', `no such file (HTTP ${status})`);
   if (status === 407) return new SourceFault('proxy', 'the proxy wants credentials (HTTP 407)');
-  const waitMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
   if (status >= 500 || status === 408 || status === 429)
-    return new SourceFault('server-error', `HTTP ${status}`, waitMs || 0);
+    return new SourceFault('server-error', `HTTP ${status}`, waitMs);
   return new SourceFault('refused', `the request was refused (HTTP ${status})`);
 }
 
 /** Throws for anything but a file; `start` is the offset of the body's first byte. */
-function describe({ statusCode = 0, headers }: IncomingMessage): Remote & { start: number } {
-  if (statusCode !== 200 && statusCode !== 206) throw statusFault(statusCode, headers['retry-after']);
+function describe(response: IncomingMessage): Remote & { start: number } {
+  const { statusCode = 0, headers } = response;
+  if (statusCode !== 200 && statusCode !== 206) throw statusFault(statusCode, retryAfterMs(response));
   const [, start, total] = /^bytes (\d+)-\d+\/(\d+)/.exec(headers['content-range'] ?? '') ?? [];
   const bytes = Number(statusCode === 206 ? total : headers['content-length']);
   // Some servers call every file of an unknown type HTML.

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Python } from '../../python/interpreter.ts';
-import { installedPackages } from '../../python/packages.ts';
-import { isFile, listFolder } from '../../system/files.ts';
+import type { Python } from '../python/interpreter.ts';
+import { installedPackages } from '../python/packages.ts';
+import { isFile, listFolder } from '../system/files.ts';
 
 /** Where Debian and the Red Hat family keep what `ensurepip` bundles elsewhere. */
 const DISTRIBUTION_WHEELS = ['/usr/share/python-wheels', '/usr/share/python3-wheels'];

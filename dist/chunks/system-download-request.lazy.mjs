@@ -1,0 +1,20 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  SourceFault,
+  openResponse,
+  publicAddress,
+  retryAfterMs
+} from "./system-download-request.mjs";
+import "./system-certificates.mjs";
+import "./actions-http-client.mjs";
+import "./core.mjs";
+import "./cann.mjs";
+import "./cann+system-store.mjs";
+import "./bundler-runtime.mjs";
+export {
+  SourceFault,
+  openResponse,
+  publicAddress,
+  retryAfterMs
+};
