@@ -13,6 +13,7 @@ import {
   jobMachine,
   legVersions,
   namedWheels,
+  namingConflict,
   noteAskedVersions,
   openInstaller,
   openProjectFile,
@@ -50,6 +51,7 @@ import {
   parseRequirement,
   parseRequirements,
   parseWheelName,
+  projectName,
   versionFits
 } from "./python-requirement.mjs";
 import {
@@ -158,15 +160,8 @@ function followNeeds(roots, packages, target, stopsAt) {
 function isMet({ name, specifier }, packages) {
   return versionFits(packages.get(name)?.version, specifier);
 }
-function dependentsOf(some, all) {
-  const dependents = new Set(some.flatMap(({ parent }) => parent ?? []));
-  for (const name of dependents)
-    for (const need of all) if (need.name === name && need.parent) dependents.add(need.parent);
-  return dependents;
-}
 
 // src/pip/projects/install-project.ts
-var MOST_LEVELS = 15;
 async function installProject(job, installer, project) {
   const { sources = [], skip = [] } = project;
   const requirements = parseRequirements(
@@ -215,6 +210,8 @@ function droppedAmong(needs, drops, packages) {
   });
   return [...new Map(dropped.map((item) => [JSON.stringify(item), item])).values()];
 }
+var PipCannotDrop = class extends Failure {
+};
 var ProjectWork = class {
   constructor(installer, requirements, sources, drops, options) {
     this.installer = installer;
@@ -259,51 +256,54 @@ var ProjectWork = class {
     const isDone = this.#dueSources().length === 0 && roots.every((root) => isSatisfied(root, packages));
     const isPinned = unmetPins(await this.installer.pins(), packages).length === 0;
     if (isDone && isPinned && this.unmet(this.needs()).length === 0) return;
-    if ((await this.installer.setup.tools())[0].name === "uv") {
-      const overrides = [...this.drops].map(
-        ([name, { specifier }]) => name + (specifier ?? ' ; sys_platform == "none"')
-      );
-      try {
-        return await this.#install(roots, this.sources, { overrides, always: true });
-      } catch (error) {
-        if (!(error instanceof UvTransferFailure) || !await this.installer.setup.switchToPip()) throw error;
+    const { setup } = this.installer;
+    const isUv = (await setup.tools())[0].name === "uv";
+    try {
+      await (isUv ? this.#installWithUv(roots) : this.#installWithPip(job, roots));
+    } catch (error) {
+      if (error instanceof UvTransferFailure && await setup.switchTo("pip")) {
         job.notice("uv could not fetch a package. Trying pip.");
-      }
+        await this.#installWithPip(job, roots);
+      } else if (error instanceof PipCannotDrop && await setup.switchTo("uv")) {
+        job.notice(`${error.message} Trying uv.`);
+        await this.#installWithUv(roots);
+      } else throw namingConflict(error);
     }
-    await this.#installWithPip();
   }
-  /**
-   * pip cannot be told to overlook a requirement. So the packages are installed level by level without their
-   * dependencies, which shows who has such a requirement, and pip then resolves everything that does not lead to one.
-   */
-  async #installWithPip() {
-    const alone = { dependencies: false };
-    await this.#install(this.kept(this.requirements), this.#dueSources(), alone);
-    for (let level = 0; level < MOST_LEVELS; level++) {
-      const needs2 = this.kept(this.needs());
-      const open = new Set(this.unmet(needs2).map(({ name }) => name));
-      if (open.size === 0) break;
-      try {
-        await this.#install(
-          needs2.filter(({ name }) => open.has(name)),
-          [],
-          alone
-        );
-      } catch (error) {
-        if (!(error instanceof Failure) || ![void 0, "wheel-not-found"].includes(error.details.cause)) throw error;
-        break;
-      }
-    }
+  /** An override whose marker never holds excludes the package. uv has `--excludes` only from 0.9.8 on. */
+  #installWithUv(roots) {
+    const overrides = [...this.drops].map(([name, { specifier }]) => name + (specifier ?? ' ; sys_platform == "none"'));
+    return this.#install(roots, this.sources, { overrides, always: true });
+  }
+  /** pip cannot overlook what a package requires. Constraints make it refuse a package that needs a dropped one. */
+  async #installWithPip(job, roots) {
     const packages = this.installer.packages();
-    const needs = this.needs();
-    const dropped = needs.filter((need) => this.drops.has(need.name) && !isMet(need, packages));
-    const bypassed = dependentsOf(dropped, needs);
-    for (const source of this.sources) bypassed.add(installedName(source, packages));
-    const rest = needs.filter(
-      ({ name, parent }) => !bypassed.has(name) && (parent === void 0 || bypassed.has(parent))
-    );
-    const companions = needs.filter(({ name }) => this.drops.get(name)?.specifier);
-    await this.#install(this.kept([...rest, ...companions]), [], { always: true });
+    const bans = [...this.drops].map(([name, { specifier }]) => {
+      const installed = packages.get(name)?.version;
+      return name + (specifier ?? (installed ? `==${installed}` : "<0"));
+    });
+    const passedOver = /* @__PURE__ */ new Set();
+    const conflicts = /* @__PURE__ */ new Set();
+    const onLine = (line) => {
+      const [, backtracked] = /pip is looking at multiple versions of ([\w.-]+)/.exec(line) ?? [];
+      if (backtracked) passedOver.add(backtracked);
+      const [, parent, need = ""] = /^\s+(\S+) \S+ depends on (.+)/.exec(line) ?? [];
+      const drop = this.drops.get(projectName(/^[\w.-]*/.exec(need)?.[0] ?? ""));
+      if (drop) conflicts.add(`${need}, which ${parent} asks for (${drop.reason})`);
+    };
+    const constraints = [...this.options().constraints ?? [], ...bans];
+    await this.#install(roots, this.sources, { constraints, onLine, always: true }).catch((error) => {
+      if (!(error instanceof Failure) || conflicts.size === 0) throw error;
+      throw new PipCannotDrop(`pip cannot leave out ${[...conflicts].slice(0, 3).join("; ")}.`, {
+        ...error.details,
+        cause: "pip-resolution-conflict",
+        fix: "Use installer: uv, which can. Without uv, install that package with pip install --no-deps, and list what it needs."
+      });
+    });
+    if (passedOver.size > 0)
+      job.warning(
+        `pip passed over the newest release of ${[...passedOver].join(", ")}. If that release needs a dropped package, installer: uv can take it.`
+      );
   }
   #dueSources() {
     const packages = this.installer.packages();

@@ -1276,6 +1276,12 @@ function installFailure(outcome, pins, targets) {
   const fix = CONFLICT.test(outcome.tail) && involved.length > 0 ? `The log names the conflict. This job holds ${involved.join(", ")}: choose releases that fit, or change the pin.` : "The log says what the installer objects to. Check the versions asked for, and index-url.";
   return childFailure(outcome, { fix });
 }
+function namingConflict(error) {
+  if (!(error instanceof Failure) || error.details.cause !== void 0) return error;
+  const [cause, tail] = ["pip-resolution-conflict", error.details.tail ?? ""];
+  const isPlainConflict = CONFLICT.test(tail) && rulesMatching(tail).every((rule) => rule.cause === cause);
+  return isPlainConflict ? new Failure(error.message, { ...error.details, cause }) : error;
+}
 function assertVersion(name, specifier, packages) {
   const version = packages.get(name)?.version;
   if (version !== void 0 && versionFits(version, specifier)) return version;
@@ -1523,22 +1529,23 @@ var InstallSetup = class {
   }
   /** The chosen tool, and pip if that may take over from it. uv itself may have to come from `sources`. */
   async tools(sources = this.plainSources()) {
-    const { job, python, pip, choice: choice2 } = this;
-    this.#tool ??= chooseTool(choice2.installer ?? "auto", {
-      job,
-      python,
-      pip,
-      sources,
-      store: storeFolder(choice2.store)
-    });
+    const { python, pip, choice: choice2 } = this;
+    this.#tool ??= this.#choose(choice2.installer ?? "auto", sources);
     const tool = await this.#tool;
     return [tool, tool.name === "uv" && choice2.installer !== "uv" ? pipTool(python, pip) : void 0];
   }
-  /** For the rest of the command. Returns false if pip is not to be had or not allowed. */
-  async switchToPip() {
-    const [, pip] = await this.tools();
-    if (pip) this.#tool = Promise.resolve(pip);
-    return pip !== void 0;
+  /** For the rest of the command. Returns false if that tool is not to be had, or `installer` names the other. */
+  async switchTo(name) {
+    if ((this.choice.installer ?? "auto") !== "auto") return false;
+    const tool = await this.#choose(name, this.plainSources()).catch((error) => {
+      if (!(error instanceof Failure) || this.job.signal.aborted) throw error;
+    });
+    if (tool) this.#tool = Promise.resolve(tool);
+    return tool !== void 0;
+  }
+  #choose(name, sources) {
+    const { job, python, pip } = this;
+    return chooseTool(name, { job, python, pip, sources, store: storeFolder(this.choice.store) });
   }
 };
 
@@ -3336,6 +3343,7 @@ export {
   requireSameTorch,
   checkLegVersions,
   findOverwrites,
+  namingConflict,
   UvTransferFailure,
   openInstaller,
   Installer,

@@ -42,7 +42,7 @@ build_editable = build_wheel
 }
 
 /** A checkout whose dependencies, at several depths, pin another torch and name packages for CUDA. */
-export async function droppingProject(installer: string) {
+export async function droppingProject() {
   const { box, setup, install, offer, checkout, installed, requestCount, pypi } = await packagesWorld();
   for (const name of ['triton', 'triton-ascend'])
     buildWheel(pypi.folder, { name, version: '3.2.0', files: { 'triton/__init__.py': `# ${name}` } });
@@ -55,7 +55,7 @@ export async function droppingProject(installer: string) {
   await setup({ 'torch-npu-version': '2.10.0.post2' });
   const before = await installed();
 
-  const inputs = { packages: 'triton-ascend', requirements: '.[dev]', skip: 'wandb', installer };
+  const inputs = { packages: 'triton-ascend', requirements: '.[dev]', skip: 'wandb', installer: 'uv' };
   const { outputs, stderr } = await install(inputs);
   const added = {
     demo: '0.1',

@@ -1,10 +1,47 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { mustRun } from '../support/cli.ts';
+import { basePython } from '../support/python.ts';
 import { buildWheel } from '../support/wheels.ts';
 import { droppingProject, packagesWorld } from './project.ts';
 
-test('a checkout gets all that it needs, apart from what would break the stack', () => droppingProject('uv'));
+test('a checkout gets all that it needs, apart from what would break the stack', () => droppingProject());
+
+test.each(['uv', 'pip'])('%s refuses requirements that contradict each other, and installs none', async (installer) => {
+  const { install, offer, installed } = await packagesWorld();
+  for (const version of ['1.0', '2.0']) offer('tokens', version);
+  offer('app', '1.0', 'tokens<2');
+  const { code, outputs, stderr } = await install({ packages: 'app tokens==2.0', installer });
+  expect([code, outputs.error.cause], stderr).toEqual([1, 'pip-resolution-conflict']);
+  expect(Object.keys(await installed()).filter((name) => name !== 'pip')).toEqual([]);
+});
+
+test('pip drops what the step names, refuses a dependency that needs a dropped package, and says what it passed over', async () => {
+  const { install, offer } = await packagesWorld();
+  for (const name of ['flash-attn', 'helper']) offer(name, '1.0');
+  offer('kernel', '1.0', 'flash-attn>=1');
+  offer('engine', '1.0', 'helper');
+  offer('engine', '2.0', 'flash-attn');
+  const refused = await install({ packages: 'kernel', installer: 'pip' });
+  expect(refused.outputs.error, refused.stderr).toMatchObject({
+    message: 'pip cannot leave out flash-attn>=1, which kernel asks for (it is for CUDA only).',
+    fix: expect.stringContaining('installer: uv'),
+  });
+  const { outputs, stderr } = await install({ packages: 'engine flash-attn', installer: 'pip' });
+  expect(outputs.installed, stderr).toEqual({ engine: '1.0', helper: '1.0', pip: expect.any(String) });
+  expect(outputs.dropped).toMatchObject([{ requirement: 'flash-attn' }]);
+  expect(stderr).toContain('pip passed over the newest release of engine');
+});
+
+test('in a venv that inherits packages, uv takes over what pip has to refuse', async () => {
+  const { install, offer, venv } = await packagesWorld();
+  await mustRun(await basePython(), ['-m', 'venv', '--without-pip', '--system-site-packages', venv]);
+  offer('kernel', '1.0', 'flash-attn');
+  const { outputs, stderr } = await install({ packages: 'kernel' });
+  expect(stderr).toContain('Trying uv');
+  expect(outputs).toMatchObject({ installed: { kernel: '1.0' }, dropped: [{ 'needed-by': 'kernel' }] });
+});
 
 test("a leg's pins and constraints hold for this install and the job's own, and nightly is the newest pre-release", async () => {
   const { box, workflow, offer, installed, venv } = await packagesWorld();

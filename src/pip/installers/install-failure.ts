@@ -122,6 +122,14 @@ export function installFailure(outcome: Outcome, pins: readonly string[], target
   return childFailure(outcome, { fix });
 }
 
+/** Gives its cause to a resolver's refusal that no rule explains more exactly. */
+export function namingConflict(error: unknown): unknown {
+  if (!(error instanceof Failure) || error.details.cause !== undefined) return error;
+  const [cause, tail] = ['pip-resolution-conflict', error.details.tail ?? ''] as const;
+  const isPlainConflict = CONFLICT.test(tail) && rulesMatching(tail).every((rule) => rule.cause === cause);
+  return isPlainConflict ? new Failure(error.message, { ...error.details, cause }) : error;
+}
+
 /** A resolver that is held back may settle on an ancient release and report success. */
 export function assertVersion(name: string, specifier: string, packages: InstalledPackages): string {
   const version = packages.get(name)?.version;

@@ -1,6 +1,7 @@
 import type { PythonChoice } from '../../python/environment.ts';
 import type { Python } from '../../python/interpreter.ts';
 import { installedPackages } from '../../python/packages.ts';
+import { Failure } from '../../system/failure.ts';
 import type { Job } from '../../system/job/job.ts';
 import { storeFolder } from '../../system/store/store.ts';
 import type { IndexContext } from '../indexes/ask-sources.ts';
@@ -55,22 +56,24 @@ export class InstallSetup {
 
   /** The chosen tool, and pip if that may take over from it. uv itself may have to come from `sources`. */
   async tools(sources = this.plainSources()): Promise<[Tool, Tool?]> {
-    const { job, python, pip, choice } = this;
-    this.#tool ??= chooseTool(choice.installer ?? 'auto', {
-      job,
-      python,
-      pip,
-      sources,
-      store: storeFolder(choice.store),
-    });
+    const { python, pip, choice } = this;
+    this.#tool ??= this.#choose(choice.installer ?? 'auto', sources);
     const tool = await this.#tool;
     return [tool, tool.name === 'uv' && choice.installer !== 'uv' ? pipTool(python, pip) : undefined];
   }
 
-  /** For the rest of the command. Returns false if pip is not to be had or not allowed. */
-  async switchToPip(): Promise<boolean> {
-    const [, pip] = await this.tools();
-    if (pip) this.#tool = Promise.resolve(pip);
-    return pip !== undefined;
+  /** For the rest of the command. Returns false if that tool is not to be had, or `installer` names the other. */
+  async switchTo(name: Tool['name']): Promise<boolean> {
+    if ((this.choice.installer ?? 'auto') !== 'auto') return false;
+    const tool = await this.#choose(name, this.plainSources()).catch((error: unknown) => {
+      if (!(error instanceof Failure) || this.job.signal.aborted) throw error;
+    });
+    if (tool) this.#tool = Promise.resolve(tool);
+    return tool !== undefined;
+  }
+
+  #choose(name: InstallerName, sources: PackageSources): Promise<Tool> {
+    const { job, python, pip } = this;
+    return chooseTool(name, { job, python, pip, sources, store: storeFolder(this.choice.store) });
   }
 }

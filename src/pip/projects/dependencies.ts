@@ -38,11 +38,3 @@ export function followNeeds(
 export function isMet({ name, specifier }: Requirement, packages: InstalledPackages): boolean {
   return versionFits(packages.get(name)?.version, specifier);
 }
-
-/** The packages from which one of these needs can be reached. */
-export function dependentsOf(some: readonly Need[], all: readonly Need[]): Set<string | undefined> {
-  const dependents = new Set(some.flatMap(({ parent }) => parent ?? []));
-  for (const name of dependents)
-    for (const need of all) if (need.name === name && need.parent) dependents.add(need.parent);
-  return dependents;
-}

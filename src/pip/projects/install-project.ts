@@ -1,15 +1,16 @@
 import { targetOf } from '../../python/markers.ts';
 import { type InstalledPackages, isSatisfied } from '../../python/packages.ts';
 import type { ProjectSource } from '../../python/project-files/entry.ts';
-import { parseRequirements, type Requirement } from '../../python/requirement.ts';
+import { parseRequirements, projectName, type Requirement } from '../../python/requirement.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
 import type { Job } from '../../system/job/job.ts';
 import { unmetPins, withOutrankingPins } from '../guard/pins.ts';
 import { isUrl } from '../indexes/sources.ts';
+import { namingConflict } from '../installers/install-failure.ts';
 import type { Installer, InstallOptions } from '../installers/installer.ts';
 import { UvTransferFailure } from '../installers/run-tool.ts';
 import { installedName, isCurrent, sourceTarget } from './checkouts.ts';
-import { dependentsOf, followNeeds, isMet, type Need } from './dependencies.ts';
+import { followNeeds, isMet, type Need } from './dependencies.ts';
 import { type Drop, dropsFor } from './dropped.ts';
 import { repairTriton } from './triton.ts';
 
@@ -29,9 +30,6 @@ export interface DroppedRequirement {
   readonly 'needed-by'?: string;
   readonly reason: string;
 }
-
-/** Far deeper than real dependencies go. It ends a search in which two pins undo each other. */
-const MOST_LEVELS = 15;
 
 /** Installs packages and all that they need, except for what would disturb the NPU stack or cannot run on it. */
 export async function installProject(
@@ -102,6 +100,8 @@ export function droppedAmong(
   return [...new Map(dropped.map((item) => [JSON.stringify(item), item])).values()];
 }
 
+class PipCannotDrop extends Failure {}
+
 class ProjectWork {
   constructor(
     private readonly installer: Installer,
@@ -146,53 +146,56 @@ class ProjectWork {
     const isDone = this.#dueSources().length === 0 && roots.every((root) => isSatisfied(root, packages));
     const isPinned = unmetPins(await this.installer.pins(), packages).length === 0;
     if (isDone && isPinned && this.unmet(this.needs()).length === 0) return;
-    if ((await this.installer.setup.tools())[0].name === 'uv') {
-      const overrides = [...this.drops].map(
-        ([name, { specifier }]) => name + (specifier ?? ' ; sys_platform == "none"'),
-      );
-      try {
-        return await this.#install(roots, this.sources, { overrides, always: true });
-      } catch (error) {
-        if (!(error instanceof UvTransferFailure) || !(await this.installer.setup.switchToPip())) throw error;
+    const { setup } = this.installer;
+    const isUv = (await setup.tools())[0].name === 'uv';
+    try {
+      await (isUv ? this.#installWithUv(roots) : this.#installWithPip(job, roots));
+    } catch (error) {
+      if (error instanceof UvTransferFailure && (await setup.switchTo('pip'))) {
         job.notice('uv could not fetch a package. Trying pip.');
-      }
+        await this.#installWithPip(job, roots);
+      } else if (error instanceof PipCannotDrop && (await setup.switchTo('uv'))) {
+        job.notice(`${error.message} Trying uv.`);
+        await this.#installWithUv(roots);
+      } else throw namingConflict(error);
     }
-    await this.#installWithPip();
   }
 
-  /**
-   * pip cannot be told to overlook a requirement. So the packages are installed level by level without their
-   * dependencies, which shows who has such a requirement, and pip then resolves everything that does not lead to one.
-   */
-  async #installWithPip(): Promise<void> {
-    const alone = { dependencies: false };
-    await this.#install(this.kept(this.requirements), this.#dueSources(), alone);
-    for (let level = 0; level < MOST_LEVELS; level++) {
-      const needs = this.kept(this.needs());
-      const open = new Set(this.unmet(needs).map(({ name }) => name));
-      if (open.size === 0) break;
-      try {
-        await this.#install(
-          needs.filter(({ name }) => open.has(name)),
-          [],
-          alone,
-        );
-      } catch (error) {
-        // The newest releases may contradict each other, which the resolver can mend.
-        if (!(error instanceof Failure) || ![undefined, 'wheel-not-found'].includes(error.details.cause)) throw error;
-        break;
-      }
-    }
+  /** An override whose marker never holds excludes the package. uv has `--excludes` only from 0.9.8 on. */
+  #installWithUv(roots: readonly Need[]): Promise<void> {
+    const overrides = [...this.drops].map(([name, { specifier }]) => name + (specifier ?? ' ; sys_platform == "none"'));
+    return this.#install(roots, this.sources, { overrides, always: true });
+  }
+
+  /** pip cannot overlook what a package requires. Constraints make it refuse a package that needs a dropped one. */
+  async #installWithPip(job: Job, roots: readonly Need[]): Promise<void> {
     const packages = this.installer.packages();
-    const needs = this.needs();
-    const dropped = needs.filter((need) => this.drops.has(need.name) && !isMet(need, packages));
-    const bypassed = dependentsOf(dropped, needs);
-    for (const source of this.sources) bypassed.add(installedName(source, packages));
-    const rest = needs.filter(
-      ({ name, parent }) => !bypassed.has(name) && (parent === undefined || bypassed.has(parent)),
-    );
-    const companions = needs.filter(({ name }) => this.drops.get(name)?.specifier);
-    await this.#install(this.kept([...rest, ...companions]), [], { always: true });
+    const bans = [...this.drops].map(([name, { specifier }]) => {
+      const installed = packages.get(name)?.version;
+      return name + (specifier ?? (installed ? `==${installed}` : '<0'));
+    });
+    const passedOver = new Set<string>();
+    const conflicts = new Set<string>();
+    const onLine = (line: string) => {
+      const [, backtracked] = /pip is looking at multiple versions of ([\w.-]+)/.exec(line) ?? [];
+      if (backtracked) passedOver.add(backtracked);
+      const [, parent, need = ''] = /^\s+(\S+) \S+ depends on (.+)/.exec(line) ?? [];
+      const drop = this.drops.get(projectName(/^[\w.-]*/.exec(need)?.[0] ?? ''));
+      if (drop) conflicts.add(`${need}, which ${parent} asks for (${drop.reason})`);
+    };
+    const constraints = [...(this.options().constraints ?? []), ...bans];
+    await this.#install(roots, this.sources, { constraints, onLine, always: true }).catch((error: unknown) => {
+      if (!(error instanceof Failure) || conflicts.size === 0) throw error;
+      throw new PipCannotDrop(`pip cannot leave out ${[...conflicts].slice(0, 3).join('; ')}.`, {
+        ...error.details,
+        cause: 'pip-resolution-conflict',
+        fix: 'Use installer: uv, which can. Without uv, install that package with pip install --no-deps, and list what it needs.',
+      });
+    });
+    if (passedOver.size > 0)
+      job.warning(
+        `pip passed over the newest release of ${[...passedOver].join(', ')}. If that release needs a dropped package, installer: uv can take it.`,
+      );
   }
 
   #dueSources(): ProjectSource[] {
