@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  run
+} from "./commands-run.mjs";
+import {
   LARGEST_RECORD,
   attemptOf,
   historyAfter,
@@ -12,9 +15,6 @@ import {
 import {
   smokeTest
 } from "./train+train-baseline.mjs";
-import {
-  run
-} from "./commands-run.mjs";
 import {
   commitOf
 } from "./report.snapshot.mjs";

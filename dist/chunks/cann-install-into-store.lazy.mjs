@@ -7,10 +7,6 @@ import {
   transfer
 } from "./system-download-transfer.mjs";
 import {
-  SourceFault,
-  publicAddress
-} from "./system-download-request.mjs";
-import {
   failIfMissing,
   missingPrograms
 } from "./system-programs.mjs";
@@ -22,16 +18,20 @@ import {
   resolveStack,
   vendorImage
 } from "./stack-resolver.mjs";
-import "./system-certificates.mjs";
 import {
   cannByPattern,
   cannRequest,
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
+import {
+  SourceFault,
+  publicAddress
+} from "./system-download-request.mjs";
+import "./system-certificates.mjs";
 import "./renovatebot-pep440.mjs";
-import "./actions-http-client.mjs";
 import "./semver.mjs";
+import "./actions-http-client.mjs";
 import {
   pruneStore,
   removeUnlessUsed

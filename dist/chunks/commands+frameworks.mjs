@@ -31,11 +31,11 @@ import {
   resolveStack
 } from "./stack-resolver.mjs";
 import {
-  versionFits
-} from "./python-requirement.mjs";
-import {
   tablesWith
 } from "./stack-tables.mjs";
+import {
+  versionFits
+} from "./python-requirement.mjs";
 import {
   defineCommand,
   shared

@@ -27,9 +27,6 @@ import {
   withOutrankingPins
 } from "./pip-installers+torch.mjs";
 import {
-  resolveStack
-} from "./stack-resolver.mjs";
-import {
   changedAt,
   declaredRequirements,
   installedFrom,
@@ -39,6 +36,12 @@ import {
   recordPackages,
   versionsOf
 } from "./python.mjs";
+import {
+  resolveStack
+} from "./stack-resolver.mjs";
+import {
+  tablesWith
+} from "./stack-tables.mjs";
 import {
   contentOf,
   isProjectFolder,
@@ -54,9 +57,6 @@ import {
   projectName,
   versionFits
 } from "./python-requirement.mjs";
-import {
-  tablesWith
-} from "./stack-tables.mjs";
 import {
   minorVersion
 } from "./renovatebot-pep440.mjs";

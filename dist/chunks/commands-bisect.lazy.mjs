@@ -22,28 +22,24 @@ import {
   withChanges,
   withNeeds
 } from "./bisect.mjs";
+import "./commands-run.mjs";
 import {
   suspectsOf
 } from "./report.attempts.mjs";
 import "./stack-matrix-names.mjs";
 import "./train+train-baseline.mjs";
-import "./npu-lease-ports.mjs";
-import "./train-witness-witness.mjs";
-import "./commands-run.mjs";
 import "./train-shell-line.mjs";
-import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-witness.mjs";
-import "./npu.mjs";
-import "./frameworks-registry.mjs";
-import {
-  gitEnvironment
-} from "./compile-sources-git-environment.mjs";
+import "./npu-lease-ports.mjs";
 import "./train-torchrun.mjs";
+import "./train-witness-witness.mjs";
+import "./npu.mjs";
 import "./train-required.mjs";
-import "./frameworks-built-in-expected-loss.mjs";
-import "./train-model.mjs";
 import "./system-ports.mjs";
-import "./npu-visible-devices.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./frameworks-registry.mjs";
+import "./frameworks-built-in-expected-loss.mjs";
+import "./train-witness.mjs";
+import "./train-model.mjs";
 import {
   checkoutAt
 } from "./report-provenance.mjs";
@@ -51,27 +47,32 @@ import "./report.snapshot.mjs";
 import {
   shortened
 } from "./report-untrusted.mjs";
+import "./stack-file.mjs";
+import {
+  gitEnvironment
+} from "./compile-sources-git-environment.mjs";
 import "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
+import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";
-import "./python.mjs";
+import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
+import "./npu-visible-devices.mjs";
 import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
+import "./yaml.mjs";
+import "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
 import "./python+python-project-files.mjs";
 import {
   parseRequirements
 } from "./python-requirement.mjs";
-import "./stack-file.mjs";
-import "./yaml.mjs";
-import "./stack-tables.mjs";
-import "./stack-versions-cann-request.mjs";
 import {
   compareWheels,
   isPrerelease
 } from "./renovatebot-pep440.mjs";
-import "./exodus-bytes.mjs";
 import "./semver.mjs";
 import {
   codeBlock,

@@ -1,6 +1,19 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  findOverwrites,
+  findPython,
+  requireSameTorch
+} from "./pip-installers+torch.mjs";
+import "./python+python-reuse.mjs";
+import {
+  recordPackages
+} from "./python.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
+import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
+import {
   diagnoseScans,
   diagnosisFor,
   isConclusive,
@@ -13,27 +26,15 @@ import {
 } from "./diagnose.mjs";
 import "./npu-visible-devices.mjs";
 import {
-  findOverwrites,
-  findPython,
-  requireSameTorch
-} from "./pip-installers+torch.mjs";
-import "./python+python-reuse.mjs";
-import "./system-programs.mjs";
-import "./stack-resolver.mjs";
-import {
-  recordPackages
-} from "./python.mjs";
-import {
   maskSecrets
 } from "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
+import "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
-import "./stack-tables.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
-import "./exodus-bytes.mjs";
 import "./semver.mjs";
 import {
   JOB_FOLDER_VARIABLE,

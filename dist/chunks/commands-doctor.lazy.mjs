@@ -22,6 +22,9 @@ import {
   labelOf
 } from "./npu.mjs";
 import {
+  isPortFree
+} from "./system-ports.mjs";
+import {
   loadRecipe
 } from "./frameworks-registry.mjs";
 import {
@@ -30,15 +33,6 @@ import {
 import {
   checkImports
 } from "./python-imports.mjs";
-import {
-  isPortFree
-} from "./system-ports.mjs";
-import {
-  explainFailure
-} from "./diagnose.mjs";
-import {
-  VISIBLE_DEVICES
-} from "./npu-visible-devices.mjs";
 import {
   findOverwrites,
   findPython,
@@ -50,6 +44,11 @@ import {
 import {
   runPayload
 } from "./python+python-reuse.mjs";
+import {
+  installedFrom,
+  installedPackages,
+  recordPackages
+} from "./python.mjs";
 import "./system-programs.mjs";
 import {
   driverMisfit,
@@ -58,27 +57,29 @@ import {
   resolveStack
 } from "./stack-resolver.mjs";
 import {
-  installedFrom,
-  installedPackages,
-  recordPackages
-} from "./python.mjs";
+  cannRequest,
+  tablesWith
+} from "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
+import {
+  explainFailure
+} from "./diagnose.mjs";
+import {
+  VISIBLE_DEVICES
+} from "./npu-visible-devices.mjs";
 import "./diagnose-secrets.mjs";
 import {
   INDISPENSABLE_NEEDS,
   INSTALL_ALL_NEEDS
 } from "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
+import "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
 import "./python+python-project-files.mjs";
 import {
   versionFits
 } from "./python-requirement.mjs";
-import {
-  cannRequest,
-  tablesWith
-} from "./stack-tables.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
-import "./exodus-bytes.mjs";
 import "./semver.mjs";
 import {
   childFailure,

@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  parseExpectedLoss
+} from "./frameworks-built-in-expected-loss.mjs";
+import {
   ALLOWABLE_CAUSES,
   DEFAULT_MASTER_PORT,
   NOTIFY_MS,
@@ -13,9 +16,6 @@ import {
   toSent,
   topologyOf
 } from "./train-witness.mjs";
-import {
-  parseExpectedLoss
-} from "./frameworks-built-in-expected-loss.mjs";
 import {
   parseModel
 } from "./train-model.mjs";

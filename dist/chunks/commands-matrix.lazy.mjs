@@ -4,45 +4,49 @@ import {
   up
 } from "./commands-up.mjs";
 import {
-  nameCombinations
-} from "./stack-matrix-names.mjs";
-import "./commands+frameworks.mjs";
-import "./train+train-baseline.mjs";
-import "./npu-lease-ports.mjs";
-import "./train-witness-witness.mjs";
-import {
   run
 } from "./commands-run.mjs";
-import "./train-shell-line.mjs";
-import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-witness.mjs";
+import {
+  nameCombinations
+} from "./stack-matrix-names.mjs";
+import "./commands+pip-projects.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";
+import "./commands+frameworks.mjs";
+import "./train+train-baseline.mjs";
+import "./train-shell-line.mjs";
+import "./npu-lease-ports.mjs";
+import "./train-torchrun.mjs";
+import "./train-witness-witness.mjs";
 import "./npu.mjs";
+import "./train-required.mjs";
+import "./system-ports.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./frameworks-registry.mjs";
+import "./frameworks-built-in-expected-loss.mjs";
+import "./train-witness.mjs";
+import "./train-model.mjs";
+import {
+  PACKAGE_KEY,
+  PLACEHOLDER,
+  RUNNER_KEYS
+} from "./stack-file.mjs";
 import "./commands-setup-torch-npu.mjs";
 import "./compile-vllm.mjs";
-import "./stack-framework-pins.mjs";
 import "./compile-vllm-soc.mjs";
+import "./stack-framework-pins.mjs";
 import "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
 import "./compile+compile-sources.build-cache.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
+import "./python-imports.mjs";
 import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
-import "./python-imports.mjs";
 import "./system-download-transfer.mjs";
-import "./commands+pip-projects.mjs";
-import "./train-torchrun.mjs";
-import "./train-required.mjs";
-import "./frameworks-built-in-expected-loss.mjs";
-import "./train-model.mjs";
-import "./system-ports.mjs";
-import "./npu-visible-devices.mjs";
-import "./system-download-request.mjs";
 import "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
+import "./python.mjs";
 import "./system-programs.mjs";
 import {
   USUAL_CHIP,
@@ -50,25 +54,22 @@ import {
   imageTag,
   readQuestion
 } from "./stack-resolver.mjs";
-import "./python.mjs";
-import "./diagnose-rules.mjs";
-import "./system-certificates.mjs";
-import "./python+python-project-files.mjs";
-import "./python-requirement.mjs";
-import {
-  PACKAGE_KEY,
-  PLACEHOLDER,
-  RUNNER_KEYS
-} from "./stack-file.mjs";
-import "./yaml.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
-import "./renovatebot-pep440.mjs";
+import "./npu-visible-devices.mjs";
+import "./diagnose-rules.mjs";
+import "./system-download-request.mjs";
+import "./system-certificates.mjs";
+import "./yaml.mjs";
+import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";
-import "./actions-http-client.mjs";
+import "./python+python-project-files.mjs";
+import "./python-requirement.mjs";
+import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
+import "./actions-http-client.mjs";
 import {
   defineCommand,
   markdownTable,

@@ -32,10 +32,10 @@ import {
 import {
   PACKAGE_KEY
 } from "./stack-file.mjs";
-import "./yaml.mjs";
 import "./stack-versions-cann-request.mjs";
-import "./renovatebot-pep440.mjs";
+import "./yaml.mjs";
 import "./exodus-bytes.mjs";
+import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import {
   choice,

@@ -13,49 +13,50 @@ import {
   setupOf,
   shownName
 } from "./bisect.mjs";
+import "./commands-run.mjs";
 import "./report.attempts.mjs";
 import "./stack-matrix-names.mjs";
-import "./train+train-baseline.mjs";
-import "./npu-lease-ports.mjs";
-import "./train-witness-witness.mjs";
-import "./commands-run.mjs";
-import "./train-shell-line.mjs";
-import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./train-witness.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";
-import "./npu.mjs";
-import "./frameworks-registry.mjs";
+import "./train+train-baseline.mjs";
+import "./train-shell-line.mjs";
+import "./npu-lease-ports.mjs";
 import "./train-torchrun.mjs";
+import "./train-witness-witness.mjs";
+import "./npu.mjs";
 import "./train-required.mjs";
-import "./frameworks-built-in-expected-loss.mjs";
-import "./train-model.mjs";
 import "./system-ports.mjs";
-import "./npu-visible-devices.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./frameworks-registry.mjs";
+import "./frameworks-built-in-expected-loss.mjs";
+import "./train-witness.mjs";
+import "./train-model.mjs";
 import {
   checkoutAt
 } from "./report-provenance.mjs";
 import "./report.snapshot.mjs";
 import "./report-untrusted.mjs";
+import "./stack-file.mjs";
 import "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
-import "./system-programs.mjs";
-import "./stack-resolver.mjs";
 import {
   installedPackages
 } from "./python.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
+import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
+import "./npu-visible-devices.mjs";
 import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
+import "./yaml.mjs";
+import "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
-import "./stack-file.mjs";
-import "./yaml.mjs";
-import "./stack-tables.mjs";
-import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
-import "./exodus-bytes.mjs";
 import "./semver.mjs";
 import {
   defineCommand,

@@ -1,14 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  PORT_BLOCKS,
-  choosePorts
-} from "./npu-lease-ports.mjs";
-import {
   ClaimBoard,
   dieKey,
   leaseOn
 } from "./npu-lease-claims.mjs";
+import {
+  PORT_BLOCKS,
+  choosePorts
+} from "./npu-lease-ports.mjs";
 import {
   brokenDevices,
   currentLease,

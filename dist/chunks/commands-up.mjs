@@ -1,6 +1,10 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  readProjectLists,
+  setupPackages
+} from "./commands+pip-projects.mjs";
+import {
   setupFramework
 } from "./commands+frameworks.mjs";
 import {
@@ -33,10 +37,6 @@ import {
   requireCheckout
 } from "./compile+compile-sources.build-cache.mjs";
 import {
-  readProjectLists,
-  setupPackages
-} from "./commands+pip-projects.mjs";
-import {
   chooseStack,
   legVersions
 } from "./pip-installers+torch.mjs";
@@ -44,11 +44,11 @@ import {
   enforceGrade
 } from "./stack-resolver.mjs";
 import {
-  targetOf
-} from "./python+python-project-files.mjs";
-import {
   tablesWith
 } from "./stack-tables.mjs";
+import {
+  targetOf
+} from "./python+python-project-files.mjs";
 import {
   defineCommand,
   describeStack,

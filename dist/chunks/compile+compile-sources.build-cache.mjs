@@ -32,6 +32,10 @@ import {
   verifyTorch
 } from "./pip-installers+torch.mjs";
 import {
+  installedPackages,
+  isSatisfied
+} from "./python.mjs";
+import {
   failIfMissing,
   missingPrograms
 } from "./system-programs.mjs";
@@ -40,21 +44,15 @@ import {
   resolveStack
 } from "./stack-resolver.mjs";
 import {
-  installedPackages,
-  isSatisfied
-} from "./python.mjs";
+  vllmAscendEra
+} from "./stack-tables.mjs";
 import {
-  readRequirements,
-  readToml,
-  stringsAt
-} from "./python+python-project-files.mjs";
+  readRequirements
+} from "./python-project-files.mjs";
 import {
   parseRequirements,
   parseWheelName
 } from "./python-requirement.mjs";
-import {
-  vllmAscendEra
-} from "./stack-tables.mjs";
 import {
   baseVersion,
   compareWheels,
@@ -609,9 +607,8 @@ async function copyProject(context, tree, options) {
   const { version, skips, undeclared = [], without } = options;
   const folder = scratchFolder(context, "source");
   copyTree(tree, folder);
-  const declared = parseRequirements(
-    stringsAt(await readToml(join6(folder, "pyproject.toml")), "build-system", "requires")
-  );
+  const { readBuildRequirements } = await import("./python-project-files-pyproject.lazy.mjs");
+  const declared = parseRequirements(await readBuildRequirements(join6(folder, "pyproject.toml")));
   const needed = declared.filter(
     (item) => !/^(torch|triton)/.test(item.name) && (item.name === "setuptools" || !skips(item))
   );

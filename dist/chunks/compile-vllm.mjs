@@ -1,14 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  pinsBesidePlugin
-} from "./stack-framework-pins.mjs";
-import {
   askedSoc,
   findTarget,
   pluginFitsChip,
   spellSoc
 } from "./compile-vllm-soc.mjs";
+import {
+  pinsBesidePlugin
+} from "./stack-framework-pins.mjs";
 import {
   BUILD_INPUTS,
   BUILD_OUTPUTS
@@ -61,26 +61,28 @@ import {
   withSpecifier
 } from "./pip-installers+torch.mjs";
 import {
+  declaredRequirements,
+  isSatisfied
+} from "./python.mjs";
+import {
   failIfMissing,
   installLine,
   missingPrograms
 } from "./system-programs.mjs";
 import {
-  declaredRequirements,
-  isSatisfied
-} from "./python.mjs";
+  tablesWith
+} from "./stack-tables.mjs";
+import {
+  readRequirements
+} from "./python-project-files.mjs";
 import {
   markerHolds,
-  readRequirements,
   targetOf
 } from "./python+python-project-files.mjs";
 import {
   parseRequirements,
   versionFits
 } from "./python-requirement.mjs";
-import {
-  tablesWith
-} from "./stack-tables.mjs";
 import {
   baseVersion,
   compareWheels,

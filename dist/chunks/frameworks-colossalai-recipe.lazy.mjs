@@ -1,29 +1,30 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  requireImports
-} from "./python-imports.mjs";
-import {
   BUILT_IN_TRAINER,
   planBuiltIn
 } from "./frameworks-built-in-qwen-steps.mjs";
 import "./train-torchrun.mjs";
 import "./train-required.mjs";
+import "./system-ports.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-model.mjs";
-import "./system-ports.mjs";
+import {
+  requireImports
+} from "./python-imports.mjs";
 import "./python+python-reuse.mjs";
 import {
   installedFrom
 } from "./python.mjs";
 import {
   readRequirements
-} from "./python+python-project-files.mjs";
+} from "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
+import "./python+python-project-files.mjs";
 import {
   versionFits
 } from "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
-import "./exodus-bytes.mjs";
 import "./core.mjs";
 import "./cann.mjs";
 import {

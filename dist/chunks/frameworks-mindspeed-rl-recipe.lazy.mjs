@@ -21,12 +21,19 @@ import {
 } from "./unbash.mjs";
 import "./train-witness-witness.mjs";
 import {
+  requireNpu
+} from "./npu.mjs";
+import {
+  requirePackage
+} from "./train-required.mjs";
+import "./system-ports.mjs";
+import {
   staysOnThisMachine,
   topologyOf
 } from "./train-witness.mjs";
 import {
-  requireNpu
-} from "./npu.mjs";
+  locateModel
+} from "./train-model.mjs";
 import {
   checkOut,
   missingForExtensions,
@@ -37,53 +44,47 @@ import {
   hashOfFile
 } from "./system-download-transfer.mjs";
 import {
-  requirePackage
-} from "./train-required.mjs";
-import {
-  locateModel
-} from "./train-model.mjs";
-import "./system-ports.mjs";
-import {
-  VISIBLE_DEVICES,
-  firstVisibleIds
-} from "./npu-visible-devices.mjs";
-import "./system-download-request.mjs";
-import {
   sitePackagesOf
 } from "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
+import {
+  installedPackages
+} from "./python.mjs";
 import {
   failIfMissing,
   missingPrograms
 } from "./system-programs.mjs";
 import "./stack-resolver.mjs";
 import {
-  installedPackages
-} from "./python.mjs";
-import "./diagnose-rules.mjs";
-import "./system-certificates.mjs";
-import {
-  readProjectText,
-  readRequirements,
-  unreadable,
-  valueAt
-} from "./python+python-project-files.mjs";
-import "./python-requirement.mjs";
-import {
-  require_dist
-} from "./yaml.mjs";
-import {
   nearestRow,
   tablesWith
 } from "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import {
+  VISIBLE_DEVICES,
+  firstVisibleIds
+} from "./npu-visible-devices.mjs";
+import "./diagnose-rules.mjs";
+import "./system-download-request.mjs";
+import "./system-certificates.mjs";
+import {
+  require_dist
+} from "./yaml.mjs";
+import {
+  readProjectText,
+  readRequirements,
+  unreadable,
+  valueAt
+} from "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
+import "./python+python-project-files.mjs";
+import "./python-requirement.mjs";
+import {
   baseVersion,
   meets
 } from "./renovatebot-pep440.mjs";
-import "./exodus-bytes.mjs";
-import "./actions-http-client.mjs";
 import "./semver.mjs";
+import "./actions-http-client.mjs";
 import {
   didYouMean,
   frameworkTable,

@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  sharedMemoryFix
+} from "./stack-container-options.mjs";
+import {
   composeConfig,
   dataFolders,
   formatOverride,
@@ -21,13 +24,18 @@ import {
   withExports
 } from "./unbash.mjs";
 import "./train-witness-witness.mjs";
+import "./npu.mjs";
+import {
+  requirePackage
+} from "./train-required.mjs";
+import "./system-ports.mjs";
 import {
   allowedWarning
 } from "./train-witness.mjs";
 import {
-  sharedMemoryFix
-} from "./stack-container-options.mjs";
-import "./npu.mjs";
+  locateModel,
+  parseModel
+} from "./train-model.mjs";
 import {
   frameworkPins
 } from "./stack-framework-pins.mjs";
@@ -38,43 +46,36 @@ import {
   requireImports
 } from "./python-imports.mjs";
 import {
-  requirePackage
-} from "./train-required.mjs";
-import {
-  locateModel,
-  parseModel
-} from "./train-model.mjs";
-import "./system-ports.mjs";
-import "./npu-visible-devices.mjs";
-import {
   repairTriton,
   unmetPins
 } from "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
-import "./system-programs.mjs";
-import "./stack-resolver.mjs";
 import {
   declaredRequirements,
   installedFrom,
   installedPackages
 } from "./python.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
+import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
+import "./npu-visible-devices.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
 import {
   readRequirements
-} from "./python+python-project-files.mjs";
+} from "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
+import "./python+python-project-files.mjs";
 import {
   parseRequirements,
   versionFits
 } from "./python-requirement.mjs";
-import "./stack-tables.mjs";
-import "./stack-versions-cann-request.mjs";
 import {
   compareWheels,
   parseSourceRequest,
   parseWheelVersion
 } from "./renovatebot-pep440.mjs";
-import "./exodus-bytes.mjs";
 import "./semver.mjs";
 import {
   didYouMean,

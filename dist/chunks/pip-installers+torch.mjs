@@ -7,13 +7,6 @@ import {
   saveByteCode
 } from "./python+python-reuse.mjs";
 import {
-  installLine,
-  needOf
-} from "./system-programs.mjs";
-import {
-  resolveStack
-} from "./stack-resolver.mjs";
-import {
   JOURNAL_NAME,
   changedAt,
   declaredRequirements,
@@ -28,6 +21,19 @@ import {
   versionsOf
 } from "./python.mjs";
 import {
+  installLine,
+  needOf
+} from "./system-programs.mjs";
+import {
+  resolveStack
+} from "./stack-resolver.mjs";
+import {
+  tablesWith
+} from "./stack-tables.mjs";
+import {
+  parseCannRequest
+} from "./stack-versions-cann-request.mjs";
+import {
   CANN_NEEDS,
   rulesMatching
 } from "./diagnose-rules.mjs";
@@ -36,22 +42,15 @@ import {
   certificatesForPip
 } from "./system-certificates.mjs";
 import {
-  asConstraints,
-  contentOf,
-  gitLocation,
-  itemsAt,
-  keysAt,
-  markerHolds,
-  parseEntry,
   readProjectText,
   readRequirementsTxt,
-  readToml,
-  releasedTorch,
+  readToml
+} from "./python-project-files.mjs";
+import {
+  contentOf,
+  markerHolds,
   splitExtras,
-  stringAt,
-  stringsAt,
-  targetOf,
-  valueAt
+  targetOf
 } from "./python+python-project-files.mjs";
 import {
   parseRequirement,
@@ -60,12 +59,6 @@ import {
   projectName,
   versionFits
 } from "./python-requirement.mjs";
-import {
-  tablesWith
-} from "./stack-tables.mjs";
-import {
-  parseCannRequest
-} from "./stack-versions-cann-request.mjs";
 import {
   NIGHTLY,
   baseVersion,
@@ -2505,205 +2498,12 @@ async function lookUpNightly(job, python, choice2, request) {
   return settled(latestTorch && isPrerelease(latestTorch) ? latestTorch : void 0, newest);
 }
 
-// src/python/project-files/lock-files.ts
-import { dirname as dirname7, resolve as resolve4 } from "node:path";
-function readUvLock(file, document) {
-  const packages = itemsAt(document, "package");
-  const byName = /* @__PURE__ */ new Map();
-  for (const item of packages)
-    byName.set(stringAt(item, "name"), [...byName.get(stringAt(item, "name")) ?? [], item]);
-  const project = packages.find(
-    (item) => ["editable", "virtual"].some((kind) => stringAt(item, "source", kind) === ".")
-  );
-  const roots = project ? [project] : stringsAt(document, "manifest", "members").flatMap((name) => byName.get(name) ?? []);
-  function reachable(chosen, target) {
-    const active = stringsAt(roots.map((root) => stringAt(root, "name"))).flatMap(
-      (name) => chosen.flatMap((list2) => ["extra", "group"].map((kind) => `${kind}-${name.length}-${name}-${list2}`))
-    );
-    const holds = (marker) => markerHolds(marker, target, active);
-    const isForTarget = (item) => stringsAt(item, "resolution-markers").length === 0 || stringsAt(item, "resolution-markers").some(holds);
-    const supported = stringsAt(document, "supported-markers");
-    if (supported.length > 0 && !supported.some(holds))
-      throw new SyntaxError(
-        `it is locked only for ${supported.join(", or ")}, not for Python ${target.python} on ${target.arch}`
-      );
-    if (roots.length === 0) return packages.filter(isForTarget);
-    const found = new Set(roots);
-    const edges = new Set(
-      roots.flatMap((root) => edgesOf(root, chosen, ["optional-dependencies", "dev-dependencies"]))
-    );
-    for (const edge of edges) {
-      if (!holds(stringAt(edge, "marker"))) continue;
-      const agrees = (item2, key) => valueAt(edge, key) === void 0 || JSON.stringify(valueAt(edge, key)) === JSON.stringify(valueAt(item2, key));
-      const item = byName.get(stringAt(edge, "name"))?.find((other) => agrees(other, "version") && agrees(other, "source"));
-      if (item === void 0) throw new SyntaxError(`it has no entry for ${stringAt(edge, "name")}`);
-      found.add(item);
-      for (const next of edgesOf(item, stringsAt(edge, "extra"), ["optional-dependencies"])) edges.add(next);
-    }
-    return [...found];
-  }
-  function entriesOf(item) {
-    const source = (key) => stringAt(item, "source", key);
-    if (source("virtual") !== void 0) return [];
-    const [, url, query, commit] = /^([^?#]+)(?:\?([^#]*))?(?:#(.*))?$/.exec(source("git") ?? "") ?? [];
-    const git = url && gitLocation(url, commit, new URLSearchParams(query).get("subdirectory") ?? void 0);
-    const location = git ?? source("url") ?? source("path") ?? source("directory") ?? source("editable");
-    const folders = stringsAt(item, "source", "registry").filter((registry) => !registry.includes("://"));
-    return lockedEntries(file, item, { location, editable: source("editable") !== void 0, folders });
-  }
-  return {
-    python: stringAt(document, "requires-python"),
-    lists: roots.flatMap((root) => [...keysAt(root, "optional-dependencies"), ...keysAt(root, "dev-dependencies")]),
-    entries: (chosen, target) => reachable(chosen, target).flatMap(entriesOf)
-  };
-}
-function edgesOf(item, lists, tables) {
-  return [
-    ...itemsAt(item, "dependencies"),
-    ...tables.flatMap((table) => lists.flatMap((list2) => itemsAt(item, table, list2)))
-  ];
-}
-function readPylock(file, document) {
-  function entriesOf(item) {
-    const placeOf = (table) => stringAt(item, table, "url") ?? stringAt(item, table, "path");
-    const repository = placeOf("vcs");
-    const git = repository && gitLocation(repository, stringAt(item, "vcs", "commit-id"), stringAt(item, "vcs", "subdirectory"));
-    const wheels = itemsAt(item, "wheels");
-    return lockedEntries(file, item, {
-      location: git ?? placeOf("directory") ?? placeOf("archive"),
-      editable: valueAt(item, "directory", "editable") === true,
-      folders: wheels.flatMap((wheel) => stringsAt(wheel, "path")).map((path2) => dirname7(path2)),
-      version: parseWheelName(["name", "url", "path"].flatMap((key) => stringsAt(wheels[0], key))[0] ?? "")?.version
-    });
-  }
-  const names = (key) => stringsAt(document, key).map(projectName);
-  return {
-    python: stringAt(document, "requires-python"),
-    lists: [...names("extras"), ...names("dependency-groups")],
-    entries: (chosen, target) => itemsAt(document, "packages").filter((item) => markerHolds(stringAt(item, "marker"), target, [...chosen, ...names("default-groups")])).flatMap(entriesOf)
-  };
-}
-function lockedEntries(file, item, locked) {
-  const [name = "", version = locked.version] = [stringAt(item, "name"), stringAt(item, "version")];
-  const wanted = locked.location === void 0 || version && releasedTorch(locked.location) ? `==${version}` : ` @ ${locked.location}`;
-  return [
-    parseEntry(`${locked.editable ? "-e " : ""}${name}${wanted}`, file, [dirname7(file)]),
-    ...locked.folders.map((folder) => ({ kind: "wheel-folder", text: resolve4(dirname7(file), folder) }))
-  ];
-}
-
-// src/python/project-files/poetry.ts
-function poetryLists(document) {
-  const poetry = valueAt(document, "tool", "poetry");
-  const lines = (table, isWanted = (_name, _isOptional) => true) => keysAt(table).flatMap(
-    (name) => itemsAt(table, name).filter((item) => name !== "python" && isWanted(projectName(name), valueAt(item, "optional") === true)).map((item) => requirementOf(name, item))
-  );
-  const main = valueAt(document, "project", "dependencies") ? void 0 : valueAt(poetry, "dependencies");
-  const extra2 = (list2) => lines(main, (name) => stringsAt(poetry, "extras", list2).map(projectName).includes(name));
-  return [
-    ["", lines(main, (_, isOptional) => !isOptional)],
-    ...keysAt(poetry, "extras").map((list2) => [list2, extra2(list2)]),
-    ...keysAt(poetry, "group").map((list2) => [list2, lines(valueAt(poetry, "group", list2, "dependencies"))]),
-    ...valueAt(poetry, "dev-dependencies") ? [["dev", lines(valueAt(poetry, "dev-dependencies"))]] : []
-  ];
-}
-function poetrySpecifier(written) {
-  const clauses = written.split("|").at(-1)?.match(/[\^~<>=!]* ?[^\s,^~<>=!]+/g) ?? [];
-  return clauses.map((clause) => clause.replace(" ", "")).filter((clause) => clause !== "*").map((clause) => {
-    const [, operator = "", version = ""] = /^([\^~<>=!]*)(.*)$/s.exec(clause) ?? [];
-    if (operator !== "^" && operator !== "~")
-      return operator.length > 0 && operator !== "=" ? clause : `==${version}`;
-    const parts = (/^[\d.]*\d/.exec(version)?.[0] ?? "0").split(".").map(Number);
-    const raised = operator === "~" ? 1 : parts.findIndex((part) => part > 0);
-    const kept = parts.slice(0, raised < 0 ? void 0 : raised + 1);
-    return `>=${version},<${kept.with(-1, (kept.at(-1) ?? 0) + 1).join(".")}`;
-  }).join(",");
-}
-function tableLocation(table) {
-  const git = stringAt(table, "git");
-  const revision = stringAt(table, "rev") ?? stringAt(table, "tag") ?? stringAt(table, "branch");
-  return git ? gitLocation(git, revision, stringAt(table, "subdirectory")) : stringAt(table, "url") ?? stringAt(table, "path");
-}
-function requirementOf(name, item) {
-  const location = tableLocation(item);
-  const extras = stringsAt(item, "extras");
-  const version = poetrySpecifier(stringAt(item) ?? stringAt(item, "version") ?? "");
-  const ofPython = (range) => poetrySpecifier(range).replace(/([<>=!~]+)([^,]+)/g, (_, operator, number) => {
-    return `python_${number.split(".").length > 2 ? "full_" : ""}version ${operator} "${number}"`;
-  }).replaceAll(",", " and ");
-  const markers = [
-    ...stringsAt(item, "markers"),
-    ...stringsAt(item, "platform").map((platform) => `sys_platform == "${platform}"`),
-    ...stringsAt(item, "python").map((ranges) => ranges.split(/\|+/).map(ofPython).join(" or "))
-  ].filter((marker) => marker !== "");
-  return [
-    valueAt(item, "develop") === true && location && !location.startsWith("git+") ? "-e " : "",
-    extras.length > 0 ? `${name}[${extras}]` : name,
-    location ? ` @ ${location}` : version,
-    markers.length > 0 ? ` ; (${markers.join(") and (")})` : ""
-  ].join("");
-}
-
-// src/python/project-files/pyproject.ts
-import { dirname as dirname8, resolve as resolve5 } from "node:path";
-var MAIN = "";
-function readPyproject(file, document) {
-  const folder = dirname8(file);
-  const parse = (text) => parseEntry(text, file, [folder]);
-  const ownName = projectName(stringAt(document, "project", "name") ?? "");
-  const named2 = (...keys) => keysAt(document, ...keys).map((name) => [name, valueAt(document, ...keys, name)]);
-  const dynamic = ["tool", "setuptools", "dynamic"];
-  const lists = [
-    [MAIN, valueAt(document, "project", "dependencies")],
-    [MAIN, valueAt(document, ...dynamic, "dependencies")],
-    ...named2("project", "optional-dependencies"),
-    ...named2(...dynamic, "optional-dependencies"),
-    ...named2("dependency-groups"),
-    ...poetryLists(document)
-  ].map(([name, items]) => ({ name: projectName(name), items: itemsAt(items) }));
-  function entries(chosen, target) {
-    const open = /* @__PURE__ */ new Set([MAIN, ...chosen]);
-    const found = [];
-    for (const list2 of open) {
-      for (const item of lists.filter(({ name }) => name === list2).flatMap(({ items }) => items)) {
-        for (const group of stringsAt(item, "include-group")) open.add(projectName(group));
-        found.push(...stringsAt(item, "file").flatMap((path2) => readRequirementsTxt(resolve5(folder, path2))));
-        const entry = typeof item === "string" ? parse(item) : void 0;
-        if (entry === void 0 || !markerHolds(entry.marker, target, [...open])) continue;
-        if (entry.kind !== "requirement" || entry.name !== ownName) found.push({ ...entry, marker: void 0 });
-        else for (const extra2 of entry.extras) open.add(extra2);
-      }
-    }
-    const constraints = asConstraints(stringsAt(document, "tool", "uv", "constraint-dependencies").map(parse));
-    return [...found.map((entry) => withUvSource(entry, [...open], target)), ...constraints];
-  }
-  function withUvSource(entry, chosen, target) {
-    if (entry.kind !== "requirement") return entry;
-    const key = keysAt(document, "tool", "uv", "sources").find((name) => projectName(name) === entry.name);
-    const source = (key ? itemsAt(document, "tool", "uv", "sources", key) : []).find((table) => {
-      const list2 = stringAt(table, "extra") ?? stringAt(table, "group") ?? MAIN;
-      return chosen.includes(projectName(list2)) && markerHolds(stringAt(table, "marker"), target, chosen);
-    });
-    const location = tableLocation(source);
-    if (location === void 0) return entry;
-    if (releasedTorch(location)) return parse(`${entry.name}==${releasedTorch(location)}`);
-    const extras = entry.extras.length > 0 ? `[${entry.extras}]` : "";
-    return parse(`${valueAt(source, "editable") === true ? "-e " : ""}${entry.name}${extras} @ ${location}`);
-  }
-  const poetryPython = stringAt(document, "tool", "poetry", "dependencies", "python");
-  return {
-    python: stringAt(document, "project", "requires-python") ?? (poetryPython && poetrySpecifier(poetryPython)),
-    lists: [...new Set(lists.map(({ name }) => name))].filter((name) => name !== MAIN),
-    entries
-  };
-}
-
 // src/python/project-files/index.ts
 import { basename as basename3, extname } from "node:path";
 var OTHER_FORMATS = /^(?:Pipfile|Dockerfile|Makefile)|\.(?:py|cfg|ini|json|md|rst|sh|whl|zip|gz)$/i;
-async function openProjectFile(written, excuse) {
+async function openProjectFile(written, skipsBadLine) {
   const { name: path2, extras: asked } = isFile(written) ? { name: written, extras: void 0 } : splitExtras(written);
-  const [format, document] = await readDocument(path2, excuse);
+  const [format, document] = await readDocument(path2, skipsBadLine);
   const unknown = asked?.find((name) => !document.lists.includes(name));
   if (unknown !== void 0) {
     const known = document.lists.length > 0 ? `It has: ${document.lists.join(", ")}.` : "It has none: leave the brackets out.";
@@ -2722,7 +2522,7 @@ async function openProjectFile(written, excuse) {
   };
   return { path: path2, format, python: checkedPython(path2, document.python), read };
 }
-async function readDocument(path2, excuse) {
+async function readDocument(path2, skipsBadLine) {
   const name = basename3(path2);
   const extension = extname(name).toLowerCase();
   if (!isFile(path2)) readProjectText(path2);
@@ -2733,13 +2533,15 @@ async function readDocument(path2, excuse) {
     if (document) return ["conda", document];
   } else if (extension === ".toml" || extension === ".lock" && !/requirements/.test(name)) {
     const document = OTHER_FORMATS.test(name) ? {} : await readToml(path2);
-    const has = (key) => valueAt(document, key) !== void 0;
-    if (has("lock-version") && has("packages")) return ["pylock", readPylock(path2, document)];
-    if (has("version") && has("package")) return ["uv-lock", readUvLock(path2, document)];
+    const has = (key) => key in document;
+    if (has("lock-version") && has("packages"))
+      return ["pylock", (await import("./python-project-files-lock-files.lazy.mjs")).readPylock(path2, document)];
+    if (has("version") && has("package"))
+      return ["uv-lock", (await import("./python-project-files-lock-files.lazy.mjs")).readUvLock(path2, document)];
     if (name === "pyproject.toml" || ["project", "tool", "dependency-groups", "build-system"].some(has))
-      return ["pyproject", readPyproject(path2, document)];
+      return ["pyproject", (await import("./python-project-files-pyproject.lazy.mjs")).readPyproject(path2, document)];
   } else if (!OTHER_FORMATS.test(name)) {
-    const entries = readRequirementsTxt(path2, excuse);
+    const entries = readRequirementsTxt(path2, skipsBadLine);
     return ["requirements", { lists: [], entries: () => entries }];
   }
   throw new BadInput(
@@ -2792,7 +2594,7 @@ function chooseList(path2, lists, contentWith, wanted) {
 }
 
 // src/torch/version-file.ts
-import { dirname as dirname9, join as join18 } from "node:path";
+import { dirname as dirname7, join as join18 } from "node:path";
 var PAIR = TORCH_PAIR.toReversed();
 var MOST_UNREAD = 10;
 async function openVersionFile(written) {
@@ -2805,7 +2607,7 @@ async function openVersionFile(written) {
     unread.push(message);
     return true;
   });
-  const beside = join18(dirname9(file.path), ".python-version");
+  const beside = join18(dirname7(file.path), ".python-version");
   const preferred = isFile(beside) ? (await openProjectFile(beside)).python : void 0;
   return { file, unread, python: { allowed: file.python, preferred } };
 }
@@ -2879,16 +2681,16 @@ async function chooseVersions(job, environment, choice2, { machine, tables, file
   const arch = choice2.arch ?? hostArch();
   const packages = python ? installedPackages(python) : /* @__PURE__ */ new Map();
   const installed = python ? installedStack(python, machine, choice2.framework === "torch" ? "" : choice2.framework) : machine;
-  const resolve6 = (request2) => resolveStack(request2, installed, tables);
+  const resolve4 = (request2) => resolveStack(request2, installed, tables);
   const written = PAIR_INPUTS.filter((input) => choice2[input]);
   const pinsFor = (version) => file && readStackPins(file, { python: version, arch }, written.length > 0);
-  const pins = file && pinsFor(python?.version ?? resolve6({ ...choice2, ...pinsFor(resolve6(choice2).python)?.versions }).python);
+  const pins = file && pinsFor(python?.version ?? resolve4({ ...choice2, ...pinsFor(resolve4(choice2).python)?.versions }).python);
   const extras = new Map([
     ...pins?.extras ?? [],
     ...choice2.extras.map(({ name, specifier }) => [name, specifier])
   ]);
   const asked = { ...choice2, ...pins?.versions, companions: Object.fromEntries(extras) };
-  const usual = resolve6(asked);
+  const usual = resolve4(asked);
   const named2 = namedWheels([...given.named, ...pins?.wheels ?? []], usual).filter(
     ({ name }) => choice2.device !== "cpu" || name !== "torch-npu"
   );
@@ -2899,14 +2701,14 @@ async function chooseVersions(job, environment, choice2, { machine, tables, file
   const constraints = wheels.some(({ name }) => name === "torch" || name === "torch-npu") ? [] : readConstraints(choice2.constraints, { python: python?.version ?? "3.11", arch });
   const request = withConstraints({ ...nightly.request, companions: companionsOf(extras, wheels) }, constraints);
   const onPython = { ...request, "python-version": request["python-version"] ?? usual.python };
-  const best = resolve6(wheels.length + offered.length > 0 ? onPython : request);
+  const best = resolve4(wheels.length + offered.length > 0 ? onPython : request);
   const folders = plainSources(choice2, given.folders).links;
   const inIndexes = ["torch", "torch-npu"].flatMap((name) => wheelsInFolders(plainSources(choice2).links, name, best));
   const stack = preferOffered(
     best,
     { ...onPython, "python-version": best.python },
     [...offered, ...inIndexes],
-    resolve6
+    resolve4
   );
   const standIn = PAIR_INPUTS.some((input) => isNightly(request[input])) ? [`${NIGHTLY} is looked up only for this machine's own Python, so this plan shows a release in its place.`] : [];
   const warnings = [...followed.notes, ...nightly.notes, ...standIn, ...passedOver(offered, stack)];
@@ -2916,11 +2718,11 @@ function companionsOf(extras, wheels) {
   const given = wheels.filter(({ name }) => COMPANIONS.some((companion) => companion === name));
   return Object.fromEntries([...extras, ...given.map(({ name, version }) => [name, `==${version}`])]);
 }
-function preferOffered(best, request, offered, resolve6) {
+function preferOffered(best, request, offered, resolve4) {
   const { input, versions = [] } = offeredVersions(request, offered, best).find((one) => one.versions.length > 0) ?? {};
   if (!input || best.keepsInstalled || versions.includes(input === "torch-version" ? best.torch : best.torchNpu))
     return best;
-  const possible = versions.map((version) => resolve6({ ...request, [input]: version })).filter(({ grade }) => grade !== "impossible");
+  const possible = versions.map((version) => resolve4({ ...request, [input]: version })).filter(({ grade }) => grade !== "impossible");
   return possible.sort((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade))[0] ?? best;
 }
 

@@ -1,20 +1,26 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  itemsAt,
-  parseEntry,
-  parseRequirementsLine,
-  readProjectText,
-  stringsAt,
-  unreadable,
-  valueAt
-} from "./python+python-project-files.mjs";
-import "./python-requirement.mjs";
-import {
   require_dist
 } from "./yaml.mjs";
-import "./renovatebot-pep440.mjs";
+import {
+  parseRequirementsLine,
+  readProjectText,
+  unreadable
+} from "./python-project-files.mjs";
 import "./exodus-bytes.mjs";
+import {
+  listOf,
+  object,
+  readAs,
+  string,
+  textOr
+} from "./valibot.mjs";
+import {
+  parseEntry
+} from "./python+python-project-files.mjs";
+import "./python-requirement.mjs";
+import "./renovatebot-pep440.mjs";
 import "./core.mjs";
 import "./cann.mjs";
 import "./cann+system-store.mjs";
@@ -23,8 +29,9 @@ import {
 } from "./bundler-runtime.mjs";
 
 // src/python/project-files/conda.ts
-var import_yaml = __toESM(require_dist(), 1);
 import { dirname } from "node:path";
+var import_yaml = __toESM(require_dist(), 1);
+var ENVIRONMENT = object({ dependencies: listOf(textOr(object({ pip: listOf(string()) }))) });
 var LARGEST_FILE = 256 * 1024;
 var STACK_NAMES = /* @__PURE__ */ new Map([
   ["pytorch", "torch"],
@@ -40,14 +47,15 @@ function readCondaEnvironment(file) {
   } catch (error) {
     throw unreadable(file, error);
   }
-  if (!Array.isArray(valueAt(document, "dependencies"))) return void 0;
-  const specs = stringsAt(document, "dependencies").map(readMatchSpec);
+  if (!Array.isArray(document?.dependencies)) return void 0;
+  const { dependencies } = readAs(ENVIRONMENT, document, file);
+  const specs = dependencies.filter((item) => typeof item === "string").map(readMatchSpec);
   const ofConda = specs.flatMap(({ name, specifier }) => {
     const project = STACK_NAMES.get(name);
     if (project) return [parseEntry(project + specifier, file, [dirname(file)])];
     return name === "python" || name === "pip" ? [] : [{ kind: "unused", text: `${name} (a conda package)` }];
   });
-  const ofPip = itemsAt(document, "dependencies").flatMap((item) => stringsAt(item, "pip")).flatMap((line) => parseRequirementsLine(line, file, file, /* @__PURE__ */ new Set()));
+  const ofPip = dependencies.flatMap((item) => typeof item === "string" ? [] : item.pip).flatMap((line) => parseRequirementsLine(line, file, file, /* @__PURE__ */ new Set()));
   return {
     python: specs.find(({ name }) => name === "python")?.specifier,
     lists: [],

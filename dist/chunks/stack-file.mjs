@@ -1,19 +1,19 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  parseCannRequest
+} from "./stack-versions-cann-request.mjs";
+import {
   require_dist
 } from "./yaml.mjs";
 import {
-  parseCannRequest
-} from "./stack-versions-cann-request.mjs";
+  legacyHookDecode
+} from "./exodus-bytes.mjs";
 import {
   parsePythonRequest,
   parseSourceRequest,
   parseWheelRequest
 } from "./renovatebot-pep440.mjs";
-import {
-  legacyHookDecode
-} from "./exodus-bytes.mjs";
 import {
   STACK_FILE_INPUTS,
   Unacceptable,

@@ -1,8 +1,15 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  shellLine
+} from "./train-shell-line.mjs";
+import {
   choosePorts
 } from "./npu-lease-ports.mjs";
+import {
+  alsoForTorchrun,
+  rendezvousVariables
+} from "./train-torchrun.mjs";
 import {
   addPthFile,
   installWitness,
@@ -11,8 +18,15 @@ import {
   requestStop
 } from "./train-witness-witness.mjs";
 import {
-  shellLine
-} from "./train-shell-line.mjs";
+  currentLease,
+  isHcclPort,
+  leaseVariables,
+  requireNpu,
+  warnOfHealth
+} from "./npu.mjs";
+import {
+  requirePackage
+} from "./train-required.mjs";
 import {
   COMMAND_ARGUMENTS,
   DEFAULT_MARGINS,
@@ -30,6 +44,9 @@ import {
   refuseUnreadInputs
 } from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
+  loadRecipe
+} from "./frameworks-registry.mjs";
+import {
   NodeFailure,
   allowedWarning,
   counted,
@@ -45,23 +62,6 @@ import {
   staysOnThisMachine,
   topologyOf
 } from "./train-witness.mjs";
-import {
-  currentLease,
-  isHcclPort,
-  leaseVariables,
-  requireNpu,
-  warnOfHealth
-} from "./npu.mjs";
-import {
-  loadRecipe
-} from "./frameworks-registry.mjs";
-import {
-  alsoForTorchrun,
-  rendezvousVariables
-} from "./train-torchrun.mjs";
-import {
-  requirePackage
-} from "./train-required.mjs";
 import {
   checkDrift,
   checkLegVersions,

@@ -4,11 +4,6 @@ import {
   witnessAt
 } from "./train-witness-witness.mjs";
 import {
-  allowedWarning,
-  lostNode,
-  staysOnThisMachine
-} from "./train-witness.mjs";
-import {
   isHcclPort,
   requireNpu
 } from "./npu.mjs";
@@ -16,9 +11,10 @@ import {
   freePort
 } from "./system-ports.mjs";
 import {
-  VISIBLE_DEVICES,
-  firstVisibleIds
-} from "./npu-visible-devices.mjs";
+  allowedWarning,
+  lostNode,
+  staysOnThisMachine
+} from "./train-witness.mjs";
 import {
   PYARROW_FOR_NUMPY_1,
   REPLACEMENTS,
@@ -31,6 +27,10 @@ import {
 import {
   installedPackages
 } from "./python.mjs";
+import {
+  VISIBLE_DEVICES,
+  firstVisibleIds
+} from "./npu-visible-devices.mjs";
 import {
   parseRequirement,
   versionFits

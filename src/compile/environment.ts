@@ -1,6 +1,5 @@
 import { symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { readToml, stringsAt } from '../python/project-files/documents.ts';
 import { parseRequirements, type Requirement } from '../python/requirement.ts';
 import { minorVersion } from '../stack/versions/wheel-version.ts';
 import { findProgram, listFolder, splitPathList } from '../system/files.ts';
@@ -82,9 +81,8 @@ export async function copyProject(context: BuildContext, tree: SourceTree, optio
   const { version, skips, undeclared = [], without } = options;
   const folder = scratchFolder(context, 'source');
   copyTree(tree, folder);
-  const declared = parseRequirements(
-    stringsAt(await readToml(join(folder, 'pyproject.toml')), 'build-system', 'requires'),
-  );
+  const { readBuildRequirements } = await import('../python/project-files/pyproject.ts');
+  const declared = parseRequirements(await readBuildRequirements(join(folder, 'pyproject.toml')));
   const needed = declared.filter(
     (item) => !/^(torch|triton)/.test(item.name) && (item.name === 'setuptools' || !skips(item)),
   );

@@ -1,8 +1,12 @@
 import { dirname } from 'node:path';
+import * as v from 'valibot';
 import { parse } from 'yaml';
-import { itemsAt, readProjectText, stringsAt, unreadable, valueAt } from './documents.ts';
+import { readProjectText, unreadable } from './documents.ts';
 import { type ProjectDocument, type ProjectEntry, parseEntry } from './entry.ts';
 import { parseRequirementsLine } from './requirements-txt.ts';
+import { listOf, readAs, textOr } from './shapes.ts';
+
+const ENVIRONMENT = v.object({ dependencies: listOf(textOr(v.object({ pip: listOf(v.string()) }))) });
 
 /** An export of a large environment is a tenth of this, and the YAML parser is slow on junk. */
 const LARGEST_FILE = 256 * 1024;
@@ -17,22 +21,23 @@ const STACK_NAMES: ReadonlyMap<string, string> = new Map([
 /** Undefined for YAML that is no conda environment. */
 export function readCondaEnvironment(file: string): ProjectDocument | undefined {
   const text = readProjectText(file, LARGEST_FILE);
-  let document: unknown;
+  let document: { dependencies?: unknown } | null;
   try {
     document = parse(text, { schema: 'failsafe', logLevel: 'error' });
   } catch (error) {
     throw unreadable(file, error);
   }
-  if (!Array.isArray(valueAt(document, 'dependencies'))) return undefined;
+  if (!Array.isArray(document?.dependencies)) return undefined;
 
-  const specs = stringsAt(document, 'dependencies').map(readMatchSpec);
+  const { dependencies } = readAs(ENVIRONMENT, document, file);
+  const specs = dependencies.filter((item) => typeof item === 'string').map(readMatchSpec);
   const ofConda = specs.flatMap(({ name, specifier }): ProjectEntry[] => {
     const project = STACK_NAMES.get(name);
     if (project) return [parseEntry(project + specifier, file, [dirname(file)])];
     return name === 'python' || name === 'pip' ? [] : [{ kind: 'unused', text: `${name} (a conda package)` }];
   });
-  const ofPip = itemsAt(document, 'dependencies')
-    .flatMap((item) => stringsAt(item, 'pip'))
+  const ofPip = dependencies
+    .flatMap((item) => (typeof item === 'string' ? [] : item.pip))
     .flatMap((line) => parseRequirementsLine(line, file, file, new Set()));
   return {
     python: specs.find(({ name }) => name === 'python')?.specifier,

@@ -22,7 +22,7 @@ export function readProjectText(file: string, largest = LARGEST_FILE): string {
 }
 
 /** A missing file is an empty table. */
-export async function readToml(file: string): Promise<unknown> {
+export async function readToml(file: string): Promise<Record<string, unknown>> {
   const { parse } = await import('smol-toml');
   const text = isFile(file) ? readProjectText(file) : '';
   try {
@@ -38,22 +38,4 @@ export function unreadable(file: string, error: unknown): BadInput {
 
 export function valueAt(document: unknown, ...keys: string[]): unknown {
   return keys.reduce((table, key) => (Object.hasOwn(Object(table), key) ? Object(table)[key] : undefined), document);
-}
-
-/** The items of a list. A lone value counts as a list of one. */
-export function itemsAt(document: unknown, ...keys: string[]): unknown[] {
-  return [valueAt(document, ...keys) ?? []].flat();
-}
-
-export function stringsAt(document: unknown, ...keys: string[]): string[] {
-  return itemsAt(document, ...keys).filter((item) => typeof item === 'string');
-}
-
-export function stringAt(document: unknown, ...keys: string[]): string | undefined {
-  return stringsAt(document, ...keys)[0];
-}
-
-export function keysAt(document: unknown, ...keys: string[]): string[] {
-  const table = valueAt(document, ...keys);
-  return typeof table === 'object' && table !== null && !Array.isArray(table) ? Object.keys(table) : [];
 }

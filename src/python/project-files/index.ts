@@ -6,11 +6,9 @@ import { BadInput } from '../../system/failure.ts';
 import { isFile } from '../../system/files.ts';
 import { didYouMean } from '../../system/text/suggest.ts';
 import type { MarkerTarget } from '../markers.ts';
-import { readProjectText, readToml, valueAt } from './documents.ts';
+import { readProjectText, readToml } from './documents.ts';
 import { contentOf, type ProjectContent, type ProjectDocument, splitExtras } from './entry.ts';
-import { readPylock, readUvLock } from './lock-files.ts';
-import { readPyproject } from './pyproject.ts';
-import { type Excuse, readRequirementsTxt } from './requirements-txt.ts';
+import { readRequirementsTxt, type SkipsBadLine } from './requirements-txt.ts';
 
 export type ProjectFormat = 'requirements' | 'pyproject' | 'uv-lock' | 'pylock' | 'conda' | 'python-version';
 
@@ -29,9 +27,9 @@ export interface ProjectFile {
 const OTHER_FORMATS = /^(?:Pipfile|Dockerfile|Makefile)|\.(?:py|cfg|ini|json|md|rst|sh|whl|zip|gz)$/i;
 
 /** Opens `FILE` or `FILE[extra,group]`. */
-export async function openProjectFile(written: string, excuse?: Excuse): Promise<ProjectFile> {
+export async function openProjectFile(written: string, skipsBadLine?: SkipsBadLine): Promise<ProjectFile> {
   const { name: path, extras: asked } = isFile(written) ? { name: written, extras: undefined } : splitExtras(written);
-  const [format, document] = await readDocument(path, excuse);
+  const [format, document] = await readDocument(path, skipsBadLine);
   const unknown = asked?.find((name) => !document.lists.includes(name));
   if (unknown !== undefined) {
     const known =
@@ -54,7 +52,7 @@ export async function openProjectFile(written: string, excuse?: Excuse): Promise
   return { path, format, python: checkedPython(path, document.python), read };
 }
 
-async function readDocument(path: string, excuse?: Excuse): Promise<[ProjectFormat, ProjectDocument]> {
+async function readDocument(path: string, skipsBadLine?: SkipsBadLine): Promise<[ProjectFormat, ProjectDocument]> {
   const name = basename(path);
   const extension = extname(name).toLowerCase();
   if (!isFile(path)) readProjectText(path);
@@ -65,13 +63,16 @@ async function readDocument(path: string, excuse?: Excuse): Promise<[ProjectForm
     if (document) return ['conda', document];
   } else if (extension === '.toml' || (extension === '.lock' && !/requirements/.test(name))) {
     const document = OTHER_FORMATS.test(name) ? {} : await readToml(path);
-    const has = (key: string) => valueAt(document, key) !== undefined;
-    if (has('lock-version') && has('packages')) return ['pylock', readPylock(path, document)];
-    if (has('version') && has('package')) return ['uv-lock', readUvLock(path, document)];
+    const has = (key: string) => key in document;
+    // The readers load the schema library, which a job without such a file should not wait for.
+    if (has('lock-version') && has('packages'))
+      return ['pylock', (await import('./lock-files.ts')).readPylock(path, document)];
+    if (has('version') && has('package'))
+      return ['uv-lock', (await import('./lock-files.ts')).readUvLock(path, document)];
     if (name === 'pyproject.toml' || ['project', 'tool', 'dependency-groups', 'build-system'].some(has))
-      return ['pyproject', readPyproject(path, document)];
+      return ['pyproject', (await import('./pyproject.ts')).readPyproject(path, document)];
   } else if (!OTHER_FORMATS.test(name)) {
-    const entries = readRequirementsTxt(path, excuse);
+    const entries = readRequirementsTxt(path, skipsBadLine);
     return ['requirements', { lists: [], entries: () => entries }];
   }
   throw new BadInput(

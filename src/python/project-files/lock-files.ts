@@ -1,31 +1,52 @@
 import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as v from 'valibot';
 import { type MarkerTarget, markerHolds } from '../markers.ts';
 import { parseWheelName, projectName } from '../requirement.ts';
-import { itemsAt, keysAt, stringAt, stringsAt, valueAt } from './documents.ts';
 import { gitLocation, type ProjectDocument, type ProjectEntry, parseEntry, releasedTorch } from './entry.ts';
+import { listOf, readAs, TEXT, tableOf } from './shapes.ts';
 
-/** uv's lock holds every platform and extra, so what applies is found by following its edges from the project. */
+const TEXTS = listOf(v.string());
+const SOURCE = v.record(v.string(), v.string());
+const EDGES = listOf(
+  v.object({ name: v.string(), version: TEXT, source: v.optional(SOURCE), marker: TEXT, extra: TEXTS }),
+);
+const UV_PACKAGE = v.object({
+  name: v.string(),
+  version: TEXT,
+  source: v.optional(SOURCE, {}),
+  'resolution-markers': TEXTS,
+  dependencies: EDGES,
+  'optional-dependencies': tableOf(EDGES),
+  'dev-dependencies': tableOf(EDGES),
+});
+type UvPackage = v.InferOutput<typeof UV_PACKAGE>;
+const UV_LOCK = v.object({
+  'requires-python': TEXT,
+  'supported-markers': TEXTS,
+  manifest: v.optional(v.object({ members: TEXTS }), {}),
+  package: listOf(UV_PACKAGE),
+});
+
+/**
+ * uv's lock holds every platform and extra, so what applies is found by following its edges from the project.
+ * `uv export` does the same, but a lock also chooses the Python, before there is one to fetch uv with.
+ */
 export function readUvLock(file: string, document: unknown): ProjectDocument {
-  const packages = itemsAt(document, 'package');
-  const byName = new Map<string | undefined, unknown[]>();
-  for (const item of packages)
-    byName.set(stringAt(item, 'name'), [...(byName.get(stringAt(item, 'name')) ?? []), item]);
-  const project = packages.find((item) =>
-    ['editable', 'virtual'].some((kind) => stringAt(item, 'source', kind) === '.'),
-  );
-  const roots = project
-    ? [project]
-    : stringsAt(document, 'manifest', 'members').flatMap((name) => byName.get(name) ?? []);
+  const lock = readAs(UV_LOCK, document, file);
+  const { package: packages, 'supported-markers': supported } = lock;
+  const byName = new Map<string, UvPackage[]>();
+  for (const item of packages) byName.set(item.name, [...(byName.get(item.name) ?? []), item]);
+  const project = packages.find(({ source }) => (source.editable ?? source.virtual) === '.');
+  const roots = project ? [project] : lock.manifest.members.flatMap((name) => byName.get(name) ?? []);
 
-  function reachable(chosen: readonly string[], target: MarkerTarget): unknown[] {
+  function reachable(chosen: readonly string[], target: MarkerTarget): UvPackage[] {
     // How uv names, in markers, the lists that a project declares to be in conflict.
-    const active = stringsAt(roots.map((root) => stringAt(root, 'name'))).flatMap((name) =>
+    const active = roots.flatMap(({ name }) =>
       chosen.flatMap((list) => ['extra', 'group'].map((kind) => `${kind}-${name.length}-${name}-${list}`)),
     );
     const holds = (marker: string | undefined) => markerHolds(marker, target, active);
-    const isForTarget = (item: unknown) =>
-      stringsAt(item, 'resolution-markers').length === 0 || stringsAt(item, 'resolution-markers').some(holds);
-    const supported = stringsAt(document, 'supported-markers');
+    const isForTarget = ({ 'resolution-markers': markers }: UvPackage) => markers.length === 0 || markers.some(holds);
     if (supported.length > 0 && !supported.some(holds))
       throw new SyntaxError(
         `it is locked only for ${supported.join(', or ')}, not for Python ${target.python} on ${target.arch}`,
@@ -35,73 +56,93 @@ export function readUvLock(file: string, document: unknown): ProjectDocument {
     const found = new Set(roots);
     // A set's loop also visits what is added during it, and visits each edge once.
     const edges = new Set(
-      roots.flatMap((root) => edgesOf(root, chosen, ['optional-dependencies', 'dev-dependencies'])),
+      roots.flatMap((root) => [
+        ...edgesOf(root, chosen),
+        ...chosen.flatMap((list) => root['dev-dependencies'][list] ?? []),
+      ]),
     );
-    for (const edge of edges) {
-      if (!holds(stringAt(edge, 'marker'))) continue;
-      const agrees = (item: unknown, key: string) =>
-        valueAt(edge, key) === undefined || JSON.stringify(valueAt(edge, key)) === JSON.stringify(valueAt(item, key));
+    for (const { name, version, source, marker, extra } of edges) {
+      if (!holds(marker)) continue;
       const item = byName
-        .get(stringAt(edge, 'name'))
-        ?.find((other) => agrees(other, 'version') && agrees(other, 'source'));
-      if (item === undefined) throw new SyntaxError(`it has no entry for ${stringAt(edge, 'name')}`);
+        .get(name)
+        ?.find(
+          (other) =>
+            (version ?? other.version) === other.version && isDeepStrictEqual(source ?? other.source, other.source),
+        );
+      if (item === undefined) throw new SyntaxError(`it has no entry for ${name}`);
       found.add(item);
-      for (const next of edgesOf(item, stringsAt(edge, 'extra'), ['optional-dependencies'])) edges.add(next);
+      for (const next of edgesOf(item, extra)) edges.add(next);
     }
     return [...found];
   }
 
-  function entriesOf(item: unknown): ProjectEntry[] {
-    const source = (key: string) => stringAt(item, 'source', key);
-    if (source('virtual') !== undefined) return [];
-    const [, url, query, commit] = /^([^?#]+)(?:\?([^#]*))?(?:#(.*))?$/.exec(source('git') ?? '') ?? [];
+  function entriesOf({ name, version, source }: UvPackage): ProjectEntry[] {
+    if (source.virtual !== undefined) return [];
+    const [, url, query, commit] = /^([^?#]+)(?:\?([^#]*))?(?:#(.*))?$/.exec(source.git ?? '') ?? [];
     const git = url && gitLocation(url, commit, new URLSearchParams(query).get('subdirectory') ?? undefined);
-    const location = git ?? source('url') ?? source('path') ?? source('directory') ?? source('editable');
-    const folders = stringsAt(item, 'source', 'registry').filter((registry) => !registry.includes('://'));
-    return lockedEntries(file, item, { location, editable: source('editable') !== undefined, folders });
+    const location = git ?? source.url ?? source.path ?? source.directory ?? source.editable;
+    const folders = source.registry && !source.registry.includes('://') ? [source.registry] : [];
+    return lockedEntries(file, { name, version, location, editable: source.editable !== undefined, folders });
   }
 
   return {
-    python: stringAt(document, 'requires-python'),
-    lists: roots.flatMap((root) => [...keysAt(root, 'optional-dependencies'), ...keysAt(root, 'dev-dependencies')]),
+    python: lock['requires-python'],
+    lists: roots.flatMap((root) => Object.keys({ ...root['optional-dependencies'], ...root['dev-dependencies'] })),
     entries: (chosen, target) => reachable(chosen, target).flatMap(entriesOf),
   };
 }
 
-function edgesOf(item: unknown, lists: readonly string[], tables: readonly string[]): unknown[] {
-  return [
-    ...itemsAt(item, 'dependencies'),
-    ...tables.flatMap((table) => lists.flatMap((list) => itemsAt(item, table, list))),
-  ];
+function edgesOf(item: UvPackage, extras: readonly string[]) {
+  return [...item.dependencies, ...extras.flatMap((extra) => item['optional-dependencies'][extra] ?? [])];
 }
+
+const PLACE = v.object({
+  name: TEXT,
+  url: TEXT,
+  path: TEXT,
+  subdirectory: TEXT,
+  'commit-id': TEXT,
+  editable: v.optional(v.boolean()),
+});
+const PYLOCK_PACKAGE = v.object({
+  name: v.string(),
+  version: TEXT,
+  marker: TEXT,
+  wheels: listOf(PLACE),
+  ...v.entriesFromList(['vcs', 'directory', 'archive'], v.optional(PLACE, {})),
+});
+const PYLOCK = v.object({
+  'requires-python': TEXT,
+  ...v.entriesFromList(['extras', 'dependency-groups', 'default-groups'], TEXTS),
+  packages: listOf(PYLOCK_PACKAGE),
+});
 
 /** PEP 751: a flat list, in which each package's marker says when it applies. */
 export function readPylock(file: string, document: unknown): ProjectDocument {
-  function entriesOf(item: unknown): ProjectEntry[] {
-    const placeOf = (table: string) => stringAt(item, table, 'url') ?? stringAt(item, table, 'path');
-    const repository = placeOf('vcs');
-    const git =
-      repository && gitLocation(repository, stringAt(item, 'vcs', 'commit-id'), stringAt(item, 'vcs', 'subdirectory'));
-    const wheels = itemsAt(item, 'wheels');
-    return lockedEntries(file, item, {
-      location: git ?? placeOf('directory') ?? placeOf('archive'),
-      editable: valueAt(item, 'directory', 'editable') === true,
-      folders: wheels.flatMap((wheel) => stringsAt(wheel, 'path')).map((path) => dirname(path)),
-      version: parseWheelName(['name', 'url', 'path'].flatMap((key) => stringsAt(wheels[0], key))[0] ?? '')?.version,
+  const lock = readAs(PYLOCK, document, file);
+  function entriesOf({ name, version, vcs, directory, archive, wheels }: v.InferOutput<typeof PYLOCK_PACKAGE>) {
+    const repository = vcs.url ?? vcs.path;
+    const git = repository && gitLocation(repository, vcs['commit-id'], vcs.subdirectory);
+    return lockedEntries(file, {
+      name,
+      version: version ?? parseWheelName(wheels[0]?.name ?? wheels[0]?.url ?? wheels[0]?.path ?? '')?.version,
+      location: git ?? directory.path ?? archive.url ?? archive.path,
+      editable: directory.editable === true,
+      folders: wheels.flatMap(({ path }) => (path ? dirname(path) : [])),
     });
   }
-  const names = (key: string) => stringsAt(document, key).map(projectName);
   return {
-    python: stringAt(document, 'requires-python'),
-    lists: [...names('extras'), ...names('dependency-groups')],
+    python: lock['requires-python'],
+    lists: [...lock.extras, ...lock['dependency-groups']].map(projectName),
     entries: (chosen, target) =>
-      itemsAt(document, 'packages')
-        .filter((item) => markerHolds(stringAt(item, 'marker'), target, [...chosen, ...names('default-groups')]))
+      lock.packages
+        .filter(({ marker }) => markerHolds(marker, target, [...chosen, ...lock['default-groups'].map(projectName)]))
         .flatMap(entriesOf),
   };
 }
 
 interface Locked {
+  readonly name: string;
   readonly location: string | undefined;
   readonly editable: boolean;
   readonly folders: readonly string[];
@@ -109,8 +150,7 @@ interface Locked {
 }
 
 /** A release is asked of the job's indexes by its version: the addresses in a lock are those of its author's network. */
-function lockedEntries(file: string, item: unknown, locked: Locked): ProjectEntry[] {
-  const [name = '', version = locked.version] = [stringAt(item, 'name'), stringAt(item, 'version')];
+function lockedEntries(file: string, { name, version, ...locked }: Locked): ProjectEntry[] {
   const wanted =
     locked.location === undefined || (version && releasedTorch(locked.location))
       ? `==${version}`

@@ -1,26 +1,59 @@
+import * as v from 'valibot';
 import { projectName } from '../requirement.ts';
-import { itemsAt, keysAt, stringAt, stringsAt, valueAt } from './documents.ts';
 import { gitLocation } from './entry.ts';
+import { listOf, TEXT, tableOf, textOr } from './shapes.ts';
+
+/** The keys that say where a package comes from. Poetry and uv share them. */
+export const LOCATION = v.object({
+  git: TEXT,
+  rev: TEXT,
+  tag: TEXT,
+  branch: TEXT,
+  subdirectory: TEXT,
+  url: TEXT,
+  path: TEXT,
+});
+
+const DEPENDENCY = v.object({
+  ...LOCATION.entries,
+  ...v.entriesFromList(['version', 'markers', 'platform', 'python'], TEXT),
+  ...v.entriesFromList(['optional', 'develop'], v.optional(v.boolean())),
+  extras: listOf(v.string()),
+});
+type Dependency = Partial<v.InferOutput<typeof DEPENDENCY>>;
+
+const DEPENDENCIES = tableOf(
+  listOf(
+    v.pipe(
+      textOr(DEPENDENCY),
+      v.transform((item): Dependency => (typeof item === 'string' ? { version: item } : item)),
+    ),
+  ),
+);
+
+export const POETRY = v.object({
+  dependencies: DEPENDENCIES,
+  'dev-dependencies': DEPENDENCIES,
+  extras: tableOf(listOf(v.string())),
+  group: tableOf(v.object({ dependencies: DEPENDENCIES })),
+});
 
 /** Poetry's tables as lists of standard requirements, by extra or group. The main list's name is empty. */
-export function poetryLists(document: unknown): (readonly [string, string[]])[] {
-  const poetry = valueAt(document, 'tool', 'poetry');
-  const lines = (table: unknown, isWanted = (_name: string, _isOptional: boolean) => true) =>
-    keysAt(table).flatMap((name) =>
-      itemsAt(table, name)
-        .filter((item) => name !== 'python' && isWanted(projectName(name), valueAt(item, 'optional') === true))
+export function poetryLists(poetry: v.InferOutput<typeof POETRY>, hasStandardList: boolean): [string, string[]][] {
+  const lines = (table: typeof poetry.dependencies, isWanted = (_name: string, _item: Dependency) => true) =>
+    Object.entries(table).flatMap(([name, items]) =>
+      items
+        .filter((item) => name !== 'python' && isWanted(projectName(name), item))
         .map((item) => requirementOf(name, item)),
     );
   // Beside the standard list, Poetry's only says where its packages come from.
-  const main = valueAt(document, 'project', 'dependencies') ? undefined : valueAt(poetry, 'dependencies');
-  const extra = (list: string) =>
-    lines(main, (name) => stringsAt(poetry, 'extras', list).map(projectName).includes(name));
-  return [
-    ['', lines(main, (_, isOptional) => !isOptional)],
-    ...keysAt(poetry, 'extras').map((list) => [list, extra(list)] as const),
-    ...keysAt(poetry, 'group').map((list) => [list, lines(valueAt(poetry, 'group', list, 'dependencies'))] as const),
-    ...(valueAt(poetry, 'dev-dependencies') ? [['dev', lines(valueAt(poetry, 'dev-dependencies'))] as const] : []),
-  ];
+  const main = hasStandardList ? {} : poetry.dependencies;
+  const lists: [string, string[]][] = [['', lines(main, (_, { optional }) => !optional)]];
+  for (const [list, names] of Object.entries(poetry.extras))
+    lists.push([list, lines(main, (name) => names.map(projectName).includes(name))]);
+  for (const [list, { dependencies }] of Object.entries(poetry.group)) lists.push([list, lines(dependencies)]);
+  const dev = lines(poetry['dev-dependencies']);
+  return dev.length > 0 ? [...lists, ['dev', dev]] : lists;
 }
 
 /** `^2.7`, `~2.7.1`, `2.7.*` or `>=2.7 <3` as pip writes it. pip has no `||`, so of alternatives the last one is kept. */
@@ -45,19 +78,13 @@ export function poetrySpecifier(written: string): string {
     .join(',');
 }
 
-/** Where a table with `url`, `path` or `git` points. Poetry and uv share these keys. */
-export function tableLocation(table: unknown): string | undefined {
-  const git = stringAt(table, 'git');
-  const revision = stringAt(table, 'rev') ?? stringAt(table, 'tag') ?? stringAt(table, 'branch');
-  return git
-    ? gitLocation(git, revision, stringAt(table, 'subdirectory'))
-    : (stringAt(table, 'url') ?? stringAt(table, 'path'));
+export function tableLocation({ git, rev, tag, branch, subdirectory, url, path }: v.InferOutput<typeof LOCATION>) {
+  return git ? gitLocation(git, rev ?? tag ?? branch, subdirectory) : (url ?? path);
 }
 
-function requirementOf(name: string, item: unknown): string {
+function requirementOf(name: string, item: Dependency): string {
   const location = tableLocation(item);
-  const extras = stringsAt(item, 'extras');
-  const version = poetrySpecifier(stringAt(item) ?? stringAt(item, 'version') ?? '');
+  const { extras = [], version = '', platform, python } = item;
   const ofPython = (range: string) =>
     poetrySpecifier(range)
       .replace(/([<>=!~]+)([^,]+)/g, (_, operator, number) => {
@@ -65,14 +92,14 @@ function requirementOf(name: string, item: unknown): string {
       })
       .replaceAll(',', ' and ');
   const markers = [
-    ...stringsAt(item, 'markers'),
-    ...stringsAt(item, 'platform').map((platform) => `sys_platform == "${platform}"`),
-    ...stringsAt(item, 'python').map((ranges) => ranges.split(/\|+/).map(ofPython).join(' or ')),
-  ].filter((marker) => marker !== '');
+    item.markers,
+    platform && `sys_platform == "${platform}"`,
+    python?.split(/\|+/).map(ofPython).join(' or '),
+  ].filter(Boolean);
   return [
-    valueAt(item, 'develop') === true && location && !location.startsWith('git+') ? '-e ' : '',
+    item.develop && location && !location.startsWith('git+') ? '-e ' : '',
     extras.length > 0 ? `${name}[${extras}]` : name,
-    location ? ` @ ${location}` : version,
+    location ? ` @ ${location}` : poetrySpecifier(version),
     markers.length > 0 ? ` ; (${markers.join(') and (')})` : '',
   ].join('');
 }

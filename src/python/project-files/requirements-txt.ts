@@ -9,11 +9,15 @@ const OPTION = /^(--[a-z-]+|-[a-z])[=\s]*(.*)$/;
 /** In characters: room for a thousand hashes. */
 const LONGEST_LINE = 100_000;
 
-/** Whether reading may go on without a line that was refused. */
-export type Excuse = (line: string, refusal: BadInput) => boolean;
+/** Decides whether reading may go on without a line that was refused. */
+export type SkipsBadLine = (line: string, refusal: BadInput) => boolean;
 
 /** The entries of a requirements file, and of those that it includes with `-r` and `-c`. */
-export function readRequirementsTxt(file: string, excuse?: Excuse, seen = new Set<string>()): ProjectEntry[] {
+export function readRequirementsTxt(
+  file: string,
+  skipsBadLine?: SkipsBadLine,
+  seen = new Set<string>(),
+): ProjectEntry[] {
   const entries: ProjectEntry[][] = [];
   let open = '';
   let first = 1;
@@ -23,9 +27,9 @@ export function readRequirementsTxt(file: string, excuse?: Excuse, seen = new Se
     open += content.replace(/\\$/, '');
     if (content.endsWith('\\')) continue;
     try {
-      entries.push(parseRequirementsLine(open, file, `${file}, line ${first}`, seen, excuse));
+      entries.push(parseRequirementsLine(open, file, `${file}, line ${first}`, seen, skipsBadLine));
     } catch (error) {
-      if (!(error instanceof BadInput) || !excuse?.(open, error)) throw error;
+      if (!(error instanceof BadInput) || !skipsBadLine?.(open, error)) throw error;
     }
     open = '';
   }
@@ -37,7 +41,7 @@ export function parseRequirementsLine(
   file: string,
   place: string,
   seen: Set<string>,
-  excuse?: Excuse,
+  skipsBadLine?: SkipsBadLine,
 ): ProjectEntry[] {
   if (written.length > LONGEST_LINE)
     throw new BadInput(`${place} has more than ${LONGEST_LINE} characters.`, 'Check that it is the right file.');
@@ -62,7 +66,7 @@ export function parseRequirementsLine(
   }
   const key = `${isConstraint} ${realPathIfPresent(path)}`;
   if (seen.has(key)) return [];
-  const included = readRequirementsTxt(path, excuse, seen.add(key));
+  const included = readRequirementsTxt(path, skipsBadLine, seen.add(key));
   return isConstraint ? asConstraints(included) : included;
 }
 
