@@ -31,7 +31,7 @@ import {
 import {
   secretsIn,
   verdictLine
-} from "./chunks/cann.mjs";
+} from "./chunks/cann+system-job.mjs";
 import {
   BadInput,
   SECOND,

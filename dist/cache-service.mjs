@@ -28,7 +28,7 @@ import {
   which
 } from "./chunks/actions-exec+actions-io.mjs";
 import "./chunks/core.mjs";
-import "./chunks/cann.mjs";
+import "./chunks/cann+system-job.mjs";
 import "./chunks/cann+system-store.mjs";
 import {
   __commonJS,

@@ -24,7 +24,7 @@ import {
   shellQuoted,
   verdictLine,
   withJobFolderLock
-} from "./chunks/cann.mjs";
+} from "./chunks/cann+system-job.mjs";
 import {
   BadInput,
   isFile,

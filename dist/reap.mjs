@@ -1,7 +1,7 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import "./chunks/core.mjs";
-import "./chunks/cann.mjs";
+import "./chunks/cann+system-job.mjs";
 import {
   SECOND,
   endTree

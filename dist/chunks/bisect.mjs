@@ -4,25 +4,18 @@ import {
   run
 } from "./commands-run.mjs";
 import {
-  LARGEST_RECORD,
-  attemptOf,
+  COMMIT_ID,
+  UnreadableRecord,
   historyAfter,
   installablePackages,
-  isReadable,
+  legOf,
   nameOf,
+  readRecord,
   readReport
-} from "./report.attempts.mjs";
+} from "./report.mjs";
 import {
   smokeTest
 } from "./train+train-baseline.mjs";
-import {
-  commitOf
-} from "./report.snapshot.mjs";
-import {
-  fieldsOf,
-  parseJson,
-  textOf
-} from "./report-untrusted.mjs";
 import {
   INSTALLER_INPUTS,
   asWheels,
@@ -41,6 +34,9 @@ import {
   installedPackages,
   versionsOf
 } from "./python.mjs";
+import {
+  outcomeOf
+} from "./system-job-outcome.mjs";
 import {
   markerHolds,
   targetOf
@@ -66,7 +62,7 @@ import {
 } from "./core.mjs";
 import {
   RecordFile
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,
@@ -75,8 +71,7 @@ import {
   inContainer,
   isFile,
   isFolder,
-  isWithin,
-  messageOf
+  isWithin
 } from "./cann+system-store.mjs";
 
 // src/bisect/changes.ts
@@ -154,22 +149,16 @@ function directNeeds(changes, dependencies) {
 }
 
 // src/bisect/recorded-leg.ts
-import { readFileSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 var FROM_CHECKOUT = "checkout";
 function readRecordedLeg(path2, input) {
   const refuse = (why) => new BadInput(`${input} (${path2}) ${why}.`, "Give the file that a step's record output names.");
   if (!isFile(path2)) throw refuse("is not a file");
-  if (statSync(path2).size > LARGEST_RECORD) throw refuse("is larger than 8 MB");
-  let record;
-  try {
-    record = fieldsOf(parseJson(readFileSync(path2)));
-  } catch (error) {
-    throw refuse(`cannot be read: ${textOf(messageOf(error))}`);
-  }
-  const attempt = isReadable(record) ? attemptOf(record, "") : void 0;
-  if (!attempt) throw refuse("is not the record of a job that set up or ran anything");
-  return attempt.leg;
+  const record = readRecord(path2);
+  if (record instanceof UnreadableRecord) throw refuse(`cannot be read: ${record.message}`);
+  const leg = record && legOf(record, "");
+  if (!leg) throw refuse("is not the record of a job that set up or ran anything");
+  return leg;
 }
 function readReportedLeg(path2, name) {
   const report = readReport(path2, "report");
@@ -189,7 +178,7 @@ function setupOf(leg) {
   const { stack, replay, device } = leg;
   const packages = installablePackages(leg).map(([name, version]) => [
     name,
-    folderInCheckout(leg, name) === void 0 ? replay?.sources[name]?.commit ?? version : FROM_CHECKOUT
+    folderInCheckout(leg, name) === void 0 ? replay.sources[name]?.commit ?? version : FROM_CHECKOUT
   ]);
   if (packages.length === 0) {
     throw new BadInput(
@@ -202,14 +191,14 @@ function setupOf(leg) {
     [CANN, device === "cpu" ? void 0 : /^\d[\w.]*$/.exec(stack["cann-version"] ?? "")?.[0]],
     // Patch releases are seldom to be had, and seldom matter.
     [PYTHON, /^3\.\d+/.exec(stack["python-version"] ?? "")?.[0]],
-    [COMMIT, commitOf(stack.commit)]
+    [COMMIT, COMMIT_ID.exec(stack.commit ?? "")?.[0]]
   ];
   return Object.fromEntries([...packages, ...others.filter(([, value]) => value)]);
 }
 function folderInCheckout({ replay }, name) {
-  const { kind, url } = replay?.sources[name] ?? {};
+  const { kind, url } = replay.sources[name] ?? {};
   const folder = (kind === "editable" || kind === "folder") && ifPossible(() => fileURLToPath(`${url}`));
-  const workspace = replay?.workspace;
+  const workspace = replay.workspace;
   return folder && workspace && isWithin(folder, workspace) ? folder.slice(workspace.length) : void 0;
 }
 
@@ -217,7 +206,7 @@ function folderInCheckout({ replay }, name) {
 import { join } from "node:path";
 function replayOf(leg, step, known, checkout) {
   const command = step.command === "run" ? "run" : "smoke-test";
-  const workspace = leg.replay?.workspace;
+  const workspace = leg.replay.workspace;
   const moved = (text) => workspace && workspace !== "/" ? withFolderMoved(text, workspace, checkout) : text;
   const { framework } = leg.plan;
   const inputs = Object.entries({ ...framework && !step.inputs.command && { framework }, ...step.inputs }).filter(([name]) => Object.hasOwn(known[command], name) && !known[command][name]?.runnerMaySet).map(([name, text]) => [name, moved(text)]);
@@ -237,7 +226,7 @@ function argumentsOf({ command, inputs }, venv) {
 }
 function failedStep({ name, replay }) {
   const fix = "Set command to a line that fails as the leg did.";
-  const step = replay?.steps.find(({ failed }) => failed);
+  const step = replay.steps.find(({ failed }) => failed);
   if (!step) throw new BadInput(`The record of ${name} holds no failed smoke-test or run to replay.`, fix);
   if (Object.values(step.inputs).some((text) => /(?<!\*)\*{3}(?!\*)/.test(text)))
     throw new BadInput(`The failed step of ${name} was given a secret, which the record lacks.`, fix);
@@ -245,7 +234,7 @@ function failedStep({ name, replay }) {
   return step;
 }
 
-// src/bisect/workbench.ts
+// src/bisect/setup-restorer.ts
 import { join as join2 } from "node:path";
 
 // src/bisect/child-command.ts
@@ -253,7 +242,7 @@ async function runCommandAsJob(job, child) {
   const { args, folder, timeoutMs, envFile = "/dev/null", cwd, quiet } = child;
   const earlier = new RecordFile(folder).read().steps.map(({ id }) => id);
   const settings = Object.entries(child.settings).map(([name, value]) => [variableName(name), [value ?? []].flat().join("\n")]).filter(([, text]) => text);
-  const outcome = await runChild(job, {
+  const ending = await runChild(job, {
     label: `ascend-ci ${args[0]}`,
     program: "sh",
     args: [
@@ -266,12 +255,12 @@ async function runCommandAsJob(job, child) {
     cwd,
     quiet
   });
-  const step = new RecordFile(folder).read().steps.find(({ id }) => !earlier.includes(id));
-  const isCutShort = outcome.endedBy === "deadline";
-  if (outcome.ok) return { isCutShort };
-  const killed = { cause: "cancelled", blame: "unknown", retry: true, fix: "Run it again." };
-  const error = step?.error ?? { ...killed, message: `${outcome.label} ${describeEnding(outcome)}.` };
-  return { error: { ...error, log: outcome.logFile }, suspects: step?.suspects, isCutShort };
+  const isCutShort = ending.endedBy === "deadline";
+  if (ending.ok) return { isCutShort };
+  const record = new RecordFile(folder).read();
+  const { error, suspects } = outcomeOf({ ...record, steps: record.steps.filter(({ id }) => !earlier.includes(id)) });
+  const killed = { ...classify({ cause: "cancelled" }), message: `${ending.label} ${describeEnding(ending)}.` };
+  return { error: { fix: "Run it again.", ...error ?? killed, log: ending.logFile }, suspects, isCutShort };
 }
 
 // src/bisect/restore-packages.ts
@@ -340,7 +329,7 @@ var PackageRestorer = class {
     const installed = this.installer.packages().get(name);
     if (!installed) return false;
     if (this.#installed.get(name) === stampOf(value, setup)) return true;
-    const wantsFile = this.#recordOf(name, value)?.replay?.sources[name]?.kind === "archive" && this.#targetOf(name, value) !== `${name}==${value}`;
+    const wantsFile = this.#recordOf(name, value)?.replay.sources[name]?.kind === "archive" && this.#targetOf(name, value) !== `${name}==${value}`;
     return installed.version === value && (!wantsFile || installedFrom(installed) !== void 0);
   }
   #recordOf(name, value) {
@@ -350,7 +339,7 @@ var PackageRestorer = class {
   #targetOf(name, value) {
     const leg = this.#recordOf(name, value);
     if (leg && value === FROM_CHECKOUT) return this.options.checkout + folderInCheckout(leg, name);
-    const { kind, url = "", commit, subdirectory } = leg?.replay?.sources[name] ?? {};
+    const { kind, url = "", commit, subdirectory } = leg?.replay.sources[name] ?? {};
     const fragment = subdirectory && /^[\w./-]+$/.test(subdirectory) ? `#subdirectory=${subdirectory}` : "";
     const isUsable = /^(https?|ssh|git|file):\/\/[^\s*]+$/.test(url);
     const path2 = url.startsWith("file:") ? ifPossible(() => fileURLToPath2(url)) : void 0;
@@ -376,7 +365,7 @@ var PackageRestorer = class {
       const installed = packages.get(name);
       const isOurs = installed && isWithin(installed.metadataFolder, installer.python.prefix);
       if (isOurs && installedFrom(installed)) others.push(name);
-      const { url } = this.#recordOf(name, value)?.replay?.sources[name] ?? {};
+      const { url } = this.#recordOf(name, value)?.replay.sources[name] ?? {};
       if (url && (isOurs || !installed))
         this.options.job.warning(
           `${name} ${value} came from ${url}, which is not to be had here. Give that wheel in wheels, or a release of the same number stands in.`
@@ -397,7 +386,7 @@ var PackageRestorer = class {
   }
   async #installOne(name, value, setup) {
     const target = this.#targetOf(name, value);
-    const { kind, url } = this.#recordOf(name, value)?.replay?.sources[name] ?? {};
+    const { kind, url } = this.#recordOf(name, value)?.replay.sources[name] ?? {};
     let refusal;
     if (target === void 0) refusal = `it came from ${url}, which is not to be had here`;
     else if (target === `${name}==${value}` && BUILT_PACKAGES.includes(name))
@@ -433,8 +422,8 @@ function stampOf(value, setup) {
   return value === FROM_CHECKOUT ? `${value} ${setup[COMMIT]}` : value;
 }
 
-// src/bisect/workbench.ts
-var Workbench = class {
+// src/bisect/setup-restorer.ts
+var SetupRestorer = class {
   constructor(job, choice, legs, places, deadline) {
     this.job = job;
     this.choice = choice;
@@ -576,7 +565,7 @@ export {
   replayOf,
   argumentsOf,
   failedStep,
-  Workbench,
+  SetupRestorer,
   REBUILD_INPUTS,
   REPLAYABLE_INPUTS,
   legName

@@ -404,10 +404,13 @@ function messageOf(error) {
 function errorCode(error) {
   return error instanceof Error ? error.code : void 0;
 }
+function isDiskFull(error) {
+  return ["ENOSPC", "EDQUOT"].includes(errorCode(error) ?? "");
+}
 function asFailure(error) {
   if (error instanceof Failure) return error;
   const code = errorCode(error);
-  if (code === "ENOSPC" || code === "EDQUOT") {
+  if (isDiskFull(error)) {
     return new Failure(`The disk is full: ${messageOf(error)}`, {
       cause: "disk-full",
       fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
@@ -1086,6 +1089,7 @@ export {
   BadInput,
   messageOf,
   errorCode,
+  isDiskFull,
   asFailure,
   ifPossible,
   readTextIfPresent,

@@ -8,7 +8,7 @@ import {
   exportCann,
   stubFolders,
   withCann
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

@@ -52,7 +52,7 @@ import {
   runVendorScripts,
   withSignal,
   withoutAnyCann
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   CHIP_TABLE,

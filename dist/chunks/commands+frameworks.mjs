@@ -7,13 +7,13 @@ import {
   loadRecipe
 } from "./frameworks-registry.mjs";
 import {
-  frameworkPins
-} from "./stack-framework-pins.mjs";
-import {
   defaultFramework,
   frameworkCheckout,
   requireCheckout
 } from "./compile+compile-sources.build-cache.mjs";
+import {
+  frameworkPins
+} from "./stack-framework-pins.mjs";
 import {
   INSTALLER_INPUTS,
   Installer,

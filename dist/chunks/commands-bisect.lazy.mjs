@@ -7,7 +7,7 @@ import {
   PYTHON,
   REBUILD_INPUTS,
   REPLAYABLE_INPUTS,
-  Workbench,
+  SetupRestorer,
   argumentsOf,
   changesBetween,
   failedStep,
@@ -25,7 +25,10 @@ import {
 import "./commands-run.mjs";
 import {
   suspectsOf
-} from "./report.attempts.mjs";
+} from "./report.mjs";
+import {
+  shortened
+} from "./report-untrusted.mjs";
 import "./stack-matrix-names.mjs";
 import "./train+train-baseline.mjs";
 import "./train-shell-line.mjs";
@@ -43,10 +46,6 @@ import "./train-model.mjs";
 import {
   checkoutAt
 } from "./report-provenance.mjs";
-import "./report.snapshot.mjs";
-import {
-  shortened
-} from "./report-untrusted.mjs";
 import "./stack-file.mjs";
 import {
   gitEnvironment
@@ -58,13 +57,14 @@ import "./system-programs.mjs";
 import "./stack-resolver.mjs";
 import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
+import "./system-job-outcome.mjs";
 import "./npu-visible-devices.mjs";
-import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
 import "./yaml.mjs";
 import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";
+import "./valibot.mjs";
 import "./python+python-project-files.mjs";
 import {
   parseRequirements
@@ -87,7 +87,7 @@ import {
   probe,
   shownCommand,
   withOwnFolder
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,
@@ -205,35 +205,35 @@ function entriesUnder(folder, isWanted) {
   });
 }
 
-// src/bisect/verdicts.ts
+// src/bisect/trial-runner.ts
 import { createHash } from "node:crypto";
 var Inconclusive = class extends Error {
 };
 var MOST_FLAKY_TRIALS = 2;
 var MOST_RUNNER_FAULTS = 5;
-var Verdicts = class {
-  constructor(run, journal = {}, onResult = () => {
+var TrialRunner = class {
+  constructor(run, results = {}, onResult = () => {
   }) {
     this.run = run;
-    this.journal = journal;
+    this.results = results;
     this.onResult = onResult;
   }
   run;
-  journal;
+  results;
   onResult;
   get runs() {
     return this.#all().filter(({ ran }) => ran).length;
   }
   get flakyTrials() {
-    return Object.values(this.journal).filter(isFlaky).length;
+    return Object.values(this.results).filter(isFlaky).length;
   }
   resultOf(trial) {
-    return this.journal[keyOf(trial)]?.at(-1);
+    return this.results[keyOf(trial)]?.at(-1);
   }
   /** The verdict of `times` runs. */
   async of(trial, times = 1) {
-    const results = this.journal[keyOf(trial)] ?? [];
-    this.journal[keyOf(trial)] = results;
+    const results = this.results[keyOf(trial)] ?? [];
+    this.results[keyOf(trial)] = results;
     while (this.#isInDoubt(results, times)) {
       results.push(await this.run(trial));
       this.onResult();
@@ -260,11 +260,13 @@ var Verdicts = class {
     }
     const faults = this.#all().filter(({ verdict, ran }) => ran && verdict === "skip");
     if (faults.length > MOST_RUNNER_FAULTS) {
-      throw new Inconclusive(`The runner spoilt ${faults.length} runs. The last: ${faults.at(-1)?.reason}`);
+      throw new Inconclusive(
+        `${faults.length} runs failed for reasons of the runner's. The last: ${faults.at(-1)?.reason}`
+      );
     }
   }
   #all() {
-    return Object.values(this.journal).flat();
+    return Object.values(this.results).flat();
   }
 };
 var decided = (results) => results.filter(({ verdict }) => verdict !== "skip");
@@ -288,19 +290,19 @@ async function findCulprits(search2) {
   throw new Inconclusive("The leg is flaky: its results did not repeat.");
 }
 async function searchOnce(search2) {
-  const { verdicts, groups } = search2;
+  const { runner, groups } = search2;
   const trialOf = (applied) => ({ setup: withChanges(search2.good, applied) });
-  if (await verdicts.of(trialOf(groups)) !== "bad" || await verdicts.of(trialOf([])) !== "good") {
+  if (await runner.of(trialOf(groups)) !== "bad" || await runner.of(trialOf([])) !== "good") {
     throw new Inconclusive("The leg is flaky: one of the two ends both passed and failed.");
   }
   const sets = [];
   for (let pool = groups; ; ) {
-    const { culprit, partners, failing } = await smallestSet(pool, trialOf, verdicts);
+    const { culprit, partners, failing } = await smallestSet(pool, trialOf, runner);
     const rest = pool.filter((group) => group !== culprit && !group.needs.includes(culprit));
     const amongOthers = await narrow(search2, culprit, trialOf(rest), trialOf([...rest, culprit]));
-    const withoutCulprit = await verdicts.of(amongOthers.lastGood);
+    const withoutCulprit = await runner.of(amongOthers.lastGood);
     if (withoutCulprit === "skip") {
-      const last = verdicts.resultOf(amongOthers.lastGood);
+      const last = runner.resultOf(amongOthers.lastGood);
       const reason = last?.verdict === "skip" ? last.reason : "it is flaky, and both passed and failed.";
       throw new Inconclusive(`${namesOf([culprit])} is likely, but the leg cannot be judged without it: ${reason}`);
     }
@@ -315,18 +317,18 @@ async function searchOnce(search2) {
     for (const partner of partners) narrowed.push(await byItself(partner));
     sets.push(narrowed.flatMap(({ changes }) => changes));
     if (withoutCulprit === "bad") {
-      if (!await verdicts.holds(amongOthers.lastGood) || !await verdicts.holds(failing)) throw new Contradiction();
+      if (!await runner.holds(amongOthers.lastGood) || !await runner.holds(failing)) throw new Contradiction();
       pool = rest;
       continue;
     }
-    const wasPlain = sets.flat().length === amongOthers.changes.length && verdicts.flakyTrials === 0;
+    const wasPlain = sets.flat().length === amongOthers.changes.length && runner.flakyTrials === 0;
     for (const trial of [amongOthers.lastGood, failing]) {
-      if ((verdicts.runs < USUAL_RUNS || !wasPlain) && !await verdicts.holds(trial)) throw new Contradiction();
+      if ((runner.runs < USUAL_RUNS || !wasPlain) && !await runner.holds(trial)) throw new Contradiction();
     }
-    return { sets, heldBack: changesBetween(installedIn(amongOthers.lastGood, verdicts), trialOf(groups).setup) };
+    return { sets, heldBack: changesBetween(installedIn(amongOthers.lastGood, runner), trialOf(groups).setup) };
   }
 }
-async function smallestSet(pool, trialOf, verdicts) {
+async function smallestSet(pool, trialOf, runner) {
   const found = [];
   const done = (last, failing) => {
     const [culprit = last, ...partners] = [...found, last];
@@ -337,29 +339,29 @@ async function smallestSet(pool, trialOf, verdicts) {
     const rest = candidates.filter((group2) => !base.includes(group2));
     const upTo = (count) => trialOf([...base, ...rest.slice(0, count)]);
     const suspects = rest.findLastIndex(({ isSuspect }) => isSuspect) + 1;
-    const [passes, fails] = await boundary(rest.length, (count) => verdicts.of(upTo(count)), suspects);
+    const [passes, fails] = await boundary(rest.length, (count) => runner.of(upTo(count)), suspects);
     const alone = (group2) => trialOf(withNeeds([...found, group2]));
     const undecided = rest.slice(passes, fails);
-    for (const group2 of undecided) if (await verdicts.of(alone(group2)) === "bad") return done(group2, alone(group2));
+    for (const group2 of undecided) if (await runner.of(alone(group2)) === "bad") return done(group2, alone(group2));
     const [group] = undecided;
     if (!group || undecided.length > 1) {
       throw new Inconclusive(`The culprit is among ${namesOf(undecided)}, but the setups between had to be skipped.`);
     }
-    if (!await verdicts.holds(upTo(fails)) || !await verdicts.holds(upTo(passes))) throw new Contradiction();
-    if (!await verdicts.holds(alone(group))) return done(group, upTo(fails));
+    if (!await runner.holds(upTo(fails)) || !await runner.holds(upTo(passes))) throw new Contradiction();
+    if (!await runner.holds(alone(group))) return done(group, upTo(fails));
     found.push(group);
     candidates = rest.slice(0, passes);
   }
 }
-async function narrow({ verdicts, releasesBetween }, { leader, changes }, good, bad) {
+async function narrow({ runner, releasesBetween }, { leader, changes }, good, bad) {
   const releases = leader ? await releasesBetween(leader) : [];
   const at = (index) => {
     const release = releases[index - 1];
     if (!leader || release === void 0) return index === 0 ? good : bad;
     return { setup: { ...bad.setup, [leader.name]: release }, between: leader.name };
   };
-  const [passes, fails] = await boundary(releases.length + 1, (index) => verdicts.of(at(index)));
-  const narrowed = changesBetween(installedIn(at(passes), verdicts), installedIn(at(fails), verdicts));
+  const [passes, fails] = await boundary(releases.length + 1, (index) => runner.of(at(index)));
+  const narrowed = changesBetween(installedIn(at(passes), runner), installedIn(at(fails), runner));
   return { lastGood: at(passes), changes: narrowed.filter(({ name }) => changes.some((own) => own.name === name)) };
 }
 async function boundary(last, verdictAt, likely = 0) {
@@ -379,8 +381,8 @@ async function boundary(last, verdictAt, likely = 0) {
     else skipped.add(index);
   }
 }
-function installedIn(trial, verdicts) {
-  return { ...trial.setup, ...verdicts.resultOf(trial)?.moved };
+function installedIn(trial, runner) {
+  return { ...trial.setup, ...runner.resultOf(trial)?.moved };
 }
 function namesOf(groups) {
   return groups.flatMap(({ changes }) => changes.map(({ name }) => shownName(name))).join(", ");
@@ -388,10 +390,10 @@ function namesOf(groups) {
 
 // src/bisect/trials.ts
 async function runTrial(site, { setup, between: between2 }) {
-  const { job, workbench, checkout, step, ends, toleratedNeeds } = site;
+  const { job, restorer, checkout, step, ends, toleratedNeeds } = site;
   const commit = setup[COMMIT];
   if (commit) await checkout.moveTo(commit);
-  const restored = await workbench.restore(setup);
+  const restored = await restorer.restore(setup);
   const skip = (reason) => ({ verdict: "skip", reason, ran: false, restored });
   const changed = new Set(changesBetween(ends.good, ends.bad).map(({ name }) => name));
   for (const [name, why] of restored.unrestored) {
@@ -410,11 +412,11 @@ async function runTrial(site, { setup, between: between2 }) {
   };
   const args = argumentsOf(step, env.VIRTUAL_ENV);
   const { error, suspects } = await checkout.leavingNoFiles(
-    () => workbench.run(setup, { args, cwd: step.cwd, env, quiet: true })
+    () => restorer.run(setup, { args, cwd: step.cwd, env, quiet: true })
   );
   if (!error) return { verdict: "good", ran: true, moved, restored };
   return {
-    verdict: isSpoilt(error, site.failure) ? "skip" : "bad",
+    verdict: isUnrelatedFailure(error, site.failure) ? "skip" : "bad",
     ran: true,
     reason: `${shortened(error.message.replaceAll("\n", " "), 400)} (${error.cause}; log: ${error.log})`,
     signature: `${error.cause} ${suspects?.[0] ?? ""}`,
@@ -423,7 +425,7 @@ async function runTrial(site, { setup, between: between2 }) {
     restored
   };
 }
-function isSpoilt({ cause, blame, retry }, failure) {
+function isUnrelatedFailure({ cause, blame, retry }, failure) {
   return blame === "runner" || (retry || ["timeout", "bad-input"].includes(cause)) && cause !== failure.cause;
 }
 
@@ -452,7 +454,7 @@ async function search(job, request) {
     venvFor: (python) => join2(job.folder, "venv", `python${python}`),
     envFileFor: (cann) => join2(job.folder, `cann-${cann}.sh`)
   };
-  const workbench = new Workbench(
+  const restorer = new SetupRestorer(
     job,
     choice,
     [request.bad, request.good],
@@ -465,9 +467,9 @@ async function search(job, request) {
   const site = () => {
     const { good, bad } = progress.ends;
     const toleratedNeeds = good && bad && /* @__PURE__ */ new Set([...good.unmet, ...bad.unmet]);
-    return { job, workbench, checkout, step, ends, failure: request.bad, toleratedNeeds };
+    return { job, restorer, checkout, step, ends, failure: request.bad, toleratedNeeds };
   };
-  const verdicts = new Verdicts(
+  const runner = new TrialRunner(
     async (trial) => {
       const end = ["good", "bad"].find((name) => changesBetween(ends[name], trial.setup).length === 0);
       const { restored, ...result } = await runTrial(site(), trial);
@@ -479,22 +481,22 @@ async function search(job, request) {
       const what = end ? `the ${end} end` : describeTrial(trial, ends.good, changes.length);
       const ending = { good: "passes", bad: "fails", skip: "is skipped" }[result.verdict];
       job.info(
-        `${result.ran ? `Run ${verdicts.runs + 1}` : "Not run"}: ${what} ${ending}. ${result.reason ?? ""}`.trim()
+        `${result.ran ? `Run ${runner.runs + 1}` : "Not run"}: ${what} ${ending}. ${result.reason ?? ""}`.trim()
       );
       return result;
     },
     progress.journal,
     () => {
       writeAtomically(file, JSON.stringify(progress));
-      request.onRun(verdicts.runs);
+      request.onRun(runner.runs);
     }
   );
-  if (verdicts.runs > 0) job.info(`Going on after ${verdicts.runs} runs of an earlier try.`);
+  if (runner.runs > 0) job.info(`Going on after ${runner.runs} runs of an earlier try.`);
   const releasesBetween = async ({ name, good, bad }) => {
     if (good === void 0 || bad === void 0) return [];
     if (name === COMMIT) return checkout.commitsBetween(good, bad);
     if (!isPackage(name) || request.good.packages[name] !== good || request.bad.packages[name] !== bad) return [];
-    const releases = await workbench.releasesOf(name, ends.bad).catch((error) => {
+    const releases = await restorer.releasesOf(name, ends.bad).catch((error) => {
       if (!(error instanceof Failure)) throw error;
       job.warning(`${name} is not narrowed to its first bad release: ${error.message}`);
       return [];
@@ -502,15 +504,15 @@ async function search(job, request) {
     return between(releases, good, bad);
   };
   try {
-    await confirmEnds(verdicts, ends, request);
+    await confirmEnds(runner, ends, request);
     const dependenciesAt = (end) => new Map(progress.ends[end]?.needs.map(([name, lines]) => [name, parseRequirements(lines)]));
-    const suspects = [...suspectsOf(request.bad), ...verdicts.resultOf({ setup: ends.bad })?.suspects ?? []];
+    const suspects = [...suspectsOf(request.bad), ...runner.resultOf({ setup: ends.bad })?.suspects ?? []];
     const groups = groupChanges(
       changes,
       { good: dependenciesAt("good"), bad: dependenciesAt("bad") },
       (name) => suspects.includes(name)
     );
-    const culprits = await findCulprits({ good: ends.good, groups, verdicts, releasesBetween });
+    const culprits = await findCulprits({ good: ends.good, groups, runner, releasesBetween });
     rmSync2(file, { force: true });
     const commit = culprits.sets.flat().find(({ name }) => name === COMMIT)?.bad;
     return { ...culprits, subject: commit && await checkout.subjectOf(commit) };
@@ -536,12 +538,12 @@ async function withUsableCommits(job, checkout, ends) {
   }
   return { good: at(ends.good, good), bad: at(ends.bad, bad) };
 }
-async function confirmEnds(verdicts, ends, request) {
+async function confirmEnds(runner, ends, request) {
   for (const end of ["bad", "good"]) {
     const trial = { setup: ends[end] };
-    const verdict = await verdicts.of(trial);
+    const verdict = await runner.of(trial);
     if (verdict === end) continue;
-    const reason = verdicts.resultOf(trial)?.reason ?? "";
+    const reason = runner.resultOf(trial)?.reason ?? "";
     if (verdict === "skip") throw new Inconclusive(`The ${end} end cannot be judged. ${reason}`);
     const what = end === "bad" ? "passes here, so the leg is flaky" : "fails here too, so the leg is flaky";
     throw new Inconclusive(
@@ -636,7 +638,7 @@ function readEnds(inputs, name) {
 function pinOf(heldBack, goodEnd) {
   const held = heldBack.some(({ good }) => good) ? heldBack.filter(({ good }) => good) : heldBack;
   const words = held.map(({ name, good }) => {
-    const source = goodEnd.replay?.sources[name];
+    const source = goodEnd.replay.sources[name];
     if (name === COMMIT) return `git checkout ${good}`;
     if (name === CANN || name === PYTHON) return `${shownName(name)}-version: '${good}'`;
     if (good === void 0) return `pip uninstall ${name}`;

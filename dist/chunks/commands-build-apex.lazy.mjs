@@ -28,7 +28,7 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./actions-http-client.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

@@ -4,9 +4,9 @@ import {
   buildVllmAscend
 } from "./compile-vllm.mjs";
 import "./compile-vllm-soc.mjs";
-import "./stack-framework-pins.mjs";
 import "./commands-inputs-build.mjs";
 import "./compile+compile-sources.build-cache.mjs";
+import "./stack-framework-pins.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
 import "./python-imports.mjs";
 import "./compile+compile-sources.git.mjs";
@@ -30,7 +30,7 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./actions-http-client.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

@@ -1,10 +1,11 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  findOverwrites,
-  findPython,
-  requireSameTorch
-} from "./pip-installers+torch.mjs";
+  findCause,
+  recordedPython,
+  startOf
+} from "./diagnose-job-evidence.mjs";
+import "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
 import {
   recordPackages
@@ -15,19 +16,18 @@ import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import {
   diagnoseScans,
-  diagnosisFor,
   isConclusive,
-  isGeneric,
   localFacts,
   readJobFacts,
-  readLog,
   readLogsUnder,
-  unreadable
+  readNamedLogs,
+  withFinding
 } from "./diagnose.mjs";
-import "./npu-visible-devices.mjs";
 import {
-  maskSecrets
-} from "./diagnose-secrets.mjs";
+  isUnexplained,
+  outcomeOf
+} from "./system-job-outcome.mjs";
+import "./npu-visible-devices.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";
@@ -44,22 +44,19 @@ import {
   debugFolder,
   defineCommand,
   escapeMarkdown,
+  maskSecrets,
   path
 } from "./core.mjs";
 import {
   askSmi,
   cannLogFolder,
   chosenLogFolder,
-  oomKills,
   sharedLogFolder,
+  triesStack,
   verdictLine
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
-  BadInput,
-  Failure,
   MINUTE,
-  SECOND,
-  isFolder,
   messageOf,
   writeAtomically
 } from "./cann+system-store.mjs";
@@ -74,79 +71,47 @@ var LOOK_BACK_WITHOUT_A_RECORD = 60 * MINUTE;
 var SHARED_FOLDER = "This is from ~/ascend/log, which the user's other jobs write to as well. setup-cann gives a job its own folder.";
 async function diagnoseJob(job) {
   const record = job.record.read();
-  const earlier = record.steps.filter(({ command }) => command !== "diagnose");
-  const steps = process.env.RUNNER_TEMP ? earlier : earlier.slice(-1);
-  const since = steps[0] ? Date.parse(steps[0].startedAt) - SECOND : Date.now() - LOOK_BACK_WITHOUT_A_RECORD;
-  const ownLogs = await readLogsUnder(job, join(job.folder, "logs"), since);
-  const stopped = steps.findLast(({ status }) => status !== "succeeded");
+  const { inWorkflow } = record.host;
+  const { stoppedAt, error } = outcomeOf(record);
+  const earlier = record.steps.filter(({ role }) => role !== "diagnose");
+  const last = earlier.at(-1);
+  const lastIfStopped = last?.status === "succeeded" ? void 0 : last;
+  const stopped = inWorkflow && (!last || stoppedAt || triesStack(last.role)) ? stoppedAt : lastIfStopped;
+  const first = stopped ?? (inWorkflow ? earlier[0] : last);
+  const since = first ? startOf(first) : Date.now() - LOOK_BACK_WITHOUT_A_RECORD;
   const isShared = !stopped && !chosenLogFolder(job);
+  const ownLogs = await readLogsUnder(job, join(job.folder, "logs"), inWorkflow ? 0 : since);
   const cannLogs = await readLogsUnder(job, isShared ? sharedLogFolder() : cannLogFolder(job), since);
   const logs = [...ownLogs, ...cannLogs];
-  const python = await findPython(job, { python: record.interpreter }).catch(() => void 0);
+  const python = await recordedPython(job);
   if (python && record.packages) recordPackages(job, python);
   const facts = readJobFacts(job);
-  const recorded = stopped && diagnoseStep(stopped, ownLogs, facts);
-  if (recorded && !isGeneric(recorded.cause) && recorded.cause !== "cancelled") return { diagnosis: recorded, logs };
-  const drift = python && diagnoseDrift(job, python);
-  if (drift) return { diagnosis: drift, logs };
-  if (recorded?.blame === "code") return { diagnosis: recorded, logs };
   const inCann = diagnoseScans(cannLogs, facts);
-  const caveat = isShared && inCann.line ? `
-${SHARED_FOLDER}` : "";
-  const fromCann = { ...inCann, message: inCann.message + caveat };
-  const [overwrite] = python ? findOverwrites(job, python) : [];
-  const indirect = overwrite ? { ...overwrite, ...classify(overwrite) } : recorded ?? fromCann;
-  const diagnosis = killedForMemory(record, stopped) ?? (isConclusive(inCann) ? fromCann : indirect);
-  return { diagnosis, logs };
-}
-function diagnoseStep(step, logs, facts) {
-  if (step.error && step.status === "failed") {
-    const { cause, blame, retry, fix, message: message2, line = message2.split("\n", 1)[0] } = step.error;
-    return { cause, blame, retry, fix, line, message: `${step.command} failed. ${message2}` };
+  const fromCann = isShared && inCann.line ? { ...inCann, message: `${inCann.message}
+${SHARED_FOLDER}` } : inCann;
+  const found = findCause(job, python, stopped, fromCann);
+  if (stopped?.status === "failed" && stopped.error) {
+    const own = stopped.error;
+    return { logs, diagnosis: failureOf(stopped, found && isUnexplained(own) ? withFinding(own, found) : own) };
   }
-  const inLogs = diagnoseScans(logs.slice(-1), facts);
-  if (isConclusive(inLogs)) return inLogs;
-  const message = `${step.command} was ${step.status === "cancelled" ? "cancelled" : "killed"} before it finished.`;
+  if (!stopped) return { logs, diagnosis: found ?? (stoppedAt && error ? failureOf(stoppedAt, error) : fromCann) };
+  const inLog = diagnoseScans(ownLogs.slice(-1), facts);
+  return { logs, diagnosis: isConclusive(inLog) ? inLog : found ?? interruptionOf(stopped, inLog.line) };
+}
+function failureOf({ command }, { cause, blame, retry, fix, message, line }) {
   return {
-    cause: "none",
-    blame: "unknown",
-    retry: true,
-    message,
-    line: inLogs.line,
-    fix: "Run it again. If a time limit ended it, raise the limit."
+    cause,
+    blame,
+    retry,
+    fix,
+    line: line ?? message.split("\n", 1)[0],
+    message: `${command} failed. ${message}`
   };
 }
-function killedForMemory(record, stopped) {
-  const kills = (oomKills() ?? 0) - (record.host.oomKills ?? Number.POSITIVE_INFINITY);
-  if (kills <= 0) return void 0;
-  if (record.steps.some(({ command, status }) => command.startsWith("build-") && status === "succeeded"))
-    return void 0;
-  const cause = stopped?.command.startsWith("build-") ? "compile-out-of-memory" : "host-out-of-memory";
-  return diagnosisFor(cause, `Processes that the kernel killed for memory during this job: ${kills}.`);
-}
-function diagnoseDrift(job, python) {
-  try {
-    requireSameTorch(job, python);
-    return void 0;
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    return { ...classify(error.details), message: error.message, line: error.message, fix: error.details.fix };
-  }
-}
-
-// src/diagnose/diagnose-log.ts
-async function diagnoseLog(job, path2, isOfThisJob) {
-  const logs = isFolder(path2) ? await readLogsUnder(job, path2) : [await readNamedLog(path2)];
-  return { diagnosis: diagnoseScans(logs, isOfThisJob ? readJobFacts(job) : localFacts(job)), logs };
-}
-async function readNamedLog(path2) {
-  const fix = "Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.";
-  if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path2)) throw new BadInput(`${path2} is an archive.`, `Unpack it. ${fix}`);
-  try {
-    return await readLog(path2);
-  } catch (error) {
-    throw new BadInput(unreadable(path2, error), fix);
-  }
+function interruptionOf({ command, status }, line) {
+  const message = `${command} was ${status === "cancelled" ? "cancelled" : "killed"} before it finished.`;
+  const fix = "Run it again. If a time limit ended it, raise the limit.";
+  return { ...classify({}), retry: true, message, line, fix };
 }
 
 // src/diagnose/evidence.ts
@@ -229,8 +194,9 @@ var diagnose = defineCommand({
       job.warning(`There is no log at ${log}, so the job itself is examined.`);
       log = void 0;
     }
-    const isOfThisJob = !log || job.host === "action" || Boolean(process.env.RUNNER_TEMP || process.env[JOB_FOLDER_VARIABLE]);
-    const findings = log ? await diagnoseLog(job, log, isOfThisJob) : await diagnoseJob(job);
+    const isOfThisJob = Boolean(!log || job.record.read().host.inWorkflow || process.env[JOB_FOLDER_VARIABLE]);
+    const logs = log && await readNamedLogs(job, log);
+    const findings = logs ? { logs, diagnosis: diagnoseScans(logs, isOfThisJob ? readJobFacts(job) : localFacts(job)) } : await diagnoseJob(job);
     const { cause, blame, retry, message, line = "", fix } = findings.diagnosis;
     publish({ cause, blame, retry, message, line, fix });
     present(job, findings.diagnosis);

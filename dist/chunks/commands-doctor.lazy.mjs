@@ -64,10 +64,10 @@ import "./stack-versions-cann-request.mjs";
 import {
   explainFailure
 } from "./diagnose.mjs";
+import "./system-job-outcome.mjs";
 import {
   VISIBLE_DEVICES
 } from "./npu-visible-devices.mjs";
-import "./diagnose-secrets.mjs";
 import {
   INDISPENSABLE_NEEDS,
   INSTALL_ALL_NEEDS
@@ -104,7 +104,7 @@ import {
   explainMissingLibrary,
   findSmi,
   isStubFolder
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

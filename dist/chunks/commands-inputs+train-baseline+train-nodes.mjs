@@ -38,7 +38,7 @@ import {
 } from "./core.mjs";
 import {
   asShellLine
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

@@ -1,14 +1,15 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  up
-} from "./commands-up.mjs";
-import {
   run
 } from "./commands-run.mjs";
 import {
+  up
+} from "./commands-up.mjs";
+import {
   nameCombinations
 } from "./stack-matrix-names.mjs";
+import "./commands-build-apex.mjs";
 import "./commands+pip-projects.mjs";
 import {
   containerOptions
@@ -35,10 +36,9 @@ import {
 import "./commands-setup-torch-npu.mjs";
 import "./compile-vllm.mjs";
 import "./compile-vllm-soc.mjs";
-import "./stack-framework-pins.mjs";
-import "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
 import "./compile+compile-sources.build-cache.mjs";
+import "./stack-framework-pins.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
 import "./python-imports.mjs";
 import "./compile+compile-sources.git.mjs";
@@ -75,7 +75,7 @@ import {
   markdownTable,
   require_mod
 } from "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import {
   BadInput
 } from "./cann+system-store.mjs";

@@ -10,7 +10,7 @@ import {
   shared,
   withDefault
 } from "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import {
   Failure,
   formatBytes,

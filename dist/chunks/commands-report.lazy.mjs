@@ -3,38 +3,38 @@ const require = __createRequire(import.meta.url);
 import {
   NO_RECORD,
   REPORT_FILE,
-  attemptOf,
+  STATUSES,
+  STATUS_NAMES,
+  UnreadableRecord,
   compare,
-  decisiveAttempt,
+  decisiveLeg,
+  isGood,
+  isProof,
+  legOf,
+  legWithoutResult,
   listChanges,
   nameOf,
+  parseLeg,
   readMatrix,
   readRecords,
   readReport,
+  startOf,
   writePins
-} from "./report.attempts.mjs";
+} from "./report.mjs";
+import {
+  shortened
+} from "./report-untrusted.mjs";
 import {
   STACK_AXES
 } from "./stack-matrix-names.mjs";
 import {
-  REPORT_FORMAT,
-  STATUS_NAMES,
-  countStatuses,
-  headline,
-  isGood,
-  isProof,
-  resultLabel
-} from "./report.snapshot.mjs";
-import {
-  shortened,
-  timeOf
-} from "./report-untrusted.mjs";
-import {
   PACKAGE_KEY
 } from "./stack-file.mjs";
 import "./stack-versions-cann-request.mjs";
+import "./system-job-outcome.mjs";
 import "./yaml.mjs";
 import "./exodus-bytes.mjs";
+import "./valibot.mjs";
 import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import {
@@ -51,12 +51,14 @@ import {
   withDefault
 } from "./core.mjs";
 import {
-  shownCommand
-} from "./cann.mjs";
+  shownCommand,
+  workflowRun
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,
   isFolder,
+  readJsonIfPresent,
   writeAtomically
 } from "./cann+system-store.mjs";
 import {
@@ -123,13 +125,11 @@ function gatherReport(job, sources) {
   if (sources.previous && !previous)
     job.notice(`There is no report at ${sources.previous} yet, so nothing is compared.`);
   const matrix = sources.matrix ? readMatrix(sources.matrix, date) : void 0;
-  const attempts = readAttempts(job, sources, date).filter((attempt) => !isFromEarlierRun(job, attempt, previous));
   const legs = new Map(matrix?.legs.map((leg) => [leg.name, leg]));
-  for (const name of new Set(attempts.map(({ leg }) => leg.name))) {
-    const leg = decisiveAttempt(attempts.filter((attempt) => attempt.leg.name === name))?.leg;
+  for (const [name, leg] of readLegs(job, sources, date)) {
     const { plan, experimental, predecessor } = legs.get(name) ?? {};
     if (matrix && !plan) job.warning(`The record of ${name} belongs to no leg of the matrix. Give each step its leg.`);
-    if (leg) legs.set(name, plan ? { ...leg, plan, experimental, predecessor } : leg);
+    legs.set(name, plan ? { ...leg, plan, experimental, predecessor } : leg);
   }
   const tonight = withPredecessors([...legs.values()], previous?.legs ?? []);
   const unmatched = (previous?.legs ?? []).filter(
@@ -147,24 +147,56 @@ function gatherReport(job, sources) {
     );
   }
   return {
-    report: { format: REPORT_FORMAT, date, ...compare(tonight, previous?.legs ?? []) },
+    report: { format: 1, date, ...compare(tonight, previous?.legs ?? []) },
     rows: new Map(matrix?.rows.map((row) => [nameOf(row), row]))
   };
 }
 function asMissing({ name, plan, experimental }, date) {
-  return { name, plan, experimental, date, status: "missing", message: NO_RECORD, stack: {}, packages: {} };
+  return parseLeg({ name, plan, experimental, date, status: "missing", message: NO_RECORD });
 }
-function readAttempts(job, { records, matrix }, date) {
-  if (isFolder(records))
-    return readRecords(records, (text3) => job.warning(text3)).flatMap((record) => attemptOf(record, date) ?? []);
-  if (!matrix || existsSync(records))
-    throw new BadInput(`There is no folder at ${records}.`, "Set records to the folder that holds the job records.");
-  job.warning(`There is no folder at ${records}, so no leg has reported.`);
-  return [];
+function readLegs(job, { records: folder, matrix }, date) {
+  if (!isFolder(folder) && (!matrix || existsSync(folder)))
+    throw new BadInput(`There is no folder at ${folder}.`, "Set records to the folder that holds the job records.");
+  if (!isFolder(folder)) job.warning(`There is no folder at ${folder}, so no leg has reported.`);
+  const records = readRecords(folder, (text3) => job.warning(text3));
+  const attempts = records.flatMap((record) => {
+    const leg = record instanceof UnreadableRecord ? void 0 : legOf(record, date);
+    return leg ? [{ leg, record }] : [];
+  });
+  const byName = /* @__PURE__ */ new Map();
+  for (const each of ofTonight(job, attempts)) byName.set(each.leg.name, [...byName.get(each.leg.name) ?? [], each]);
+  const legs = new Map([...byName].map(([name, tries]) => [name, decisiveLeg(tries)]));
+  for (const record of records) {
+    if (!(record instanceof UnreadableRecord) || Object.keys(record.leg).length === 0) continue;
+    const leg = legWithoutResult(record.leg, date, "incomplete", `A record cannot be read: ${record.message}.`);
+    if (isGood(legs.get(leg.name)?.status ?? "passed")) legs.set(leg.name, leg);
+  }
+  return legs;
 }
-function isFromEarlierRun(job, { leg, end }, previous) {
-  const { runUrl } = job.record.read().host;
-  return Boolean(runUrl && leg.runUrl && leg.runUrl !== runUrl) && end < timeOf(previous?.date);
+function ofTonight(job, attempts) {
+  const { runUrl } = workflowRun();
+  const inRuns = attempts.map(({ record }) => record).filter(({ host }) => host.runUrl);
+  const newest = inRuns.sort((a, b) => startOf(b) - startOf(a))[0]?.host.runUrl;
+  const event = readJsonIfPresent(process.env.GITHUB_EVENT_PATH ?? "");
+  const runs = [void 0, runUrl ?? newest, event?.workflow_run?.html_url];
+  const kept = attempts.filter(({ record }) => runs.includes(record.host.runUrl));
+  if (kept.length < attempts.length)
+    job.notice(`Records of other workflow runs are left out: ${attempts.length - kept.length}.`);
+  return kept;
+}
+
+// src/report/model.ts
+function countStatuses(legs) {
+  return STATUSES.map((status) => [
+    status,
+    legs.filter((leg) => leg.status === status).length
+  ]).filter(([, count]) => count > 0);
+}
+function headline(legs) {
+  return countStatuses(legs).map(([status, count]) => `${STATUS_NAMES[status].label}: ${count}`).join(" \xB7 ");
+}
+function resultLabel({ name, status }, regressions) {
+  return regressions.some((regression) => regression.name === name) ? "Regressed" : STATUS_NAMES[status].label;
 }
 
 // src/report/grid.ts
@@ -470,7 +502,7 @@ var report = defineCommand({
     writeAtomically(files.markdown, `${sections.join("\n\n")}
 `);
     writePins(files.pins, legs);
-    const canBeReplayed = (name) => legs.some((leg) => leg.name === name && leg.replay?.steps.some(({ failed }) => failed));
+    const canBeReplayed = (name) => legs.some((leg) => leg.name === name && leg.replay.steps.some(({ failed }) => failed));
     const toBisect = regressions.flatMap((each) => each.new && canBeReplayed(each.name) && rows.get(each.name) || []).slice(0, MOST_BISECTS);
     publish({
       "bisect-matrix": toBisect.length > 0 ? { include: toBisect } : "",

@@ -4,7 +4,7 @@ import {
   COMMIT,
   REBUILD_INPUTS,
   REPLAYABLE_INPUTS,
-  Workbench,
+  SetupRestorer,
   argumentsOf,
   legName,
   readRecordedLeg,
@@ -14,7 +14,8 @@ import {
   shownName
 } from "./bisect.mjs";
 import "./commands-run.mjs";
-import "./report.attempts.mjs";
+import "./report.mjs";
+import "./report-untrusted.mjs";
 import "./stack-matrix-names.mjs";
 import {
   containerOptions
@@ -35,8 +36,6 @@ import "./train-model.mjs";
 import {
   checkoutAt
 } from "./report-provenance.mjs";
-import "./report.snapshot.mjs";
-import "./report-untrusted.mjs";
 import "./stack-file.mjs";
 import "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
@@ -47,13 +46,14 @@ import "./system-programs.mjs";
 import "./stack-resolver.mjs";
 import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
+import "./system-job-outcome.mjs";
 import "./npu-visible-devices.mjs";
-import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
 import "./yaml.mjs";
 import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";
+import "./valibot.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
@@ -68,7 +68,7 @@ import {
   shellWord,
   shownCommand,
   withOwnFolder
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   MINUTE,
@@ -109,17 +109,17 @@ var reproduce = defineCommand({
     const { root: checkout = process.cwd(), commit } = await checkoutAt(".");
     const places = { checkout, venvFor: () => venv, envFileFor: () => join(venv, "ascend-cann.sh") };
     const scratch = withOwnFolder(job, join(job.folder, "reproduce"), { exports: true });
-    const workbench = new Workbench(scratch, inputs, [leg], places, Date.now() + inputs["timeout-minutes"] * MINUTE);
-    await workbench.open(setup);
+    const restorer = new SetupRestorer(scratch, inputs, [leg], places, Date.now() + inputs["timeout-minutes"] * MINUTE);
+    await restorer.open(setup);
     writeFileSync(join(venv, MARKER), "");
-    const { packages, unrestored, envFile } = await job.phase(`Rebuilding ${leg.name}`, () => workbench.restore(setup));
+    const { packages, unrestored, envFile } = await job.phase(`Rebuilding ${leg.name}`, () => restorer.restore(setup));
     if (setup[COMMIT] && setup[COMMIT] !== commit)
       unrestored.set(COMMIT, `your checkout is left as it is; run git checkout ${setup[COMMIT]}`);
     const gaps = [...unrestored].map(([name, reason]) => ({ name: shownName(name), version: setup[name], reason }));
     const shown = (file) => relative(".", file).replace(/^(?![./])/, "./");
     const replay = [
       ...[envFile, join(venv, "bin/activate")].flatMap((file) => file ? shownCommand([".", shown(file)]) : []),
-      ...(leg.replay?.steps ?? []).map((recorded) => {
+      ...leg.replay.steps.map((recorded) => {
         const step = replayOf(leg, recorded, REPLAYABLE_INPUTS, checkout);
         const line = ["ascend-ci", ...argumentsOf(step, venv)].map(shellWord).join(" ");
         return step.cwd === process.cwd() ? line : `(cd ${shellWord(step.cwd)} && ${line})`;
@@ -133,7 +133,7 @@ var reproduce = defineCommand({
     if (container) job.print(`
 The leg ran in a container. To rebuild it there, run reproduce inside:
 ${container}`);
-    const lack = leg.replay?.steps.length ? "" : " The record holds no step, so add your own.";
+    const lack = leg.replay.steps.length ? "" : " The record holds no step, so add your own.";
     job.print(`
 These lines come from the record; read them before you run them.${lack}
 ${replay.join("\n")}`);

@@ -32,7 +32,7 @@ import {
   shared,
   timeoutMinutes
 } from "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import {
   BadInput,
   DAY,

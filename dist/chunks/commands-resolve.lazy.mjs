@@ -14,7 +14,7 @@ import {
   defineCommand,
   shared
 } from "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 

@@ -28,7 +28,7 @@ import {
 } from "./core.mjs";
 import {
   withCann
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

@@ -8,8 +8,8 @@ import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-witness.mjs";
 import "./train-model.mjs";
-import "./stack-framework-pins.mjs";
 import "./compile+compile-sources.build-cache.mjs";
+import "./stack-framework-pins.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
 import "./python-imports.mjs";
 import "./compile+compile-sources.git.mjs";
@@ -33,7 +33,7 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./actions-http-client.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

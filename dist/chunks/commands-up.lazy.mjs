@@ -3,6 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   up
 } from "./commands-up.mjs";
+import "./commands-build-apex.mjs";
 import "./commands+pip-projects.mjs";
 import "./commands+frameworks.mjs";
 import "./train+train-baseline.mjs";
@@ -21,10 +22,9 @@ import "./train-model.mjs";
 import "./commands-setup-torch-npu.mjs";
 import "./compile-vllm.mjs";
 import "./compile-vllm-soc.mjs";
-import "./stack-framework-pins.mjs";
-import "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
 import "./compile+compile-sources.build-cache.mjs";
+import "./stack-framework-pins.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
 import "./python-imports.mjs";
 import "./compile+compile-sources.git.mjs";
@@ -49,7 +49,7 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./actions-http-client.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

@@ -1,6 +1,9 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  buildApex
+} from "./commands-build-apex.mjs";
+import {
   readProjectLists,
   setupPackages
 } from "./commands+pip-projects.mjs";
@@ -27,9 +30,6 @@ import {
 import {
   buildVllmAscend
 } from "./compile-vllm.mjs";
-import {
-  buildApex
-} from "./commands-build-apex.mjs";
 import {
   defaultFramework,
   frameworkCheckout,

@@ -32,7 +32,7 @@ import {
   readLimits,
   shellQuoted,
   withCann
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   Failure,
   MINUTE,

@@ -73,7 +73,7 @@ import {
 import {
   probe,
   writeLauncher
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

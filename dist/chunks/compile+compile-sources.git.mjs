@@ -14,7 +14,7 @@ import {
 } from "./core.mjs";
 import {
   probe
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

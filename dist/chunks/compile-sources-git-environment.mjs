@@ -3,7 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   probe,
   shellQuoted
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   randomId,
   writeAtomically

@@ -7,9 +7,6 @@ import {
   spellSoc
 } from "./compile-vllm-soc.mjs";
 import {
-  pinsBesidePlugin
-} from "./stack-framework-pins.mjs";
-import {
   BUILD_INPUTS,
   BUILD_OUTPUTS
 } from "./commands-inputs-build.mjs";
@@ -30,6 +27,9 @@ import {
   scmVersion,
   stopsBeforeKey
 } from "./compile+compile-sources.build-cache.mjs";
+import {
+  pinsBesidePlugin
+} from "./stack-framework-pins.mjs";
 import {
   buildWheel,
   findBuildMachine,

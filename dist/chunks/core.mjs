@@ -5,18 +5,25 @@ import {
   RecordFile,
   SMI_DEADLINE_SECONDS,
   abiOfTorchOnPath,
+  asShellLine,
   askSmi,
   behindVenv,
   driverVersionOnDisk,
   exportCann,
+  givesVerdict,
+  isSecretValue,
+  isSecretVariable,
   learnPasswords,
   maskCredentials,
   maskedJson,
+  oomKills,
   probeChannel,
+  secretsIn,
   shownCommand,
   stubFolders,
+  triesStack,
   verdictLine
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   ARCHES,
   ARCH_ALIASES,
@@ -1145,14 +1152,6 @@ async function exitWhenFlushed(code) {
   process.exit(code);
 }
 
-// src/system/job/roles.ts
-function givesVerdict(role) {
-  return role === "train" || role === "test";
-}
-function triesStack(role) {
-  return role === "set-up" || role === "build" || givesVerdict(role);
-}
-
 // src/system/causes/entry.ts
 var BLAMES = ["runner", "environment", "code", "unknown"];
 var permanent = (blame, summary) => ({ blame, retry: false, summary });
@@ -1649,6 +1648,18 @@ async function pauseWhileReaderLags(stream) {
   stream.resume();
 }
 
+// src/diagnose/secrets.ts
+var SHORTEST_SECRET = 6;
+var KNOWN_TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|hf_(?![a-z]+_)|pypi-Ag|sk-|xox[abp]-|AKIA)[\w-]{16,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+/g;
+var PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]{0,8000}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g;
+var HEADER = /((?:authorization|cookie)["']?: ?["']?|\bbearer )[^\r\n"']{8,}/gi;
+var ASSIGNMENT = /((?:(?<!(?:[be]os|pad|unk|sep|cls|mask)_)token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_id)?)["']?(?: ?[=:] ?)|--[\w-]{0,20}(?:token|password|api-key) )(?:"[^"\r\n]{4,}"|'[^'\r\n]{4,}'|[^\s"',;&]{4,})/gi;
+var VARIABLE = /\b([A-Z][A-Z\d_]{0,80})=(["']?)([^\s"';&$][^\s"';&]*)/g;
+function maskSecrets(text2) {
+  const known = Object.entries(process.env).flatMap(([name, value = ""]) => [...secretsIn(value), ...isSecretVariable(name) ? value.split(/\r?\n/) : []]).filter((secret) => secret.length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
+  return maskCredentials(known.reduce((masked, secret) => masked.replaceAll(secret, "***"), text2)).replace(PRIVATE_KEY, "***").replace(KNOWN_TOKEN, "***").replace(VARIABLE, (whole, name, quote, value) => isSecretValue(name, value) ? `${name}=${quote}***` : whole).replace(HEADER, "$1***").replace(ASSIGNMENT, "$1***");
+}
+
 // src/hosts/running-job.ts
 import { appendFileSync, mkdirSync as mkdirSync4 } from "node:fs";
 import { delimiter as delimiter2, join as join8 } from "node:path";
@@ -1740,6 +1751,85 @@ var RunningJob = class {
     const kept = splitPathList(process.env.PATH).filter((entry) => !prepend.includes(entry) && !remove.includes(entry));
     process.env.PATH = [...prepend, ...kept].join(delimiter2);
     if (!this.dryRun) this.output.changePath(change);
+  }
+};
+
+// src/hosts/step-recorder.ts
+import { rmSync as rmSync3 } from "node:fs";
+
+// package.json
+var version2 = "1.0.0";
+
+// src/hosts/step-recorder.ts
+var StepRecorder = class {
+  constructor(job, call, leg, outputs) {
+    this.job = job;
+    this.call = call;
+    this.leg = leg;
+    const { command, given } = call;
+    this.step = {
+      id: job.stepId,
+      command: command.name,
+      role: command.role,
+      reachedRun: command.role === "test",
+      startedAt: (/* @__PURE__ */ new Date()).toISOString(),
+      status: "running",
+      dryRun: false,
+      seconds: 0,
+      phases: job.phases,
+      warnings: job.warnings,
+      outputs,
+      jobStatus: given.get("job-status") || void 0
+    };
+    const line = given.get("command")?.trim();
+    this.noteInputs(line ? { command: line } : {});
+  }
+  job;
+  call;
+  leg;
+  step;
+  /** The versions and paths that the step has found or installed, for the record's `stack`. */
+  stack = {};
+  hasWarned = false;
+  /** `texts` are the inputs as they were written. */
+  noteInputs(texts) {
+    const { command, rest } = this.call;
+    const given = { ...texts, ...rest.length > 0 && { command: asShellLine(rest) } };
+    const inputs = Object.entries(given).map(([name, text2]) => [name, maskSecrets(text2)]);
+    const subject = inputs.filter(
+      ([name, text2]) => (name === "command" || command.subjectInputs?.includes(name)) && text2 !== command.inputs[name]?.defaultText
+    );
+    this.step.subject = Object.fromEntries(subject);
+    if (!givesVerdict(command.role)) return;
+    this.step.cwd = this.step.subject.cwd = process.cwd();
+    this.step.inputs = Object.fromEntries(inputs);
+  }
+  save(changes = {}) {
+    const { job, step } = this;
+    Object.assign(step, changes, { dryRun: job.dryRun, seconds: (Date.now() - Date.parse(step.startedAt)) / SECOND });
+    try {
+      job.record.update((record) => this.addTo(record));
+    } catch (refusal) {
+      if (!this.hasWarned) job.warning(`The job record cannot be written: ${messageOf(refusal).split(",")[0]}`);
+      this.hasWarned = true;
+      if (step.error && triesStack(step.role) && !step.dryRun) ifPossible(() => rmSync3(job.record.path));
+    }
+    return step;
+  }
+  addTo(record) {
+    const { step, leg } = this;
+    const { host, steps } = record;
+    const jobId = this.call.given.get("job-id");
+    record.version = version2;
+    if (leg) record.leg = leg;
+    if (host.container && typeof leg?.image === "string" && leg.image) host.image = leg.image;
+    if (host.runUrl && jobId) host.jobUrl = `${host.runUrl}/job/${jobId}`;
+    const index2 = steps.findIndex(({ id }) => id === step.id);
+    step.reachedRun ||= steps[index2]?.reachedRun === true;
+    steps[index2 === -1 ? steps.length : index2] = step;
+    if (step.dryRun || !triesStack(step.role)) return;
+    if (index2 === -1 || step.status === "succeeded") host.oomKills = oomKills();
+    Object.assign(record.stack, this.stack);
   }
 };
 
@@ -1835,7 +1925,7 @@ async function removeLeftovers(job) {
 }
 
 // src/hosts/upkeep.ts
-import { rmSync as rmSync3 } from "node:fs";
+import { rmSync as rmSync4 } from "node:fs";
 import { join as join10 } from "node:path";
 var IDLE_DAYS_OF_A_JOB_FOLDER = 30;
 function storeLimitOf(job, command, inputs) {
@@ -1848,7 +1938,7 @@ function storeLimitOf(job, command, inputs) {
   }
   const earlier = readJsonIfPresent(file);
   if (earlier?.command !== command.name) return earlier?.limit ?? limit;
-  rmSync3(file, { force: true });
+  rmSync4(file, { force: true });
   return limit;
 }
 async function keepDiskBounded(job, { stores, limit }) {
@@ -1865,25 +1955,26 @@ async function keepDiskBounded(job, { stores, limit }) {
 }
 
 // src/hosts/describe-failure.ts
-async function describeFailure(error, job) {
+async function describeFailure(error, job, step) {
   const { message, details } = asFailure(error);
   const described = { ...classify(details), message, fix: details.fix, log: details.logFile };
   if (error instanceof BadInput) return described;
-  const { explainFailure } = await import("./diagnose-explain-failure.lazy.mjs");
-  const explained = await explainFailure(described, details.tail, job);
-  if (!job || explained.cause !== "cann-env-not-loaded") return explained;
-  const { jobCann } = await import("./cann-find.lazy.mjs");
-  const { explainMissingLibrary } = await import("./cann-environment.lazy.mjs");
-  return { ...explained, ...await explainMissingLibrary(jobCann(job, void 0), explained.message) };
+  const { explainFailure, testsFailedByThemselves } = await import("./diagnose-explain-failure.lazy.mjs");
+  const explained = await explainFailure(described, details.tail, job, details.testMessages);
+  if (job && explained.cause === "cann-env-not-loaded") {
+    const { jobCann } = await import("./cann-find.lazy.mjs");
+    const { explainMissingLibrary } = await import("./cann-environment.lazy.mjs");
+    return { ...explained, ...await explainMissingLibrary(jobCann(job, void 0), explained.message) };
+  }
+  if (!job || !step || !givesVerdict(step.role) || step.dryRun) return explained;
+  const { withJobEvidence } = await import("./diagnose-job-evidence.lazy.mjs");
+  return withJobEvidence(job, step, explained, testsFailedByThemselves(details.testMessages));
 }
 
 // src/hosts/run-command.ts
 import { appendFileSync as appendFileSync2 } from "node:fs";
 import { userInfo } from "node:os";
 import { setTimeout as sleep2 } from "node:timers/promises";
-
-// package.json
-var version2 = "1.0.0";
 
 // src/hosts/read-inputs.ts
 import { readFileSync, statSync as statSync2 } from "node:fs";
@@ -2024,7 +2115,7 @@ async function runAndReport(host, invocation, cancellation) {
   const ownLeg = command.role === "rebuild" ? void 0 : leg;
   let texts = {};
   let job;
-  let save;
+  let recorder;
   try {
     job = new RunningJob(
       host,
@@ -2032,8 +2123,8 @@ async function runAndReport(host, invocation, cancellation) {
       invocation.stepId,
       cancellation
     );
-    save = recorder(job, invocation, ownLeg, outputs);
-    save("running");
+    recorder = new StepRecorder(job, invocation, ownLeg, outputs);
+    recorder.save();
   } catch (error2) {
     return earlyFailure(error2);
   }
@@ -2043,11 +2134,15 @@ async function runAndReport(host, invocation, cancellation) {
     invocation.onStart(job.folder);
     const { inputs, stackFile, inherited, ...read } = await readInputs(command, given, leg);
     texts = read.texts;
+    recorder.noteInputs(texts);
     job.dryRun = inputs["dry-run"] === true;
     if (!job.dryRun) limit = storeLimitOf(job, command, inputs);
     const publish = (values) => {
       Object.assign(outputs, JSON.parse(maskedJson(values)));
-      save("running");
+      for (const [name, value] of Object.entries(outputs)) {
+        if (STACK_OUTPUT.test(name) && typeof value === "string" && value !== "") recorder.stack[name] = value;
+      }
+      recorder.save();
     };
     await untilCancelled(command.run({ inputs, job, publish, stackFile, leg, inherited, rest }), cancellation);
   } catch (error2) {
@@ -2072,17 +2167,27 @@ async function runAndReport(host, invocation, cancellation) {
     thrown ??= { error: error2 };
   }
   const failure = thrown && asFailure(thrown.error);
-  const error = failure && JSON.parse(maskedJson(await describeFailure(failure, job)));
+  const error = failure && JSON.parse(maskedJson(await describeFailure(failure, job, recorder.step)));
   const tail = failure?.details.tail;
   if (tail) job.info(`The end of the log:
 ${tail.replace(/^/gm, "  ")}`);
   const status = !failure ? "succeeded" : failure.details.cause === "cancelled" ? "cancelled" : "failed";
-  const logFile = command.name === "diagnose" ? texts.log : error?.log;
-  const hasProvenance = !job.dryRun && status !== "cancelled" && (logFile || givesVerdict(command.role) || command.role === "diagnose");
-  const notes = hasProvenance ? await import("./report-provenance.lazy.mjs").then(({ noteProvenance }) => noteProvenance(job, { command: command.name, texts, rest, logFile })).catch((refusal) => job.debug(`The step's provenance is not recorded: ${messageOf(refusal)}`)) : {};
-  appendSummary(job, renderSummary(save(status, { error, ...notes }), job.sections, tail));
+  const logFile = command.role === "diagnose" ? texts.log : error?.log;
+  const hasProvenance = logFile || givesVerdict(command.role) || command.role === "diagnose";
+  const suspects = hasProvenance && !job.dryRun && status !== "cancelled" ? await noteProvenance(job, logFile) : void 0;
+  appendSummary(job, renderSummary(recorder.save({ status, error, suspects }), job.sections, tail));
   handToRunner(job.folder);
   return { exitCode: exitCodeOf(failure), outputs, error };
+}
+async function noteProvenance(job, logFile) {
+  try {
+    const { recordCommits, suspectsInLog } = await import("./report-provenance.lazy.mjs");
+    await recordCommits(job);
+    return logFile ? await suspectsInLog(job, logFile) : void 0;
+  } catch (refusal) {
+    job.debug(`The step's provenance is not recorded: ${messageOf(refusal)}`);
+    return void 0;
+  }
 }
 function appendSummary(job, markdown) {
   const file = process.env.GITHUB_STEP_SUMMARY;
@@ -2099,44 +2204,6 @@ async function earlyFailure(thrown) {
 function exitCodeOf(failure) {
   if (!failure) return 0;
   return failure instanceof BadInput ? 2 : failure.details.exitCode ?? 1;
-}
-function recorder(job, { command, given }, leg, outputs) {
-  const startedAt = /* @__PURE__ */ new Date();
-  return (status, ending = {}) => {
-    const { stepId: id, dryRun, phases, warnings } = job;
-    const seconds = (Date.now() - startedAt.getTime()) / SECOND;
-    const step = {
-      id,
-      command: command.name,
-      startedAt: startedAt.toISOString(),
-      status,
-      dryRun,
-      seconds,
-      phases,
-      warnings,
-      outputs,
-      jobStatus: given.get("job-status") || void 0,
-      ...ending
-    };
-    try {
-      job.record.update((record) => {
-        record.version = version2;
-        if (leg) record.leg = leg;
-        if (record.host.container && typeof leg?.image === "string" && leg.image) record.host.image = leg.image;
-        if (record.host.runUrl && given.get("job-id"))
-          record.host.jobUrl = `${record.host.runUrl}/job/${given.get("job-id")}`;
-        const index2 = record.steps.findIndex((other) => other.id === id);
-        record.steps[index2 === -1 ? record.steps.length : index2] = step;
-        if (dryRun || !triesStack(command.role)) return;
-        for (const [name, value] of Object.entries(outputs)) {
-          if (STACK_OUTPUT.test(name) && typeof value === "string" && value !== "") record.stack[name] = value;
-        }
-      });
-    } catch (refusal) {
-      job.warning(`The job record cannot be written: ${messageOf(refusal).split(",")[0]}`);
-    }
-    return step;
-  };
 }
 function listenForCancellation() {
   const controller = new AbortController();
@@ -2434,7 +2501,6 @@ export {
   debugFolder,
   inertLine,
   exitWhenFlushed,
-  version2 as version,
   BLAMES,
   CAUSES,
   classify,
@@ -2447,7 +2513,9 @@ export {
   runOrFail,
   childFailure,
   describeEnding,
+  maskSecrets,
   RunningJob,
+  version2 as version,
   escapeMarkdown,
   markdownTable,
   formattedTable,

@@ -24,6 +24,8 @@ function isWarning(before) {
 // src/diagnose/scan/error-lines.ts
 var ERROR_KINDS = ["failure", "complaint", "exit", "aftermath", "remark"];
 var CANN_CODE = /(?<![\w/-])(E[A-Z\d]\d{4})(?:\)?:|(?=\[PID)| {2})(.*)/;
+var ASSERTION = /(?:^|[\])Z]:? |\.py:\d+: |^FAILED .* - )(?:E +)?(?:AssertionError\b|assert )/;
+var ASSERTION_TEXTS = ["AssertionError", " assert "];
 var RANK_EXIT = "failed (exitcode: ";
 var CRASHES = ["Segmentation fault", "core dumped", "Bus error", "Illegal instruction", "Fatal Python", "what():"];
 var ERROR_TEXTS = Object.fromEntries([
@@ -1648,6 +1650,7 @@ var SIGNATURES = RULES.flatMap((rule) => rule.signatures.map((signature) => ({ r
 var TEXTS = [
   .../* @__PURE__ */ new Set([
     ...Object.keys(ERROR_TEXTS),
+    ...ASSERTION_TEXTS,
     ...SIGNATURES.flatMap(({ signature }) => [
       ...textsOf(signature),
       ...signature.ifLogHas ?? [],
@@ -1690,7 +1693,8 @@ var Scanner = class {
   bestForm = /* @__PURE__ */ new Map();
   matches = [];
   errors = {};
-  /** Of lines that have nothing more to show. */
+  assertion;
+  /** The shapes of lines that have nothing more to show. */
   knownShapes = /* @__PURE__ */ new Set();
   write(text) {
     const joined = this.unfinished + text;
@@ -1708,7 +1712,7 @@ var Scanner = class {
     const matches = this.matches.filter(
       ({ signature }) => signature.ifLogHas?.some(isSeen) !== false && !signature.unlessLogHas?.some(isSeen)
     );
-    return { matches, errors: this.errors };
+    return { matches, errors: this.errors, assertion: this.assertion };
   }
   isKnown(shape) {
     return this.knownShapes.has(shape);
@@ -1731,13 +1735,15 @@ var Scanner = class {
     const open = SIGNATURES_BY_TEXT.get(text)?.filter(({ signature }) => this.bestForm.get(signature) !== RAISED2) ?? [];
     const mayShow = ERROR_TEXTS[text];
     const isErrorWanted = mayShow !== void 0 && !this.errors.failure && !this.errors[mayShow];
-    if (open.length === 0 && !isErrorWanted) return false;
+    const isAssertionWanted = !this.assertion && ASSERTION_TEXTS.includes(text);
+    if (open.length === 0 && !isErrorWanted && !isAssertionWanted) return false;
     const before = lastLine(this.window.slice(Math.max(0, at - BEFORE), at));
     const after = firstLine(this.window.slice(at + text.length, at + text.length + AFTER));
     const quote = () => this.lineAt(at - before.length, before, text, after);
     const warned = isWarning(before);
     const kind = isErrorWanted && !warned && errorKindOf(before + text + after, text, before);
     if (kind) this.errors[kind] ??= quote();
+    if (isAssertionWanted && ASSERTION.test(before + text + after)) this.assertion = quote();
     let lacksSurroundings = false;
     for (const { rule, signature } of open) {
       const best = this.bestForm.get(signature) ?? 0;
@@ -1755,7 +1761,7 @@ var Scanner = class {
     }
     return lacksSurroundings;
   }
-  /** Cut words and lines go: one could be half a secret. */
+  /** Leaves out the words and lines that the window cuts, since one could be half a secret. */
   lineAt(start, before, text, after) {
     const end = start + before.length + text.length + after.length;
     const [from, to] = [Math.max(0, end - NEAR), start + NEAR];
@@ -1802,6 +1808,7 @@ function scanText(text, source) {
 export {
   ERROR_KINDS,
   CANN_CODE,
+  ASSERTION,
   exceptionIn,
   hasOrdinaryException,
   STRENGTHS,

@@ -1,12 +1,14 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  blameOf,
+  isGeneric
+} from "./system-job-outcome.mjs";
+import {
   VISIBLE_DEVICES
 } from "./npu-visible-devices.mjs";
 import {
-  maskSecrets
-} from "./diagnose-secrets.mjs";
-import {
+  ASSERTION,
   CANN_CODE,
   ERROR_KINDS,
   LINE_BREAK,
@@ -25,13 +27,17 @@ import {
 import {
   CAUSES,
   COMMAND_PROMPT,
-  classify
+  classify,
+  maskSecrets
 } from "./core.mjs";
 import {
+  BadInput,
   CHIPS,
+  MIB,
   diskSpace,
   ifPossible,
   isFile,
+  isFolder,
   isWithin,
   jobCann,
   listFolder,
@@ -73,8 +79,11 @@ function tracebackOf(found) {
 function failingFile({ files }, workspace) {
   return files.find((file) => isInWorkspace(file, workspace) || !RAISES_FOR_CALLER.test(file));
 }
+function isInstalled(file) {
+  return INSTALLED.test(file);
+}
 function isInWorkspace(file, workspace) {
-  if (file === void 0 || workspace === "/" || INSTALLED.test(file)) return false;
+  if (file === void 0 || workspace === "/" || isInstalled(file)) return false;
   const path = resolve(workspace, file);
   if (!isAbsolute(file) && !file.endsWith(".py") && !isFile(path)) return false;
   return [workspace, realPathIfPresent(workspace) ?? workspace].some((root) => isWithin(path, root));
@@ -130,6 +139,36 @@ function suggestionFor(code, cannHome) {
   return Array.isArray(entries) ? entries.find((entry) => entry?.ErrCode === code)?.suggestion : void 0;
 }
 
+// src/diagnose/own-failures.ts
+var ASSERTS_FOR_CALLER = /\/(?:unittest|_?testing)\/|^</;
+function ownAssertion({ assertion, matches }) {
+  const [file] = assertion ? tracebackOf(assertion).files : [];
+  if (file === void 0) return matches.some(({ line }) => line === assertion?.line) ? void 0 : assertion;
+  return isInstalled(file) && !ASSERTS_FOR_CALLER.test(file) ? void 0 : assertion;
+}
+function wasOutlived(match, scans) {
+  if (match.strength !== "hint" && (match.isRaised || !match.signature.notInWarnings)) return false;
+  return scans.some(
+    ({ errors: { failure } }) => failure?.source === match.source && // A log that is quoted as one string has a single line number.
+    failure.lineNumber >= match.lineNumber && failure.line !== match.line && hasOrdinaryException(failure.line) && tracebackOf(failure).hasHeader
+  );
+}
+function wouldExcuseCode(match, scans, job) {
+  const { rule, signature, isRaised } = match;
+  if (classify({ cause: rule.cause, override: signature.override }).blame !== "runner") return false;
+  if (rule.cause === "disk-full" && job.isDiskFull) return false;
+  if (job.testsFailedByThemselves) return true;
+  const hasTraceback = isRaised && tracebackOf(match).hasHeader;
+  const assertions = scans.flatMap((scan) => ownAssertion(scan) ?? []);
+  const isCaught = (assertion) => assertion.source === match.source && assertion.lineNumber < match.lineNumber && tracebackOf(assertion).hasHeader;
+  if (assertions.length > 0) return !(hasTraceback && assertions.some(isCaught));
+  return scans.some((scan) => {
+    const { failure } = scan.errors;
+    if (!failure || hasTraceback || scan.matches.some(({ line }) => line === failure.line)) return false;
+    return hasOrdinaryException(failure.line) && isInWorkspace(tracebackOf(failure).files[0], job.workspace);
+  });
+}
+
 // src/diagnose/diagnosis.ts
 var SHOWN_AROUND = 20;
 var PEER_WENT_AWAY = /by peer|got 0 bytes|Broken pipe/;
@@ -153,7 +192,7 @@ var FIRST_STEPS = [
 ];
 function diagnoseScans(scans, job) {
   const matches = scans.flatMap((scan) => scan.matches).filter(({ signature }) => signature.given?.(job) !== false);
-  const root = rootCause(matches.filter((match) => !wasOutlived(match, scans)));
+  const root = rootCause(matches.filter((match) => !wasOutlived(match, scans) && !wouldExcuseCode(match, scans, job)));
   if (!root) return diagnoseErrors(scans, job);
   const culprit = root.strength === "victim" ? rankThatFailedFirst(scans, root) : void 0;
   const found = culprit && tracebackOf(culprit).hasHeader ? unrecognised(culprit, job) : recognised(root, job, culprit);
@@ -164,7 +203,9 @@ function diagnoseScans(scans, job) {
   return { ...found, alsoSeen };
 }
 function diagnoseErrors(scans, job) {
-  const [first] = ERROR_KINDS.flatMap((kind) => scans.flatMap(({ errors }) => errors[kind] ?? []));
+  const errors = ERROR_KINDS.flatMap((kind) => scans.flatMap((scan) => scan.errors[kind] ?? []));
+  const hasFrames = errors[0] && tracebackOf(errors[0]).files.length > 0;
+  const first = hasFrames ? errors[0] : scans.map(ownAssertion).find(Boolean) ?? errors[0];
   if (first) return unrecognised(first, job);
   const fix = "For a run step of your own, save its output with tee and pass the file as log.";
   return { ...classify({}), message: "No known failure was found, and no line that looks like an error.", fix };
@@ -176,13 +217,6 @@ function diagnosisFor(cause, detail) {
 }
 function isConclusive({ strength }) {
   return strength !== void 0 && strength !== "hint";
-}
-function wasOutlived({ signature, strength, isRaised, source, line, lineNumber }, scans) {
-  if (strength !== "hint" && (isRaised || !signature.notInWarnings)) return false;
-  return scans.some(
-    ({ errors: { failure } }) => failure?.source === source && // A log that is quoted as one string has a single line number.
-    failure.lineNumber >= lineNumber && failure.line !== line && hasOrdinaryException(failure.line) && tracebackOf(failure).hasHeader
-  );
 }
 function weight({ strength, signature }) {
   return STRENGTHS.indexOf(strength) * STRENGTHS.length + STRENGTHS.indexOf(signature.strength ?? "cause");
@@ -211,7 +245,7 @@ function recognised(match, job, culprit) {
   const { rule, signature, strength } = match;
   const usual = classify({ cause: rule.cause, override: signature.override });
   const inWorkspace = signature.blameInWorkspace ?? usual.blame;
-  const elsewhere = usual.blame === "code" ? "unknown" : usual.blame;
+  const elsewhere = usual.blame === "code" || usual.blame === "runner" && strength === "hint" ? "unknown" : usual.blame;
   const caveat = strength === "hint" ? " The log only hints at this, so check that it is what ended the job." : "";
   return {
     ...usual,
@@ -300,6 +334,12 @@ async function readLogsUnder(job, folder, sinceMs = 0) {
   }
   return logs;
 }
+async function readNamedLogs(job, path) {
+  if (isFolder(path)) return readLogsUnder(job, path);
+  const fix = "Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.";
+  if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path)) throw new BadInput(`${path} is an archive.`, `Unpack it. ${fix}`);
+  return [await readLog(path).catch((error) => Promise.reject(new BadInput(unreadable(path, error), fix)))];
+}
 function unreadable(path, error) {
   return `The log ${path} cannot be read: ${messageOf(error).split(",")[0]}.`;
 }
@@ -308,6 +348,7 @@ function logsUnder(folder, sinceMs) {
 }
 
 // src/diagnose/read-job-facts.ts
+import { tmpdir } from "node:os";
 function localFacts(job) {
   const cann = job && ifPossible(() => jobCann(job, void 0));
   return { workspace: process.env.GITHUB_WORKSPACE || process.cwd(), cannHome: cann?.tree };
@@ -321,37 +362,41 @@ function readJobFacts(job) {
     cann: stack["cann-version"],
     packages,
     cards: listed?.length ?? process.env[VISIBLE_DEVICES]?.match(/\d+/g)?.length,
-    sharedMemoryBytes: diskSpace("/dev/shm")?.size
+    sharedMemoryBytes: diskSpace("/dev/shm")?.size,
+    isDiskFull: [".", tmpdir()].some((folder) => (ifPossible(() => diskSpace(folder))?.free ?? MIB) < MIB)
   };
 }
 
 // src/diagnose/explain-failure.ts
 var UNEXPLAINED = ["none", "command-failed", "tests-failed"];
-var GENERIC_CAUSES = [...UNEXPLAINED, "timeout", "node-lost", "build-check-failed"];
-function isGeneric(cause) {
-  return GENERIC_CAUSES.includes(cause);
-}
-async function explainFailure(error, tail = "", job) {
+var TEST_DIED = /^(?:Failed)?$|crash|kill|seg\w* ?fault|abort|time(?:d )?out/i;
+async function explainFailure(error, tail = "", job, testMessages = []) {
   const whole = error.log === void 0 ? void 0 : await readLog(error.log).catch(() => void 0);
   const scans = [...whole ? [whole] : [], scanText(tail, "the end of the log")];
-  if (isGeneric(error.cause)) scans.push({ ...scanText(error.message, "the message"), errors: {} });
-  const facts = readJobFacts(job);
+  const quoted2 = [error.message, ...testMessages].join("\n");
+  if (isGeneric(error.cause)) scans.push({ ...scanText(quoted2, "the message"), errors: {}, assertion: void 0 });
+  const facts = { ...readJobFacts(job), testsFailedByThemselves: testsFailedByThemselves(testMessages) };
   const found = diagnoseScans(scans, facts);
   const explainsOwn = RULES.some(({ cause, explains }) => cause === found.cause && explains?.includes(error.cause));
-  if (isConclusive(found) && (isGeneric(error.cause) || explainsOwn)) {
-    const { cause, retry, fix, line } = found;
-    const message2 = quoting2(`${error.message} ${found.message}`, line);
-    return { ...error, cause, blame: blameOf(error, found), retry, fix, message: message2, line };
-  }
+  if (isConclusive(found) && (isGeneric(error.cause) || explainsOwn)) return withFinding(error, found);
   if (!UNEXPLAINED.includes(error.cause)) return found.cause === error.cause ? { ...error, line: found.line } : error;
   const first = found.cause === "none" ? found : diagnoseErrors(scans, facts);
   const vendorsWords = first.message.split("\n").slice(1);
   const message = [quoting2(error.message, first.line), ...vendorsWords].join("\n");
-  return { ...error, blame: blameOf(error, first), message, line: first.line };
+  const hasAssertion = scans.some(ownAssertion) || testMessages.some((text) => ASSERTION.test(text));
+  return { ...error, blame: blameOf(error, hasAssertion ? { blame: "code" } : first), message, line: first.line };
 }
-function blameOf(own, found) {
-  const isVague = found.blame === "unknown" || found.blame === "code";
-  return isVague && own.cause !== "node-lost" && own.blame !== "unknown" ? own.blame : found.blame;
+function withFinding(error, found) {
+  const { cause, retry, fix, line } = found;
+  const message = quoting2(`${error.message} ${found.message}`, line);
+  return { ...error, cause, blame: blameOf(error, found), retry, fix, message, line };
+}
+function testsFailedByThemselves(messages = []) {
+  return messages.some((text) => {
+    if (/^(?:AssertionError: )?assert /.test(text)) return true;
+    const isOrdinary = ASSERTION.test(text) || (exceptionIn(text) ? hasOrdinaryException(text) : !TEST_DIED.test(text));
+    return isOrdinary && scanText(text, "").matches.length === 0;
+  });
 }
 function quoting2(message, line) {
   return !line || message.includes(line) ? message : `${message}
@@ -362,11 +407,11 @@ export {
   diagnoseScans,
   diagnosisFor,
   isConclusive,
-  readLog,
   readLogsUnder,
-  unreadable,
+  readNamedLogs,
   localFacts,
   readJobFacts,
-  isGeneric,
-  explainFailure
+  explainFailure,
+  withFinding,
+  testsFailedByThemselves
 };

@@ -26,7 +26,7 @@ import {
 } from "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import {
   isFile,
   readTextIfPresent

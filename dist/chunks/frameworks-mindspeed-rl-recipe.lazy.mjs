@@ -90,7 +90,7 @@ import {
   frameworkTable,
   payloadPath
 } from "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

@@ -13,7 +13,7 @@ import "./python.mjs";
 import "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 

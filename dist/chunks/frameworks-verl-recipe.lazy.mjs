@@ -85,7 +85,7 @@ import {
 import {
   askSmi,
   findSmi
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

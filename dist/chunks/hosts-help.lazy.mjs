@@ -9,7 +9,7 @@ import {
   allOutputs,
   describeInput
 } from "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 

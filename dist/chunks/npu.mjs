@@ -11,7 +11,7 @@ import {
 } from "./core.mjs";
 import {
   askSmi
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   Failure,
   chipRowOfName

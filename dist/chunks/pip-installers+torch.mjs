@@ -115,7 +115,7 @@ import {
   withEnvironment,
   withJobFolderLock,
   writeLauncher
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   CHIPS,
@@ -191,261 +191,10 @@ function withoutRemovedEnvironments(state) {
   return { ...state, environments, ...isRemoved && { python: void 0, carried: void 0 } };
 }
 
-// src/system/tool-cache.ts
-import { basename } from "node:path";
-async function cachedTools(job, name) {
-  if (!process.env.RUNNER_TOOL_CACHE) return [];
-  return withToolCache(job, ({ find, findAllVersions }) => findAllVersions(name).map((version) => find(name, version)));
-}
-async function registerTool(job, name, version, folder) {
-  if (!process.env.RUNNER_TOOL_CACHE) return;
-  await withToolCache(job, ({ find, cacheDir }) => find(name, version) || cacheDir(folder, name, version)).catch(
-    (error) => job.info(`${name} ${version} could not be added to the runner's tool cache: ${messageOf(error)}`)
-  );
-}
-function unpack(job, archive, target) {
-  return withToolCache(
-    job,
-    ({ extractTar }) => extractTar(archive, target, ["-x", "--strip-components=1", "--no-same-owner"]).catch((error) => {
-      throw new Failure(`${basename(archive)} cannot be unpacked: ${messageOf(error)}`, {
-        fix: "Check that tar is installed, and that the disk has room."
-      });
-    })
-  );
-}
-async function withToolCache(job, use) {
-  const library = await import("./actions-tool-cache.lazy.mjs");
-  if (job.host === "action") return use(library);
-  const { write } = process.stdout;
-  process.stdout.write = (text) => {
-    job[/^(::debug::|\[command\])/.test(String(text)) ? "debug" : "info"](String(text).trimEnd());
-    return true;
-  };
-  try {
-    return await use(library);
-  } finally {
-    process.stdout.write = write;
-  }
-}
-
-// src/python/interpreter.ts
+// src/pip/indexes/settings.ts
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join as join2 } from "node:path";
-var OLDEST_PYTHON = "3.8";
-var SHARED_PYTHON_MARKER = ".shared-by-ascend-ci";
-async function describeInterpreter(job, program) {
-  const { report } = await askPayload(job, program, "python/describe_interpreter.py");
-  return report && compareWheels(report.version, OLDEST_PYTHON) >= 0 ? report : void 0;
-}
-async function defaultInterpreter(job) {
-  const program = findProgram("python3") ?? findProgram("python");
-  return program === void 0 ? void 0 : describeInterpreter(job, program);
-}
-async function anyInterpreter(job) {
-  const { report } = await askPayload(job, "python3", "python/describe_interpreter.py");
-  return report ?? (await everyInterpreter(job))[0];
-}
-async function everyInterpreter(job) {
-  const described = await Promise.all(
-    candidates(await cachedTools(job, "Python")).map((program) => describeInterpreter(job, program))
-  );
-  const working = described.filter((python) => python !== void 0);
-  const same = (a, b) => a.prefix === b.prefix && a.version === b.version;
-  return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
-}
-function isEnvironment({ prefix, basePrefix }) {
-  const isNamed = isFolder(join2(prefix, "conda-meta")) && !isFolder(join2(prefix, "condabin"));
-  return prefix !== basePrefix || isNamed && !isSharedPython({ prefix });
-}
-function isSharedPython({ prefix }) {
-  return isFile(join2(prefix, SHARED_PYTHON_MARKER));
-}
-function sitePackagesOf({ importPaths, prefix }) {
-  return importPaths.find((path2) => path2.startsWith(prefix) && /\/(site|dist)-packages$/.test(path2));
-}
-function candidates(fromToolCache) {
-  const { PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
-  const inside = (folder) => listFolder(folder).map((name) => join2(folder, name));
-  const prefixes = [
-    ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
-    ...fromToolCache,
-    ...inside(join2(PYENV_ROOT || join2(homedir(), ".pyenv"), "versions")),
-    ...inside(UV_PYTHON_INSTALL_DIR || join2(homedir(), ".local/share/uv/python"))
-  ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
-  const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path2) => /\/python3(\.\d+)?$/.test(path2));
-  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join2(prefix, "bin/python3"))])].filter(isFile);
-}
-
-// src/python/environment.ts
-import { constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join as join3, resolve } from "node:path";
-var NEW_VENV = ".ascend-ci-new";
-var PREFERRED = [
-  [rememberedInterpreter, "an earlier command of this job chose it"],
-  [activeInterpreter, "its environment is active"],
-  [defaultInterpreter, "it is first on PATH"]
-];
-async function findPython(job, choice2 = {}) {
-  if (choice2.venv !== void 0 && !isVenv(choice2.venv)) {
-    throw new BadInput(
-      `There is no virtual environment at ${choice2.venv}.`,
-      "Run setup-torch-npu with this venv first."
-    );
-  }
-  return announceEnvironment(job, await planEnvironment(job, choice2)).python;
-}
-function announceEnvironment(job, plan) {
-  const { version, executable } = plan.python;
-  job.debug(`Using Python ${version} at ${executable}, because ${plan.reasons?.join(", and ")}.`);
-  return plan;
-}
-async function planEnvironment(job, choice2) {
-  const { venv, device } = choice2;
-  const [python, reason] = await selectInterpreter(job, choice2);
-  const because = (...more) => ({ python, reasons: [reason, ...more] });
-  if (venv !== void 0) {
-    if (isVenv(venv)) return because();
-    if (isFile(venv) || listFolder(venv).length > 0 && !isNewVenv(venv)) {
-      throw new BadInput(`${venv} exists and is not a virtual environment.`, "Name a venv, or a new or empty folder.");
-    }
-    return { ...because(), newVenv: { folder: venv, seesBasePackages: false } };
-  }
-  if (isEnvironment(python)) return because();
-  const isMadeFromIt = (other) => other.basePrefix === python.basePrefix && other.version === python.version;
-  const earlier = choice2.python === void 0 ? void 0 : await rememberedInterpreter(job);
-  if (earlier && isEnvironment(earlier) && isMadeFromIt(earlier) && !earlier.prefix.startsWith(jobVenvsFolder(job)))
-    return { python: earlier, reasons: [`an earlier command made it from ${python.executable}`] };
-  const isJobsOwn = inContainer() && device !== "cpu" && !isSharedPython(python);
-  if (isJobsOwn && mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK))
-    return because("packages go into the container's own Python, since no venv is named");
-  const why = isJobsOwn ? "this user may not write to that Python" : "that Python is the machine's";
-  const plan = because(`packages go into a venv of this job, since ${why}`);
-  const folder = join3(jobVenvsFolder(job), minorVersion(python.version));
-  const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
-  const existing = isVenv(folder) ? await describeInterpreter(job, join3(folder, "bin/python")) : void 0;
-  if (existing && isMadeFromIt(existing)) return { ...plan, python: existing };
-  return { ...plan, newVenv: { folder, seesBasePackages } };
-}
-function plannedPython({ python, newVenv }) {
-  return newVenv?.seesBasePackages === false ? { ...python, importPaths: [] } : python;
-}
-function rememberEnvironment(job, { executable, prefix }) {
-  noteEnvironment(job, { prefix }, {});
-  updateState(job, () => ({ python: { executable, prefix, activePrefix: activePrefix() } }));
-}
-function jobVenvsFolder(job) {
-  return join3(job.folder, "venv");
-}
-async function selectInterpreter(job, choice2) {
-  const version = choice2["python-version"];
-  const request = version === void 0 ? void 0 : parsePythonRequest(version);
-  if (choice2.venv !== void 0 && isVenv(choice2.venv))
-    return [await named(job, join3(choice2.venv, "bin/python"), request), "venv names it"];
-  if (choice2.python !== void 0) return [await named(job, choice2.python, request), "python names it"];
-  const fits2 = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
-  for (const [lookUp, reason] of request?.isLatest ? [] : PREFERRED) {
-    const python2 = await lookUp(job);
-    if (python2 && fits2(python2)) return [python2, reason];
-    if (python2) job.debug(`Python ${python2.version} at ${python2.executable} does not fit ${request?.text}.`);
-  }
-  const present = await everyInterpreter(job);
-  const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }))[0];
-  const python = request?.isLatest ? newest() : present.find(fits2);
-  if (python) return [python, `it is the ${request?.isLatest ? "newest" : "first that fits"} on this machine`];
-  const list2 = present.map(({ version: version2, executable }) => `${version2} (${executable})`).join(", ");
-  throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list2 || "none"}.`, {
-    cause: "python-not-found",
-    fix: "Ask for one that is here, give its path as python, or let setup-torch-npu download one from a python-mirror."
-  });
-}
-async function named(job, program, request) {
-  const python = await describeInterpreter(job, program.includes("/") ? resolve(program) : program);
-  if (!python) {
-    throw new BadInput(
-      `${program} is not a working Python ${OLDEST_PYTHON} or newer.`,
-      "Check python and venv. A venv stops working when the Python that made it is removed."
-    );
-  }
-  if (request && !request.matches(python.version)) {
-    throw new BadInput(
-      `${program} is Python ${python.version}, but python-version asks for ${request.text}.`,
-      "Leave python-version out, or name another interpreter or venv."
-    );
-  }
-  return python;
-}
-async function rememberedInterpreter(job) {
-  const remembered = readState(job).python;
-  const active = activePrefix();
-  if (!remembered || active !== void 0 && active !== remembered.activePrefix) return void 0;
-  return describeInterpreter(job, remembered.executable);
-}
-async function activeInterpreter(job) {
-  const prefix = activePrefix();
-  return prefix === void 0 ? void 0 : describeInterpreter(job, join3(prefix, "bin/python"));
-}
-function activePrefix() {
-  return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
-}
-function isVenv(folder) {
-  return isFile(join3(folder, "pyvenv.cfg")) && (!isNewVenv(folder) || isFile(join3(folder, "bin/activate")));
-}
-function beginVenv(folder) {
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join3(folder, NEW_VENV), "");
-}
-function isNewVenv(folder) {
-  return isFile(join3(folder, NEW_VENV));
-}
-function finishVenv(folder) {
-  rmSync(join3(folder, NEW_VENV), { force: true });
-}
-
-// src/pip/guard/asked-versions.ts
-import { existsSync } from "node:fs";
-function noteAskedVersions(job, python, asked) {
-  if (asked.length === 0) return;
-  const joined2 = ({ name }) => [...new Set(asked.flatMap((other) => other.name === name && other.specifier || []))].join(",");
-  const added = Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)]));
-  noteEnvironment(job, python, { asked: { ...environmentState(job, python).asked, ...added } });
-}
-async function askedInPlaceOf(job, installer, pin) {
-  const held = (await installer.pins()).find(({ name }) => name === pin.name);
-  if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
-  const installed = installer.packages().get(pin.name);
-  if (installed === void 0) return void 0;
-  const noted = environmentState(job, installer.python).asked?.[pin.name];
-  const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
-  const origin = installedFrom(installed);
-  const isOwnBuild = origin !== void 0 && (!origin.startsWith("file:") || existsSync(new URL(origin)));
-  return isNoted || isOwnBuild ? `==${installed.version}` : void 0;
-}
-function exactVersionIn(specifier) {
-  return /(?:^|,)===?([^,*]+)(?:,|$)/.exec(specifier)?.[1];
-}
-function replaces(asked, pinned) {
-  const pinnedVersion = exactVersionIn(pinned);
-  return exactVersionIn(asked) !== void 0 || pinnedVersion !== void 0 && !versionFits(pinnedVersion, asked);
-}
-
-// src/pip/find-pip.ts
-import { join as join4 } from "node:path";
-var DISTRIBUTION_WHEELS = ["/usr/share/python-wheels", "/usr/share/python3-wheels"];
-function pipArguments(python) {
-  if (installedPackages(python).has("pip")) return ["-m", "pip"];
-  const wheel = bundledPipWheel(python);
-  if (wheel !== void 0) return [join4(wheel, "pip")];
-  const runner = [join4(python.stdlib, "site-packages"), join4(python.basePrefix, "lib/python3/dist-packages")].map((folder) => join4(folder, "pip/__pip-runner__.py")).find(isFile);
-  return runner === void 0 ? void 0 : [runner];
-}
-function bundledPipWheel({ stdlib, basePrefix }) {
-  return [join4(stdlib, "ensurepip/_bundled"), ...basePrefix === "/usr" ? DISTRIBUTION_WHEELS : []].flatMap((folder) => listFolder(folder).map((name) => join4(folder, name))).find((file) => /\/pip-[^/]+\.whl$/.test(file));
-}
-
-// src/pip/indexes/settings.ts
-import { existsSync as existsSync2 } from "node:fs";
-import { homedir as homedir2 } from "node:os";
-import { join as join5 } from "node:path";
 var ALIASES = { "default-timeout": "timeout", "pypi-url": "index-url" };
 function readPipSettings(prefix, env) {
   const files = configFiles(prefix, env).map((file) => parseIni(readTextIfPresent(file) ?? ""));
@@ -467,15 +216,15 @@ function certificates(pip) {
 function configFiles(prefix, env) {
   const named2 = env.PIP_CONFIG_FILE;
   if (named2 === "/dev/null") return [];
-  const home = env.HOME ?? homedir2();
-  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join5(folder, "pip/pip.conf"));
-  const user = [join5(home, ".pip/pip.conf"), join5(env.XDG_CONFIG_HOME || join5(home, ".config"), "pip/pip.conf")];
-  const replacesUser = named2 !== void 0 && existsSync2(named2);
+  const home = env.HOME ?? homedir();
+  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join2(folder, "pip/pip.conf"));
+  const user = [join2(home, ".pip/pip.conf"), join2(env.XDG_CONFIG_HOME || join2(home, ".config"), "pip/pip.conf")];
+  const replacesUser = named2 !== void 0 && existsSync(named2);
   return [
     ...system,
     "/etc/pip.conf",
     ...replacesUser ? [] : user,
-    join5(prefix, "pip.conf"),
+    join2(prefix, "pip.conf"),
     ...named2 ? [named2] : []
   ];
 }
@@ -508,10 +257,200 @@ ${content}`.trim());
   return sections;
 }
 
+// src/pip/indexes/sources.ts
+import { existsSync as existsSync2 } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+var NONE = "none";
+function isUrl(location) {
+  return location.includes("://");
+}
+function asListItem(location) {
+  const written = isUrl(location) ? location : resolve(location);
+  if (!/[\s,]/.test(written)) return written;
+  return (isUrl(written) ? written : pathToFileURL(written).href).replaceAll(",", "%2C").replaceAll(" ", "%20");
+}
+function withoutIndexes({ links }) {
+  return { index: NONE, extraIndexes: [], links: links.filter((link) => !isUrl(link)) };
+}
+function indexesAreOff(sources, pip) {
+  return sources.index === void 0 ? flagSetting(pip, "no-index") : sources.index === NONE;
+}
+function namedIndex(sources, pip) {
+  return indexesAreOff(sources, pip) ? void 0 : sources.index ?? pip.get("index-url") ?? uvIndex();
+}
+function allLinks(sources, pip) {
+  const links = [...listSetting(pip, "find-links"), ...words(process.env.UV_FIND_LINKS, ","), ...sources.links];
+  const isThere = (link) => link.startsWith("file:") ? existsSync2(fileURLToPath(link)) : isUrl(link) || existsSync2(link);
+  return [...new Set(links.filter(isThere).map(asListItem))];
+}
+function allExtraIndexes(sources, pip) {
+  const { UV_EXTRA_INDEX_URL, UV_INDEX } = process.env;
+  const uvIndexes = [...words(UV_EXTRA_INDEX_URL), ...words(UV_INDEX).map(withoutIndexName)];
+  return [.../* @__PURE__ */ new Set([...listSetting(pip, "extra-index-url"), ...uvIndexes, ...sources.extraIndexes])];
+}
+function trustedHosts(named2, pip) {
+  const plain = named2.flatMap((url) => url?.startsWith("http://") ? new URL(url).host : []);
+  return [.../* @__PURE__ */ new Set([...listSetting(pip, "trusted-host"), ...plain])];
+}
+function pipVariables(sources, pip) {
+  const index = namedIndex(sources, pip);
+  return {
+    PIP_NO_INDEX: String(indexesAreOff(sources, pip)),
+    PIP_INDEX_URL: index,
+    PIP_EXTRA_INDEX_URL: joined(allExtraIndexes(sources, pip)),
+    PIP_FIND_LINKS: joined(allLinks(sources, pip)),
+    PIP_TRUSTED_HOST: joined(trustedHosts([index, ...sources.extraIndexes, ...sources.links], pip)),
+    PIP_CERT: certificates(pip),
+    PIP_DISABLE_PIP_VERSION_CHECK: "1",
+    PIP_NO_INPUT: "1",
+    PIP_ROOT_USER_ACTION: "ignore"
+  };
+}
+function uvVariables(sources, pip) {
+  const { env } = process;
+  const isOff = indexesAreOff(sources, pip);
+  const cert = certificates(pip);
+  const proxy = pip.get("proxy");
+  const timeout = Number(pip.get("timeout"));
+  const named2 = words(env.UV_INDEX).map(withoutIndexName);
+  return {
+    UV_DEFAULT_INDEX: isOff ? void 0 : sources.index ?? (env.UV_DEFAULT_INDEX || uvIndex()) ?? pip.get("index-url"),
+    UV_INDEX_URL: void 0,
+    UV_EXTRA_INDEX_URL: isOff ? void 0 : joined(allExtraIndexes(sources, pip).filter((url) => !named2.includes(url))),
+    ...isOff && { UV_INDEX: void 0 },
+    UV_FIND_LINKS: joined(allLinks(sources, pip), ","),
+    // As pip does. By default uv would stop at the first index that knows a name, even without the version.
+    UV_INDEX_STRATEGY: env.UV_INDEX_STRATEGY || "unsafe-best-match",
+    UV_INSECURE_HOST: joined([...words(env.UV_INSECURE_HOST), ...listSetting(pip, "trusted-host")]),
+    UV_HTTP_TIMEOUT: env.UV_HTTP_TIMEOUT || (timeout > 0 ? String(Math.ceil(timeout)) : void 0),
+    UV_HTTP_RETRIES: env.UV_HTTP_RETRIES || pip.get("retries"),
+    SSL_CLIENT_CERT: env.SSL_CLIENT_CERT || pip.get("client-cert"),
+    ...cert !== void 0 && { [isFolder(cert) ? "SSL_CERT_DIR" : "SSL_CERT_FILE"]: resolve(cert) },
+    ...cert === void 0 && SYSTEM_CERTIFICATES.some(isFile) && { UV_SYSTEM_CERTS: env.UV_SYSTEM_CERTS || "1" },
+    ...proxy !== void 0 && { HTTP_PROXY: proxy, HTTPS_PROXY: proxy },
+    // It would send torch to PyTorch's own index, past every mirror.
+    UV_TORCH_BACKEND: void 0
+  };
+}
+function words(list2, separator = /\s+/) {
+  return (list2 ?? "").split(separator).filter((word) => word !== "");
+}
+function joined(items, separator = " ") {
+  return items.join(separator) || void 0;
+}
+function uvIndex() {
+  return withoutIndexName(process.env.UV_DEFAULT_INDEX ?? "") || process.env.UV_INDEX_URL || void 0;
+}
+function withoutIndexName(index) {
+  return index.replace(/^[\w.-]+=/, "");
+}
+
+// src/pip/guard/cuda.ts
+var LIBRARIES = [
+  ...["cublas", "cuda-cupti", "cuda-nvcc", "cuda-nvrtc", "cuda-runtime", "cudnn", "cufft", "cufile", "curand"],
+  ...["cusolver", "cusparse", "cusparselt", "nccl", "nvjitlink", "nvshmem", "nvtx"]
+];
+var CUDA_PACKAGES = [
+  ...LIBRARIES.flatMap((library) => ["", "-cu11", "-cu12", "-cu13"].map((suffix) => `nvidia-${library}${suffix}`)),
+  "cuda-bindings",
+  "cuda-toolkit"
+];
+function torchNeedsCuda(packages) {
+  const torch = packages.get("torch");
+  if (torch === void 0 || torch.version.includes("+cpu")) return false;
+  const target = { python: "3.11", arch: hostArch() };
+  return parseRequirements(declaredRequirements(torch)).some(
+    ({ name, marker }) => CUDA_PACKAGES.includes(name) && ifPossible(() => markerHolds(marker, target))
+  );
+}
+function cudaBans(packages) {
+  return CUDA_PACKAGES.filter((name) => !packages.has(name)).map((name) => `${name}<0`);
+}
+
+// src/pip/guard/guard.ts
+import { basename, join as join3 } from "node:path";
+var GUARDED = [...TORCH_PAIR, ...TORCH_LIBRARIES];
+var CONSTRAINTS_NAME = "ascend-ci-guard.txt";
+var PINS_NAME = "ascend-ci-pins.txt";
+function guardedVersions(packages) {
+  return versionsOf(new Map([...packages].filter(([name]) => GUARDED.includes(name))));
+}
+function companionPins(packages) {
+  const torch = publicVersion(packages.get("torch")?.version ?? "");
+  const row = tablesWith().torch.find(({ version }) => version === torch);
+  return TORCH_LIBRARIES.flatMap((name) => {
+    const version = row?.[name];
+    if (version === void 0 || packages.has(name)) return [];
+    return [[name, name === "torchaudio" && version !== torch ? `==${minorVersion(version)}.*` : `==${version}`]];
+  });
+}
+function guardConstraints(packages, exact = false, chosen = []) {
+  const pins = [
+    ...Object.entries(guardedVersions(packages)).map(
+      ([name, version]) => `${name}==${exact && name === "torch" ? version : publicVersion(version)}`
+    ),
+    ...companionPins(packages).flatMap(([name, specifier]) => chosen.includes(name) ? [] : name + specifier)
+  ];
+  return packages.has("torch") && !torchNeedsCuda(packages) ? [...pins, ...cudaBans(packages)] : pins;
+}
+function runnersConstraints(list2) {
+  return list2.filter((file) => ![CONSTRAINTS_NAME, PINS_NAME].includes(basename(file))).map(asListItem);
+}
+function exportConstraintsFile(job, pip, file) {
+  const lists = {
+    PIP_CONSTRAINT: job.env.PIP_CONSTRAINT || pip.get("constraint"),
+    UV_CONSTRAINT: job.env.UV_CONSTRAINT
+  };
+  for (const [name, list2] of Object.entries(lists)) {
+    const others = words(list2).filter((other) => basename(other) !== basename(file));
+    job.exportVariable(name, [...others, file].map(asListItem).join(" "));
+  }
+}
+function exportGuard(job, python, pip, origins) {
+  const packages = installedPackages(python);
+  const links = origins.links ?? environmentState(job, python).guard?.links ?? [];
+  const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
+  const file = join3(job.folder, CONSTRAINTS_NAME);
+  const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
+  writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
+  noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
+  watchVllm(job, python);
+  exportConstraintsFile(job, pip, file);
+  const merge = (name, theirs, ours, separator = " ") => job.exportVariable(name, [.../* @__PURE__ */ new Set([...theirs, ...ours.map(asListItem)])].join(separator));
+  const forPip = links.length > 0 ? links : origins.untried;
+  if (forPip.length > 0) merge("PIP_FIND_LINKS", listSetting(pip, "find-links"), forPip);
+  if (links.length > 0) merge("UV_FIND_LINKS", words(process.env.UV_FIND_LINKS, ","), links, ",");
+  if (forPip.some((link) => link.startsWith("http://"))) merge("PIP_TRUSTED_HOST", trustedHosts(forPip, pip), []);
+  return file;
+}
+function liftGuard(job, python) {
+  const file = join3(job.folder, CONSTRAINTS_NAME);
+  if (isFile(file)) writeAtomically(file, "");
+  noteEnvironment(job, python, { guard: void 0 });
+}
+function watchVllm(job, python) {
+  noteEnvironment(job, python, { vllm: installedPackages(python).get("vllm")?.version });
+}
+
+// src/pip/find-pip.ts
+import { join as join4 } from "node:path";
+var DISTRIBUTION_WHEELS = ["/usr/share/python-wheels", "/usr/share/python3-wheels"];
+function pipArguments(python) {
+  if (installedPackages(python).has("pip")) return ["-m", "pip"];
+  const wheel = bundledPipWheel(python);
+  if (wheel !== void 0) return [join4(wheel, "pip")];
+  const runner = [join4(python.stdlib, "site-packages"), join4(python.basePrefix, "lib/python3/dist-packages")].map((folder) => join4(folder, "pip/__pip-runner__.py")).find(isFile);
+  return runner === void 0 ? void 0 : [runner];
+}
+function bundledPipWheel({ stdlib, basePrefix }) {
+  return [join4(stdlib, "ensurepip/_bundled"), ...basePrefix === "/usr" ? DISTRIBUTION_WHEELS : []].flatMap((folder) => listFolder(folder).map((name) => join4(folder, name))).find((file) => /\/pip-[^/]+\.whl$/.test(file));
+}
+
 // src/pip/indexes/index-client.ts
 import { readFileSync } from "node:fs";
-import { homedir as homedir3 } from "node:os";
-import { join as join6 } from "node:path";
+import { homedir as homedir2 } from "node:os";
+import { join as join5 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var LARGEST_ANSWER = 64 * MIB;
 async function fetchPage(job, pip, url, patience) {
@@ -564,7 +503,7 @@ async function readBody(response) {
 }
 function withNetrcLogin(address) {
   const url = new URL(address);
-  const netrc = readTextIfPresent(process.env.NETRC ?? join6(homedir3(), ".netrc"))?.replace(/^\s*#.*/gm, "") ?? "";
+  const netrc = readTextIfPresent(process.env.NETRC ?? join5(homedir2(), ".netrc"))?.replace(/^\s*#.*/gm, "") ?? "";
   const entries = netrc.split(/(?<!\S)(?=machine\s|default\s)/).map((entry2) => {
     const pairs = entry2.matchAll(/(?<!\S)(machine|login|password)\s+(?:"([^"]*)"|(\S+))/g);
     return Object.fromEntries([...pairs].map(([, key, quoted, plain]) => [key, quoted ?? plain]));
@@ -615,95 +554,6 @@ function faultOfPage(url, { status, problem, retryAfter, isForeign }) {
   if (status >= 500) return fault("index-server-error", `answered HTTP ${status}: the server is failing`);
   if (![401, 403, 407].includes(status)) return void 0;
   return fault("index-unauthorized", `answered HTTP ${status}: credentials are missing or wrong`);
-}
-
-// src/pip/indexes/sources.ts
-import { existsSync as existsSync3 } from "node:fs";
-import { resolve as resolve2 } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-var NONE = "none";
-function isUrl(location) {
-  return location.includes("://");
-}
-function asListItem(location) {
-  const written = isUrl(location) ? location : resolve2(location);
-  if (!/[\s,]/.test(written)) return written;
-  return (isUrl(written) ? written : pathToFileURL(written).href).replaceAll(",", "%2C").replaceAll(" ", "%20");
-}
-function withoutIndexes({ links }) {
-  return { index: NONE, extraIndexes: [], links: links.filter((link) => !isUrl(link)) };
-}
-function indexesAreOff(sources, pip) {
-  return sources.index === void 0 ? flagSetting(pip, "no-index") : sources.index === NONE;
-}
-function namedIndex(sources, pip) {
-  return indexesAreOff(sources, pip) ? void 0 : sources.index ?? pip.get("index-url") ?? uvIndex();
-}
-function allLinks(sources, pip) {
-  const links = [...listSetting(pip, "find-links"), ...words(process.env.UV_FIND_LINKS, ","), ...sources.links];
-  const isThere = (link) => link.startsWith("file:") ? existsSync3(fileURLToPath(link)) : isUrl(link) || existsSync3(link);
-  return [...new Set(links.filter(isThere).map(asListItem))];
-}
-function allExtraIndexes(sources, pip) {
-  const { UV_EXTRA_INDEX_URL, UV_INDEX } = process.env;
-  const uvIndexes = [...words(UV_EXTRA_INDEX_URL), ...words(UV_INDEX).map(withoutIndexName)];
-  return [.../* @__PURE__ */ new Set([...listSetting(pip, "extra-index-url"), ...uvIndexes, ...sources.extraIndexes])];
-}
-function trustedHosts(named2, pip) {
-  const plain = named2.flatMap((url) => url?.startsWith("http://") ? new URL(url).host : []);
-  return [.../* @__PURE__ */ new Set([...listSetting(pip, "trusted-host"), ...plain])];
-}
-function pipVariables(sources, pip) {
-  const index = namedIndex(sources, pip);
-  return {
-    PIP_NO_INDEX: String(indexesAreOff(sources, pip)),
-    PIP_INDEX_URL: index,
-    PIP_EXTRA_INDEX_URL: joined(allExtraIndexes(sources, pip)),
-    PIP_FIND_LINKS: joined(allLinks(sources, pip)),
-    PIP_TRUSTED_HOST: joined(trustedHosts([index, ...sources.extraIndexes, ...sources.links], pip)),
-    PIP_CERT: certificates(pip),
-    PIP_DISABLE_PIP_VERSION_CHECK: "1",
-    PIP_NO_INPUT: "1",
-    PIP_ROOT_USER_ACTION: "ignore"
-  };
-}
-function uvVariables(sources, pip) {
-  const { env } = process;
-  const isOff = indexesAreOff(sources, pip);
-  const cert = certificates(pip);
-  const proxy = pip.get("proxy");
-  const timeout = Number(pip.get("timeout"));
-  const named2 = words(env.UV_INDEX).map(withoutIndexName);
-  return {
-    UV_DEFAULT_INDEX: isOff ? void 0 : sources.index ?? (env.UV_DEFAULT_INDEX || uvIndex()) ?? pip.get("index-url"),
-    UV_INDEX_URL: void 0,
-    UV_EXTRA_INDEX_URL: isOff ? void 0 : joined(allExtraIndexes(sources, pip).filter((url) => !named2.includes(url))),
-    ...isOff && { UV_INDEX: void 0 },
-    UV_FIND_LINKS: joined(allLinks(sources, pip), ","),
-    // As pip does. By default uv would stop at the first index that knows a name, even without the version.
-    UV_INDEX_STRATEGY: env.UV_INDEX_STRATEGY || "unsafe-best-match",
-    UV_INSECURE_HOST: joined([...words(env.UV_INSECURE_HOST), ...listSetting(pip, "trusted-host")]),
-    UV_HTTP_TIMEOUT: env.UV_HTTP_TIMEOUT || (timeout > 0 ? String(Math.ceil(timeout)) : void 0),
-    UV_HTTP_RETRIES: env.UV_HTTP_RETRIES || pip.get("retries"),
-    SSL_CLIENT_CERT: env.SSL_CLIENT_CERT || pip.get("client-cert"),
-    ...cert !== void 0 && { [isFolder(cert) ? "SSL_CERT_DIR" : "SSL_CERT_FILE"]: resolve2(cert) },
-    ...cert === void 0 && SYSTEM_CERTIFICATES.some(isFile) && { UV_SYSTEM_CERTS: env.UV_SYSTEM_CERTS || "1" },
-    ...proxy !== void 0 && { HTTP_PROXY: proxy, HTTPS_PROXY: proxy },
-    // It would send torch to PyTorch's own index, past every mirror.
-    UV_TORCH_BACKEND: void 0
-  };
-}
-function words(list2, separator = /\s+/) {
-  return (list2 ?? "").split(separator).filter((word) => word !== "");
-}
-function joined(items, separator = " ") {
-  return items.join(separator) || void 0;
-}
-function uvIndex() {
-  return withoutIndexName(process.env.UV_DEFAULT_INDEX ?? "") || process.env.UV_INDEX_URL || void 0;
-}
-function withoutIndexName(index) {
-  return index.replace(/^[\w.-]+=/, "");
 }
 
 // src/pip/indexes/ask-sources.ts
@@ -776,7 +626,7 @@ function findNightly(releases, { what, details, competes = () => true }) {
 }
 
 // src/pip/quirks.ts
-import { dirname, join as join7 } from "node:path";
+import { dirname, join as join6 } from "node:path";
 var STACK_PACKAGES = [...TORCH_FAMILY, "triton", "vllm", "vllm-ascend", "apex"];
 var CUDA_ONLY = [
   ...["flash-attn", "flash-attn-3", "flash-attn-4", "vllm-flash-attn", "xformers", "sageattention"],
@@ -799,7 +649,7 @@ var UNDECLARED_LIMITS = {
   // It imports any `kernels` that is there, such as the one that a later transformers left behind.
   transformers: (installed) => declaredRequirements(installed).flatMap((line) => /^kernels\b(?!-)[^;]*/.exec(line) ?? []),
   vllm({ version, metadataFolder }) {
-    const ovis = readTextIfPresent(join7(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
+    const ovis = readTextIfPresent(join6(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
     if (ovis?.includes('AutoConfig.register("aimv2",')) return ["transformers<4.54"];
     return versionFits(version, ">=0.2,<0.11.1") ? ["transformers<5"] : [];
   }
@@ -811,95 +661,8 @@ function undeclaredLimits(packages, owners = Object.keys(UNDECLARED_LIMITS)) {
   });
 }
 
-// src/pip/guard/cuda.ts
-var LIBRARIES = [
-  ...["cublas", "cuda-cupti", "cuda-nvcc", "cuda-nvrtc", "cuda-runtime", "cudnn", "cufft", "cufile", "curand"],
-  ...["cusolver", "cusparse", "cusparselt", "nccl", "nvjitlink", "nvshmem", "nvtx"]
-];
-var CUDA_PACKAGES = [
-  ...LIBRARIES.flatMap((library) => ["", "-cu11", "-cu12", "-cu13"].map((suffix) => `nvidia-${library}${suffix}`)),
-  "cuda-bindings",
-  "cuda-toolkit"
-];
-function torchNeedsCuda(packages) {
-  const torch = packages.get("torch");
-  if (torch === void 0 || torch.version.includes("+cpu")) return false;
-  const target = { python: "3.11", arch: hostArch() };
-  return parseRequirements(declaredRequirements(torch)).some(
-    ({ name, marker }) => CUDA_PACKAGES.includes(name) && ifPossible(() => markerHolds(marker, target))
-  );
-}
-function cudaBans(packages) {
-  return CUDA_PACKAGES.filter((name) => !packages.has(name)).map((name) => `${name}<0`);
-}
-
-// src/pip/guard/guard.ts
-import { basename as basename2, join as join8 } from "node:path";
-var GUARDED = [...TORCH_PAIR, ...TORCH_LIBRARIES];
-var CONSTRAINTS_NAME = "ascend-ci-guard.txt";
-var PINS_NAME = "ascend-ci-pins.txt";
-function guardedVersions(packages) {
-  return versionsOf(new Map([...packages].filter(([name]) => GUARDED.includes(name))));
-}
-function companionPins(packages) {
-  const torch = publicVersion(packages.get("torch")?.version ?? "");
-  const row = tablesWith().torch.find(({ version }) => version === torch);
-  return TORCH_LIBRARIES.flatMap((name) => {
-    const version = row?.[name];
-    if (version === void 0 || packages.has(name)) return [];
-    return [[name, name === "torchaudio" && version !== torch ? `==${minorVersion(version)}.*` : `==${version}`]];
-  });
-}
-function guardConstraints(packages, exact = false, chosen = []) {
-  const pins = [
-    ...Object.entries(guardedVersions(packages)).map(
-      ([name, version]) => `${name}==${exact && name === "torch" ? version : publicVersion(version)}`
-    ),
-    ...companionPins(packages).flatMap(([name, specifier]) => chosen.includes(name) ? [] : name + specifier)
-  ];
-  return packages.has("torch") && !torchNeedsCuda(packages) ? [...pins, ...cudaBans(packages)] : pins;
-}
-function runnersConstraints(list2) {
-  return list2.filter((file) => ![CONSTRAINTS_NAME, PINS_NAME].includes(basename2(file))).map(asListItem);
-}
-function exportConstraintsFile(job, pip, file) {
-  const lists = {
-    PIP_CONSTRAINT: job.env.PIP_CONSTRAINT || pip.get("constraint"),
-    UV_CONSTRAINT: job.env.UV_CONSTRAINT
-  };
-  for (const [name, list2] of Object.entries(lists)) {
-    const others = words(list2).filter((other) => basename2(other) !== basename2(file));
-    job.exportVariable(name, [...others, file].map(asListItem).join(" "));
-  }
-}
-function exportGuard(job, python, pip, origins) {
-  const packages = installedPackages(python);
-  const links = origins.links ?? environmentState(job, python).guard?.links ?? [];
-  const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
-  const file = join8(job.folder, CONSTRAINTS_NAME);
-  const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
-  writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
-  noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
-  watchVllm(job, python);
-  exportConstraintsFile(job, pip, file);
-  const merge = (name, theirs, ours, separator = " ") => job.exportVariable(name, [.../* @__PURE__ */ new Set([...theirs, ...ours.map(asListItem)])].join(separator));
-  const forPip = links.length > 0 ? links : origins.untried;
-  if (forPip.length > 0) merge("PIP_FIND_LINKS", listSetting(pip, "find-links"), forPip);
-  if (links.length > 0) merge("UV_FIND_LINKS", words(process.env.UV_FIND_LINKS, ","), links, ",");
-  if (forPip.some((link) => link.startsWith("http://"))) merge("PIP_TRUSTED_HOST", trustedHosts(forPip, pip), []);
-  return file;
-}
-function liftGuard(job, python) {
-  const file = join8(job.folder, CONSTRAINTS_NAME);
-  if (isFile(file)) writeAtomically(file, "");
-  noteEnvironment(job, python, { guard: void 0 });
-}
-function watchVllm(job, python) {
-  noteEnvironment(job, python, { vllm: installedPackages(python).get("vllm")?.version });
-}
-
 // src/pip/guard/pins.ts
-import { join as join9 } from "node:path";
+import { join as join7 } from "node:path";
 function readConstraints(file, target) {
   return linesOf(file, target).filter(({ specifier }) => specifier !== "");
 }
@@ -987,11 +750,316 @@ function unmetPins(pins, packages) {
   });
 }
 function exportPins(job, pip, pins) {
-  const file = join9(job.folder, PINS_NAME);
+  const file = join7(job.folder, PINS_NAME);
   if (pins.length === 0 && !isFile(file)) return;
   const lines = pins.map(({ name, specifier }) => name + specifier);
   writeAtomically(file, ["# The leg's packages, and the constraints input.", ...lines, ""].join("\n"));
   exportConstraintsFile(job, pip, file);
+}
+
+// src/pip/guard/drift.ts
+import { statSync as statSync2 } from "node:fs";
+import { dirname as dirname2, join as join8 } from "node:path";
+function checkDrift(job, python) {
+  requireSameTorch(job, python);
+  for (const { message, fix } of findOverwrites(job, python)) job.warning(`${message} ${fix}`);
+}
+function requireSameTorch(job, python) {
+  const now = guardedVersions(installedPackages(python));
+  const before = environmentState(job, python).guard?.versions ?? {};
+  const changes = describeChanges(before, now, TORCH_PAIR);
+  if (changes.length > 0) {
+    throw new Failure(`The torch stack changed after setup-torch-npu: ${changes.join("; ")}.`, {
+      cause: "pip-replaced-torch",
+      fix: "Find the step that installs past the guard (uv sync, uv run, poetry, conda, an override). Install with setup-packages instead, and run with uv run --active --no-sync."
+    });
+  }
+  const { torch, "torch-npu": torchNpu } = now;
+  if (torch !== void 0 && torchNpu !== void 0 && !mayPair(torch, torchNpu)) {
+    throw new Failure(`torch is ${torch}, but torch-npu ${torchNpu} needs torch ${baseVersion(torchNpu)}.`, {
+      cause: "torch-npu-mismatch",
+      fix: "Run setup-torch-npu, which installs a matched pair and keeps later installs from changing it."
+    });
+  }
+}
+function checkLegVersions(job, python) {
+  const packages = installedPackages(python);
+  for (const [name, wanted] of legVersions(job)) {
+    const version = packages.get(name)?.version;
+    if (version === void 0)
+      job.warning(`The leg pins ${name}, which is not installed. Check the name, and give it to setup-packages.`);
+    else if (wanted !== "nightly" && wanted !== "latest" && !versionFits(version, wanted))
+      throw new Failure(`The leg is for ${name}${wanted}, but this job has ${name} ${version}.`, {
+        cause: "wrong-version-installed",
+        fix: "Run setup-packages with this leg first. If it ran, read what it dropped, and find the step that installs past its pins."
+      });
+  }
+}
+function findOverwrites(job, python) {
+  const packages = installedPackages(python);
+  const [vllm, triton] = [packages.get("vllm")?.version, packages.get("triton-ascend")];
+  const meant = environmentState(job, python).vllm;
+  const found = [];
+  if (meant !== void 0 && meant !== vllm) {
+    const fix = "Run build-vllm-ascend after that install, or make it with setup-packages, which leaves vLLM alone.";
+    found.push({
+      cause: "vllm-replaced",
+      message: `A later install replaced vLLM: it was ${meant} and is now ${vllm ?? "gone"}.`,
+      fix
+    });
+  }
+  if (triton && !ownsTritonFiles(triton)) {
+    const fix = `Run: pip uninstall -y triton && pip install --force-reinstall --no-deps triton-ascend==${triton.version}. setup-packages leaves triton out by itself.`;
+    found.push({
+      cause: "triton-clash",
+      message: "A later install has overwritten or removed files of triton-ascend.",
+      fix
+    });
+  }
+  return found;
+}
+function ownsTritonFiles({ metadataFolder }) {
+  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join8(dirname2(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync2(path2, { throwIfNoEntry: false })?.size === size);
+}
+function describeChanges(before, now, names = GUARDED) {
+  return names.filter((name) => before[name] !== void 0 && before[name] !== now[name]).map((name) => `${name} was ${before[name]} and is now ${now[name] ?? "gone"}`);
+}
+
+// src/system/tool-cache.ts
+import { basename as basename2 } from "node:path";
+async function cachedTools(job, name) {
+  if (!process.env.RUNNER_TOOL_CACHE) return [];
+  return withToolCache(job, ({ find, findAllVersions }) => findAllVersions(name).map((version) => find(name, version)));
+}
+async function registerTool(job, name, version, folder) {
+  if (!process.env.RUNNER_TOOL_CACHE) return;
+  await withToolCache(job, ({ find, cacheDir }) => find(name, version) || cacheDir(folder, name, version)).catch(
+    (error) => job.info(`${name} ${version} could not be added to the runner's tool cache: ${messageOf(error)}`)
+  );
+}
+function unpack(job, archive, target) {
+  return withToolCache(
+    job,
+    ({ extractTar }) => extractTar(archive, target, ["-x", "--strip-components=1", "--no-same-owner"]).catch((error) => {
+      throw new Failure(`${basename2(archive)} cannot be unpacked: ${messageOf(error)}`, {
+        fix: "Check that tar is installed, and that the disk has room."
+      });
+    })
+  );
+}
+async function withToolCache(job, use) {
+  const library = await import("./actions-tool-cache.lazy.mjs");
+  if (job.host === "action") return use(library);
+  const { write } = process.stdout;
+  process.stdout.write = (text) => {
+    job[/^(::debug::|\[command\])/.test(String(text)) ? "debug" : "info"](String(text).trimEnd());
+    return true;
+  };
+  try {
+    return await use(library);
+  } finally {
+    process.stdout.write = write;
+  }
+}
+
+// src/python/interpreter.ts
+import { homedir as homedir3 } from "node:os";
+import { join as join9 } from "node:path";
+var OLDEST_PYTHON = "3.8";
+var SHARED_PYTHON_MARKER = ".shared-by-ascend-ci";
+async function describeInterpreter(job, program) {
+  const { report } = await askPayload(job, program, "python/describe_interpreter.py");
+  return report && compareWheels(report.version, OLDEST_PYTHON) >= 0 ? report : void 0;
+}
+async function defaultInterpreter(job) {
+  const program = findProgram("python3") ?? findProgram("python");
+  return program === void 0 ? void 0 : describeInterpreter(job, program);
+}
+async function anyInterpreter(job) {
+  const { report } = await askPayload(job, "python3", "python/describe_interpreter.py");
+  return report ?? (await everyInterpreter(job))[0];
+}
+async function everyInterpreter(job) {
+  const described = await Promise.all(
+    candidates(await cachedTools(job, "Python")).map((program) => describeInterpreter(job, program))
+  );
+  const working = described.filter((python) => python !== void 0);
+  const same = (a, b) => a.prefix === b.prefix && a.version === b.version;
+  return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
+}
+function isEnvironment({ prefix, basePrefix }) {
+  const isNamed = isFolder(join9(prefix, "conda-meta")) && !isFolder(join9(prefix, "condabin"));
+  return prefix !== basePrefix || isNamed && !isSharedPython({ prefix });
+}
+function isSharedPython({ prefix }) {
+  return isFile(join9(prefix, SHARED_PYTHON_MARKER));
+}
+function sitePackagesOf({ importPaths, prefix }) {
+  return importPaths.find((path2) => path2.startsWith(prefix) && /\/(site|dist)-packages$/.test(path2));
+}
+function candidates(fromToolCache) {
+  const { PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
+  const inside = (folder) => listFolder(folder).map((name) => join9(folder, name));
+  const prefixes = [
+    ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
+    ...fromToolCache,
+    ...inside(join9(PYENV_ROOT || join9(homedir3(), ".pyenv"), "versions")),
+    ...inside(UV_PYTHON_INSTALL_DIR || join9(homedir3(), ".local/share/uv/python"))
+  ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path2) => /\/python3(\.\d+)?$/.test(path2));
+  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join9(prefix, "bin/python3"))])].filter(isFile);
+}
+
+// src/python/environment.ts
+import { constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join as join10, resolve as resolve2 } from "node:path";
+var NEW_VENV = ".ascend-ci-new";
+var PREFERRED = [
+  [rememberedInterpreter, "an earlier command of this job chose it"],
+  [activeInterpreter, "its environment is active"],
+  [defaultInterpreter, "it is first on PATH"]
+];
+async function findPython(job, choice2 = {}) {
+  if (choice2.venv !== void 0 && !isVenv(choice2.venv)) {
+    throw new BadInput(
+      `There is no virtual environment at ${choice2.venv}.`,
+      "Run setup-torch-npu with this venv first."
+    );
+  }
+  return announceEnvironment(job, await planEnvironment(job, choice2)).python;
+}
+function announceEnvironment(job, plan) {
+  const { version, executable } = plan.python;
+  job.debug(`Using Python ${version} at ${executable}, because ${plan.reasons?.join(", and ")}.`);
+  return plan;
+}
+async function planEnvironment(job, choice2) {
+  const { venv, device } = choice2;
+  const [python, reason] = await selectInterpreter(job, choice2);
+  const because = (...more) => ({ python, reasons: [reason, ...more] });
+  if (venv !== void 0) {
+    if (isVenv(venv)) return because();
+    if (isFile(venv) || listFolder(venv).length > 0 && !isNewVenv(venv)) {
+      throw new BadInput(`${venv} exists and is not a virtual environment.`, "Name a venv, or a new or empty folder.");
+    }
+    return { ...because(), newVenv: { folder: venv, seesBasePackages: false } };
+  }
+  if (isEnvironment(python)) return because();
+  const isMadeFromIt = (other) => other.basePrefix === python.basePrefix && other.version === python.version;
+  const earlier = choice2.python === void 0 ? void 0 : await rememberedInterpreter(job);
+  if (earlier && isEnvironment(earlier) && isMadeFromIt(earlier) && !earlier.prefix.startsWith(jobVenvsFolder(job)))
+    return { python: earlier, reasons: [`an earlier command made it from ${python.executable}`] };
+  const isJobsOwn = inContainer() && device !== "cpu" && !isSharedPython(python);
+  if (isJobsOwn && mayAccess(sitePackagesOf(python) ?? python.prefix, constants.W_OK))
+    return because("packages go into the container's own Python, since no venv is named");
+  const why = isJobsOwn ? "this user may not write to that Python" : "that Python is the machine's";
+  const plan = because(`packages go into a venv of this job, since ${why}`);
+  const folder = join10(jobVenvsFolder(job), minorVersion(python.version));
+  const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
+  const existing = isVenv(folder) ? await describeInterpreter(job, join10(folder, "bin/python")) : void 0;
+  if (existing && isMadeFromIt(existing)) return { ...plan, python: existing };
+  return { ...plan, newVenv: { folder, seesBasePackages } };
+}
+function plannedPython({ python, newVenv }) {
+  return newVenv?.seesBasePackages === false ? { ...python, importPaths: [] } : python;
+}
+function rememberEnvironment(job, { executable, prefix }) {
+  noteEnvironment(job, { prefix }, {});
+  updateState(job, () => ({ python: { executable, prefix, activePrefix: activePrefix() } }));
+}
+function jobVenvsFolder(job) {
+  return join10(job.folder, "venv");
+}
+async function selectInterpreter(job, choice2) {
+  const version = choice2["python-version"];
+  const request = version === void 0 ? void 0 : parsePythonRequest(version);
+  if (choice2.venv !== void 0 && isVenv(choice2.venv))
+    return [await named(job, join10(choice2.venv, "bin/python"), request), "venv names it"];
+  if (choice2.python !== void 0) return [await named(job, choice2.python, request), "python names it"];
+  const fits2 = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
+  for (const [lookUp, reason] of request?.isLatest ? [] : PREFERRED) {
+    const python2 = await lookUp(job);
+    if (python2 && fits2(python2)) return [python2, reason];
+    if (python2) job.debug(`Python ${python2.version} at ${python2.executable} does not fit ${request?.text}.`);
+  }
+  const present = await everyInterpreter(job);
+  const newest = () => present.toSorted((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }))[0];
+  const python = request?.isLatest ? newest() : present.find(fits2);
+  if (python) return [python, `it is the ${request?.isLatest ? "newest" : "first that fits"} on this machine`];
+  const list2 = present.map(({ version: version2, executable }) => `${version2} (${executable})`).join(", ");
+  throw new Failure(`No Python ${request?.text ?? `${OLDEST_PYTHON} or newer`} is here. Found: ${list2 || "none"}.`, {
+    cause: "python-not-found",
+    fix: "Ask for one that is here, give its path as python, or let setup-torch-npu download one from a python-mirror."
+  });
+}
+async function named(job, program, request) {
+  const python = await describeInterpreter(job, program.includes("/") ? resolve2(program) : program);
+  if (!python) {
+    throw new BadInput(
+      `${program} is not a working Python ${OLDEST_PYTHON} or newer.`,
+      "Check python and venv. A venv stops working when the Python that made it is removed."
+    );
+  }
+  if (request && !request.matches(python.version)) {
+    throw new BadInput(
+      `${program} is Python ${python.version}, but python-version asks for ${request.text}.`,
+      "Leave python-version out, or name another interpreter or venv."
+    );
+  }
+  return python;
+}
+async function rememberedInterpreter(job) {
+  const remembered = readState(job).python;
+  const active = activePrefix();
+  if (!remembered || active !== void 0 && active !== remembered.activePrefix) return void 0;
+  return describeInterpreter(job, remembered.executable);
+}
+async function activeInterpreter(job) {
+  const prefix = activePrefix();
+  return prefix === void 0 ? void 0 : describeInterpreter(job, join10(prefix, "bin/python"));
+}
+function activePrefix() {
+  return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
+}
+function isVenv(folder) {
+  return isFile(join10(folder, "pyvenv.cfg")) && (!isNewVenv(folder) || isFile(join10(folder, "bin/activate")));
+}
+function beginVenv(folder) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join10(folder, NEW_VENV), "");
+}
+function isNewVenv(folder) {
+  return isFile(join10(folder, NEW_VENV));
+}
+function finishVenv(folder) {
+  rmSync(join10(folder, NEW_VENV), { force: true });
+}
+
+// src/pip/guard/asked-versions.ts
+import { existsSync as existsSync3 } from "node:fs";
+function noteAskedVersions(job, python, asked) {
+  if (asked.length === 0) return;
+  const joined2 = ({ name }) => [...new Set(asked.flatMap((other) => other.name === name && other.specifier || []))].join(",");
+  const added = Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)]));
+  noteEnvironment(job, python, { asked: { ...environmentState(job, python).asked, ...added } });
+}
+async function askedInPlaceOf(job, installer, pin) {
+  const held = (await installer.pins()).find(({ name }) => name === pin.name);
+  if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
+  const installed = installer.packages().get(pin.name);
+  if (installed === void 0) return void 0;
+  const noted = environmentState(job, installer.python).asked?.[pin.name];
+  const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
+  const origin = installedFrom(installed);
+  const isOwnBuild = origin !== void 0 && (!origin.startsWith("file:") || existsSync3(new URL(origin)));
+  return isNoted || isOwnBuild ? `==${installed.version}` : void 0;
+}
+function exactVersionIn(specifier) {
+  return /(?:^|,)===?([^,*]+)(?:,|$)/.exec(specifier)?.[1];
+}
+function replaces(asked, pinned) {
+  const pinnedVersion = exactVersionIn(pinned);
+  return exactVersionIn(asked) !== void 0 || pinnedVersion !== void 0 && !versionFits(pinnedVersion, asked);
 }
 
 // src/pip/indexes/indexes.ts
@@ -1063,9 +1131,9 @@ async function reachIndexes(job, pip, choice2, needs, folders = []) {
 
 // src/python/activation.ts
 import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync2 } from "node:fs";
-import { delimiter, dirname as dirname2, join as join10 } from "node:path";
+import { delimiter, dirname as dirname3, join as join11 } from "node:path";
 async function enterEnvironment(job, plan) {
-  await entryAt(dirname2(plan.python.basePrefix))?.use(job);
+  await entryAt(dirname3(plan.python.basePrefix))?.use(job);
   const python = await createEnvironment(job, plan);
   rememberEnvironment(job, python);
   if (python.prefix !== python.basePrefix) job.exportVariable("VIRTUAL_ENV", python.prefix);
@@ -1085,7 +1153,7 @@ function withPython(job, python) {
   }));
 }
 function foldersLeadingTo(job, python) {
-  const bin = dirname2(python.executable);
+  const bin = dirname3(python.executable);
   if (isEnvironment(python)) return [bin];
   if (isFirstOnPath(job, python)) return [];
   return [writeLaunchers(job, python), ...searchPath(job).includes(bin) ? [] : [bin]];
@@ -1097,7 +1165,7 @@ async function createEnvironment(job, { python, newVenv }) {
   ifPossible(() => beginVenv(folder));
   const args = ["-I", "-m", "venv", "--without-pip", ...seesBasePackages ? ["--system-site-packages"] : [], folder];
   const { stderr } = await probe(python.executable, args, { timeoutMs: 2 * MINUTE });
-  const created = await describeInterpreter(job, join10(folder, "bin/python"));
+  const created = await describeInterpreter(job, join11(folder, "bin/python"));
   if (created === void 0) {
     throw new Failure(`${python.executable} could not create a venv at ${folder}.`, {
       cause: "venv-not-created",
@@ -1110,82 +1178,14 @@ async function createEnvironment(job, { python, newVenv }) {
 }
 function isFirstOnPath(job, { executable }) {
   const first = findProgram("python3", searchPath(job));
-  return first !== void 0 && dirname2(first) === dirname2(executable) && realpathSync(first) === realpathSync(executable);
+  return first !== void 0 && dirname3(first) === dirname3(executable) && realpathSync(first) === realpathSync(executable);
 }
 function writeLaunchers(job, { executable }) {
-  const folder = join10(job.folder, "python-launchers");
+  const folder = join11(job.folder, "python-launchers");
   mkdirSync2(folder, { recursive: true });
-  for (const name of ["python", "python3"]) writeLauncher(join10(folder, name), [executable]);
-  for (const name of ["pip", "pip3"]) writeLauncher(join10(folder, name), [executable, "-m", "pip"]);
+  for (const name of ["python", "python3"]) writeLauncher(join11(folder, name), [executable]);
+  for (const name of ["pip", "pip3"]) writeLauncher(join11(folder, name), [executable, "-m", "pip"]);
   return folder;
-}
-
-// src/pip/guard/drift.ts
-import { statSync as statSync2 } from "node:fs";
-import { dirname as dirname3, join as join11 } from "node:path";
-function checkDrift(job, python) {
-  requireSameTorch(job, python);
-  for (const { message, fix } of findOverwrites(job, python)) job.warning(`${message} ${fix}`);
-}
-function requireSameTorch(job, python) {
-  const now = guardedVersions(installedPackages(python));
-  const before = environmentState(job, python).guard?.versions ?? {};
-  const changes = describeChanges(before, now, TORCH_PAIR);
-  if (changes.length > 0) {
-    throw new Failure(`The torch stack changed after setup-torch-npu: ${changes.join("; ")}.`, {
-      cause: "pip-replaced-torch",
-      fix: "Find the step that installs past the guard (uv sync, uv run, poetry, conda, an override). Install with setup-packages instead, and run with uv run --active --no-sync."
-    });
-  }
-  const { torch, "torch-npu": torchNpu } = now;
-  if (torch !== void 0 && torchNpu !== void 0 && !mayPair(torch, torchNpu)) {
-    throw new Failure(`torch is ${torch}, but torch-npu ${torchNpu} needs torch ${baseVersion(torchNpu)}.`, {
-      cause: "torch-npu-mismatch",
-      fix: "Run setup-torch-npu, which installs a matched pair and keeps later installs from changing it."
-    });
-  }
-}
-function checkLegVersions(job, python) {
-  const packages = installedPackages(python);
-  for (const [name, wanted] of legVersions(job)) {
-    const version = packages.get(name)?.version;
-    if (version === void 0)
-      job.warning(`The leg pins ${name}, which is not installed. Check the name, and give it to setup-packages.`);
-    else if (wanted !== "nightly" && wanted !== "latest" && !versionFits(version, wanted))
-      throw new Failure(`The leg is for ${name}${wanted}, but this job has ${name} ${version}.`, {
-        cause: "wrong-version-installed",
-        fix: "Run setup-packages with this leg first. If it ran, read what it dropped, and find the step that installs past its pins."
-      });
-  }
-}
-function findOverwrites(job, python) {
-  const packages = installedPackages(python);
-  const [vllm, triton] = [packages.get("vllm")?.version, packages.get("triton-ascend")];
-  const meant = environmentState(job, python).vllm;
-  const found = [];
-  if (meant !== void 0 && meant !== vllm) {
-    const fix = "Run build-vllm-ascend after that install, or make it with setup-packages, which leaves vLLM alone.";
-    found.push({
-      cause: "vllm-replaced",
-      message: `A later install replaced vLLM: it was ${meant} and is now ${vllm ?? "gone"}.`,
-      fix
-    });
-  }
-  if (triton && !ownsTritonFiles(triton)) {
-    const fix = `Run: pip uninstall -y triton && pip install --force-reinstall --no-deps triton-ascend==${triton.version}. setup-packages leaves triton out by itself.`;
-    found.push({
-      cause: "triton-clash",
-      message: "A later install has overwritten or removed files of triton-ascend.",
-      fix
-    });
-  }
-  return found;
-}
-function ownsTritonFiles({ metadataFolder }) {
-  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join11(dirname3(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync2(path2, { throwIfNoEntry: false })?.size === size);
-}
-function describeChanges(before, now, names = GUARDED) {
-  return names.filter((name) => before[name] !== void 0 && before[name] !== now[name]).map((name) => `${name} was ${before[name]} and is now ${now[name] ?? "gone"}`);
 }
 
 // src/pip/installers/install-failure.ts
@@ -3111,6 +3111,27 @@ function extra(value) {
 }
 
 export {
+  isUrl,
+  CUDA_PACKAGES,
+  guardedVersions,
+  companionPins,
+  pipArguments,
+  listReleases,
+  STACK_PACKAGES,
+  CUDA_ONLY,
+  PYARROW_FOR_NUMPY_1,
+  REPLACEMENTS,
+  undeclaredLimits,
+  noteUnfollowedConstraints,
+  legVersions,
+  resolveVersion,
+  withOutrankingPins,
+  withSpecifier,
+  unmetPins,
+  checkDrift,
+  requireSameTorch,
+  checkLegVersions,
+  findOverwrites,
   unpack,
   defaultInterpreter,
   isEnvironment,
@@ -3121,30 +3142,9 @@ export {
   noteAskedVersions,
   askedInPlaceOf,
   exactVersionIn,
-  pipArguments,
-  isUrl,
-  listReleases,
-  STACK_PACKAGES,
-  CUDA_ONLY,
-  PYARROW_FOR_NUMPY_1,
-  REPLACEMENTS,
-  undeclaredLimits,
-  CUDA_PACKAGES,
-  guardedVersions,
-  companionPins,
-  noteUnfollowedConstraints,
-  legVersions,
-  resolveVersion,
-  withOutrankingPins,
-  withSpecifier,
-  unmetPins,
   plannedIndexes,
   reachIndexes,
   withPython,
-  checkDrift,
-  requireSameTorch,
-  checkLegVersions,
-  findOverwrites,
   namingConflict,
   UvTransferFailure,
   openInstaller,

@@ -9,7 +9,7 @@ import {
 } from "./core.mjs";
 import {
   probe
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   Failure,
   MINUTE,

@@ -11,10 +11,12 @@ import {
 import "./exodus-bytes.mjs";
 import {
   listOf,
-  object,
   readAs,
-  string,
   textOr
+} from "./python-project-files-shapes.mjs";
+import {
+  object,
+  string
 } from "./valibot.mjs";
 import {
   parseEntry
@@ -22,7 +24,7 @@ import {
 import "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import {
   __toESM

@@ -2,15 +2,17 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   TEXT,
+  listOf,
+  readAs,
+  tableOf
+} from "./python-project-files-shapes.mjs";
+import {
   boolean,
   entriesFromList,
-  listOf,
   object,
   optional,
-  readAs,
   record,
-  string,
-  tableOf
+  string
 } from "./valibot.mjs";
 import {
   gitLocation,
@@ -24,7 +26,7 @@ import {
 } from "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 

@@ -7,16 +7,18 @@ import {
 import "./exodus-bytes.mjs";
 import {
   TEXT,
+  listOf,
+  readAs,
+  tableOf,
+  textOr
+} from "./python-project-files-shapes.mjs";
+import {
   boolean,
   entriesFromList,
-  listOf,
   object,
   optional,
   pipe,
-  readAs,
   string,
-  tableOf,
-  textOr,
   transform
 } from "./valibot.mjs";
 import {
@@ -31,7 +33,7 @@ import {
 } from "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 

@@ -2,13 +2,9 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   fieldsOf,
-  oneOf,
   shortened,
   textOf
 } from "./report-untrusted.mjs";
-import {
-  maskSecrets
-} from "./diagnose-secrets.mjs";
 import {
   legacyHookDecode
 } from "./exodus-bytes.mjs";
@@ -16,8 +12,10 @@ import {
   XMLParser,
   XMLValidator
 } from "./fast-xml-parser.mjs";
-import "./core.mjs";
-import "./cann.mjs";
+import {
+  maskSecrets
+} from "./core.mjs";
+import "./cann+system-job.mjs";
 import {
   MIB
 } from "./cann+system-store.mjs";
@@ -59,7 +57,7 @@ function parseJunit(xml) {
     return problem ? [{ name, message: shown(problem["@message"] || problem["#text"]) }] : [];
   });
   const others = cases.filter((test) => !test.failure && !test.error);
-  const skipped = others.filter((test) => test.skipped || oneOf(NOT_RUN, test["@status"])).length;
+  const skipped = others.filter((test) => test.skipped || NOT_RUN.includes(textOf(test["@status"]))).length;
   return { passed: others.length - skipped, skipped, failed };
 }
 function suitesIn(element) {

@@ -2,10 +2,9 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   checkoutAt,
-  noteProvenance
+  recordCommits,
+  suspectsInLog
 } from "./report-provenance.mjs";
-import "./report.snapshot.mjs";
-import "./report-untrusted.mjs";
 import "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
 import "./python.mjs";
@@ -13,7 +12,6 @@ import "./system-programs.mjs";
 import "./stack-resolver.mjs";
 import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
-import "./diagnose-secrets.mjs";
 import "./diagnose-rules.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";
@@ -23,10 +21,11 @@ import "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
   checkoutAt,
-  noteProvenance
+  recordCommits,
+  suspectsInLog
 };

@@ -1,24 +1,17 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  REPLAYABLE_COMMANDS
-} from "./report.snapshot.mjs";
-import {
   findPython
 } from "./pip-installers+torch.mjs";
 import {
   installedPackages
 } from "./python.mjs";
 import {
-  maskSecrets
-} from "./diagnose-secrets.mjs";
-import {
   projectName
 } from "./python-requirement.mjs";
 import {
-  asShellLine,
   probe
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   MIB,
   isFile,
@@ -31,14 +24,6 @@ import { createReadStream, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-async function noteProvenance(job, { command, texts, rest, logFile }) {
-  await recordCommits(job);
-  const suspects = logFile && isFile(logFile) ? await suspectsInLog(job, logFile) : void 0;
-  if (!REPLAYABLE_COMMANDS.includes(command)) return { suspects };
-  const given = { ...texts, ...rest.length > 0 && { command: asShellLine(rest) } };
-  const inputs = Object.entries(given).map(([name, text]) => [name, maskSecrets(text)]);
-  return { suspects, cwd: process.cwd(), inputs: Object.fromEntries(inputs) };
-}
 async function checkoutAt(folder) {
   const args = ["-c", "safe.directory=*", "-C", folder, "rev-parse", "--show-toplevel", "HEAD"];
   const { ok, stdout } = await probe("git", args);
@@ -68,6 +53,7 @@ function localFolders({ sources = {} }) {
 var MENTION = /([^\s"'(]+\.py)(?:", line |:)\d|(?:No module named|import name '\w+' from|module) '(\w+)/g;
 var MOST_SUSPECTS = 8;
 async function suspectsInLog(job, logFile) {
+  if (!isFile(logFile)) return void 0;
   const end = await readText(createReadStream(logFile, { start: Math.max(0, statSync(logFile).size - MIB / 8) }));
   const python = await findPython(job, { python: job.record.read().interpreter }).catch(() => void 0);
   const providers = providersOfModules(python ? installedPackages(python) : /* @__PURE__ */ new Map());
@@ -93,6 +79,7 @@ function providersOfModules(packages) {
 }
 
 export {
-  noteProvenance,
-  checkoutAt
+  checkoutAt,
+  recordCommits,
+  suspectsInLog
 };

@@ -31,7 +31,7 @@ import {
 } from "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import {
   isCannPreview,
   parseCannEntry,

@@ -12,7 +12,7 @@ import "./stack-versions-cann-request.mjs";
 import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

@@ -5,7 +5,7 @@ import {
 } from "./stack-versions-cann-request.mjs";
 import "./semver.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

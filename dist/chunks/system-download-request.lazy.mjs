@@ -9,7 +9,7 @@ import {
 import "./system-certificates.mjs";
 import "./actions-http-client.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

@@ -6,7 +6,7 @@ import {
   removeUnlessUsed
 } from "./system-store-prune.mjs";
 import "./core.mjs";
-import "./cann.mjs";
+import "./cann+system-job.mjs";
 import "./cann+system-store.mjs";
 import "./bundler-runtime.mjs";
 export {

@@ -91,7 +91,7 @@ import {
 } from "./core.mjs";
 import {
   withCann
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   Failure,
   MINUTE,
@@ -680,6 +680,7 @@ function readLayout(inputs) {
   };
 }
 async function runSmokeTest(job, trainer, inputs, publish) {
+  if (!inputs["dry-run"]) job.record.noteRunReached(job.stepId);
   const prepared = await prepare(job, trainer, inputs);
   const { request } = prepared;
   publish(prepared.plan.outputs ?? {});
@@ -699,7 +700,7 @@ async function runSmokeTest(job, trainer, inputs, publish) {
       const partial = { ...traceOf(request, combineRanks(ranksAmong(cluster.proofs())), []), failed: true };
       publish({ trace: ifPossible(() => writeTrace(request.folder, partial)) });
       if (request.checksKernels) publishReproduction(request, publish);
-      throw prepared.plan.runsNoUserCode ? blamingTheStack(error) : error;
+      throw prepared.plan.runsNoUserCode ? withoutBlamingCode(error) : error;
     });
     for (const warning of proven.warnings) job.warning(warning);
     if (inputs["check-kernels"]) reportKernels(request, proven.ranks, publish);
@@ -710,7 +711,7 @@ async function runSmokeTest(job, trainer, inputs, publish) {
     return proven;
   });
 }
-function blamingTheStack(error) {
+function withoutBlamingCode(error) {
   if (!(error instanceof Failure) || error.constructor !== Failure) return error;
   const { cause, blame, retry } = classify(error.details);
   if (blame !== "code" && cause !== "none") return error;

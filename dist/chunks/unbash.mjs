@@ -54,7 +54,7 @@ import {
   mergeSearchPath,
   secretsIn,
   withEnvironment
-} from "./cann.mjs";
+} from "./cann+system-job.mjs";
 import {
   BadInput,
   Failure,

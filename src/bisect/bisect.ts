@@ -17,16 +17,16 @@ import { CheckoutCopy } from './checkout-copy.ts';
 import { setupOf } from './recorded-leg.ts';
 import { type ReplayableInputs, replayOf } from './replay-step.ts';
 import { type Culprits, findCulprits } from './search.ts';
+import { type RestorerChoice, SetupRestorer } from './setup-restorer.ts';
+import { Inconclusive, type ResultsByTrial, type Trial, TrialRunner } from './trial-runner.ts';
 import { runTrial, type TrialSite } from './trials.ts';
-import { Inconclusive, type Journal, type Trial, Verdicts } from './verdicts.ts';
-import { Workbench, type WorkbenchChoice } from './workbench.ts';
 
 export interface BisectRequest {
   readonly good: LegResult;
   readonly bad: LegResult;
   readonly step: ReplayStep;
   readonly knownInputs: ReplayableInputs;
-  readonly choice: WorkbenchChoice;
+  readonly choice: RestorerChoice;
   readonly minutes: number;
   onRun(runs: number): void;
 }
@@ -38,7 +38,7 @@ export interface BisectResult extends Culprits {
 
 /** All that a bisect has learnt, kept in the store until it has an answer. */
 interface Progress {
-  readonly journal: Journal;
+  readonly journal: ResultsByTrial;
   /** Of each end: what its packages require, and which of that is unmet. */
   readonly ends: Partial<Record<End, { needs: [string, string[]][]; unmet: string[] }>>;
 }
@@ -71,7 +71,7 @@ async function search(job: Job, request: BisectRequest): Promise<BisectResult> {
     venvFor: (python: string) => join(job.folder, 'venv', `python${python}`),
     envFileFor: (cann: string) => join(job.folder, `cann-${cann}.sh`),
   };
-  const workbench = new Workbench(
+  const restorer = new SetupRestorer(
     job,
     choice,
     [request.bad, request.good],
@@ -87,9 +87,9 @@ async function search(job: Job, request: BisectRequest): Promise<BisectResult> {
   const site = (): TrialSite => {
     const { good, bad } = progress.ends;
     const toleratedNeeds = good && bad && new Set([...good.unmet, ...bad.unmet]);
-    return { job, workbench, checkout, step, ends, failure: request.bad, toleratedNeeds };
+    return { job, restorer, checkout, step, ends, failure: request.bad, toleratedNeeds };
   };
-  const verdicts = new Verdicts(
+  const runner = new TrialRunner(
     async (trial) => {
       const end = (['good', 'bad'] as const).find((name) => changesBetween(ends[name], trial.setup).length === 0);
       const { restored, ...result } = await runTrial(site(), trial);
@@ -101,23 +101,23 @@ async function search(job: Job, request: BisectRequest): Promise<BisectResult> {
       const what = end ? `the ${end} end` : describeTrial(trial, ends.good, changes.length);
       const ending = { good: 'passes', bad: 'fails', skip: 'is skipped' }[result.verdict];
       job.info(
-        `${result.ran ? `Run ${verdicts.runs + 1}` : 'Not run'}: ${what} ${ending}. ${result.reason ?? ''}`.trim(),
+        `${result.ran ? `Run ${runner.runs + 1}` : 'Not run'}: ${what} ${ending}. ${result.reason ?? ''}`.trim(),
       );
       return result;
     },
     progress.journal,
     () => {
       writeAtomically(file, JSON.stringify(progress));
-      request.onRun(verdicts.runs);
+      request.onRun(runner.runs);
     },
   );
-  if (verdicts.runs > 0) job.info(`Going on after ${verdicts.runs} runs of an earlier try.`);
+  if (runner.runs > 0) job.info(`Going on after ${runner.runs} runs of an earlier try.`);
 
   const releasesBetween = async ({ name, good, bad }: Change) => {
     if (good === undefined || bad === undefined) return [];
     if (name === COMMIT) return checkout.commitsBetween(good, bad);
     if (!isPackage(name) || request.good.packages[name] !== good || request.bad.packages[name] !== bad) return [];
-    const releases = await workbench.releasesOf(name, ends.bad).catch((error) => {
+    const releases = await restorer.releasesOf(name, ends.bad).catch((error) => {
       if (!(error instanceof Failure)) throw error;
       job.warning(`${name} is not narrowed to its first bad release: ${error.message}`);
       return [];
@@ -125,14 +125,14 @@ async function search(job: Job, request: BisectRequest): Promise<BisectResult> {
     return between(releases, good, bad);
   };
   try {
-    await confirmEnds(verdicts, ends, request);
+    await confirmEnds(runner, ends, request);
     const dependenciesAt = (end: End) =>
       new Map(progress.ends[end]?.needs.map(([name, lines]) => [name, parseRequirements(lines)]));
-    const suspects = [...suspectsOf(request.bad), ...(verdicts.resultOf({ setup: ends.bad })?.suspects ?? [])];
+    const suspects = [...suspectsOf(request.bad), ...(runner.resultOf({ setup: ends.bad })?.suspects ?? [])];
     const groups = groupChanges(changes, { good: dependenciesAt('good'), bad: dependenciesAt('bad') }, (name) =>
       suspects.includes(name),
     );
-    const culprits = await findCulprits({ good: ends.good, groups, verdicts, releasesBetween });
+    const culprits = await findCulprits({ good: ends.good, groups, runner, releasesBetween });
     rmSync(file, { force: true });
     const commit = culprits.sets.flat().find(({ name }) => name === COMMIT)?.bad;
     return { ...culprits, subject: commit && (await checkout.subjectOf(commit)) };
@@ -143,7 +143,7 @@ async function search(job: Job, request: BisectRequest): Promise<BisectResult> {
   }
 }
 
-/** A record of release 1.0 has no commit, and then the checkout is taken as it is at both ends. */
+/** An end without a commit takes the other's. With none, or one that this clone lacks, the checkout stays as it is. */
 async function withUsableCommits(
   job: Job,
   checkout: CheckoutCopy,
@@ -167,12 +167,12 @@ async function withUsableCommits(
   return { good: at(ends.good, good), bad: at(ends.bad, bad) };
 }
 
-async function confirmEnds(verdicts: Verdicts, ends: Record<End, Setup>, request: BisectRequest): Promise<void> {
+async function confirmEnds(runner: TrialRunner, ends: Record<End, Setup>, request: BisectRequest): Promise<void> {
   for (const end of ['bad', 'good'] as const) {
     const trial = { setup: ends[end] };
-    const verdict = await verdicts.of(trial);
+    const verdict = await runner.of(trial);
     if (verdict === end) continue;
-    const reason = verdicts.resultOf(trial)?.reason ?? '';
+    const reason = runner.resultOf(trial)?.reason ?? '';
     if (verdict === 'skip') throw new Inconclusive(`The ${end} end cannot be judged. ${reason}`);
     const what = end === 'bad' ? 'passes here, so the leg is flaky' : 'fails here too, so the leg is flaky';
     throw new Inconclusive(

@@ -1,28 +1,28 @@
 import { variableName } from '../inputs/kinds.ts';
 import { bundlePath } from '../system/bundle.ts';
+import { classify } from '../system/causes/index.ts';
 import { JOB_FOLDER_VARIABLE } from '../system/job/folder.ts';
 import type { Job } from '../system/job/job.ts';
-import { type ErrorRecord, RecordFile } from '../system/job/record.ts';
+import { type JobOutcome, outcomeOf } from '../system/job/outcome.ts';
+import { RecordFile } from '../system/job/record.ts';
 import type { EnvironmentChanges } from '../system/process/child-environment.ts';
 import { describeEnding, runChild } from '../system/process/supervisor.ts';
 
 export interface ChildCommand {
   readonly args: readonly string[];
   readonly timeoutMs: number;
-  /** Inputs that a runner may set, which so stay out of the argument list. */
+  /** Inputs that are passed as `ASCEND_CI_` variables, since they may hold credentials. */
   readonly settings: Readonly<Record<string, string | readonly string[] | undefined>>;
   /** Its job's folder, where a later command finds the CANN that an earlier one chose. */
   readonly folder: string;
-  /** Sourced first. */
+  /** A shell file to source before the command. */
   readonly envFile?: string;
   readonly cwd?: string;
   readonly env?: EnvironmentChanges;
   readonly quiet?: boolean;
 }
 
-export interface ChildResult {
-  readonly error?: ErrorRecord;
-  readonly suspects?: readonly string[];
+export interface ChildResult extends Pick<JobOutcome, 'error' | 'suspects'> {
   /** Its deadline ended it, so it has no result. */
   readonly isCutShort: boolean;
 }
@@ -34,7 +34,7 @@ export async function runCommandAsJob(job: Job, child: ChildCommand): Promise<Ch
   const settings = Object.entries(child.settings)
     .map(([name, value]) => [variableName(name), [value ?? []].flat().join('\n')])
     .filter(([, text]) => text);
-  const outcome = await runChild(job, {
+  const ending = await runChild(job, {
     label: `ascend-ci ${args[0]}`,
     program: 'sh',
     args: [
@@ -47,10 +47,10 @@ export async function runCommandAsJob(job: Job, child: ChildCommand): Promise<Ch
     cwd,
     quiet,
   });
-  const step = new RecordFile(folder).read().steps.find(({ id }) => !earlier.includes(id));
-  const isCutShort = outcome.endedBy === 'deadline';
-  if (outcome.ok) return { isCutShort };
-  const killed = { cause: 'cancelled', blame: 'unknown', retry: true, fix: 'Run it again.' } as const;
-  const error = step?.error ?? { ...killed, message: `${outcome.label} ${describeEnding(outcome)}.` };
-  return { error: { ...error, log: outcome.logFile }, suspects: step?.suspects, isCutShort };
+  const isCutShort = ending.endedBy === 'deadline';
+  if (ending.ok) return { isCutShort };
+  const record = new RecordFile(folder).read();
+  const { error, suspects } = outcomeOf({ ...record, steps: record.steps.filter(({ id }) => !earlier.includes(id)) });
+  const killed = { ...classify({ cause: 'cancelled' }), message: `${ending.label} ${describeEnding(ending)}.` };
+  return { error: { fix: 'Run it again.', ...(error ?? killed), log: ending.logFile }, suspects, isCutShort };
 }

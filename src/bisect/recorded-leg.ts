@@ -1,13 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { attemptOf } from '../report/attempts.ts';
+import { legOf } from '../report/attempts.ts';
 import { historyAfter, readReport } from '../report/history.ts';
+import { COMMIT_ID } from '../report/leg-schema.ts';
 import type { LegResult, Snapshot } from '../report/model.ts';
 import { installablePackages } from '../report/pins.ts';
-import { isReadable, LARGEST_RECORD } from '../report/record-files.ts';
-import { commitOf } from '../report/snapshot.ts';
-import { fieldsOf, parseJson, textOf } from '../report/untrusted.ts';
-import { BadInput, messageOf } from '../system/failure.ts';
+import { readRecord, UnreadableRecord } from '../report/record-files.ts';
+import { BadInput } from '../system/failure.ts';
 import { ifPossible, isFile, isWithin } from '../system/files.ts';
 import { didYouMean } from '../system/text/suggest.ts';
 import { CANN, COMMIT, PYTHON, type Setup } from './changes.ts';
@@ -19,16 +17,11 @@ export function readRecordedLeg(path: string, input: string): LegResult {
   const refuse = (why: string) =>
     new BadInput(`${input} (${path}) ${why}.`, "Give the file that a step's record output names.");
   if (!isFile(path)) throw refuse('is not a file');
-  if (statSync(path).size > LARGEST_RECORD) throw refuse('is larger than 8 MB');
-  let record: ReturnType<typeof fieldsOf>;
-  try {
-    record = fieldsOf(parseJson(readFileSync(path)));
-  } catch (error) {
-    throw refuse(`cannot be read: ${textOf(messageOf(error))}`);
-  }
-  const attempt = isReadable(record) ? attemptOf(record, '') : undefined;
-  if (!attempt) throw refuse('is not the record of a job that set up or ran anything');
-  return attempt.leg;
+  const record = readRecord(path);
+  if (record instanceof UnreadableRecord) throw refuse(`cannot be read: ${record.message}`);
+  const leg = record && legOf(record, '');
+  if (!leg) throw refuse('is not the record of a job that set up or ran anything');
+  return leg;
 }
 
 /** A leg's last result and its last good one. The name may be left out of a report with one leg. */
@@ -51,7 +44,7 @@ export function setupOf(leg: LegResult): Setup {
   const { stack, replay, device } = leg;
   const packages = installablePackages(leg).map(([name, version]) => [
     name,
-    folderInCheckout(leg, name) === undefined ? (replay?.sources[name]?.commit ?? version) : FROM_CHECKOUT,
+    folderInCheckout(leg, name) === undefined ? (replay.sources[name]?.commit ?? version) : FROM_CHECKOUT,
   ]);
   if (packages.length === 0) {
     throw new BadInput(
@@ -64,15 +57,15 @@ export function setupOf(leg: LegResult): Setup {
     [CANN, device === 'cpu' ? undefined : /^\d[\w.]*$/.exec(stack['cann-version'] ?? '')?.[0]],
     // Patch releases are seldom to be had, and seldom matter.
     [PYTHON, /^3\.\d+/.exec(stack['python-version'] ?? '')?.[0]],
-    [COMMIT, commitOf(stack.commit)],
+    [COMMIT, COMMIT_ID.exec(stack.commit ?? '')?.[0]],
   ];
   return Object.fromEntries([...packages, ...others.filter(([, value]) => value)]);
 }
 
 /** Where in the project a package was installed from, as `/sub/folder` or the empty text. */
 export function folderInCheckout({ replay }: Snapshot, name: string): string | undefined {
-  const { kind, url } = replay?.sources[name] ?? {};
+  const { kind, url } = replay.sources[name] ?? {};
   const folder = (kind === 'editable' || kind === 'folder') && ifPossible(() => fileURLToPath(`${url}`));
-  const workspace = replay?.workspace;
+  const workspace = replay.workspace;
   return folder && workspace && isWithin(folder, workspace) ? folder.slice(workspace.length) : undefined;
 }

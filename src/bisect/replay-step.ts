@@ -16,7 +16,7 @@ export type ReplayableInputs = Readonly<Record<LocalStep['command'], Inputs>>;
 /** Leaves out what belonged to the recorded runner, and moves its paths into `checkout`. Of `up` only the step is left. */
 export function replayOf(leg: LegResult, step: ReplayStep, known: ReplayableInputs, checkout: string): LocalStep {
   const command = step.command === 'run' ? 'run' : 'smoke-test';
-  const workspace = leg.replay?.workspace;
+  const workspace = leg.replay.workspace;
   const moved = (text: string) => (workspace && workspace !== '/' ? withFolderMoved(text, workspace, checkout) : text);
   const { framework } = leg.plan;
   const inputs = Object.entries({ ...(framework && !step.inputs.command && { framework }), ...step.inputs })
@@ -43,7 +43,7 @@ export function argumentsOf({ command, inputs }: LocalStep, venv: string): strin
 /** The step whose failure a bisect is to explain. */
 export function failedStep({ name, replay }: LegResult): ReplayStep {
   const fix = 'Set command to a line that fails as the leg did.';
-  const step = replay?.steps.find(({ failed }) => failed);
+  const step = replay.steps.find(({ failed }) => failed);
   if (!step) throw new BadInput(`The record of ${name} holds no failed smoke-test or run to replay.`, fix);
   if (Object.values(step.inputs).some((text) => /(?<!\*)\*{3}(?!\*)/.test(text)))
     throw new BadInput(`The failed step of ${name} was given a secret, which the record lacks.`, fix);

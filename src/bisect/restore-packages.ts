@@ -111,7 +111,7 @@ export class PackageRestorer {
     if (!installed) return false;
     if (this.#installed.get(name) === stampOf(value, setup)) return true;
     const wantsFile =
-      this.#recordOf(name, value)?.replay?.sources[name]?.kind === 'archive' &&
+      this.#recordOf(name, value)?.replay.sources[name]?.kind === 'archive' &&
       this.#targetOf(name, value) !== `${name}==${value}`;
     return installed.version === value && (!wantsFile || installedFrom(installed) !== undefined);
   }
@@ -124,7 +124,7 @@ export class PackageRestorer {
   #targetOf(name: string, value: string): string | undefined {
     const leg = this.#recordOf(name, value);
     if (leg && value === FROM_CHECKOUT) return this.options.checkout + folderInCheckout(leg, name);
-    const { kind, url = '', commit, subdirectory } = leg?.replay?.sources[name] ?? {};
+    const { kind, url = '', commit, subdirectory } = leg?.replay.sources[name] ?? {};
     const fragment = subdirectory && /^[\w./-]+$/.test(subdirectory) ? `#subdirectory=${subdirectory}` : '';
     const isUsable = /^(https?|ssh|git|file):\/\/[^\s*]+$/.test(url);
     const path = url.startsWith('file:') ? ifPossible(() => fileURLToPath(url)) : undefined;
@@ -151,7 +151,7 @@ export class PackageRestorer {
       const installed = packages.get(name);
       const isOurs = installed && isWithin(installed.metadataFolder, installer.python.prefix);
       if (isOurs && installedFrom(installed)) others.push(name);
-      const { url } = this.#recordOf(name, value)?.replay?.sources[name] ?? {};
+      const { url } = this.#recordOf(name, value)?.replay.sources[name] ?? {};
       if (url && (isOurs || !installed))
         this.options.job.warning(
           `${name} ${value} came from ${url}, which is not to be had here. Give that wheel in wheels, or a release of the same number stands in.`,
@@ -174,7 +174,7 @@ export class PackageRestorer {
 
   async #installOne(name: string, value: string, setup: Setup): Promise<void> {
     const target = this.#targetOf(name, value);
-    const { kind, url } = this.#recordOf(name, value)?.replay?.sources[name] ?? {};
+    const { kind, url } = this.#recordOf(name, value)?.replay.sources[name] ?? {};
     let refusal: string | undefined;
     if (target === undefined) refusal = `it came from ${url}, which is not to be had here`;
     else if (target === `${name}==${value}` && BUILT_PACKAGES.includes(name))

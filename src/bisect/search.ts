@@ -7,13 +7,13 @@ import {
   withChanges,
   withNeeds,
 } from './changes.ts';
-import { Inconclusive, type Trial, type Verdict, type Verdicts } from './verdicts.ts';
+import { Inconclusive, type Trial, type TrialRunner, type TrialVerdict } from './trial-runner.ts';
 
 export interface Search {
   readonly good: Setup;
   /** With all of them the leg fails, and with none it passes. Both have been run. */
   readonly groups: readonly ChangeGroup[];
-  readonly verdicts: Verdicts;
+  readonly runner: TrialRunner;
   /** The releases or commits strictly between the two ends, from good to bad. */
   releasesBetween(change: Change): Promise<readonly string[]>;
 }
@@ -25,14 +25,14 @@ export interface Culprits {
   readonly heldBack: readonly Change[];
 }
 
-/** Two ends, five halvings, the culprit alone and the bad end without it: what 32 changes take. A shorter search can afford repeats. */
+/** The runs that 32 changes take: two ends, five halvings, the culprit alone, and the bad end without it. */
 const USUAL_RUNS = 9;
 
 /** A result that the search relied on did not repeat. */
 class Contradiction extends Error {}
 
 export async function findCulprits(search: Search): Promise<Culprits> {
-  // Each contradiction turns one trial into a skip, and `Verdicts` gives up after a few.
+  // Each contradiction turns one trial into a skip, and `TrialRunner` gives up after a few.
   for (let contradictions = 0; contradictions < 4; contradictions++) {
     try {
       return await searchOnce(search);
@@ -44,21 +44,21 @@ export async function findCulprits(search: Search): Promise<Culprits> {
 }
 
 async function searchOnce(search: Search): Promise<Culprits> {
-  const { verdicts, groups } = search;
+  const { runner, groups } = search;
   const trialOf = (applied: readonly ChangeGroup[]): Trial => ({ setup: withChanges(search.good, applied) });
-  if ((await verdicts.of(trialOf(groups))) !== 'bad' || (await verdicts.of(trialOf([]))) !== 'good') {
+  if ((await runner.of(trialOf(groups))) !== 'bad' || (await runner.of(trialOf([]))) !== 'good') {
     throw new Inconclusive('The leg is flaky: one of the two ends both passed and failed.');
   }
   const sets: Change[][] = [];
   for (let pool = groups; ; ) {
-    const { culprit, partners, failing } = await smallestSet(pool, trialOf, verdicts);
+    const { culprit, partners, failing } = await smallestSet(pool, trialOf, runner);
     // One of a pair is enough to hold back.
     const rest = pool.filter((group) => group !== culprit && !group.needs.includes(culprit));
     // Narrowed among the night's other changes, its last good release also tests whether holding it back is enough.
     const amongOthers = await narrow(search, culprit, trialOf(rest), trialOf([...rest, culprit]));
-    const withoutCulprit = await verdicts.of(amongOthers.lastGood);
+    const withoutCulprit = await runner.of(amongOthers.lastGood);
     if (withoutCulprit === 'skip') {
-      const last = verdicts.resultOf(amongOthers.lastGood);
+      const last = runner.resultOf(amongOthers.lastGood);
       const reason = last?.verdict === 'skip' ? last.reason : 'it is flaky, and both passed and failed.';
       throw new Inconclusive(`${namesOf([culprit])} is likely, but the leg cannot be judged without it: ${reason}`);
     }
@@ -75,16 +75,17 @@ async function searchOnce(search: Search): Promise<Culprits> {
     sets.push(narrowed.flatMap(({ changes }) => changes));
     if (withoutCulprit === 'bad') {
       // Something else breaks the leg too, unless chance did.
-      if (!(await verdicts.holds(amongOthers.lastGood)) || !(await verdicts.holds(failing))) throw new Contradiction();
+      if (!(await runner.holds(amongOthers.lastGood)) || !(await runner.holds(failing))) throw new Contradiction();
       pool = rest;
       continue;
     }
 
-    const wasPlain = sets.flat().length === amongOthers.changes.length && verdicts.flakyTrials === 0;
+    const wasPlain = sets.flat().length === amongOthers.changes.length && runner.flakyTrials === 0;
+    // A search that was short, or met something odd, repeats the two results that its answer rests on.
     for (const trial of [amongOthers.lastGood, failing]) {
-      if ((verdicts.runs < USUAL_RUNS || !wasPlain) && !(await verdicts.holds(trial))) throw new Contradiction();
+      if ((runner.runs < USUAL_RUNS || !wasPlain) && !(await runner.holds(trial))) throw new Contradiction();
     }
-    return { sets, heldBack: changesBetween(installedIn(amongOthers.lastGood, verdicts), trialOf(groups).setup) };
+    return { sets, heldBack: changesBetween(installedIn(amongOthers.lastGood, runner), trialOf(groups).setup) };
   }
 }
 
@@ -92,7 +93,7 @@ async function searchOnce(search: Search): Promise<Culprits> {
 async function smallestSet(
   pool: readonly ChangeGroup[],
   trialOf: (applied: readonly ChangeGroup[]) => Trial,
-  verdicts: Verdicts,
+  runner: TrialRunner,
 ): Promise<{ culprit: ChangeGroup; partners: ChangeGroup[]; failing: Trial }> {
   const found: ChangeGroup[] = [];
   const done = (last: ChangeGroup, failing: Trial) => {
@@ -104,38 +105,33 @@ async function smallestSet(
     const rest = candidates.filter((group) => !base.includes(group));
     const upTo = (count: number) => trialOf([...base, ...rest.slice(0, count)]);
     const suspects = rest.findLastIndex(({ isSuspect }) => isSuspect) + 1;
-    const [passes, fails] = await boundary(rest.length, (count) => verdicts.of(upTo(count)), suspects);
+    const [passes, fails] = await boundary(rest.length, (count) => runner.of(upTo(count)), suspects);
     const alone = (group: ChangeGroup) => trialOf(withNeeds([...found, group]));
     const undecided = rest.slice(passes, fails);
-    for (const group of undecided) if ((await verdicts.of(alone(group))) === 'bad') return done(group, alone(group));
+    for (const group of undecided) if ((await runner.of(alone(group))) === 'bad') return done(group, alone(group));
 
     const [group] = undecided;
     if (!group || undecided.length > 1) {
       throw new Inconclusive(`The culprit is among ${namesOf(undecided)}, but the setups between had to be skipped.`);
     }
     // A flaky run looks just like a pair.
-    if (!(await verdicts.holds(upTo(fails))) || !(await verdicts.holds(upTo(passes)))) throw new Contradiction();
-    if (!(await verdicts.holds(alone(group)))) return done(group, upTo(fails));
+    if (!(await runner.holds(upTo(fails))) || !(await runner.holds(upTo(passes)))) throw new Contradiction();
+    if (!(await runner.holds(alone(group)))) return done(group, upTo(fails));
     found.push(group);
     candidates = rest.slice(0, passes);
   }
 }
 
 /** Finds the group's first bad release. `good` and `bad` differ by that group, and by those that need it. */
-async function narrow(
-  { verdicts, releasesBetween }: Search,
-  { leader, changes }: ChangeGroup,
-  good: Trial,
-  bad: Trial,
-) {
+async function narrow({ runner, releasesBetween }: Search, { leader, changes }: ChangeGroup, good: Trial, bad: Trial) {
   const releases = leader ? await releasesBetween(leader) : [];
   const at = (index: number): Trial => {
     const release = releases[index - 1];
     if (!leader || release === undefined) return index === 0 ? good : bad;
     return { setup: { ...bad.setup, [leader.name]: release }, between: leader.name };
   };
-  const [passes, fails] = await boundary(releases.length + 1, (index) => verdicts.of(at(index)));
-  const narrowed = changesBetween(installedIn(at(passes), verdicts), installedIn(at(fails), verdicts));
+  const [passes, fails] = await boundary(releases.length + 1, (index) => runner.of(at(index)));
+  const narrowed = changesBetween(installedIn(at(passes), runner), installedIn(at(fails), runner));
   return { lastGood: at(passes), changes: narrowed.filter(({ name }) => changes.some((own) => own.name === name)) };
 }
 
@@ -143,7 +139,7 @@ async function narrow(
  * The last index known to pass and the first known to fail, where 0 passes and `last` fails. They are neighbours unless
  * all between were skipped. Up to `likely`, it probes as early as it can without adding a run to the worst case.
  */
-async function boundary(last: number, verdictAt: (index: number) => Promise<Verdict>, likely = 0) {
+async function boundary(last: number, verdictAt: (index: number) => Promise<TrialVerdict>, likely = 0) {
   let [passes, fails] = [0, last];
   const skipped = new Set<number>();
   for (;;) {
@@ -161,8 +157,8 @@ async function boundary(last: number, verdictAt: (index: number) => Promise<Verd
   }
 }
 
-function installedIn(trial: Trial, verdicts: Verdicts): Setup {
-  return { ...trial.setup, ...verdicts.resultOf(trial)?.moved };
+function installedIn(trial: Trial, runner: TrialRunner): Setup {
+  return { ...trial.setup, ...runner.resultOf(trial)?.moved };
 }
 
 function namesOf(groups: readonly ChangeGroup[]): string {

@@ -7,12 +7,12 @@ import { COMMIT, changesBetween, isPackage, type Setup, shownName } from './chan
 import type { CheckoutCopy } from './checkout-copy.ts';
 import { FROM_CHECKOUT } from './recorded-leg.ts';
 import { argumentsOf, type LocalStep } from './replay-step.ts';
-import type { Trial, TrialResult } from './verdicts.ts';
-import type { Restored, Workbench } from './workbench.ts';
+import type { Restored, SetupRestorer } from './setup-restorer.ts';
+import type { Trial, TrialResult } from './trial-runner.ts';
 
 export interface TrialSite {
   readonly job: Job;
-  readonly workbench: Workbench;
+  readonly restorer: SetupRestorer;
   readonly checkout: CheckoutCopy;
   readonly step: LocalStep;
   readonly ends: Readonly<Record<'good' | 'bad', Setup>>;
@@ -26,10 +26,10 @@ export async function runTrial(
   site: TrialSite,
   { setup, between }: Trial,
 ): Promise<TrialResult & { restored: Restored }> {
-  const { job, workbench, checkout, step, ends, toleratedNeeds } = site;
+  const { job, restorer, checkout, step, ends, toleratedNeeds } = site;
   const commit = setup[COMMIT];
   if (commit) await checkout.moveTo(commit);
-  const restored = await workbench.restore(setup);
+  const restored = await restorer.restore(setup);
   const skip = (reason: string) => ({ verdict: 'skip', reason, ran: false, restored }) as const;
 
   // What both ends lack cannot be what tells them apart.
@@ -52,11 +52,11 @@ export async function runTrial(
   };
   const args = argumentsOf(step, env.VIRTUAL_ENV);
   const { error, suspects } = await checkout.leavingNoFiles(() =>
-    workbench.run(setup, { args, cwd: step.cwd, env, quiet: true }),
+    restorer.run(setup, { args, cwd: step.cwd, env, quiet: true }),
   );
   if (!error) return { verdict: 'good', ran: true, moved, restored };
   return {
-    verdict: isSpoilt(error, site.failure) ? 'skip' : 'bad',
+    verdict: isUnrelatedFailure(error, site.failure) ? 'skip' : 'bad',
     ran: true,
     reason: `${shortened(error.message.replaceAll('\n', ' '), 400)} (${error.cause}; log: ${error.log})`,
     signature: `${error.cause} ${suspects?.[0] ?? ''}`,
@@ -66,7 +66,7 @@ export async function runTrial(
   };
 }
 
-/** The run says nothing about the setup. A hang or a lost peer counts only where that is how the leg failed. */
-function isSpoilt({ cause, blame, retry }: ErrorRecord, failure: LegResult): boolean {
+/** Whether a trial's failure says nothing about its setup. A hang or a lost peer counts only where that is how the leg failed. */
+function isUnrelatedFailure({ cause, blame, retry }: ErrorRecord, failure: LegResult): boolean {
   return blame === 'runner' || ((retry || ['timeout', 'bad-input'].includes(cause)) && cause !== failure.cause);
 }

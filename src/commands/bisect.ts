@@ -3,7 +3,7 @@ import { bisectLeg } from '../bisect/bisect.ts';
 import { CANN, type Change, COMMIT, PYTHON, shownName } from '../bisect/changes.ts';
 import { readRecordedLeg, readReportedLeg } from '../bisect/recorded-leg.ts';
 import { failedStep } from '../bisect/replay-step.ts';
-import { Inconclusive } from '../bisect/verdicts.ts';
+import { Inconclusive } from '../bisect/trial-runner.ts';
 import { path, text } from '../inputs/kinds.ts';
 import { timeoutMinutes } from '../inputs/shared.ts';
 import type { LegResult } from '../report/model.ts';
@@ -89,7 +89,7 @@ function pinOf(heldBack: readonly Change[], goodEnd: LegResult): string {
   // A package that only came along needs no word of its own.
   const held = heldBack.some(({ good }) => good) ? heldBack.filter(({ good }) => good) : heldBack;
   const words = held.map(({ name, good }) => {
-    const source = goodEnd.replay?.sources[name];
+    const source = goodEnd.replay.sources[name];
     if (name === COMMIT) return `git checkout ${good}`;
     if (name === CANN || name === PYTHON) return `${shownName(name)}-version: '${good}'`;
     if (good === undefined) return `pip uninstall ${name}`;

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { diagnoseJob } from '../diagnose/diagnose-job.ts';
-import { diagnoseLog } from '../diagnose/diagnose-log.ts';
+import { diagnoseScans } from '../diagnose/diagnosis.ts';
 import { saveEvidence } from '../diagnose/evidence.ts';
+import { readNamedLogs } from '../diagnose/log-file.ts';
 import { present } from '../diagnose/presentation.ts';
+import { localFacts, readJobFacts } from '../diagnose/read-job-facts.ts';
 import { path } from '../inputs/kinds.ts';
 import { messageOf } from '../system/failure.ts';
 import { JOB_FOLDER_VARIABLE } from '../system/job/folder.ts';
@@ -37,9 +39,11 @@ export const diagnose = defineCommand({
       log = undefined;
     }
     // At a desk, a log may be another machine's.
-    const isOfThisJob =
-      !log || job.host === 'action' || Boolean(process.env.RUNNER_TEMP || process.env[JOB_FOLDER_VARIABLE]);
-    const findings = log ? await diagnoseLog(job, log, isOfThisJob) : await diagnoseJob(job);
+    const isOfThisJob = Boolean(!log || job.record.read().host.inWorkflow || process.env[JOB_FOLDER_VARIABLE]);
+    const logs = log && (await readNamedLogs(job, log));
+    const findings = logs
+      ? { logs, diagnosis: diagnoseScans(logs, isOfThisJob ? readJobFacts(job) : localFacts(job)) }
+      : await diagnoseJob(job);
     const { cause, blame, retry, message, line = '', fix } = findings.diagnosis;
     publish({ cause, blame, retry, message, line, fix });
     present(job, findings.diagnosis);

@@ -70,7 +70,7 @@ export const report = defineCommand({
     writeAtomically(files.markdown, `${sections.join('\n\n')}\n`);
     writePins(files.pins, legs);
     const canBeReplayed = (name: string) =>
-      legs.some((leg) => leg.name === name && leg.replay?.steps.some(({ failed }) => failed));
+      legs.some((leg) => leg.name === name && leg.replay.steps.some(({ failed }) => failed));
     const toBisect = regressions
       .flatMap((each) => (each.new && canBeReplayed(each.name) && rows.get(each.name)) || [])
       .slice(0, MOST_BISECTS);

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { COMMIT, shownName } from '../bisect/changes.ts';
 import { readRecordedLeg, readReportedLeg, setupOf } from '../bisect/recorded-leg.ts';
 import { argumentsOf, replayOf } from '../bisect/replay-step.ts';
-import { Workbench } from '../bisect/workbench.ts';
+import { SetupRestorer } from '../bisect/setup-restorer.ts';
 import { path, toggle } from '../inputs/kinds.ts';
 import { timeoutMinutes } from '../inputs/shared.ts';
 import { installedPackages } from '../python/packages.ts';
@@ -49,10 +49,10 @@ export const reproduce = defineCommand({
     const { root: checkout = process.cwd(), commit } = await checkoutAt('.');
     const places = { checkout, venvFor: () => venv, envFileFor: () => join(venv, 'ascend-cann.sh') };
     const scratch = withOwnFolder(job, join(job.folder, 'reproduce'), { exports: true });
-    const workbench = new Workbench(scratch, inputs, [leg], places, Date.now() + inputs['timeout-minutes'] * MINUTE);
-    await workbench.open(setup);
+    const restorer = new SetupRestorer(scratch, inputs, [leg], places, Date.now() + inputs['timeout-minutes'] * MINUTE);
+    await restorer.open(setup);
     writeFileSync(join(venv, MARKER), '');
-    const { packages, unrestored, envFile } = await job.phase(`Rebuilding ${leg.name}`, () => workbench.restore(setup));
+    const { packages, unrestored, envFile } = await job.phase(`Rebuilding ${leg.name}`, () => restorer.restore(setup));
 
     if (setup[COMMIT] && setup[COMMIT] !== commit)
       unrestored.set(COMMIT, `your checkout is left as it is; run git checkout ${setup[COMMIT]}`);
@@ -60,7 +60,7 @@ export const reproduce = defineCommand({
     const shown = (file: string) => relative('.', file).replace(/^(?![./])/, './');
     const replay = [
       ...[envFile, join(venv, 'bin/activate')].flatMap((file) => (file ? shownCommand(['.', shown(file)]) : [])),
-      ...(leg.replay?.steps ?? []).map((recorded) => {
+      ...leg.replay.steps.map((recorded) => {
         const step = replayOf(leg, recorded, REPLAYABLE_INPUTS, checkout);
         const line = ['ascend-ci', ...argumentsOf(step, venv)].map(shellWord).join(' ');
         return step.cwd === process.cwd() ? line : `(cd ${shellWord(step.cwd)} && ${line})`;
@@ -73,7 +73,7 @@ export const reproduce = defineCommand({
     job.print(`${venv} has Python ${python.version} and ${installedPackages(python).size} packages.`);
     for (const { name, version, reason } of gaps) job.warning(`Not restored: ${name} ${version}: ${reason}`);
     if (container) job.print(`\nThe leg ran in a container. To rebuild it there, run reproduce inside:\n${container}`);
-    const lack = leg.replay?.steps.length ? '' : ' The record holds no step, so add your own.';
+    const lack = leg.replay.steps.length ? '' : ' The record holds no step, so add your own.';
     job.print(`\nThese lines come from the record; read them before you run them.${lack}\n${replay.join('\n')}`);
   },
 });

@@ -1,6 +1,7 @@
 import { CAUSES, type Cause, classify } from '../system/causes/index.ts';
 import type { ErrorRecord } from '../system/job/record.ts';
 import { describeEnvelope, type Envelope, envelopeOf } from './envelope.ts';
+import { ownAssertion, wasOutlived, wouldExcuseCode } from './own-failures.ts';
 import { RULES } from './rules/index.ts';
 import type { JobFacts } from './rules/job-facts.ts';
 import { STRENGTHS, type Strength } from './rules/rule.ts';
@@ -45,7 +46,7 @@ const FIRST_STEPS: readonly (readonly [RegExp, string])[] = [
 /** What some logs show, in the order in which they were written. */
 export function diagnoseScans(scans: readonly Scan[], job: JobFacts): Diagnosis {
   const matches = scans.flatMap((scan) => scan.matches).filter(({ signature }) => signature.given?.(job) !== false);
-  const root = rootCause(matches.filter((match) => !wasOutlived(match, scans)));
+  const root = rootCause(matches.filter((match) => !wasOutlived(match, scans) && !wouldExcuseCode(match, scans, job)));
   if (!root) return diagnoseErrors(scans, job);
 
   const culprit = root.strength === 'victim' ? rankThatFailedFirst(scans, root) : undefined;
@@ -61,13 +62,16 @@ export function diagnoseScans(scans: readonly Scan[], job: JobFacts): Diagnosis 
 
 /** What some logs show if the rules are left aside. */
 export function diagnoseErrors(scans: readonly Scan[], job: JobFacts): Diagnosis {
-  const [first] = ERROR_KINDS.flatMap((kind) => scans.flatMap(({ errors }) => errors[kind] ?? []));
+  const errors = ERROR_KINDS.flatMap((kind) => scans.flatMap((scan) => scan.errors[kind] ?? []));
+  // An exception without frames may be mere text that a test printed.
+  const hasFrames = errors[0] && tracebackOf(errors[0]).files.length > 0;
+  const first = hasFrames ? errors[0] : (scans.map(ownAssertion).find(Boolean) ?? errors[0]);
   if (first) return unrecognised(first, job);
   const fix = 'For a run step of your own, save its output with tee and pass the file as log.';
   return { ...classify({}), message: 'No known failure was found, and no line that looks like an error.', fix };
 }
 
-/** A rule's verdict, for a cause that is known by other means than a log too. */
+/** The diagnosis of a cause that has a rule, but was found by other means than a log. */
 export function diagnosisFor(cause: Cause, detail: string): Diagnosis {
   const rule = RULES.find((each) => each.cause === cause);
   if (!rule) throw new Error(`There is no rule for ${cause}.`);
@@ -79,24 +83,7 @@ export function isConclusive({ strength }: Diagnosis): boolean {
   return strength !== undefined && strength !== 'hint';
 }
 
-/** Whether the program logged a line of the kind that it can carry on from, and later died of an exception of its own. */
-function wasOutlived(
-  { signature, strength, isRaised, source, line, lineNumber }: RuleMatch,
-  scans: readonly Scan[],
-): boolean {
-  if (strength !== 'hint' && (isRaised || !signature.notInWarnings)) return false;
-  return scans.some(
-    ({ errors: { failure } }) =>
-      failure?.source === source &&
-      // A log that is quoted as one string has a single line number.
-      failure.lineNumber >= lineNumber &&
-      failure.line !== line &&
-      hasOrdinaryException(failure.line) &&
-      tracebackOf(failure).hasHeader,
-  );
-}
-
-/** The second term keeps the order when an outer logger has made a warning of every line. */
+/** A match's rank. The signature's own strength breaks ties, as when an outer logger has made a warning of every line. */
 function weight({ strength, signature }: RuleMatch): number {
   return STRENGTHS.indexOf(strength) * STRENGTHS.length + STRENGTHS.indexOf(signature.strength ?? 'cause');
 }
@@ -134,7 +121,9 @@ function recognised(match: RuleMatch, job: JobFacts, culprit?: LogLine): Diagnos
   const { rule, signature, strength } = match;
   const usual = classify({ cause: rule.cause, override: signature.override });
   const inWorkspace = signature.blameInWorkspace ?? usual.blame;
-  const elsewhere = usual.blame === 'code' ? 'unknown' : usual.blame;
+  // A runner's fault leaves a leg unjudged, which takes more than a hint.
+  const elsewhere =
+    usual.blame === 'code' || (usual.blame === 'runner' && strength === 'hint') ? 'unknown' : usual.blame;
   const caveat = strength === 'hint' ? ' The log only hints at this, so check that it is what ended the job.' : '';
   return {
     ...usual,

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { messageOf } from '../system/failure.ts';
-import { listFolder, walkTree } from '../system/files.ts';
+import { BadInput, messageOf } from '../system/failure.ts';
+import { isFolder, listFolder, walkTree } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
 import { COMMAND_PROMPT } from '../system/process/child-log.ts';
 import { type Scan, Scanner, withoutNoise } from './scan/scanner.ts';
@@ -76,7 +76,15 @@ export async function readLogsUnder(job: Job, folder: string, sinceMs = 0): Prom
   return logs;
 }
 
-export function unreadable(path: string, error: unknown): string {
+/** The log, or the folder of logs, that the user named. */
+export async function readNamedLogs(job: Job, path: string): Promise<ScannedLog[]> {
+  if (isFolder(path)) return readLogsUnder(job, path);
+  const fix = 'Set log to a text file, a .gz of one, or a folder of them. Without log, the job itself is examined.';
+  if (/\.(?:zip|tgz|xz|bz2|zst|7z)$/i.test(path)) throw new BadInput(`${path} is an archive.`, `Unpack it. ${fix}`);
+  return [await readLog(path).catch((error) => Promise.reject(new BadInput(unreadable(path, error), fix)))];
+}
+
+function unreadable(path: string, error: unknown): string {
   return `The log ${path} cannot be read: ${messageOf(error).split(',')[0]}.`;
 }
 

@@ -1,9 +1,11 @@
+import { tmpdir } from 'node:os';
 import { jobCann } from '../cann/find.ts';
 import { VISIBLE_DEVICES } from '../npu/visible-devices.ts';
 import { CHIPS } from '../stack/chips.ts';
 import { ifPossible } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
 import { diskSpace } from '../system/machine.ts';
+import { MIB } from '../system/text/units.ts';
 import type { JobFacts } from './rules/job-facts.ts';
 
 /** What may be assumed of a log that can come from any machine. */
@@ -23,5 +25,6 @@ export function readJobFacts(job?: Job): JobFacts {
     packages,
     cards: listed?.length ?? process.env[VISIBLE_DEVICES]?.match(/\d+/g)?.length,
     sharedMemoryBytes: diskSpace('/dev/shm')?.size,
+    isDiskFull: ['.', tmpdir()].some((folder) => (ifPossible(() => diskSpace(folder))?.free ?? MIB) < MIB),
   };
 }

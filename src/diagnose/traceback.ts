@@ -47,9 +47,13 @@ export function failingFile({ files }: Traceback, workspace: string): string | u
   return files.find((file) => isInWorkspace(file, workspace) || !RAISES_FOR_CALLER.test(file));
 }
 
+export function isInstalled(file: string): boolean {
+  return INSTALLED.test(file);
+}
+
 /** A venv or a copy of this suite may lie in the workspace too, and is not the code under test. */
 export function isInWorkspace(file: string | undefined, workspace: string): boolean {
-  if (file === undefined || workspace === '/' || INSTALLED.test(file)) return false;
+  if (file === undefined || workspace === '/' || isInstalled(file)) return false;
   const path = resolve(workspace, file);
   // Python names a script as it was typed. Any other relative path is most often from a build elsewhere.
   if (!isAbsolute(file) && !file.endsWith('.py') && !isFile(path)) return false;

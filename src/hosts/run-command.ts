@@ -1,13 +1,12 @@
 import { appendFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { version } from '../../package.json';
 import type { Command } from '../commands/definition.ts';
 import { asFailure, BadInput, Failure, messageOf } from '../system/failure.ts';
 import { ifPossible } from '../system/files.ts';
 import { createJobFolder } from '../system/job/folder.ts';
-import type { ErrorRecord, StepRecord } from '../system/job/record.ts';
-import { givesVerdict, triesStack } from '../system/job/roles.ts';
+import type { ErrorRecord } from '../system/job/record.ts';
+import { givesVerdict } from '../system/job/roles.ts';
 import { handToRunner } from '../system/job/runner-temp.ts';
 import { stopAllChildren } from '../system/process/supervisor.ts';
 import { finishStoreUse } from '../system/store/store.ts';
@@ -17,6 +16,7 @@ import { describeFailure } from './describe-failure.ts';
 import { type GivenInputs, type LegValues, readInputs, readLeg } from './read-inputs.ts';
 import type { JobHost } from './running-job.ts';
 import { RunningJob } from './running-job.ts';
+import { StepRecorder } from './step-recorder.ts';
 import { renderSummary } from './step-summary.ts';
 import { keepDiskBounded, type StoreUse, storeLimitOf } from './upkeep.ts';
 
@@ -75,7 +75,7 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
   const ownLeg = command.role === 'rebuild' ? undefined : leg;
   let texts: Record<string, string> = {};
   let job: RunningJob;
-  let save: ReturnType<typeof recorder>;
+  let recorder: StepRecorder;
   try {
     job = new RunningJob(
       host,
@@ -83,8 +83,8 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
       invocation.stepId,
       cancellation,
     );
-    save = recorder(job, invocation, ownLeg, outputs);
-    save('running');
+    recorder = new StepRecorder(job, invocation, ownLeg, outputs);
+    recorder.save();
   } catch (error) {
     return earlyFailure(error);
   }
@@ -95,11 +95,15 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
     invocation.onStart(job.folder);
     const { inputs, stackFile, inherited, ...read } = await readInputs(command, given, leg);
     texts = read.texts;
+    recorder.noteInputs(texts);
     job.dryRun = inputs['dry-run'] === true;
     if (!job.dryRun) limit = storeLimitOf(job, command, inputs);
     const publish = (values: object) => {
       Object.assign(outputs, JSON.parse(maskedJson(values)));
-      save('running');
+      for (const [name, value] of Object.entries(outputs)) {
+        if (STACK_OUTPUT.test(name) && typeof value === 'string' && value !== '') recorder.stack[name] = value;
+      }
+      recorder.save();
     };
     await untilCancelled(command.run({ inputs, job, publish, stackFile, leg, inherited, rest }), cancellation);
   } catch (error) {
@@ -124,24 +128,32 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
   }
 
   const failure = thrown && asFailure(thrown.error);
-  const error = failure && (JSON.parse(maskedJson(await describeFailure(failure, job))) as ErrorRecord);
+  const error = failure && (JSON.parse(maskedJson(await describeFailure(failure, job, recorder.step))) as ErrorRecord);
   const tail = failure?.details.tail;
   if (tail) job.info(`The end of the log:\n${tail.replace(/^/gm, '  ')}`);
   const status = !failure ? 'succeeded' : failure.details.cause === 'cancelled' ? 'cancelled' : 'failed';
-  const logFile = command.name === 'diagnose' ? texts.log : error?.log;
-  const hasProvenance =
-    !job.dryRun && status !== 'cancelled' && (logFile || givesVerdict(command.role) || command.role === 'diagnose');
-  const notes = hasProvenance
-    ? await import('../report/provenance.ts')
-        .then(({ noteProvenance }) => noteProvenance(job, { command: command.name, texts, rest, logFile }))
-        .catch((refusal) => job.debug(`The step's provenance is not recorded: ${messageOf(refusal)}`))
-    : {};
-  appendSummary(job, renderSummary(save(status, { error, ...notes }), job.sections, tail));
+  const logFile = command.role === 'diagnose' ? texts.log : error?.log;
+  const hasProvenance = logFile || givesVerdict(command.role) || command.role === 'diagnose';
+  const suspects =
+    hasProvenance && !job.dryRun && status !== 'cancelled' ? await noteProvenance(job, logFile) : undefined;
+  appendSummary(job, renderSummary(recorder.save({ status, error, suspects }), job.sections, tail));
   handToRunner(job.folder);
   return { exitCode: exitCodeOf(failure), outputs, error };
 }
 
-/** A container or another user may inherit the variable without access to its file. */
+/** Records the commits that the job ran, and returns the packages that the traceback in `logFile` passed through. */
+async function noteProvenance(job: RunningJob, logFile: string | undefined): Promise<string[] | undefined> {
+  try {
+    const { recordCommits, suspectsInLog } = await import('../report/provenance.ts');
+    await recordCommits(job);
+    return logFile ? await suspectsInLog(job, logFile) : undefined;
+  } catch (refusal) {
+    job.debug(`The step's provenance is not recorded: ${messageOf(refusal)}`);
+    return undefined;
+  }
+}
+
+/** A container or another user may inherit GITHUB_STEP_SUMMARY without access to its file. */
 function appendSummary(job: RunningJob, markdown: string): void {
   const file = process.env.GITHUB_STEP_SUMMARY;
   try {
@@ -160,52 +172,6 @@ export async function earlyFailure(thrown: unknown): Promise<Result> {
 function exitCodeOf(failure: Failure | undefined): Result['exitCode'] {
   if (!failure) return 0;
   return failure instanceof BadInput ? 2 : (failure.details.exitCode ?? 1);
-}
-
-/** Saves the step as it goes, so that a job killed halfway still leaves a record. */
-function recorder(
-  job: RunningJob,
-  { command, given }: Invocation,
-  leg: LegValues | undefined,
-  outputs: Record<string, unknown>,
-) {
-  const startedAt = new Date();
-  return (status: StepRecord['status'], ending: Partial<StepRecord> = {}): StepRecord => {
-    const { stepId: id, dryRun, phases, warnings } = job;
-    const seconds = (Date.now() - startedAt.getTime()) / SECOND;
-    const step = {
-      id,
-      command: command.name,
-      startedAt: startedAt.toISOString(),
-      status,
-      dryRun,
-      seconds,
-      phases,
-      warnings,
-      outputs,
-      jobStatus: given.get('job-status') || undefined,
-      ...ending,
-    };
-    try {
-      job.record.update((record) => {
-        record.version = version;
-        if (leg) record.leg = leg;
-        if (record.host.container && typeof leg?.image === 'string' && leg.image) record.host.image = leg.image;
-        if (record.host.runUrl && given.get('job-id'))
-          record.host.jobUrl = `${record.host.runUrl}/job/${given.get('job-id')}`;
-        const index = record.steps.findIndex((other) => other.id === id);
-        record.steps[index === -1 ? record.steps.length : index] = step;
-        if (dryRun || !triesStack(command.role)) return;
-        for (const [name, value] of Object.entries(outputs)) {
-          if (STACK_OUTPUT.test(name) && typeof value === 'string' && value !== '') record.stack[name] = value;
-        }
-      });
-    } catch (refusal) {
-      // On a full disk, `prune` and `diagnose` must still run.
-      job.warning(`The job record cannot be written: ${messageOf(refusal).split(',')[0]}`);
-    }
-    return step;
-  };
 }
 
 function listenForCancellation(): AbortController {

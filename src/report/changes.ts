@@ -58,7 +58,7 @@ export function listChanges(changes: readonly Change[]): string {
 
 /** Of git and editable installs. The project's own checkout is `commit` already. */
 function commitsOf({ replay, stack }: Snapshot): Versions {
-  const sources = Object.entries(replay?.sources ?? {});
+  const sources = Object.entries(replay.sources);
   return Object.fromEntries(
     sources.flatMap(([name, { commit }]) => (commit && commit !== stack.commit ? [[`${name} commit`, commit]] : [])),
   );

@@ -1,5 +1,6 @@
 import { Failure } from '../system/failure.ts';
-import { isGood, isProof, type Report } from './model.ts';
+import type { Report } from './model.ts';
+import { isGood, isProof } from './statuses.ts';
 
 export const GATES = ['never', 'new-regression', 'regression', 'unexpected', 'unproven'] as const;
 

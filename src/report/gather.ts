@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { BadInput } from '../system/failure.ts';
-import { isFolder } from '../system/files.ts';
+import { isFolder, readJsonIfPresent } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
-import { type Attempt, attemptOf, decisiveAttempt } from './attempts.ts';
-import { compare, type PreviousReport, readReport } from './history.ts';
-import { type LegResult, REPORT_FORMAT, type Report } from './model.ts';
-import { NO_RECORD, nameOf, readMatrix } from './plan.ts';
+import { type JobRecord, workflowRun } from '../system/job/record.ts';
+import { type Attempt, decisiveLeg, legOf, startOf } from './attempts.ts';
+import { compare, readReport } from './history.ts';
+import { type LegResult, parseLeg } from './leg-schema.ts';
+import type { Report } from './model.ts';
+import { legWithoutResult, NO_RECORD, nameOf, readMatrix } from './plan.ts';
 import { withPredecessors } from './predecessors.ts';
-import { readRecords } from './record-files.ts';
-import { type Fields, timeOf } from './untrusted.ts';
+import { readRecords, UnreadableRecord } from './record-files.ts';
+import { isGood } from './statuses.ts';
+import type { Fields } from './untrusted.ts';
 
 export interface ReportInputs {
   readonly records: string;
@@ -23,14 +26,12 @@ export function gatherReport(job: Job, sources: ReportInputs): { report: Report;
   if (sources.previous && !previous)
     job.notice(`There is no report at ${sources.previous} yet, so nothing is compared.`);
   const matrix = sources.matrix ? readMatrix(sources.matrix, date) : undefined;
-  const attempts = readAttempts(job, sources, date).filter((attempt) => !isFromEarlierRun(job, attempt, previous));
 
   const legs = new Map(matrix?.legs.map((leg) => [leg.name, leg]));
-  for (const name of new Set(attempts.map(({ leg }) => leg.name))) {
-    const leg = decisiveAttempt(attempts.filter((attempt) => attempt.leg.name === name))?.leg;
+  for (const [name, leg] of readLegs(job, sources, date)) {
     const { plan, experimental, predecessor } = legs.get(name) ?? {};
     if (matrix && !plan) job.warning(`The record of ${name} belongs to no leg of the matrix. Give each step its leg.`);
-    if (leg) legs.set(name, plan ? { ...leg, plan, experimental, predecessor } : leg);
+    legs.set(name, plan ? { ...leg, plan, experimental, predecessor } : leg);
   }
   const tonight = withPredecessors([...legs.values()], previous?.legs ?? []);
   const unmatched = (previous?.legs ?? []).filter(
@@ -48,27 +49,47 @@ export function gatherReport(job: Job, sources: ReportInputs): { report: Report;
     );
   }
   return {
-    report: { format: REPORT_FORMAT, date, ...compare(tonight, previous?.legs ?? []) },
+    report: { format: 1, date, ...compare(tonight, previous?.legs ?? []) },
     rows: new Map(matrix?.rows.map((row) => [nameOf(row), row])),
   };
 }
 
 function asMissing({ name, plan, experimental }: LegResult, date: string): LegResult {
-  return { name, plan, experimental, date, status: 'missing', message: NO_RECORD, stack: {}, packages: {} };
+  return parseLeg({ name, plan, experimental, date, status: 'missing', message: NO_RECORD });
 }
 
-function readAttempts(job: Job, { records, matrix }: ReportInputs, date: string): Attempt[] {
-  if (isFolder(records))
-    return readRecords(records, (text) => job.warning(text)).flatMap((record) => attemptOf(record, date) ?? []);
-  if (!matrix || existsSync(records))
-    throw new BadInput(`There is no folder at ${records}.`, 'Set records to the folder that holds the job records.');
+/** Tonight's result of each leg that has a record, by name. */
+function readLegs(job: Job, { records: folder, matrix }: ReportInputs, date: string): Map<string, LegResult> {
+  if (!isFolder(folder) && (!matrix || existsSync(folder)))
+    throw new BadInput(`There is no folder at ${folder}.`, 'Set records to the folder that holds the job records.');
   // When no leg uploads anything, the download creates no folder. That night needs its report most.
-  job.warning(`There is no folder at ${records}, so no leg has reported.`);
-  return [];
+  if (!isFolder(folder)) job.warning(`There is no folder at ${folder}, so no leg has reported.`);
+  const records = readRecords(folder, (text) => job.warning(text));
+  const attempts = records.flatMap((record): Attempt[] => {
+    const leg = record instanceof UnreadableRecord ? undefined : legOf(record, date);
+    return leg ? [{ leg, record: record as JobRecord }] : [];
+  });
+  const byName = new Map<string, Attempt[]>();
+  for (const each of ofTonight(job, attempts)) byName.set(each.leg.name, [...(byName.get(each.leg.name) ?? []), each]);
+  const legs = new Map([...byName].map(([name, tries]) => [name, decisiveLeg(tries)]));
+  for (const record of records) {
+    if (!(record instanceof UnreadableRecord) || Object.keys(record.leg).length === 0) continue;
+    const leg = legWithoutResult(record.leg, date, 'incomplete', `A record cannot be read: ${record.message}.`);
+    if (isGood(legs.get(leg.name)?.status ?? 'passed')) legs.set(leg.name, leg);
+  }
+  return legs;
 }
 
-/** In a folder that outlives the night, last night's record must not stand in for a leg that is missing now. */
-function isFromEarlierRun(job: Job, { leg, end }: Attempt, previous: PreviousReport | undefined): boolean {
-  const { runUrl } = job.record.read().host;
-  return Boolean(runUrl && leg.runUrl && leg.runUrl !== runUrl) && end < timeOf(previous?.date);
+/** In a folder that outlives the night, another workflow run's record must not stand in for a leg that is missing now. */
+function ofTonight(job: Job, attempts: readonly Attempt[]): Attempt[] {
+  const { runUrl } = workflowRun();
+  const inRuns = attempts.map(({ record }) => record).filter(({ host }) => host.runUrl);
+  const newest = inRuns.sort((a, b) => startOf(b) - startOf(a))[0]?.host.runUrl;
+  // A workflow that `workflow_run` started reports on the run that started it.
+  const event = readJsonIfPresent<{ workflow_run?: { html_url?: string } }>(process.env.GITHUB_EVENT_PATH ?? '');
+  const runs = [undefined, runUrl ?? newest, event?.workflow_run?.html_url];
+  const kept = attempts.filter(({ record }) => runs.includes(record.host.runUrl));
+  if (kept.length < attempts.length)
+    job.notice(`Records of other workflow runs are left out: ${attempts.length - kept.length}.`);
+  return kept;
 }

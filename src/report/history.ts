@@ -1,27 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { BadInput, messageOf } from '../system/failure.ts';
 import { isFolder } from '../system/files.ts';
 import { changesBetween, ranked } from './changes.ts';
-import {
-  type FixedLeg,
-  isGood,
-  type LegResult,
-  REPORT_FORMAT,
-  type Regression,
-  type Report,
-  type Snapshot,
-} from './model.ts';
-import { isExperimental } from './plan.ts';
-import { readSnapshot, suspectsIn } from './snapshot.ts';
-import { type Fields, fieldsOf, itemsOf, parseJson, textOf, versionsOf } from './untrusted.ts';
+import { legSchema, snapshotSchema } from './leg-schema.ts';
+import type { FixedLeg, LegResult, Regression, Report, Snapshot } from './model.ts';
+import { describeMisfit } from './record-files.ts';
+import { isGood } from './statuses.ts';
+import { type Fields, fieldsOf, parseJson, textOf } from './untrusted.ts';
 
 export const REPORT_FILE = 'report.json';
 
-export type PreviousReport = Pick<Report, 'date' | 'legs'>;
+/** Its regressions and fixes follow from the legs, and are not read. */
+const previousSchema = v.object({ format: v.literal(1), legs: v.array(legSchema) });
 
 /** An earlier report, given as its file or its folder; undefined when there is none yet. */
-export function readReport(fileOrFolder: string, input: string): PreviousReport | undefined {
+export function readReport(fileOrFolder: string, input: string): Pick<Report, 'legs'> | undefined {
   const path = isFolder(fileOrFolder) ? join(fileOrFolder, REPORT_FILE) : fileOrFolder;
   if (!existsSync(path)) return undefined;
   const refuse = (why: string) =>
@@ -35,21 +30,9 @@ export function readReport(fileOrFolder: string, input: string): PreviousReport 
   } catch (error) {
     throw refuse(`cannot be read: ${textOf(messageOf(error))}`);
   }
-  if (Number(textOf(report.format)) > REPORT_FORMAT) throw refuse('was written by a newer release');
-  if (report.format !== REPORT_FORMAT || !Array.isArray(report.legs)) throw refuse('is not a report');
-  const legs = itemsOf(report.legs).map((leg) => ({
-    ...readSnapshot(leg),
-    name: textOf(leg.name),
-    plan: versionsOf(leg.plan),
-    experimental: isExperimental(leg),
-    cause: textOf(leg.cause) || undefined,
-    message: textOf(leg.message, 600),
-    suspects: suspectsIn(leg),
-    lastPassed: leg.lastPassed ? readSnapshot(fieldsOf(leg.lastPassed)) : undefined,
-    lastFailed: leg.lastFailed ? readSnapshot(fieldsOf(leg.lastFailed)) : undefined,
-    failingSince: textOf(leg.failingSince) || undefined,
-  }));
-  return { date: textOf(report.date), legs };
+  const parsed = v.safeParse(previousSchema, report, { abortEarly: true });
+  if (!parsed.success) throw refuse(describeMisfit(report, parsed.issues));
+  return parsed.output;
 }
 
 /** Gives tonight's legs their history, and finds the ones that broke or were mended. */
@@ -97,11 +80,11 @@ export function historyAfter(
   leg: LegResult | undefined,
 ): Pick<LegResult, 'lastPassed' | 'lastFailed' | 'failingSince'> {
   if (!leg) return {};
-  if (leg.status === 'failed') return { ...leg, lastFailed: readSnapshot(leg) };
-  return isGood(leg.status) ? { ...leg, lastPassed: leg.lastPassed ?? readSnapshot(leg) } : leg;
+  if (leg.status === 'failed') return { ...leg, lastFailed: v.parse(snapshotSchema, leg) };
+  return isGood(leg.status) ? { ...leg, lastPassed: leg.lastPassed ?? v.parse(snapshotSchema, leg) } : leg;
 }
 
-/** A rehearsal says nothing about a failure on a card: it is neither its "before" nor its cure. */
+/** A rehearsal says nothing about a failure on a card: it is neither the pass before it nor its fix. */
 function areComparable(proof: Snapshot, failure: Snapshot): boolean {
   return proof.status !== 'rehearsed' || failure.device !== 'npu';
 }

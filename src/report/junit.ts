@@ -3,7 +3,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { maskSecrets } from '../diagnose/secrets.ts';
 import { MIB } from '../system/text/units.ts';
-import { type Fields, fieldsOf, oneOf, shortened, textOf } from './untrusted.ts';
+import { type Fields, fieldsOf, shortened, textOf } from './untrusted.ts';
 
 export interface TestResults {
   readonly passed: number;
@@ -51,7 +51,7 @@ export function parseJunit(xml: string): TestResults | string {
     return problem ? [{ name, message: shown(problem['@message'] || problem['#text']) }] : [];
   });
   const others = cases.filter((test) => !test.failure && !test.error);
-  const skipped = others.filter((test) => test.skipped || oneOf(NOT_RUN, test['@status'])).length;
+  const skipped = others.filter((test) => test.skipped || NOT_RUN.includes(textOf(test['@status']))).length;
   return { passed: others.length - skipped, skipped, failed };
 }
 

@@ -1,14 +1,6 @@
 import { layOut } from './grid.ts';
-import {
-  countStatuses,
-  headline,
-  isGood,
-  type LegResult,
-  type LegStatus,
-  type Report,
-  resultLabel,
-  STATUS_NAMES,
-} from './model.ts';
+import { countStatuses, headline, type LegResult, type Report, resultLabel } from './model.ts';
+import { isGood, type LegStatus, STATUS_NAMES } from './statuses.ts';
 import { shortened } from './untrusted.ts';
 
 /** Ink and ground for light pages, then for dark ones, and a 16-pixel icon so that colour is never the only sign. */

@@ -17,7 +17,7 @@ export function installablePackages({ packages, replay }: Snapshot): [name: stri
       /^[a-z0-9](-?[a-z0-9])*$/.test(name) &&
       /^\d[\w.!+-]*$/.test(version) &&
       !CANN_PACKAGES.test(name) &&
-      replay?.sources[name]?.kind !== 'python-path',
+      replay.sources[name]?.kind !== 'python-path',
   );
 }
 
@@ -29,7 +29,7 @@ export function writePins(folder: string, legs: readonly LegResult[]): void {
     if (!lastPassed) continue;
     // A checkout's version says nothing of its code, and would refuse the next commit.
     const pins = installablePackages(lastPassed)
-      .filter(([name]) => [undefined, 'archive'].includes(lastPassed.replay?.sources[name]?.kind))
+      .filter(([name]) => [undefined, 'archive'].includes(lastPassed.replay.sources[name]?.kind))
       .map(([name, version]) => `${name}==${version}\n`);
     const file = `${leg.name.replace(/[^\p{L}\p{N}_.-]+/gu, '-').slice(0, 200)}.txt`;
     files.set(file, `${HEADING}, on ${lastPassed.date.slice(0, 10)}.\n${pins.sort().join('')}`);

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { PACKAGE_KEY, RUNNER_KEYS } from '../stack/file/matrix-section.ts';
 import { STACK_AXES } from '../stack/matrix/names.ts';
 import { BadInput, messageOf } from '../system/failure.ts';
-import type { LegResult } from './model.ts';
-import { type Fields, fieldsOf, itemsOf, parseJson, textOf, type Versions, versionsOf } from './untrusted.ts';
+import { type LegResult, parseLeg } from './leg-schema.ts';
+import { type Fields, fieldsOf, parseJson, textOf, type Versions, versionsOf } from './untrusted.ts';
 
 const NOT_PLAN_KEYS = [...RUNNER_KEYS, 'name', 'formerly', 'grade', 'experimental', 'reason', 'vllm-version'];
 
@@ -55,20 +55,18 @@ export function readMatrix(jsonOrPath: string, date: string): { rows: Fields[]; 
   }
   const rows = itemsOf(matrix.include);
   if (rows.length === 0) throw new BadInput('matrix has no include list.', FIX);
-  const blank = (row: Fields) => ({
-    name: nameOf(row),
-    plan: planOf(row),
-    experimental: isExperimental(row),
-    predecessor: textOf(row.formerly) || undefined,
-    date,
-    stack: {},
-    packages: {},
-  });
   const legs = [
-    ...rows.map((row): LegResult => ({ ...blank(row), status: 'missing', message: NO_RECORD })),
-    ...skipped.map((row): LegResult => ({ ...blank(row), status: 'skipped', message: textOf(row.reason, 600) })),
+    ...rows.map((row) => legWithoutResult(row, date, 'missing', NO_RECORD)),
+    ...skipped.map((row) => legWithoutResult(row, date, 'skipped', row.reason)),
   ];
   return { rows, legs };
 }
+
+export function legWithoutResult(row: Fields, date: string, status: LegResult['status'], message: unknown): LegResult {
+  const [name, plan, experimental] = [nameOf(row), planOf(row), isExperimental(row)];
+  return parseLeg({ name, plan, experimental, predecessor: row.formerly, date, status, message });
+}
+
+const itemsOf = (list: unknown) => (Array.isArray(list) ? list.map(fieldsOf) : []);
 
 export const NO_RECORD = 'No record arrived: the job never started, lost its runner, or did not upload one.';

@@ -2,49 +2,26 @@ import { createReadStream, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { maskSecrets } from '../diagnose/secrets.ts';
 import { findPython } from '../python/environment.ts';
 import { type InstalledPackages, installedPackages } from '../python/packages.ts';
 import { projectName } from '../python/requirement.ts';
 import { isFile, isWithin, readTextIfPresent } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
-import type { JobRecord, StepRecord } from '../system/job/record.ts';
+import type { JobRecord } from '../system/job/record.ts';
 import { probe } from '../system/process/probe.ts';
-import { asShellLine } from '../system/text/shell.ts';
 import { MIB } from '../system/text/units.ts';
-import { REPLAYABLE_COMMANDS } from './snapshot.ts';
-
-export interface FinishedStep {
-  readonly command: string;
-  /** The text of each input that it was given. */
-  readonly texts: Readonly<Record<string, string>>;
-  readonly rest: readonly string[];
-  /** Where its failure is told. */
-  readonly logFile?: string;
-}
-
-type StepNotes = Pick<StepRecord, 'cwd' | 'inputs' | 'suspects'>;
-
-/** Records the commits that the job ran, and returns what a report and a replay need to know of this step. */
-export async function noteProvenance(job: Job, { command, texts, rest, logFile }: FinishedStep): Promise<StepNotes> {
-  await recordCommits(job);
-  const suspects = logFile && isFile(logFile) ? await suspectsInLog(job, logFile) : undefined;
-  if (!REPLAYABLE_COMMANDS.includes(command)) return { suspects };
-  const given = { ...texts, ...(rest.length > 0 && { command: asShellLine(rest) }) };
-  const inputs = Object.entries(given).map(([name, text]) => [name, maskSecrets(text)]);
-  return { suspects, cwd: process.cwd(), inputs: Object.fromEntries(inputs) };
-}
 
 /** The root of the repository that holds the folder, and its commit. */
 export async function checkoutAt(folder: string): Promise<{ root?: string; commit?: string }> {
-  // In a container the checkout belongs to the host's user. Old gits take no exception from `-c`; GITHUB_SHA serves then.
+  // In a container the checkout belongs to the host's user. An old git ignores this `-c`, and then GITHUB_SHA serves.
   const args = ['-c', 'safe.directory=*', '-C', folder, 'rev-parse', '--show-toplevel', 'HEAD'];
   const { ok, stdout } = await probe('git', args);
   const [root, commit] = ok ? stdout.split('\n') : [];
   return { root, commit };
 }
 
-async function recordCommits(job: Job): Promise<void> {
+/** Records the commits of the project, and of the packages that were installed from a folder. */
+export async function recordCommits(job: Job): Promise<void> {
   const { GITHUB_WORKSPACE, GITHUB_SHA } = process.env;
   const folders = localFolders(job.record.read());
   const [project, ...others] = await Promise.all(
@@ -70,7 +47,9 @@ function localFolders({ sources = {} }: JobRecord): [name: string, folder: strin
 const MENTION = /([^\s"'(]+\.py)(?:", line |:)\d|(?:No module named|import name '\w+' from|module) '(\w+)/g;
 const MOST_SUSPECTS = 8;
 
-async function suspectsInLog(job: Job, logFile: string): Promise<string[]> {
+/** The packages that the last traceback of a log passed through, innermost first. */
+export async function suspectsInLog(job: Job, logFile: string): Promise<string[] | undefined> {
+  if (!isFile(logFile)) return undefined;
   const end = await readText(createReadStream(logFile, { start: Math.max(0, statSync(logFile).size - MIB / 8) }));
   const python = await findPython(job, { python: job.record.read().interpreter }).catch(() => undefined);
   const providers = providersOfModules(python ? installedPackages(python) : new Map());

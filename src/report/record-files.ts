@@ -1,38 +1,52 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
+import * as v from 'valibot';
 import { messageOf } from '../system/failure.ts';
 import { walkTree } from '../system/files.ts';
-import { RECORD_FORMAT } from '../system/job/record.ts';
+import { type JobRecord, recordSchema } from '../system/job/record-schema.ts';
+import { upgradeRecord } from '../system/job/upgrade-record.ts';
 import { MIB } from '../system/text/units.ts';
 import { type Fields, fieldsOf, parseJson, textOf } from './untrusted.ts';
 
-export const LARGEST_RECORD = 8 * MIB;
+const LARGEST_RECORD = 8 * MIB;
 
-/** Every job record under the folder, of any format. Other JSON files are passed over, and links are not followed. */
-export function readRecords(folder: string, warn: (text: string) => void): Fields[] {
-  const skip = (path: string, why: string) => {
-    warn(`${textOf(relative(folder, path))} is left out: ${textOf(why)}.`);
-    return [];
-  };
-  const read = (path: string): Fields[] => {
-    if (statSync(path).size > LARGEST_RECORD) return skip(path, 'it is too large for a job record');
-    const record = fieldsOf(parseJson(readFileSync(path)));
-    if (!('format' in record && ('host' in record || 'leg' in record))) return [];
-    if (!isReadable(record))
-      skip(path, `it is not a whole record of format ${RECORD_FORMAT}; a newer one needs a newer report`);
-    return [record];
-  };
-  return [...walkTree(`${folder}/.`)]
-    .filter(({ path, stats }) => stats.isFile() && path.endsWith('.json'))
-    .flatMap(({ path }) => {
-      try {
-        return read(path);
-      } catch (error) {
-        return skip(path, error instanceof SyntaxError ? 'it is damaged' : messageOf(error));
-      }
-    });
+/** A record that cannot be used, with the leg that it names, if it can be read that far. */
+export class UnreadableRecord extends Error {
+  constructor(
+    reason: string,
+    readonly leg: Fields = {},
+  ) {
+    super(textOf(reason));
+  }
 }
 
-export function isReadable(record: Fields): boolean {
-  return record.format === RECORD_FORMAT && Array.isArray(record.steps);
+/** Another job's record, of any release. Undefined for a JSON file of another kind. */
+export function readRecord(path: string): JobRecord | UnreadableRecord | undefined {
+  let fields: Fields;
+  try {
+    if (statSync(path).size > LARGEST_RECORD) return new UnreadableRecord('it is larger than 8 MB');
+    fields = fieldsOf(parseJson(readFileSync(path)));
+  } catch (error) {
+    return new UnreadableRecord(error instanceof SyntaxError ? 'it is damaged' : messageOf(error));
+  }
+  if (!('format' in fields && ('host' in fields || 'leg' in fields))) return undefined;
+  const parsed = v.safeParse(recordSchema, fields, { abortEarly: true });
+  return parsed.success
+    ? upgradeRecord(parsed.output)
+    : new UnreadableRecord(`it ${describeMisfit(fields, parsed.issues)}`, fieldsOf(fields.leg));
+}
+
+/** Every job record under the folder. Links are not followed. */
+export function readRecords(folder: string, warn: (text: string) => void): (JobRecord | UnreadableRecord)[] {
+  return [...walkTree(`${folder}/.`)].flatMap(({ path, stats }) => {
+    const record = stats.isFile() && path.endsWith('.json') ? readRecord(path) : undefined;
+    if (record instanceof UnreadableRecord) warn(`${textOf(relative(folder, path))} is left out: ${record.message}.`);
+    return record ?? [];
+  });
+}
+
+/** Why a record or a report does not fit its schema. */
+export function describeMisfit({ format }: Fields, [issue]: readonly [v.BaseIssue<unknown>, ...unknown[]]): string {
+  if (typeof format === 'number' && format > 1) return 'was written by a newer release';
+  return `has no valid ${textOf(v.getDotPath(issue) ?? 'content')}`;
 }

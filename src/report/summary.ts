@@ -2,7 +2,8 @@ import { codeBlock, collapsed, escapeMarkdown, formattedTable, markdownTable } f
 import { shownCommand } from '../system/text/shell.ts';
 import { listChanges } from './changes.ts';
 import { layOut } from './grid.ts';
-import { headline, isGood, type LegResult, type Report, resultLabel, STATUS_NAMES } from './model.ts';
+import { headline, type LegResult, type Report, resultLabel } from './model.ts';
+import { isGood, STATUS_NAMES } from './statuses.ts';
 
 const MOST_LEGS_WITH_COMMANDS = 10;
 

@@ -1,4 +1,4 @@
-// Records come from other jobs, perhaps a fork's, and may be damaged. Every value is read through one of these.
+// Text that comes from other jobs, perhaps a fork's, is made safe to show through these.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { maskCredentials } from '../system/text/mask.ts';
 
@@ -11,10 +11,6 @@ export function fieldsOf(value: unknown): Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : {};
 }
 
-export function itemsOf(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.slice(-MOST_ENTRIES).map(fieldsOf) : [];
-}
-
 /** One bounded, masked line; empty for anything but a string or a number. */
 export function textOf(value: unknown, longest = 200): string {
   if (typeof value !== 'string' && typeof value !== 'number') return '';
@@ -25,6 +21,7 @@ export function textOf(value: unknown, longest = 200): string {
 }
 
 export function shortened(text: string, longest: number): string {
+  if (text.length <= longest) return text;
   const characters = [...text.slice(0, 2 * longest + 2)];
   return characters.length > longest ? `${characters.slice(0, longest - 1).join('')}…` : text;
 }
@@ -32,20 +29,6 @@ export function shortened(text: string, longest: number): string {
 export function versionsOf(value: unknown): Versions {
   const entries = Object.entries(fieldsOf(value)).slice(0, MOST_ENTRIES);
   return Object.fromEntries(entries.map(([name, item]) => [textOf(name), textOf(item)]).filter(([, item]) => item));
-}
-
-export function oneOf<T extends string>(choices: readonly T[], value: unknown): T | undefined {
-  return choices.find((choice) => choice === value);
-}
-
-/** An address that is safe inside a Markdown link. */
-export function linkOf(value: unknown): string | undefined {
-  return typeof value === 'string' && /^https?:\/\/[\w.:/-]{1,300}$/.test(value) ? value : undefined;
-}
-
-/** Milliseconds since 1970, or 0. */
-export function timeOf(value: unknown): number {
-  return (typeof value === 'string' && Date.parse(value)) || 0;
 }
 
 /** JSON as any editor or shell may have saved it. Throws on a syntax error. */

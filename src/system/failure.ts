@@ -7,6 +7,8 @@ export interface FailureDetails extends CauseChoice {
   readonly tail?: string;
   /** The whole output of that child. */
   readonly logFile?: string;
+  /** Why each failed test failed, as its JUnit file says. */
+  readonly testMessages?: readonly string[];
   /** The exit code of a user's own command that we wrap, to end with in place of 1. */
   readonly exitCode?: number;
 }
@@ -37,11 +39,15 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error ? (error as NodeJS.ErrnoException).code : undefined;
 }
 
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '');
+}
+
 /** Any error as a Failure: the system's refusals get their cause, and the rest are faults of ours. */
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   const code = errorCode(error);
-  if (code === 'ENOSPC' || code === 'EDQUOT') {
+  if (isDiskFull(error)) {
     return new Failure(`The disk is full: ${messageOf(error)}`, {
       cause: 'disk-full',
       fix: 'Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk.',

@@ -56,6 +56,7 @@ export async function runSmokeTest<Inputs extends SmokeInputs>(
   inputs: Inputs,
   publish: (outputs: object) => void,
 ): Promise<ProvenRun | undefined> {
+  if (!inputs['dry-run']) job.record.noteRunReached(job.stepId);
   const prepared = await prepare(job, trainer, inputs);
   const { request } = prepared;
   publish(prepared.plan.outputs ?? {});
@@ -75,7 +76,7 @@ export async function runSmokeTest<Inputs extends SmokeInputs>(
       const partial = { ...traceOf(request, combineRanks(ranksAmong(cluster.proofs())), []), failed: true };
       publish({ trace: ifPossible(() => writeTrace(request.folder, partial)) });
       if (request.checksKernels) publishReproduction(request, publish);
-      throw prepared.plan.runsNoUserCode ? blamingTheStack(error) : error;
+      throw prepared.plan.runsNoUserCode ? withoutBlamingCode(error) : error;
     });
     for (const warning of proven.warnings) job.warning(warning);
     if (inputs['check-kernels']) reportKernels(request, proven.ranks, publish);
@@ -88,8 +89,8 @@ export async function runSmokeTest<Inputs extends SmokeInputs>(
   });
 }
 
-/** A failure without a cause is included, since its log could show a frame of our script inside the workspace. */
-function blamingTheStack(error: unknown): unknown {
+/** For a built-in step, whose script may lie in the workspace and so look like the user's code in a traceback. */
+function withoutBlamingCode(error: unknown): unknown {
   // Bad input, and another node's failure, keep their own kind.
   if (!(error instanceof Failure) || error.constructor !== Failure) return error;
   const { cause, blame, retry } = classify(error.details);

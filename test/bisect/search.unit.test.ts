@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changesBetween, groupChanges } from '../../src/bisect/changes.ts';
 import { findCulprits } from '../../src/bisect/search.ts';
-import { Inconclusive, Verdicts } from '../../src/bisect/verdicts.ts';
+import { Inconclusive, TrialRunner } from '../../src/bisect/trial-runner.ts';
 import { parseRequirement } from '../../src/python/requirement.ts';
 
 const SEEDED = { seed: 13, numRuns: 200 };
@@ -14,15 +14,15 @@ const declared = (lines = {}) =>
 
 /** `judge` gives true for a failure, or 'skip' for a setup that cannot be installed. */
 async function bisect(judge, { count = 20, good = all(count, '1'), bad = all(count, '9'), ...more } = {}) {
-  const verdicts = new Verdicts(async ({ setup }) => {
+  const runner = new TrialRunner(async ({ setup }) => {
     const result = judge(setup);
     return result === 'skip' ? { verdict: 'skip', ran: false } : { verdict: result ? 'bad' : 'good', ran: true };
   });
   const dependencies = { good: declared(more.goodNeeds), bad: declared(more.badNeeds) };
   const groups = groupChanges(changesBetween(good, bad), dependencies, (own) => own === more.suspect);
-  const found = await findCulprits({ good, groups, verdicts, releasesBetween: async () => more.releases ?? [] });
+  const found = await findCulprits({ good, groups, runner, releasesBetween: async () => more.releases ?? [] });
   const names = found.sets.map((set) => set.map((change) => change.name).sort());
-  return { ...found, names, runs: verdicts.runs };
+  return { ...found, names, runs: runner.runs };
 }
 const countAndIndexes = (least: number, most: number, picks: number) =>
   fc
@@ -79,17 +79,20 @@ test('two packages that each break the leg are both named, and both held back', 
     SEEDED,
   ));
 
-test('one wrong result, at any run, never gets another package blamed', () =>
-  fc.assert(
-    fc.asyncProperty(countAndIndexes(2, 32, 1), fc.nat(9), async ([count, [culprit]], wrongRun) => {
-      let run = 0;
-      const result = await bisect((setup) => (setup[culprit] === '9') !== (run++ === wrongRun), { count }).catch(
-        (e) => e,
-      );
-      if (!(result instanceof Inconclusive)) expect(result.names).toEqual([[culprit]]);
-    }),
-    { ...SEEDED, numRuns: 1000 },
-  ));
+test('one wrong result never gets another package blamed, and most searches still find the culprit', async () => {
+  const cases = fc.sample(fc.tuple(countAndIndexes(2, 32, 1), fc.nat(9)), { ...SEEDED, numRuns: 1000 });
+  const wasFound = [];
+  for (const [[count, [culprit]], wrongRun] of cases) {
+    let run = 0;
+    const result = await bisect((setup) => (setup[culprit] === '9') !== (run++ === wrongRun), { count }).catch(
+      (e) => e,
+    );
+    if (!(result instanceof Inconclusive)) expect(result.names).toEqual([[culprit]]);
+    // The first two runs are the ends, and a wrong result there leaves nothing to search.
+    if (wrongRun >= 2) wasFound.push(!(result instanceof Inconclusive));
+  }
+  expect(wasFound.filter(Boolean).length / wasFound.length).toBeGreaterThan(0.7);
+});
 
 test('a leg that fails every other time has no culprit', async () => {
   for (let count = 1; count <= 40; count++) {

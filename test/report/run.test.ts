@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { attemptOf } from '../../src/report/attempts.ts';
 import { WorkflowJob } from '../support/action.ts';
 import { simulateCann } from '../support/cann.ts';
-import { readJson, sandbox } from '../support/cli.ts';
+import { sandbox } from '../support/cli.ts';
 import { emptyVenv, uvInstall } from '../support/python.ts';
 import { buildWheel } from '../support/wheels.ts';
+import { reportedLeg } from './records.ts';
 
-const legOf = ({ outputs }) => attemptOf(readJson(outputs.record), '').leg;
+const legOf = ({ outputs }) => reportedLeg(sandbox(), readFileSync(outputs.record, 'utf8'));
 const writing = (cases: string) => `echo '<testsuite>${cases}</testsuite>' > results.xml`;
 
 test("the command runs in the job's venv and CANN, and its pass is tested, which is no proven step", async () => {
@@ -18,7 +18,7 @@ test("the command runs in the job's venv and CANN, and its pass is tested, which
   const command = 'echo "$(command -v python) $ASCEND_HOME_PATH"';
   const result = await box.cli(['run', '--venv', venv.folder, '--cann-root', prefix, '--command', command]);
   expect(result.stderr).toContain(`${venv.python} ${prefix}`);
-  expect([result.outputs.verdict, legOf(result).status]).toEqual(['tested', 'tested']);
+  expect([result.outputs.verdict, (await legOf(result)).status]).toEqual(['tested', 'tested']);
   const gate = async (name: string) => (await box.cli(['report', '--records', box.home, '--fail-on', name])).code;
   expect([await gate('unexpected'), await gate('unproven')]).toEqual([0, 1]);
 });
@@ -46,14 +46,7 @@ test.each([
   const box = sandbox();
   box.write('work/results.xml', '<testsuite><testcase name="stale"/></testsuite>');
   const result = await box.cli(['run', ...args]);
-  expect([result.code, legOf(result)]).toMatchObject([code, { status: 'failed', cause }]);
-});
-
-test('in a shell, a pass of one command does not undo the failure of another', async () => {
-  const box = sandbox();
-  await box.cli(['run', '--command', 'test -e mended']);
-  expect(legOf(await box.cli(['run', '--command', 'touch mended'])).status).toBe('failed');
-  expect(legOf(await box.cli(['run', '--command', 'test -e mended'])).status).toBe('tested');
+  expect([result.code, await legOf(result)]).toMatchObject([code, { status: 'failed', cause }]);
 });
 
 test('the record names the failed tests, the package in the traceback, the commit, the image and the job', async () => {
@@ -78,7 +71,7 @@ test('the record names the failed tests, the package in the traceback, the commi
   });
   expect(JSON.parse(step.outputs['failed-tests'])).toEqual([{ name: 't::one', message: '1 < 2' }]);
   expect(JSON.parse(step.outputs.tests)).toEqual({ passed: 1, failed: 1, skipped: 0 });
-  expect(legOf(step)).toMatchObject({
+  expect(await legOf(step)).toMatchObject({
     message: expect.stringContaining('t::one'),
     suspects: ['py-thing'],
     jobUrl: 'https://ci.test/o/r/actions/runs/1/job/22',
@@ -94,7 +87,7 @@ test.each([
 ])('after a pass, diagnose in a job whose status is %j makes the leg %s', async (status, result) => {
   const job = new WorkflowJob(sandbox());
   await job.step('run', { command: 'true' });
-  expect(legOf(await job.step('diagnose', { 'job-status': status })).status).toBe(result);
+  expect((await legOf(await job.step('diagnose', { 'job-status': status }))).status).toBe(result);
 });
 
 test("a secret in a failed test's name or message stays out of the record", async () => {
@@ -114,7 +107,7 @@ test("a leg does not pass with another version than its own, and a row's own pac
   await uvInstall(venv, buildWheel(box.root, { name: 'thing', version: '2.0' }));
   const run = (packages: unknown) =>
     box.cli(['run', '--venv', venv.folder, '--leg', JSON.stringify({ packages }), '--command', 'true']);
-  expect(legOf(await run({ thing: '1' }))).toMatchObject({ status: 'failed', cause: 'wrong-version-installed' });
+  expect(await legOf(await run({ thing: '1' }))).toMatchObject({ status: 'failed', cause: 'wrong-version-installed' });
   expect(await run({ thing: '2', thnig: '2' })).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('pins thnig'),

@@ -11,6 +11,10 @@ export interface JobFacts {
   readonly packages?: Readonly<Record<string, string>>;
   readonly cards?: number;
   readonly sharedMemoryBytes?: number;
+  /** Whether the workspace or the folder for temporary files has no room left now. */
+  readonly isDiskFull?: boolean;
+  /** Whether the job's JUnit file has a test that failed for a reason which is not the machine's. */
+  readonly testsFailedByThemselves?: boolean;
 }
 
 /** Whether a version is known, and its leading numbers are below the limit's. */

@@ -1,6 +1,6 @@
 import { RULES } from '../rules/index.ts';
 import { type Rule, type Signature, type Strength, textsOf } from '../rules/rule.ts';
-import { ERROR_TEXTS, type ErrorKind, errorKindOf, exceptionIn } from './error-lines.ts';
+import { ASSERTION, ASSERTION_TEXTS, ERROR_TEXTS, type ErrorKind, errorKindOf, exceptionIn } from './error-lines.ts';
 import { isHarmless, isWarning } from './harmless-lines.ts';
 import { type Hit, type LineVisitor, TextSearch } from './text-search.ts';
 
@@ -27,6 +27,8 @@ export interface Scan {
   readonly matches: readonly RuleMatch[];
   /** The first line of each kind, whether or not a rule knows it. */
   readonly errors: Readonly<Partial<Record<ErrorKind, LogLine>>>;
+  /** The first assertion that failed. */
+  readonly assertion?: LogLine;
 }
 
 export const LINE_BREAK = /\r\n|[\r\n]|\\+n/;
@@ -43,6 +45,7 @@ const SIGNATURES = RULES.flatMap((rule) => rule.signatures.map((signature) => ({
 const TEXTS = [
   ...new Set([
     ...Object.keys(ERROR_TEXTS),
+    ...ASSERTION_TEXTS,
     ...SIGNATURES.flatMap(({ signature }) => [
       ...textsOf(signature),
       ...(signature.ifLogHas ?? []),
@@ -92,7 +95,8 @@ export class Scanner implements LineVisitor {
   private readonly bestForm = new Map<Signature, number>();
   private readonly matches: RuleMatch[] = [];
   private readonly errors: Partial<Record<ErrorKind, LogLine>> = {};
-  /** Of lines that have nothing more to show. */
+  private assertion: LogLine | undefined;
+  /** The shapes of lines that have nothing more to show. */
   private readonly knownShapes = new Set<number>();
 
   constructor(private readonly source: string) {}
@@ -114,7 +118,7 @@ export class Scanner implements LineVisitor {
     const matches = this.matches.filter(
       ({ signature }) => signature.ifLogHas?.some(isSeen) !== false && !signature.unlessLogHas?.some(isSeen),
     );
-    return { matches, errors: this.errors };
+    return { matches, errors: this.errors, assertion: this.assertion };
   }
 
   isKnown(shape: number): boolean {
@@ -141,13 +145,15 @@ export class Scanner implements LineVisitor {
     const open = SIGNATURES_BY_TEXT.get(text)?.filter(({ signature }) => this.bestForm.get(signature) !== RAISED) ?? [];
     const mayShow = ERROR_TEXTS[text];
     const isErrorWanted = mayShow !== undefined && !this.errors.failure && !this.errors[mayShow];
-    if (open.length === 0 && !isErrorWanted) return false;
+    const isAssertionWanted = !this.assertion && ASSERTION_TEXTS.includes(text);
+    if (open.length === 0 && !isErrorWanted && !isAssertionWanted) return false;
     const before = lastLine(this.window.slice(Math.max(0, at - BEFORE), at));
     const after = firstLine(this.window.slice(at + text.length, at + text.length + AFTER));
     const quote = () => this.lineAt(at - before.length, before, text, after);
     const warned = isWarning(before);
     const kind = isErrorWanted && !warned && errorKindOf(before + text + after, text, before);
     if (kind) this.errors[kind] ??= quote();
+    if (isAssertionWanted && ASSERTION.test(before + text + after)) this.assertion = quote();
 
     let lacksSurroundings = false;
     for (const { rule, signature } of open) {
@@ -167,7 +173,7 @@ export class Scanner implements LineVisitor {
     return lacksSurroundings;
   }
 
-  /** Cut words and lines go: one could be half a secret. */
+  /** Leaves out the words and lines that the window cuts, since one could be half a secret. */
   private lineAt(start: number, before: string, text: string, after: string): LogLine {
     const end = start + before.length + text.length + after.length;
     const [from, to] = [Math.max(0, end - NEAR), start + NEAR];

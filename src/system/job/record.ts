@@ -1,92 +1,23 @@
+import { statSync, writeFileSync } from 'node:fs';
 import { hostname, machine } from 'node:os';
 import { join } from 'node:path';
-import type { Classification } from '../causes/index.ts';
-import { isFile, listFolder, randomId, readJsonIfPresent, writeAtomically } from '../files.ts';
+import { isDiskFull } from '../failure.ts';
+import { ifPossible, isFile, listFolder, randomId, readJsonIfPresent, writeAtomically } from '../files.ts';
 import { oomKills } from '../limits.ts';
 import { inContainer, operatingSystem } from '../machine.ts';
 import { maskedJson } from '../text/mask.ts';
 import { withJobFolderLock } from './folder-lock.ts';
+import type { ErrorRecord, JobRecord, StepRecord, StoredRecord } from './record-schema.ts';
+import { countedSteps } from './reruns.ts';
+import { upgradeRecord } from './upgrade-record.ts';
 
-export const RECORD_FORMAT = 1;
-
-/** What one job did. Users keep these files, so fields are only ever added. */
-export interface JobRecord {
-  format: typeof RECORD_FORMAT;
-  /** The release of ascend-ci that wrote it last. */
-  version?: string;
-  /** The project's checkout, and the commit that it was at. */
-  workspace?: string;
-  commit?: string;
-  /** The matrix row that the job was given. */
-  leg?: Readonly<Record<string, unknown>>;
-  host: HostRecord;
-  /** What the job's commands found or installed, under the shared names (`cann-version`, `chip`, `grade`...). */
-  stack: Record<string, string>;
-  /** Every distribution in the job's Python environment, when last seen. */
-  packages?: Record<string, string>;
-  /** The Python that had them. */
-  interpreter?: string;
-  /** Of the packages that did not come from an index. */
-  sources?: Record<string, PackageSource>;
-  /** In order of their start. In a shell, a command can appear again: its last run counts. */
-  steps: StepRecord[];
-}
-
-export interface PackageSource {
-  /** A `python-path` package was not installed, but found through `PYTHONPATH`. */
-  kind: 'git' | 'editable' | 'folder' | 'archive' | 'python-path';
-  url?: string;
-  commit?: string;
-  subdirectory?: string;
-}
-
-export interface HostRecord {
-  name: string;
-  arch: string;
-  os: string;
-  container: boolean;
-  runner?: string;
-  runUrl?: string;
-  jobUrl?: string;
-  /** The leg's image, in a container job. */
-  image?: string;
-  /** The cgroup's count when the job began. */
-  oomKills?: number;
-}
-
-export interface StepRecord {
-  id: string;
-  command: string;
-  startedAt: string;
-  /** A step that was killed stays `running`. */
-  status: 'running' | 'succeeded' | 'failed' | 'cancelled';
-  dryRun: boolean;
-  seconds: number;
-  phases: { title: string; seconds: number }[];
-  warnings: string[];
-  outputs: Record<string, unknown>;
-  error?: ErrorRecord;
-  /** The runner's `job.status` when the step began. */
-  jobStatus?: string;
-  /** For a step that can be replayed: where it ran, and the text of its inputs, with secrets masked. */
-  cwd?: string;
-  inputs?: Record<string, string>;
-  /** The packages that its traceback passed through, innermost first. */
-  suspects?: string[];
-}
-
-export interface ErrorRecord extends Classification {
-  message: string;
-  fix: string;
-  /** The whole output of the child that failed. */
-  log?: string;
-  /** The line of that output which shows the cause, or else its first error. */
-  line?: string;
-}
+export type { ErrorRecord, JobRecord, PackageSource, StepRecord } from './record-schema.ts';
 
 const RECORD_NAME = /^record-\w+\.json$/;
 // A working directory is one job for ever, so its history needs an end.
 const MOST_STEPS = 200;
+/** Blank space at the file's end, into which steps can still be written once the disk is full. */
+const SPARE_BYTES = 16 * 1024;
 
 export class RecordFile {
   /** Differs between jobs, so that their records can be copied into one folder. */
@@ -97,46 +28,103 @@ export class RecordFile {
   }
 
   read(): JobRecord {
-    return readRecord(this.path) ?? { format: RECORD_FORMAT, host: describeHost(), stack: {}, steps: [] };
+    return readOwnRecord(this.path) ?? { format: 1, id: randomId(), host: describeHost(), stack: {}, steps: [] };
   }
 
   /** `change` must be quick: commands that run side by side wait for it. */
   update(change: (record: JobRecord) => void): void {
-    withJobFolderLock(this.jobFolder, () => {
+    const changed = () => {
       // Another first command may have begun the record since this one looked.
       if (!isFile(this.path)) this.path = this.existingPath() ?? this.path;
       const record = this.read();
       change(record);
-      record.steps = record.steps.slice(-MOST_STEPS);
-      writeAtomically(this.path, `${maskedJson(record, 2)}\n`);
-    });
+      return { ...record, steps: stepsToKeep(record) };
+    };
+    try {
+      withJobFolderLock(this.jobFolder, () => {
+        const json = maskedJson(changed(), 2);
+        writeAtomically(this.path, `${json}${' '.repeat(SPARE_BYTES)}\n`);
+      });
+    } catch (error) {
+      if (!isDiskFull(error) || !isFile(this.path) || !overwriteInPlace(this.path, changed())) throw error;
+    }
   }
 
+  /** Says that a step's training or tests begin, so that a failure from here on can be replayed. */
+  noteRunReached(stepId: string): void {
+    ifPossible(() =>
+      this.update(({ steps }) => {
+        for (const step of steps) if (step.id === stepId) step.reachedRun = true;
+      }),
+    );
+  }
+
+  /** A job folder that the user has named can outlive a workflow run, and then holds that run's record too. */
   private existingPath(): string | undefined {
+    const { runUrl, runAttempt } = workflowRun();
+    const isOfOtherRun = ({ host }: JobRecord) =>
+      runUrl && host.runUrl && (host.runUrl !== runUrl || (host.runAttempt ?? runAttempt) !== runAttempt);
     return listFolder(this.jobFolder)
       .filter((name) => RECORD_NAME.test(name))
       .map((name) => join(this.jobFolder, name))
-      .find((path) => readRecord(path) !== undefined);
+      .find((path) => {
+        const record = readOwnRecord(path);
+        return record && !isOfOtherRun(record);
+      });
   }
 }
 
-function readRecord(path: string): JobRecord | undefined {
-  const record = readJsonIfPresent<Partial<JobRecord> | null>(path);
-  const isWhole = record?.format === RECORD_FORMAT && Array.isArray(record.steps) && record.stack && record.host;
-  return isWhole ? (record as JobRecord) : undefined;
+/** Only ascend-ci writes a job's own record, so its fields are not validated. */
+function readOwnRecord(path: string): JobRecord | undefined {
+  const record = readJsonIfPresent<Partial<StoredRecord> | null>(path);
+  const isWhole = record?.format === 1 && Array.isArray(record.steps) && record.stack && record.host;
+  return isWhole ? ifPossible(() => upgradeRecord(record as StoredRecord)) : undefined;
 }
 
-function describeHost(): HostRecord {
-  const { RUNNER_NAME, GITHUB_SERVER_URL, GITHUB_REPOSITORY, GITHUB_RUN_ID } = process.env;
+/** The newest steps, and the older failures that still count: to drop one would turn the leg green. */
+function stepsToKeep(record: JobRecord): StepRecord[] {
+  if (record.steps.length <= MOST_STEPS) return record.steps;
+  const newest = record.steps.slice(-MOST_STEPS);
+  const failures = countedSteps(record).filter((step) => step.status !== 'succeeded' && !newest.includes(step));
+  return [...failures.slice(-MOST_STEPS), ...newest];
+}
+
+/** Needs no new block of the disk. If the record has outgrown its file, it loses what no result depends on. */
+function overwriteInPlace(path: string, record: JobRecord): boolean {
+  const content = Buffer.alloc(statSync(path).size, ' ');
+  const brief = record.steps.map(({ outputs, ...step }) => {
+    const plainOutputs = Object.entries(outputs).filter(([, value]) => typeof value !== 'object');
+    return { ...step, phases: [], warnings: [], outputs: Object.fromEntries(plainOutputs) };
+  });
+  const json = [record, { ...record, steps: brief }]
+    .map((each) => maskedJson(each))
+    .find((text) => Buffer.byteLength(text) <= content.length);
+  if (json === undefined) return false;
+  content.write(json);
+  writeFileSync(path, content, { flag: 'r+' });
+  return true;
+}
+
+/** The workflow run that this process is part of, if any. */
+export function workflowRun(): Pick<JobRecord['host'], 'runUrl' | 'runAttempt' | 'job'> {
+  const { GITHUB_SERVER_URL, GITHUB_REPOSITORY, GITHUB_RUN_ID, GITHUB_RUN_ATTEMPT, GITHUB_JOB } = process.env;
+  if (!GITHUB_RUN_ID) return {};
+  const runUrl = `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`;
+  return { runUrl, runAttempt: Number(GITHUB_RUN_ATTEMPT) || 1, job: GITHUB_JOB };
+}
+
+function describeHost(): JobRecord['host'] {
   const { id, version } = operatingSystem();
+  const run = workflowRun();
   return {
     name: hostname(),
     arch: machine(),
     os: `${id} ${version}`.trim(),
     container: inContainer(),
+    inWorkflow: Boolean(run.runUrl || process.env.RUNNER_TEMP),
     oomKills: oomKills(),
-    runner: RUNNER_NAME,
-    runUrl: GITHUB_RUN_ID && `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`,
+    runner: process.env.RUNNER_NAME,
+    ...run,
   };
 }
 

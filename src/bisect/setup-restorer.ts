@@ -16,14 +16,14 @@ import { type ChildCommand, type ChildResult, runCommandAsJob } from './child-co
 import { PackageRestorer, type Unrestored } from './restore-packages.ts';
 
 /** Under the input names. */
-export interface WorkbenchChoice extends InstallerChoice {
+export interface RestorerChoice extends InstallerChoice {
   readonly chip?: Chip;
   readonly wheels: readonly string[];
   readonly 'cann-root'?: string;
   readonly 'cann-mirror': readonly string[];
 }
 
-export interface WorkbenchPlaces {
+export interface RestorerPlaces {
   readonly checkout: string;
   /** Each Python needs a venv of its own, and each CANN a file with its variables. */
   venvFor(python: string): string;
@@ -38,15 +38,15 @@ export interface Restored {
 }
 
 /** Rebuilds recorded setups on this machine: CANN, Python and the packages. */
-export class Workbench {
+export class SetupRestorer {
   readonly #cannProblems = new Map<string, string | undefined>();
   readonly #environments = new Map<string, PackageRestorer>();
 
   constructor(
     private readonly job: Job,
-    private readonly choice: WorkbenchChoice,
+    private readonly choice: RestorerChoice,
     private readonly legs: readonly LegResult[],
-    private readonly places: WorkbenchPlaces,
+    private readonly places: RestorerPlaces,
     /** In milliseconds since 1970. */
     private readonly deadline: number,
   ) {}

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Setup } from './changes.ts';
 
-export type Verdict = 'good' | 'bad' | 'skip';
+export type TrialVerdict = 'good' | 'bad' | 'skip';
 
 export interface Trial {
   readonly setup: Setup;
@@ -10,7 +10,7 @@ export interface Trial {
 }
 
 export interface TrialResult {
-  readonly verdict: Verdict;
+  readonly verdict: TrialVerdict;
   /** Why it failed or was skipped. */
   readonly reason?: string;
   /** False if it could not be installed, so that the command never ran. */
@@ -22,8 +22,7 @@ export interface TrialResult {
   readonly moved?: Setup;
 }
 
-/** Every result so far, by trial. */
-export type Journal = Record<string, TrialResult[]>;
+export type ResultsByTrial = Record<string, TrialResult[]>;
 
 /** The search cannot name a culprit. */
 export class Inconclusive extends Error {}
@@ -32,10 +31,10 @@ const MOST_FLAKY_TRIALS = 2;
 const MOST_RUNNER_FAULTS = 5;
 
 /** Runs each trial once, or more often where a result is in doubt. A trial that gave both results is a skip. */
-export class Verdicts {
+export class TrialRunner {
   constructor(
     private readonly run: (trial: Trial) => Promise<TrialResult>,
-    readonly journal: Journal = {},
+    private readonly results: ResultsByTrial = {},
     private readonly onResult: () => void = () => {},
   ) {}
 
@@ -44,17 +43,17 @@ export class Verdicts {
   }
 
   get flakyTrials(): number {
-    return Object.values(this.journal).filter(isFlaky).length;
+    return Object.values(this.results).filter(isFlaky).length;
   }
 
   resultOf(trial: Trial): TrialResult | undefined {
-    return this.journal[keyOf(trial)]?.at(-1);
+    return this.results[keyOf(trial)]?.at(-1);
   }
 
   /** The verdict of `times` runs. */
-  async of(trial: Trial, times = 1): Promise<Verdict> {
-    const results = this.journal[keyOf(trial)] ?? [];
-    this.journal[keyOf(trial)] = results;
+  async of(trial: Trial, times = 1): Promise<TrialVerdict> {
+    const results = this.results[keyOf(trial)] ?? [];
+    this.results[keyOf(trial)] = results;
     while (this.#isInDoubt(results, times)) {
       results.push(await this.run(trial));
       this.onResult();
@@ -85,12 +84,14 @@ export class Verdicts {
     }
     const faults = this.#all().filter(({ verdict, ran }) => ran && verdict === 'skip');
     if (faults.length > MOST_RUNNER_FAULTS) {
-      throw new Inconclusive(`The runner spoilt ${faults.length} runs. The last: ${faults.at(-1)?.reason}`);
+      throw new Inconclusive(
+        `${faults.length} runs failed for reasons of the runner's. The last: ${faults.at(-1)?.reason}`,
+      );
     }
   }
 
   #all(): TrialResult[] {
-    return Object.values(this.journal).flat();
+    return Object.values(this.results).flat();
   }
 }
 

@@ -11,6 +11,7 @@ import {
   hostArch,
   ifPossible,
   inContainer,
+  isDiskFull,
   isFile,
   isFolder,
   isWithin,
@@ -196,6 +197,7 @@ ${stderr}`, succeeded: ok, timedOut };
 import { mkdirSync as mkdirSync2 } from "node:fs";
 
 // src/system/job/record.ts
+import { statSync as statSync2, writeFileSync } from "node:fs";
 import { hostname, machine } from "node:os";
 import { join as join5 } from "node:path";
 
@@ -304,10 +306,83 @@ function tryToCreate(folder) {
   }
 }
 
+// src/system/job/roles.ts
+var ROLES = [
+  // These try a stack, so their steps make a leg's result.
+  "set-up",
+  "build",
+  "train",
+  "test",
+  // These do not. `rebuild` restores another job's leg, which its `leg` input may give by name alone.
+  "diagnose",
+  "rebuild",
+  "housekeeping"
+];
+function givesVerdict(role) {
+  return role === "train" || role === "test";
+}
+function triesStack(role) {
+  return role === "set-up" || role === "build" || givesVerdict(role);
+}
+
+// src/system/job/reruns.ts
+var TARGET = ["command", "framework", "device", "device-count", "model", "overrides", "config"];
+function isRerun(later, earlier, ignored = []) {
+  const { subject, reachedRun, error } = earlier;
+  if (subject?.command === void 0 ? later.command !== earlier.command : later.role !== earlier.role) return false;
+  if (!subject) return true;
+  const names = error?.cause === "bad-input" ? ["command", "framework"].filter((name) => name in subject) : [...TARGET, ...reachedRun ? Object.keys(subject) : []];
+  return names.every((name) => ignored.includes(name) || later.subject?.[name] === subject[name]);
+}
+function countedSteps({ host, steps }) {
+  const tries = steps.filter(({ role, dryRun }) => triesStack(role) && !dryRun);
+  return tries.filter((step, index) => host.inWorkflow || !tries.slice(index + 1).some((next) => isRerun(next, step)));
+}
+
+// src/system/job/upgrade-record.ts
+var OLD_ROLES = /* @__PURE__ */ new Map([
+  ["build-apex", "build"],
+  ["build-vllm-ascend", "build"],
+  ["smoke-test", "train"],
+  ["up", "train"],
+  ["run", "test"],
+  ["diagnose", "diagnose"],
+  ["bisect", "rebuild"],
+  ["reproduce", "rebuild"],
+  ["matrix", "housekeeping"],
+  ["prune", "housekeeping"],
+  ["report", "housekeeping"],
+  ["resolve", "housekeeping"]
+]);
+var OLD_SUBJECT = ["command", "framework", "device", "device-count", "model", "overrides", "config"];
+function upgradeRecord(stored) {
+  const { host, steps, version } = stored;
+  return {
+    ...stored,
+    id: stored.id ?? steps[0]?.id ?? "",
+    host: { ...host, inWorkflow: host.inWorkflow ?? Boolean(host.runUrl) },
+    steps: steps.map((step) => upgradeStep(step, version === void 0))
+  };
+}
+function upgradeStep(step, isOfFirstRelease) {
+  const { command, role, inputs, outputs } = step;
+  if (role) return { reachedRun: false, ...step, role };
+  const subject = Object.entries(inputs ?? {}).filter(([name, text]) => OLD_SUBJECT.includes(name) && text !== "npu");
+  const foundNothing = command === "diagnose" && outputs.cause === "none" && outputs.blame !== "code";
+  return {
+    ...step,
+    role: OLD_ROLES.get(command) ?? "set-up",
+    subject: inputs && Object.fromEntries(subject),
+    // `up` wrote a trace once its training had begun.
+    reachedRun: command === "run" || command === "smoke-test" || "trace" in outputs,
+    ...isOfFirstRelease && foundNothing && { jobStatus: "success" }
+  };
+}
+
 // src/system/job/record.ts
-var RECORD_FORMAT = 1;
 var RECORD_NAME = /^record-\w+\.json$/;
 var MOST_STEPS = 200;
+var SPARE_BYTES = 16 * 1024;
 var RecordFile = class {
   constructor(jobFolder) {
     this.jobFolder = jobFolder;
@@ -317,39 +392,85 @@ var RecordFile = class {
   /** Differs between jobs, so that their records can be copied into one folder. */
   path;
   read() {
-    return readRecord(this.path) ?? { format: RECORD_FORMAT, host: describeHost(), stack: {}, steps: [] };
+    return readOwnRecord(this.path) ?? { format: 1, id: randomId(), host: describeHost(), stack: {}, steps: [] };
   }
   /** `change` must be quick: commands that run side by side wait for it. */
   update(change) {
-    withJobFolderLock(this.jobFolder, () => {
+    const changed = () => {
       if (!isFile(this.path)) this.path = this.existingPath() ?? this.path;
       const record = this.read();
       change(record);
-      record.steps = record.steps.slice(-MOST_STEPS);
-      writeAtomically(this.path, `${maskedJson(record, 2)}
+      return { ...record, steps: stepsToKeep(record) };
+    };
+    try {
+      withJobFolderLock(this.jobFolder, () => {
+        const json = maskedJson(changed(), 2);
+        writeAtomically(this.path, `${json}${" ".repeat(SPARE_BYTES)}
 `);
+      });
+    } catch (error) {
+      if (!isDiskFull(error) || !isFile(this.path) || !overwriteInPlace(this.path, changed())) throw error;
+    }
+  }
+  /** Says that a step's training or tests begin, so that a failure from here on can be replayed. */
+  noteRunReached(stepId) {
+    ifPossible(
+      () => this.update(({ steps }) => {
+        for (const step of steps) if (step.id === stepId) step.reachedRun = true;
+      })
+    );
+  }
+  /** A job folder that the user has named can outlive a workflow run, and then holds that run's record too. */
+  existingPath() {
+    const { runUrl, runAttempt } = workflowRun();
+    const isOfOtherRun = ({ host }) => runUrl && host.runUrl && (host.runUrl !== runUrl || (host.runAttempt ?? runAttempt) !== runAttempt);
+    return listFolder(this.jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join5(this.jobFolder, name)).find((path) => {
+      const record = readOwnRecord(path);
+      return record && !isOfOtherRun(record);
     });
   }
-  existingPath() {
-    return listFolder(this.jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join5(this.jobFolder, name)).find((path) => readRecord(path) !== void 0);
-  }
 };
-function readRecord(path) {
+function readOwnRecord(path) {
   const record = readJsonIfPresent(path);
-  const isWhole = record?.format === RECORD_FORMAT && Array.isArray(record.steps) && record.stack && record.host;
-  return isWhole ? record : void 0;
+  const isWhole = record?.format === 1 && Array.isArray(record.steps) && record.stack && record.host;
+  return isWhole ? ifPossible(() => upgradeRecord(record)) : void 0;
+}
+function stepsToKeep(record) {
+  if (record.steps.length <= MOST_STEPS) return record.steps;
+  const newest = record.steps.slice(-MOST_STEPS);
+  const failures = countedSteps(record).filter((step) => step.status !== "succeeded" && !newest.includes(step));
+  return [...failures.slice(-MOST_STEPS), ...newest];
+}
+function overwriteInPlace(path, record) {
+  const content = Buffer.alloc(statSync2(path).size, " ");
+  const brief = record.steps.map(({ outputs, ...step }) => {
+    const plainOutputs = Object.entries(outputs).filter(([, value]) => typeof value !== "object");
+    return { ...step, phases: [], warnings: [], outputs: Object.fromEntries(plainOutputs) };
+  });
+  const json = [record, { ...record, steps: brief }].map((each) => maskedJson(each)).find((text) => Buffer.byteLength(text) <= content.length);
+  if (json === void 0) return false;
+  content.write(json);
+  writeFileSync(path, content, { flag: "r+" });
+  return true;
+}
+function workflowRun() {
+  const { GITHUB_SERVER_URL, GITHUB_REPOSITORY, GITHUB_RUN_ID, GITHUB_RUN_ATTEMPT, GITHUB_JOB } = process.env;
+  if (!GITHUB_RUN_ID) return {};
+  const runUrl = `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`;
+  return { runUrl, runAttempt: Number(GITHUB_RUN_ATTEMPT) || 1, job: GITHUB_JOB };
 }
 function describeHost() {
-  const { RUNNER_NAME, GITHUB_SERVER_URL, GITHUB_REPOSITORY, GITHUB_RUN_ID } = process.env;
   const { id, version } = operatingSystem();
+  const run = workflowRun();
   return {
     name: hostname(),
     arch: machine(),
     os: `${id} ${version}`.trim(),
     container: inContainer(),
+    inWorkflow: Boolean(run.runUrl || process.env.RUNNER_TEMP),
     oomKills: oomKills(),
-    runner: RUNNER_NAME,
-    runUrl: GITHUB_RUN_ID && `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}/actions/runs/${GITHUB_RUN_ID}`
+    runner: process.env.RUNNER_NAME,
+    ...run
   };
 }
 function verdictLine({ cause, blame, retry }) {
@@ -606,8 +727,14 @@ export {
   readLimits,
   oomKills,
   withJobFolderLock,
-  RECORD_FORMAT,
+  ROLES,
+  givesVerdict,
+  triesStack,
+  isRerun,
+  countedSteps,
+  upgradeRecord,
   RecordFile,
+  workflowRun,
   verdictLine,
   withSignal,
   withEnvironment,

@@ -1,0 +1,36 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  findCause,
+  recordedPython,
+  startOf,
+  withJobEvidence
+} from "./diagnose-job-evidence.mjs";
+import "./pip-installers+torch.mjs";
+import "./python+python-reuse.mjs";
+import "./python.mjs";
+import "./system-programs.mjs";
+import "./stack-resolver.mjs";
+import "./stack-tables.mjs";
+import "./stack-versions-cann-request.mjs";
+import "./diagnose.mjs";
+import "./system-job-outcome.mjs";
+import "./npu-visible-devices.mjs";
+import "./diagnose-rules.mjs";
+import "./system-certificates.mjs";
+import "./python-project-files.mjs";
+import "./exodus-bytes.mjs";
+import "./python+python-project-files.mjs";
+import "./python-requirement.mjs";
+import "./renovatebot-pep440.mjs";
+import "./semver.mjs";
+import "./core.mjs";
+import "./cann+system-job.mjs";
+import "./cann+system-store.mjs";
+import "./bundler-runtime.mjs";
+export {
+  findCause,
+  recordedPython,
+  startOf,
+  withJobEvidence
+};

@@ -1,0 +1,546 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  fieldsOf,
+  parseJson,
+  shortened,
+  textOf,
+  versionsOf
+} from "./report-untrusted.mjs";
+import {
+  STACK_AXES
+} from "./stack-matrix-names.mjs";
+import {
+  PACKAGE_KEY,
+  RUNNER_KEYS
+} from "./stack-file.mjs";
+import {
+  endOf,
+  outcomeOf
+} from "./system-job-outcome.mjs";
+import {
+  array,
+  boolean,
+  check,
+  custom,
+  fallback,
+  getDotPath,
+  literal,
+  maxLength,
+  number,
+  object,
+  optional,
+  parse,
+  picklist,
+  pipe,
+  record,
+  regex,
+  safeParse,
+  string,
+  transform,
+  unknown
+} from "./valibot.mjs";
+import {
+  BLAMES
+} from "./core.mjs";
+import {
+  ROLES,
+  countedSteps,
+  givesVerdict,
+  isRerun,
+  upgradeRecord
+} from "./cann+system-job.mjs";
+import {
+  BadInput,
+  MIB,
+  isFolder,
+  listFolder,
+  messageOf,
+  readTextIfPresent,
+  walkTree,
+  writeAtomically
+} from "./cann+system-store.mjs";
+
+// src/report/changes.ts
+var MOST_CHANGES_SHOWN = 25;
+function changesBetween(before, after) {
+  const packages = [before, after].every((side) => Object.keys(side.packages).length > 0) ? differences(before.packages, after.packages) : [];
+  const stack = differences({ ...before.stack, ...commitsOf(before) }, { ...after.stack, ...commitsOf(after) }).filter(({ from, to }) => from && to).map((change) => ({ ...change, name: change.name.replace(/-version$/, "") })).filter(({ name }) => !packages.some((change) => change.name === name));
+  return [
+    ...stack,
+    ...packages.filter(({ from, to }) => from && to),
+    ...packages.filter(({ from, to }) => !from || !to)
+  ];
+}
+function ranked(changes, failed, good) {
+  const named = suspectsOf(failed);
+  const isHarmless = ({ name, to }) => to !== void 0 && good.some(
+    (leg) => [leg.packages[name], leg.stack[name], leg.stack[`${name}-version`], commitsOf(leg)[name]].includes(to)
+  );
+  const rank = (change) => {
+    const index = named.indexOf(change.name.replace(/ commit$/, ""));
+    return index >= 0 ? index : named.length + Number(isHarmless(change));
+  };
+  return changes.toSorted((a, b) => rank(a) - rank(b));
+}
+function suspectsOf({ suspects = [], message = "", packages }) {
+  const words = message.toLowerCase().replaceAll("_", "-").match(/[a-z][a-z0-9-]+/g) ?? [];
+  return [.../* @__PURE__ */ new Set([...suspects, ...words.filter((word) => Object.hasOwn(packages, word))])];
+}
+function listChanges(changes) {
+  const short = (version = "") => version.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, "$1");
+  const shown = changes.slice(0, MOST_CHANGES_SHOWN).map(
+    ({ name, from, to }) => from && to ? `${name} ${short(from)} \u2192 ${short(to)}` : `${name} ${from ?? to} ${to ? "added" : "removed"}`
+  );
+  const hidden = changes.length - shown.length;
+  return [...shown, ...hidden > 0 ? [`and ${hidden} more`] : []].join(", ") || "No recorded version";
+}
+function commitsOf({ replay: replay2, stack }) {
+  const sources = Object.entries(replay2.sources);
+  return Object.fromEntries(
+    sources.flatMap(([name, { commit }]) => commit && commit !== stack.commit ? [[`${name} commit`, commit]] : [])
+  );
+}
+function differences(before, after) {
+  const [old, current] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  return [.../* @__PURE__ */ new Set([...old.keys(), ...current.keys()])].sort().map((name) => ({ name, from: old.get(name), to: current.get(name) })).filter(({ from, to }) => from !== to);
+}
+
+// src/report/history.ts
+import { existsSync, readFileSync as readFileSync2 } from "node:fs";
+import { join } from "node:path";
+
+// src/system/job/record-schema.ts
+var text = optional(string(), "");
+var optionalText = optional(string());
+var texts = record(string(), string());
+var errorSchema = object({
+  /** A newer release may give a cause that this one's catalogue lacks. */
+  cause: custom((cause) => typeof cause === "string"),
+  blame: picklist(BLAMES),
+  retry: optional(boolean(), false),
+  message: text,
+  fix: text,
+  /** The file with the whole output of the child that failed. */
+  log: optionalText,
+  /** The line of that output which shows the cause, or else its first error. */
+  line: optionalText
+});
+var stepSchema = object({
+  id: text,
+  command: string(),
+  role: fallback(optional(picklist(ROLES)), void 0),
+  /** What it tried: the `subjectInputs` of its command that were given. Left out if that is not known. */
+  subject: optional(texts),
+  /** Whether it got to its training or its tests. `up` may fail long before, in an install. */
+  reachedRun: optional(boolean()),
+  startedAt: text,
+  /** A step that was killed stays `running`. */
+  status: picklist(["running", "succeeded", "failed", "cancelled"]),
+  dryRun: optional(boolean(), false),
+  seconds: optional(number(), 0),
+  phases: optional(array(object({ title: string(), seconds: number() })), []),
+  warnings: optional(array(string()), []),
+  outputs: optional(record(string(), unknown()), {}),
+  error: optional(errorSchema),
+  /** The runner's `job.status` when the step began. */
+  jobStatus: optionalText,
+  /** For a step that can be replayed: where it ran, and the text of its inputs, with secrets masked. */
+  cwd: optionalText,
+  inputs: optional(texts),
+  /** The packages that its traceback passed through, innermost first. */
+  suspects: optional(array(string()))
+});
+var hostSchema = object({
+  name: text,
+  arch: text,
+  os: text,
+  container: optional(boolean(), false),
+  /** A workflow's record holds one job. A shell's holds all that was ever tried in a working directory. */
+  inWorkflow: optional(boolean()),
+  runner: optionalText,
+  runUrl: optionalText,
+  /** 1, and one more for each re-run of the workflow or of some of its jobs. */
+  runAttempt: optional(number()),
+  /** The job's key in the workflow file, which the jobs of a matrix share. */
+  job: optionalText,
+  jobUrl: optionalText,
+  /** The leg's image, in a container job. */
+  image: optionalText,
+  /** The cgroup's count of kills for memory when the last step began, or when it succeeded. */
+  oomKills: optional(number())
+});
+var packageSourceSchema = object({
+  /** A `python-path` package was not installed, but found through `PYTHONPATH`. */
+  kind: picklist(["git", "editable", "folder", "archive", "python-path"]),
+  url: optionalText,
+  commit: optionalText,
+  subdirectory: optionalText
+});
+var recordSchema = object({
+  format: literal(1),
+  /** The same in every copy of one job's record. */
+  id: optionalText,
+  /** The release of ascend-ci that wrote it last. */
+  version: optionalText,
+  /** The project's checkout, and the commit that it was at. */
+  workspace: optionalText,
+  commit: optionalText,
+  /** The matrix row that the job was given. */
+  leg: optional(record(string(), unknown())),
+  host: hostSchema,
+  /** What the job's commands found or installed, under the shared names (`cann-version`, `chip`, `grade`...). */
+  stack: texts,
+  /** Every distribution in the job's Python environment when last seen, and the Python that had them. */
+  packages: optional(texts),
+  interpreter: optionalText,
+  /** The origin of each package that did not come from an index. */
+  sources: optional(record(string(), packageSourceSchema)),
+  /** In order of their start. */
+  steps: pipe(array(stepSchema), maxLength(1e3))
+});
+
+// src/report/statuses.ts
+var STATUS_NAMES = {
+  passed: { mark: "\u2705", label: "Passed on NPU" },
+  rehearsed: { mark: "\u{1F535}", label: "CPU rehearsal" },
+  tested: { mark: "\u2611\uFE0F", label: "Tested" },
+  skipped: { mark: "\u{1F6AB}", label: "Impossible" },
+  missing: { mark: "\u2754", label: "No report" },
+  incomplete: { mark: "\u23F9\uFE0F", label: "Ended early" },
+  "runner-fault": { mark: "\u26A0\uFE0F", label: "Runner fault" },
+  failed: { mark: "\u274C", label: "Failed" }
+};
+var STATUSES = Object.keys(STATUS_NAMES);
+function isProof(status) {
+  return status === "passed" || status === "rehearsed";
+}
+function isGood(status) {
+  return isProof(status) || status === "tested";
+}
+
+// src/report/leg-schema.ts
+var ifValid = (schema) => fallback(optional(schema), void 0);
+var line = (longest) => pipe(
+  string(),
+  transform((text2) => textOf(text2, longest))
+);
+var versions = pipe(optional(unknown(), {}), transform(versionsOf));
+var link = pipe(string(), regex(/^https?:\/\/[\w.:/-]{1,300}$/));
+var COMMIT_ID = /^[0-9a-f]{40,64}$/;
+var replayedText = pipe(
+  string(),
+  maxLength(64e3),
+  check((text2) => !new RegExp("(?![\\n\\t])\\p{C}", "u").test(text2))
+);
+var replayStep = object({
+  command: line(),
+  inputs: record(pipe(string(), regex(/^[a-z-]+$/)), replayedText),
+  cwd: ifValid(line(1e3)),
+  failed: boolean()
+});
+var source = object({
+  kind: packageSourceSchema.entries.kind,
+  url: ifValid(line(1e3)),
+  commit: ifValid(pipe(string(), regex(COMMIT_ID))),
+  subdirectory: ifValid(line())
+});
+var replay = object({
+  workspace: ifValid(line(1e3)),
+  sources: optional(record(line(), source), {}),
+  steps: pipe(
+    array(ifValid(replayStep)),
+    transform((steps) => steps.flatMap((step) => step ?? []))
+  )
+});
+var snapshotSchema = object({
+  status: picklist(STATUSES),
+  date: optional(line(), ""),
+  /** Set if the job got far enough to say. */
+  device: ifValid(picklist(["npu", "cpu"])),
+  /** CANN, Python, the driver, the image, the commit and the like, as found on the runner. */
+  stack: versions,
+  packages: versions,
+  // This default is all the upgrade that an earlier release's report needs: the first one kept nothing to replay.
+  replay: fallback(replay, { sources: {}, steps: [] })
+});
+var legSchema = object({
+  name: line(),
+  /** Its place in the grid: the versions, chip, packages and own keys that it was planned with. */
+  plan: versions,
+  experimental: ifValid(boolean()),
+  /** The name under which its history was kept until tonight, if that is another. */
+  predecessor: ifValid(line()),
+  /** Why it has no proof. */
+  message: ifValid(line(600)),
+  cause: ifValid(line()),
+  blame: ifValid(picklist(BLAMES)),
+  fix: ifValid(line(600)),
+  /** The packages that its traceback passed through, innermost first. */
+  suspects: ifValid(pipe(array(line()), maxLength(20))),
+  runUrl: ifValid(link),
+  jobUrl: ifValid(link),
+  ...snapshotSchema.entries,
+  /** These three are handed from report to report, so that a night without a result loses nothing. */
+  lastPassed: optional(snapshotSchema),
+  /** Set while the leg's last result is a failure. */
+  lastFailed: optional(snapshotSchema),
+  failingSince: ifValid(line())
+});
+function parseLeg(fields) {
+  return parse(legSchema, fields);
+}
+
+// src/report/record-files.ts
+import { readFileSync, statSync } from "node:fs";
+import { relative } from "node:path";
+var LARGEST_RECORD = 8 * MIB;
+var UnreadableRecord = class extends Error {
+  constructor(reason, leg = {}) {
+    super(textOf(reason));
+    this.leg = leg;
+  }
+  leg;
+};
+function readRecord(path) {
+  let fields;
+  try {
+    if (statSync(path).size > LARGEST_RECORD) return new UnreadableRecord("it is larger than 8 MB");
+    fields = fieldsOf(parseJson(readFileSync(path)));
+  } catch (error) {
+    return new UnreadableRecord(error instanceof SyntaxError ? "it is damaged" : messageOf(error));
+  }
+  if (!("format" in fields && ("host" in fields || "leg" in fields))) return void 0;
+  const parsed = safeParse(recordSchema, fields, { abortEarly: true });
+  return parsed.success ? upgradeRecord(parsed.output) : new UnreadableRecord(`it ${describeMisfit(fields, parsed.issues)}`, fieldsOf(fields.leg));
+}
+function readRecords(folder, warn) {
+  return [...walkTree(`${folder}/.`)].flatMap(({ path, stats }) => {
+    const record2 = stats.isFile() && path.endsWith(".json") ? readRecord(path) : void 0;
+    if (record2 instanceof UnreadableRecord) warn(`${textOf(relative(folder, path))} is left out: ${record2.message}.`);
+    return record2 ?? [];
+  });
+}
+function describeMisfit({ format }, [issue]) {
+  if (typeof format === "number" && format > 1) return "was written by a newer release";
+  return `has no valid ${textOf(getDotPath(issue) ?? "content")}`;
+}
+
+// src/report/history.ts
+var REPORT_FILE = "report.json";
+var previousSchema = object({ format: literal(1), legs: array(legSchema) });
+function readReport(fileOrFolder, input) {
+  const path = isFolder(fileOrFolder) ? join(fileOrFolder, REPORT_FILE) : fileOrFolder;
+  if (!existsSync(path)) return void 0;
+  const refuse = (why) => new BadInput(
+    `${input} (${path}) ${why}.`,
+    `Pass the ${REPORT_FILE} of an earlier run, or delete it to start a new history.`
+  );
+  let report;
+  try {
+    report = fieldsOf(parseJson(readFileSync2(path)));
+  } catch (error) {
+    throw refuse(`cannot be read: ${textOf(messageOf(error))}`);
+  }
+  const parsed = safeParse(previousSchema, report, { abortEarly: true });
+  if (!parsed.success) throw refuse(describeMisfit(report, parsed.issues));
+  return parsed.output;
+}
+function compare(tonight, previous) {
+  const earlier = new Map(previous.map((leg) => [leg.name, leg]));
+  const good = tonight.filter(({ status }) => isGood(status));
+  const regressions = [];
+  const fixes = [];
+  const legs = tonight.map((leg) => {
+    const { name, predecessor } = leg;
+    const { lastPassed, lastFailed, failingSince } = historyAfter(earlier.get(predecessor ?? name));
+    if (leg.status === "failed") {
+      if (lastPassed && areComparable(lastPassed, leg)) {
+        regressions.push({
+          name,
+          new: !lastFailed,
+          lastPassed: lastPassed.date,
+          predecessor,
+          changes: ranked(changesBetween(lastPassed, leg), leg, good)
+        });
+      }
+      return { ...leg, lastPassed, failingSince: failingSince ?? leg.date };
+    }
+    const withHistory = { ...leg, lastPassed, lastFailed, failingSince };
+    if (!isGood(leg.status)) return withHistory;
+    if (!lastFailed) return lastPassed?.status === "passed" && leg.status === "rehearsed" ? withHistory : leg;
+    if (!areComparable(leg, lastFailed)) return withHistory;
+    fixes.push({
+      name,
+      failingSince: failingSince ?? lastFailed.date,
+      lastPassed: lastPassed?.date,
+      changes: lastPassed ? changesBetween(lastPassed, leg) : [],
+      changesSinceFailure: changesBetween(lastFailed, leg)
+    });
+    return leg;
+  });
+  return { legs, regressions, fixes };
+}
+function historyAfter(leg) {
+  if (!leg) return {};
+  if (leg.status === "failed") return { ...leg, lastFailed: parse(snapshotSchema, leg) };
+  return isGood(leg.status) ? { ...leg, lastPassed: leg.lastPassed ?? parse(snapshotSchema, leg) } : leg;
+}
+function areComparable(proof, failure) {
+  return proof.status !== "rehearsed" || failure.device !== "npu";
+}
+
+// src/report/pins.ts
+import { rmSync } from "node:fs";
+import { join as join2 } from "node:path";
+var HEADING = "# The packages with which this leg last passed";
+var CANN_PACKAGES = /^(te|topi|tbe|hccl(-parser)?|auto-tune|dataflow|schedule-search|llm-datadist.*|opc-tool|op-(gen|test-frame|compile-tool)|asc-op.*|msobjdump|show-kernel-debug-data|ms-service-profiler|superkernel|ge-py|es-math|pypto)$/;
+function installablePackages({ packages, replay: replay2 }) {
+  return Object.entries(packages).filter(
+    ([name, version]) => /^[a-z0-9](-?[a-z0-9])*$/.test(name) && /^\d[\w.!+-]*$/.test(version) && !CANN_PACKAGES.test(name) && replay2.sources[name]?.kind !== "python-path"
+  );
+}
+function writePins(folder, legs) {
+  const files = /* @__PURE__ */ new Map();
+  for (const leg of legs) {
+    const { lastPassed } = historyAfter(leg);
+    if (!lastPassed) continue;
+    const pins = installablePackages(lastPassed).filter(([name]) => [void 0, "archive"].includes(lastPassed.replay.sources[name]?.kind)).map(([name, version]) => `${name}==${version}
+`);
+    const file = `${leg.name.replace(/[^\p{L}\p{N}_.-]+/gu, "-").slice(0, 200)}.txt`;
+    files.set(file, `${HEADING}, on ${lastPassed.date.slice(0, 10)}.
+${pins.sort().join("")}`);
+  }
+  for (const file of listFolder(folder)) {
+    if (!files.has(file) && readTextIfPresent(join2(folder, file))?.startsWith(HEADING)) rmSync(join2(folder, file));
+  }
+  for (const [file, text2] of files) writeAtomically(join2(folder, file), text2);
+}
+
+// src/report/plan.ts
+import { readFileSync as readFileSync3 } from "node:fs";
+var NOT_PLAN_KEYS = [...RUNNER_KEYS, "name", "formerly", "grade", "experimental", "reason", "vllm-version"];
+function stackPlanOf(row) {
+  return versionsOf(Object.fromEntries([...STACK_AXES.keys()].map((axis) => [axis, row[axis]])));
+}
+function planOf(row) {
+  const own = Object.entries(row).filter(([key]) => !NOT_PLAN_KEYS.includes(key)).map(([key, value]) => [key, typeof value === "boolean" ? String(value) : value]);
+  return { ...stackPlanOf(row), ...packagesOf(row), ...versionsOf(Object.fromEntries(own)) };
+}
+function packagesOf({ packages }) {
+  return Object.fromEntries(Object.entries(versionsOf(packages)).map(([name, pin]) => [PACKAGE_KEY + name, pin]));
+}
+function isExperimental({ experimental }) {
+  return experimental === true || experimental === "true" || void 0;
+}
+function nameOf(row) {
+  const values = Object.entries({ ...versionsOf(row), ...packagesOf(row) }).sort(
+    ([a], [b]) => a.localeCompare(b, "en")
+  );
+  return textOf(row.name) || textOf(values.map(([key, value]) => `${key}=${value}`).join(" ")) || "unnamed";
+}
+var FIX = "Pass the matrix output of the matrix action, or a file that holds what `ascend-ci matrix --json` printed.";
+function readMatrix(jsonOrPath, date) {
+  let given;
+  let matrix;
+  let skipped;
+  try {
+    given = fieldsOf(/^[{[]/.test(jsonOrPath) ? JSON.parse(jsonOrPath) : parseJson(readFileSync3(jsonOrPath)));
+    const [inner, dropped] = [given.matrix, given.skipped].map(
+      (item) => typeof item === "string" ? JSON.parse(item) : item
+    );
+    matrix = fieldsOf(inner ?? given);
+    skipped = itemsOf(dropped);
+  } catch (error) {
+    throw new BadInput(`matrix cannot be read: ${messageOf(error)}`, FIX);
+  }
+  const rows = itemsOf(matrix.include);
+  if (rows.length === 0) throw new BadInput("matrix has no include list.", FIX);
+  const legs = [
+    ...rows.map((row) => legWithoutResult(row, date, "missing", NO_RECORD)),
+    ...skipped.map((row) => legWithoutResult(row, date, "skipped", row.reason))
+  ];
+  return { rows, legs };
+}
+function legWithoutResult(row, date, status, message) {
+  const [name, plan, experimental] = [nameOf(row), planOf(row), isExperimental(row)];
+  return parseLeg({ name, plan, experimental, predecessor: row.formerly, date, status, message });
+}
+var itemsOf = (list) => Array.isArray(list) ? list.map(fieldsOf) : [];
+var NO_RECORD = "No record arrived: the job never started, lost its runner, or did not upload one.";
+
+// src/report/attempts.ts
+var MOST_REPLAYED_STEPS = 20;
+var PLACES = ["cwd", "python", "venv"];
+function legOf(record2, date) {
+  const { leg: row = {}, stack, host, commit = "" } = record2;
+  const steps = countedSteps(record2);
+  const hasRow = Object.keys(row).length > 0;
+  if (!hasRow && steps.length === 0) return void 0;
+  const { error, stoppedAt, ...outcome } = outcomeOf(record2);
+  const versions2 = Object.entries(stack).filter(([name]) => name.endsWith("-version"));
+  const origins = { commit: COMMIT_ID.exec(commit)?.[0], image: host.image, "ascend-ci-version": record2.version };
+  const replayed = steps.filter(({ role }) => givesVerdict(role)).filter((step, index, all) => step === stoppedAt || index >= all.length - MOST_REPLAYED_STEPS).map((step) => ({ ...step, failed: step === stoppedAt && step.status === "failed" && step.reachedRun }));
+  const failedLine = replayed.length > 1 && stoppedAt?.subject?.command;
+  return parseLeg({
+    ...error,
+    ...outcome,
+    message: failedLine ? `${shortened(failedLine, 100)}: ${outcome.message}` : outcome.message,
+    name: nameOf(hasRow ? row : stackPlanOf(stack)),
+    plan: { ...stackPlanOf(stack), ...planOf(row) },
+    experimental: isExperimental(row),
+    date,
+    device: stack.device,
+    runUrl: host.runUrl,
+    jobUrl: host.jobUrl,
+    stack: { ...Object.fromEntries(versions2), ...origins },
+    packages: record2.packages,
+    replay: { ...record2, steps: replayed }
+  });
+}
+function decisiveLeg(attempts) {
+  const byEnd = attempts.toSorted((a, b) => lastEnd(a.record) - lastEnd(b.record));
+  const jobs = [...new Map(byEnd.map((each) => [each.record.id, each])).values()].reverse();
+  const records = jobs.map(({ record: record2 }) => record2);
+  const legs = jobs.filter(({ record: record2 }) => !wasRerun(record2, records)).map(({ leg }) => leg).sort((a, b) => STATUSES.indexOf(b.status) - STATUSES.indexOf(a.status));
+  return legs.find(({ status }) => !isGood(status)) ?? legs.at(-1);
+}
+function wasRerun(earlier, all) {
+  const tries = countedSteps(earlier).filter(({ role }) => givesVerdict(role));
+  const repeats = ({ steps }) => tries.every((tried) => steps.some((step) => isRerun(step, tried, PLACES)));
+  const { runAttempt, job } = earlier.host;
+  if (runAttempt === void 0)
+    return all.some((later) => later !== earlier && startOf(later) > lastEnd(earlier) && repeats(later));
+  const namesakes = all.filter(({ host }) => host.job === job);
+  const isAlone = namesakes.filter(({ host }) => host.runAttempt === runAttempt).length === 1;
+  return namesakes.some((later) => (later.host.runAttempt ?? 0) > runAttempt && (isAlone || repeats(later)));
+}
+var startOf = ({ steps }) => Date.parse(steps[0]?.startedAt ?? "") || 0;
+var lastEnd = ({ steps }) => Math.max(0, ...steps.map(endOf));
+
+export {
+  suspectsOf,
+  listChanges,
+  STATUS_NAMES,
+  STATUSES,
+  isProof,
+  isGood,
+  COMMIT_ID,
+  parseLeg,
+  nameOf,
+  readMatrix,
+  legWithoutResult,
+  NO_RECORD,
+  legOf,
+  decisiveLeg,
+  startOf,
+  UnreadableRecord,
+  readRecord,
+  readRecords,
+  REPORT_FILE,
+  readReport,
+  compare,
+  historyAfter,
+  installablePackages,
+  writePins
+};

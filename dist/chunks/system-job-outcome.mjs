@@ -1,0 +1,110 @@
+import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+import {
+  countedSteps,
+  givesVerdict,
+  triesStack
+} from "./cann+system-job.mjs";
+import {
+  SECOND
+} from "./cann+system-store.mjs";
+
+// src/system/job/outcome.ts
+var GOOD_STATUSES = ["passed", "rehearsed", "tested"];
+function outcomeOf(record) {
+  const steps = countedSteps(record);
+  const stoppedAt = decisiveStep(steps);
+  if (stoppedAt) return { ...outcomeAt(record, stoppedAt), stoppedAt };
+  const sawJobStatus = (status) => record.steps.some(({ jobStatus }) => jobStatus === status);
+  const diagnosis = diagnosisOfFailedJob(record);
+  if (diagnosis || sawJobStatus("failure")) {
+    const line = diagnosis?.outputs.line;
+    const message = `One of the workflow's own steps failed. ${typeof line === "string" ? line : ""}`;
+    const fix = "Read the job's log. Under the run action, a failure gets a cause.";
+    return failed(findingOf(diagnosis) ?? { cause: "none", blame: "unknown", retry: false, message, fix }, diagnosis);
+  }
+  if (sawJobStatus("cancelled"))
+    return incomplete("The job was cancelled, or ran out of time, in a step of the workflow's own.");
+  const best = GOOD_STATUSES.find((status) => steps.some((step) => goodStatusOf(step) === status));
+  const last = steps.at(-1);
+  if (best) return { status: best };
+  return incomplete(`The job ended ${last ? `after ${last.command}, ` : ""}without a training step.`);
+}
+function isGeneric(cause) {
+  return ["none", "command-failed", "tests-failed", "timeout", "node-lost", "build-check-failed"].includes(cause);
+}
+function isUnexplained({ cause, blame }) {
+  return isGeneric(cause) && cause !== "tests-failed" && blame !== "code";
+}
+function blameOf(own, found) {
+  const isVague = found.blame === "unknown" || found.blame === "code";
+  return isVague && own.cause !== "node-lost" && own.blame !== "unknown" ? own.blame : found.blame;
+}
+function endOf({ startedAt, seconds }) {
+  return (Date.parse(startedAt) || 0) + seconds * SECOND;
+}
+function decisiveStep(counted) {
+  const steps = counted.toSorted((a, b) => endOf(a) - endOf(b));
+  const lastGood = steps.findLastIndex(goodStatusOf);
+  const stopped = steps.filter(
+    ({ status, role }, index) => status !== "succeeded" && (index > lastGood || givesVerdict(role))
+  );
+  const rank = ({ role, error, status }) => {
+    if (!givesVerdict(role)) return 1;
+    if (status !== "failed") return 4;
+    return error?.blame === "code" ? 0 : error?.blame === "runner" ? 3 : 2;
+  };
+  return stopped.toSorted((a, b) => rank(a) - rank(b))[0];
+}
+function outcomeAt({ host, steps }, step) {
+  const later = steps.slice(steps.indexOf(step) + 1);
+  const nextTry = host.inWorkflow ? -1 : later.findIndex((next) => triesStack(next.role) && endOf(next) > endOf(step));
+  const diagnosis = later.slice(0, nextTry < 0 ? void 0 : nextTry).findLast(({ role }) => role === "diagnose");
+  const found = findingOf(diagnosis);
+  const { error, status, command } = step;
+  if (status === "failed" && error) {
+    const isBetter = found && isUnexplained(error) && (found.cause !== error.cause || found.blame !== error.blame);
+    return failed(isBetter ? { ...error, ...found, blame: blameOf(error, found) } : error, step);
+  }
+  if (found && diagnosis?.jobStatus !== "cancelled") return failed(found, diagnosis);
+  return incomplete(`The job was ${status === "cancelled" ? "cancelled" : "killed"} during ${command}.`);
+}
+function diagnosisOfFailedJob({ steps }) {
+  const index = steps.findLastIndex(({ role, status }) => role === "diagnose" && status === "succeeded");
+  const step = steps[index];
+  if (step?.jobStatus !== void 0) return step.jobStatus === "failure" ? step : void 0;
+  const wentOn = steps.slice(index).some(({ role, status }) => triesStack(role) && status === "succeeded");
+  return wentOn ? void 0 : step;
+}
+function findingOf(diagnosis) {
+  const {
+    cause,
+    blame = "unknown",
+    retry = false,
+    message = "",
+    fix = "",
+    line
+  } = diagnosis?.outputs ?? {};
+  return cause && (cause !== "none" || blame === "code") ? { cause, blame, retry, message, fix, line } : void 0;
+}
+function goodStatusOf({ status, role, outputs }) {
+  if (status !== "succeeded" || !givesVerdict(role)) return void 0;
+  if (role === "test") return "tested";
+  if (outputs.verdict === "passed" && outputs.device === "npu") return "passed";
+  return outputs.verdict === "passed" || outputs.verdict === "rehearsed" ? "rehearsed" : void 0;
+}
+function failed(error, step) {
+  const status = error.blame === "runner" ? "runner-fault" : "failed";
+  return { status, message: error.message, error, suspects: step?.suspects };
+}
+function incomplete(message) {
+  return { status: "incomplete", message };
+}
+
+export {
+  outcomeOf,
+  isGeneric,
+  isUnexplained,
+  blameOf,
+  endOf
+};

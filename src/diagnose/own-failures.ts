@@ -1,0 +1,49 @@
+// A log may show a known fault that the program carried on from, or only printed. These tell such lines from the cause.
+import { classify } from '../system/causes/index.ts';
+import type { JobFacts } from './rules/job-facts.ts';
+import { hasOrdinaryException } from './scan/error-lines.ts';
+import type { LogLine, RuleMatch, Scan } from './scan/scanner.ts';
+import { isInstalled, isInWorkspace, tracebackOf } from './traceback.ts';
+
+/** Test helpers assert on behalf of their caller, and `<string>` is the code of `python -c`. */
+const ASSERTS_FOR_CALLER = /\/(?:unittest|_?testing)\/|^</;
+
+/** The log's failed assertion, unless its frames or a rule say that an installed package made it. */
+export function ownAssertion({ assertion, matches }: Scan): LogLine | undefined {
+  const [file] = assertion ? tracebackOf(assertion).files : [];
+  if (file === undefined) return matches.some(({ line }) => line === assertion?.line) ? undefined : assertion;
+  return isInstalled(file) && !ASSERTS_FOR_CALLER.test(file) ? undefined : assertion;
+}
+
+/** Whether the match is of a kind that programs carry on from, and the program later died of an ordinary exception. */
+export function wasOutlived(match: RuleMatch, scans: readonly Scan[]): boolean {
+  if (match.strength !== 'hint' && (match.isRaised || !match.signature.notInWarnings)) return false;
+  return scans.some(
+    ({ errors: { failure } }) =>
+      failure?.source === match.source &&
+      // A log that is quoted as one string has a single line number.
+      failure.lineNumber >= match.lineNumber &&
+      failure.line !== match.line &&
+      hasOrdinaryException(failure.line) &&
+      tracebackOf(failure).hasHeader,
+  );
+}
+
+/** Whether the match blames the runner although the code failed by itself. To believe it would hide a regression. */
+export function wouldExcuseCode(match: RuleMatch, scans: readonly Scan[], job: JobFacts): boolean {
+  const { rule, signature, isRaised } = match;
+  if (classify({ cause: rule.cause, override: signature.override }).blame !== 'runner') return false;
+  if (rule.cause === 'disk-full' && job.isDiskFull) return false;
+  if (job.testsFailedByThemselves) return true;
+  const hasTraceback = isRaised && tracebackOf(match).hasHeader;
+  const assertions = scans.flatMap((scan) => ownAssertion(scan) ?? []);
+  // Of two of Python's own tracebacks in one log, the later one ended the program.
+  const isCaught = (assertion: LogLine) =>
+    assertion.source === match.source && assertion.lineNumber < match.lineNumber && tracebackOf(assertion).hasHeader;
+  if (assertions.length > 0) return !(hasTraceback && assertions.some(isCaught));
+  return scans.some((scan) => {
+    const { failure } = scan.errors;
+    if (!failure || hasTraceback || scan.matches.some(({ line }) => line === failure.line)) return false;
+    return hasOrdinaryException(failure.line) && isInWorkspace(tracebackOf(failure).files[0], job.workspace);
+  });
+}
