@@ -7,6 +7,7 @@ import { isFile } from '../src/system/files.ts';
 import { bundleFiles } from './generate/bundle.ts';
 import { filesUnder, type GeneratedFiles } from './generate/files.ts';
 import { actionFiles } from './generate/manifests.ts';
+import { proofFiles } from './generate/proof.ts';
 import { referenceFiles } from './generate/reference.ts';
 import { schemaFiles } from './generate/schema.ts';
 import { troubleshootingFiles } from './generate/troubleshooting.ts';
@@ -20,6 +21,7 @@ const commands = await Promise.all([...COMMANDS.values()].map((load) => load()))
 const generated: GeneratedFiles = {
   ...(await bundleFiles()),
   ...actionFiles(commands),
+  ...proofFiles(),
   ...referenceFiles(commands),
   ...schemaFiles(),
   ...troubleshootingFiles(),

@@ -23,11 +23,11 @@ import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
-import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./train-nodes+train-witness.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
-import "./train-witness.mjs";
-import "./train-model.mjs";
+import "./train-nodes.mjs";
+import "./train+train-witness.mjs";
 import {
   PACKAGE_KEY,
   PLACEHOLDER,
@@ -65,6 +65,7 @@ import "./system-certificates.mjs";
 import "./yaml.mjs";
 import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";
+import "./valibot.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";

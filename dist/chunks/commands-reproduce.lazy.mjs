@@ -28,11 +28,11 @@ import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
-import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./train-nodes+train-witness.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
-import "./train-witness.mjs";
-import "./train-model.mjs";
+import "./train-nodes.mjs";
+import "./train+train-witness.mjs";
 import {
   checkoutAt
 } from "./report-provenance.mjs";

@@ -5,7 +5,7 @@ import {
 } from "./train-shell-line.mjs";
 import {
   commandLine
-} from "./commands-inputs+train-baseline+train-nodes.mjs";
+} from "./train-nodes+train-witness.mjs";
 import {
   checkDrift,
   checkLegVersions,

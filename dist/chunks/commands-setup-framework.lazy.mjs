@@ -3,11 +3,11 @@ const require = __createRequire(import.meta.url);
 import {
   setupFramework
 } from "./commands+frameworks.mjs";
-import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./train-nodes+train-witness.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
-import "./train-witness.mjs";
-import "./train-model.mjs";
+import "./train-nodes.mjs";
+import "./train+train-witness.mjs";
 import "./compile+compile-sources.build-cache.mjs";
 import "./stack-framework-pins.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
@@ -27,6 +27,7 @@ import "./system-download-request.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";
+import "./valibot.mjs";
 import "./python+python-project-files.mjs";
 import "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";

@@ -20,7 +20,7 @@ import {
   commandLine,
   frameworkInput,
   refuseUnreadInputs
-} from "./commands-inputs+train-baseline+train-nodes.mjs";
+} from "./train-nodes+train-witness.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";

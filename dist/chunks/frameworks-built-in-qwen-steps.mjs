@@ -11,8 +11,9 @@ import {
   checkLoss
 } from "./frameworks-built-in-expected-loss.mjs";
 import {
+  failUnlessAllowed,
   locateModel
-} from "./train-model.mjs";
+} from "./train+train-witness.mjs";
 import {
   payloadPath
 } from "./core.mjs";
@@ -69,12 +70,13 @@ async function train(framework, request, session) {
   const reports = readReports();
   const loss = reports[0]?.loss;
   if (loss === void 0 || reports.some((report) => report.loss === void 0)) {
-    throw new Failure("The training step gave no finite loss.", {
+    const failure = new Failure("The training step gave no finite loss.", {
       cause: "non-finite-loss",
       fix: "Run it with device: cpu. If the loss is finite there, suspect the kernels or the data type; if not, the weights."
     });
+    failUnlessAllowed(request, failure);
   }
-  if (inputs["expected-loss"] && session.cluster.isHead) checkLoss(loss, inputs["expected-loss"]);
+  if (inputs["expected-loss"] && session.cluster.isHead) checkLoss(loss ?? Number.NaN, inputs["expected-loss"]);
   if (model !== void 0) return { loss };
   const gradientError = Math.max(...reports.map((report) => report.gradientError ?? Number.POSITIVE_INFINITY));
   if (gradientError > GRADIENT_TOLERANCE) throw wrongGradients(gradientError, dtype);

@@ -30,10 +30,11 @@ import "./system-ports.mjs";
 import {
   staysOnThisMachine,
   topologyOf
-} from "./train-witness.mjs";
+} from "./train-nodes.mjs";
 import {
+  failUnlessAllowed,
   locateModel
-} from "./train-model.mjs";
+} from "./train+train-witness.mjs";
 import {
   checkOut,
   missingForExtensions,
@@ -704,7 +705,7 @@ async function withWeights(request, session, model) {
 // src/frameworks/mindspeed-rl/metrics.ts
 var ITERATION_MARKER = "] iteration: ";
 var SHOWN = /grad_norm|pg_loss|kl_loss|score\/mean|response_length\/mean|timing\/(?:all|rollout|update)$/;
-function requireIteration(lines) {
+function requireIteration(lines, allowance) {
   const items = lines.map((line) => /\] iteration: 1 \/ \d+ \|(.*)/.exec(line)?.[1]).find(Boolean);
   if (items === void 0) {
     throw new Failure("MindSpeed-RL ended without reporting iteration 1.", {
@@ -714,12 +715,13 @@ function requireIteration(lines) {
   }
   const pairs = items.split("|").map((item) => item.split(" : "));
   const metrics = pairs.map(([name = "", value = ""]) => [name.trim(), pythonNumber(value)]);
-  const spoilt = metrics.find(([name, value]) => /^(actor\/)?grad_norm$/.test(name) && !Number.isFinite(value));
-  if (spoilt === void 0) return Object.fromEntries(metrics.filter(([name]) => SHOWN.test(name)));
-  throw new Failure(`The gradient norm of iteration 1 is ${spoilt[1]}.`, {
-    cause: "non-finite-gradients",
-    fix: "Check that the weights were converted for this config's model and parallel sizes."
-  });
+  const notFinite = metrics.find(([name, value]) => /^(actor\/)?grad_norm$/.test(name) && !Number.isFinite(value));
+  if (notFinite) {
+    const fix = "Check that the weights were converted for this config's model and parallel sizes.";
+    const message = `The gradient norm of iteration 1 is ${notFinite[1]}.`;
+    failUnlessAllowed(allowance, new Failure(message, { cause: "non-finite-gradients", fix }));
+  }
+  return Object.fromEntries(metrics.filter(([name]) => SHOWN.test(name)));
 }
 
 // src/frameworks/mindspeed-rl/overrides.ts
@@ -920,7 +922,7 @@ async function planMindSpeed(plainRequest) {
           nodeVariables: { [VISIBLE_DEVICES]: firstVisibleIds(devicesPerNode).join(",") },
           prepare: async () => rayJobOf(request, training, ready),
           judge: (lines) => ({
-            ...requireIteration(lines),
+            ...requireIteration(lines, request),
             ...judgeRollout(request, config, overrides, lines)
           })
         });

@@ -8,7 +8,7 @@ import "./train-torchrun.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
-import "./train-model.mjs";
+import "./train+train-witness.mjs";
 import "./python.mjs";
 import "./python-requirement.mjs";
 import "./renovatebot-pep440.mjs";

@@ -29,13 +29,12 @@ import {
   requirePackage
 } from "./train-required.mjs";
 import "./system-ports.mjs";
+import "./train-nodes.mjs";
 import {
-  allowedWarning
-} from "./train-witness.mjs";
-import {
+  failUnlessAllowed,
   locateModel,
   parseModel
-} from "./train-model.mjs";
+} from "./train+train-witness.mjs";
 import {
   frameworkPins
 } from "./stack-framework-pins.mjs";
@@ -120,7 +119,7 @@ function stepMetrics(lines, step) {
 function unproven(cause, message, fix) {
   return new Failure(message, { cause, fix });
 }
-function requireLearning(metrics) {
+function requireLearning(metrics, allowance) {
   if (metrics === void 0) {
     throw unproven(
       "no-step",
@@ -133,11 +132,12 @@ function requireLearning(metrics) {
     throw unproven("no-step", "Step 1 did not update the actor.", "Set trainer.critic_warmup=0.");
   }
   if (!Number.isFinite(gradientNorm)) {
-    throw unproven(
+    const failure = unproven(
       "non-finite-gradients",
       `The gradient norm of step 1 is ${gradientNorm}, so verl skipped the update.`,
       "Look for a NaN in the rewards and the log-probabilities. If they are finite, suspect a kernel or the data type."
     );
+    failUnlessAllowed(allowance, failure);
   }
   const [lowest = 0, highest = 0] = [metrics["critic/advantages/min"], metrics["critic/advantages/max"]];
   if (!(lowest < 0 && highest > 0)) {
@@ -190,8 +190,7 @@ function requirePatches({ job, allow }, lines, modelType) {
     cause: "npu-patches-failed",
     fix: `${FIX} To train without the patches, add npu-patches-failed to allow.`
   });
-  if (!allow.includes("npu-patches-failed")) throw failure;
-  job.warning(allowedWarning(failure));
+  failUnlessAllowed({ job, allow }, failure);
 }
 
 // src/frameworks/verl/overrides.ts
@@ -694,7 +693,7 @@ function judgeStep(request, config, model, lines) {
   const first = stepMetrics(lines, 1);
   const vllmAscend = installedPackages(request.python).get("vllm-ascend")?.version;
   const rollout = first && proveRollout(request, rolloutEvidence(lines, config, vllmAscend));
-  return { ...rollout, ...summarise(requireLearning(first)) };
+  return { ...rollout, ...summarise(requireLearning(first, request)) };
 }
 function chooseModel({ job, inputs }, named, mayBeAbsent) {
   if (named === void 0) return inputs.model ?? parseModel(DEFAULT_MODEL);

@@ -37,31 +37,33 @@ import {
   STEP_SUBJECT,
   TRACE_NAME,
   commandLine,
+  counted,
+  describeCoverage,
   describeMargin,
+  findFault,
+  findFinalFault,
+  findMissingProof,
+  findWarnings,
   formatTrace,
   frameworkInput,
   inCluster,
+  kernelMetrics,
+  ranksAmong,
   refuseUnreadInputs
-} from "./commands-inputs+train-baseline+train-nodes.mjs";
+} from "./train-nodes+train-witness.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
 import {
   NodeFailure,
-  allowedWarning,
-  counted,
-  describeCoverage,
-  explainWrongKernel,
-  findDifferingReplicas,
-  findFault,
-  findFinalFailures,
-  findMissingProof,
-  findWarnings,
-  kernelMetrics,
-  ranksAmong,
   staysOnThisMachine,
   topologyOf
-} from "./train-witness.mjs";
+} from "./train-nodes.mjs";
+import {
+  allowedWarning,
+  failUnlessAllowed,
+  isAllowed
+} from "./train+train-witness.mjs";
 import {
   checkDrift,
   checkLegVersions,
@@ -170,14 +172,14 @@ function compareTraces(trace, baseline, tolerance) {
       ];
       if (expected === void 0) return [];
       const agrees = Math.abs((found ?? Number.POSITIVE_INFINITY) - expected) <= allowance(margin, expected);
-      return { figure: figure2, step: index + 1, expected, found, margin, verdict: agrees ? "agrees" : "fails" };
+      return { figure: figure2, step: index + 1, expected, found, margin, status: agrees ? "agrees" : "fails" };
     })
   );
   const cost = (figure2, found, expected) => {
     if (found === void 0 || expected === void 0 || !isSameChip(trace, baseline)) return [];
     const margin = tolerance[figure2] ?? DEFAULT_MARGINS[figure2];
     const isWorse = found - expected > allowance(margin, expected);
-    return [{ figure: figure2, expected, found, margin, verdict: !isWorse ? "agrees" : tolerance[figure2] ? "fails" : "warns" }];
+    return [{ figure: figure2, expected, found, margin, status: !isWorse ? "agrees" : tolerance[figure2] ? "fails" : "warns" }];
   };
   const knownFallbacks = baseline["cpu-fallbacks"].length;
   return [
@@ -216,14 +218,14 @@ function describeDifference(comparison) {
   return `${step ? `In step ${step} the` : "The"} ${TITLES[figure2]} is ${found}, and the baseline's is ${expected} (${size}).`;
 }
 function comparisonTable(comparisons) {
-  const from = Math.max(1, (comparisons.find(({ verdict }) => verdict === "fails")?.step ?? 0) - 1);
+  const from = Math.max(1, (comparisons.find(({ status }) => status === "fails")?.step ?? 0) - 1);
   const rows = comparisons.filter(({ step = from }) => step >= from && step < from + STEPS_SHOWN).map((each) => [
     String(each.step ?? "all"),
     TITLES[each.figure],
     ...shownValues(each),
     change(each),
     describeMargin(each.margin),
-    { agrees: "agrees", warns: "worse", fails: "DIFFERS" }[each.verdict]
+    { agrees: "agrees", warns: "worse", fails: "DIFFERS" }[each.status]
   ]);
   return markdownTable(["Step", "Figure", "Baseline", "This run", "Change", "Margin", "Result"], rows);
 }
@@ -275,15 +277,11 @@ function mismatch(difference, changes) {
   });
 }
 function checkBaseline({ job, allow, steps: asked }, trace, baseline, tolerance = {}) {
-  const raise = (failure) => {
-    if (!allow.some((cause) => cause === failure.details.cause)) throw failure;
-    job.warning(allowedWarning(failure));
-  };
   const obstacle = whyNotComparable(trace, baseline);
-  if (obstacle) return raise(obstacle);
+  if (obstacle) return failUnlessAllowed({ job, allow }, obstacle);
   const comparisons = compareTraces(trace, baseline, tolerance);
   const describe = (each) => describeDifference(each) + (each.figure === "cpu-fallbacks" ? ` New: ${newFallbacks(trace, baseline).join(", ")}.` : "");
-  for (const each of comparisons) if (each.verdict === "warns") job.warning(describe(each));
+  for (const each of comparisons) if (each.status === "warns") job.warning(describe(each));
   if (trace.steps.length < baseline.steps.length) {
     job.warning(
       `Only ${trace.steps.length} of the baseline's ${baseline.steps.length} steps were taken and compared. Give both runs the same \`steps\` and \`until\`.`
@@ -296,14 +294,14 @@ function checkBaseline({ job, allow, steps: asked }, trace, baseline, tolerance 
   }
   if (!isSameChip(trace, baseline) && (tolerance.time || tolerance.memory || tolerance["cpu-fallbacks"]))
     job.notice("Time, memory and CPU fall-backs were not compared: the baseline is from another chip.");
-  const first = comparisons.find(({ verdict }) => verdict === "fails");
+  const first = comparisons.find(({ status }) => status === "fails");
   const steps = counted(Math.min(trace.steps.length, baseline.steps.length), "step");
   const result = first ? describe(first) : `The run agrees with its baseline over ${steps}.`;
   const table = comparisonTable(comparisons);
   const plot = first && comparisonPlot(comparisons, first.figure);
   job.summary([`**${escapeMarkdown(result)}**`, table, plot].filter(Boolean).join("\n\n"));
   job.info(first ? table : result);
-  if (first) raise(mismatch(result, otherChanges(trace, baseline)));
+  if (first) failUnlessAllowed({ job, allow }, mismatch(result, otherChanges(trace, baseline)));
 }
 
 // src/train/baseline/measurements.ts
@@ -356,7 +354,7 @@ function traceOf({ job, python, device, chip, seed }, { steps, ...measurements }
     seed,
     ...measurements,
     stack: { python: python.version, ...cann && { cann }, ...versions },
-    "cpu-fallbacks": fallbacks,
+    "cpu-fallbacks": [...fallbacks],
     steps
   };
 }
@@ -376,11 +374,6 @@ function reportKernels(request, ranks, publish) {
   if (!request.checksKernels) {
     job.warning("check-kernels does nothing in a CPU rehearsal: no NPU kernel ran.");
     return;
-  }
-  const findings = ranks.flatMap((proof) => proof.kernels?.wrong.map((wrong) => ({ wrong, proof })) ?? []);
-  for (const [index, { wrong, proof }] of findings.entries()) {
-    const isFirstOfOperator = findings.findIndex((each) => each.wrong.operator === wrong.operator) === index;
-    if (isFirstOfOperator) job.warning(allowedWarning(explainWrongKernel(wrong, proof)));
   }
   publishReproduction(request, publish);
   const { text, markdown, gap } = describeCoverage(ranks);
@@ -522,6 +515,48 @@ function checkStoppedRun(outcome, proofs, stop) {
   if (allStopped && !outcome.ok && outcome.endedBy === void 0) throw childFailure(outcome, { fix });
 }
 
+// src/train/witness/replicas.ts
+var ROUNDING = 1e-3;
+function launchesAmong(ranks) {
+  const launches = /* @__PURE__ */ new Map();
+  const processes = /* @__PURE__ */ new Map();
+  for (const proof of [...ranks].sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))) {
+    const place = `${proof.rank} of ${proof.worldSize}`;
+    processes.set(place, (processes.get(place) ?? 0) + 1);
+    const launch = `${proof.worldSize} ${processes.get(place)}`;
+    launches.set(launch, [...launches.get(launch) ?? [], proof]);
+  }
+  return [...launches.values()].map((launch) => launch.sort((a, b) => a.rank - b.rank));
+}
+function differ(one, other, side) {
+  if (!one || !other || one.start !== other.start) return false;
+  const distance = Math.hypot(...one[side].map((sum2, index) => sum2 - (other[side][index] ?? sum2)));
+  return distance > ROUNDING * Math.max(one.moved, other.moved) && one.moved + other.moved > 0;
+}
+function findDifferingReplicas(ranks) {
+  for (const launch of launchesAmong(ranks)) {
+    if (!launch.every((proof) => proof.weights)) continue;
+    const steps = Object.keys(launch[0]?.weights ?? {}).filter(
+      (step) => launch.every((proof) => proof.weights?.[step])
+    );
+    const last = steps.at(-1) ?? "";
+    for (const other of launch) {
+      const one = launch.find((proof) => proof.weights?.[last]?.start === other.weights?.[last]?.start);
+      const differsAfter = (step) => differ(one?.weights?.[step], other.weights?.[step], "after");
+      const wereAveraged = (step) => differsAfter(String(Number(step) - 1)) && !differ(one?.weights?.[step], other.weights?.[step], "before");
+      if (!one || !differsAfter(last) || steps.some(wereAveraged)) continue;
+      return new Failure(
+        `Ranks ${one.rank} and ${other.rank} began with the same weights, but have different ones after step ${last}; they first differed after step ${steps.find(differsAfter)}.`,
+        {
+          cause: "replicas-differ",
+          fix: "Their gradients are not averaged, or not all of them. Check that the forward pass goes through the DistributedDataParallel wrapper, and that no_sync() ends before the step. If the ranks are meant to differ, set `allow: replicas-differ`."
+        }
+      );
+    }
+  }
+  return void 0;
+}
+
 // src/train/stop.ts
 var UNWIND_MS = 20 * SECOND;
 var SLOW_RANK_MS = 120 * SECOND;
@@ -553,11 +588,11 @@ function stopWhenProven({ job, allow, steps, topology }, witness, cluster, watch
       if (allAreHere || performance.now() - doneSince > SLOW_RANK_MS) watchdog.fail(missing);
       return false;
     }
-    const differing = allow.includes("replicas-differ") ? void 0 : findDifferingReplicas(ranks);
-    if (differing && ranks.every((proof) => proof.seenSteps >= steps + STEPS_AWAITING_AVERAGE))
-      watchdog.fail(differing);
-    else if (differing) goOn(ranks);
-    return !differing;
+    const differing = findDifferingReplicas(ranks);
+    if (!differing || isAllowed(allow, differing)) return true;
+    if (ranks.every((proof) => proof.seenSteps >= steps + STEPS_AWAITING_AVERAGE)) watchdog.fail(differing);
+    else goOn(ranks);
+    return false;
   };
   let isRequested = false;
   const unwound = (async () => {
@@ -620,14 +655,15 @@ async function prove({ request, plan, ports }, cluster, watchdog) {
 }
 function judge(proofs, { device, allow, steps }, expected) {
   const ranks = ranksAmong(proofs);
-  const final = findFinalFailures(ranks, device);
-  const failure = findMissingProof(proofs, expected) ?? final.find(({ details }) => !allow.some((cause) => cause === details.cause));
+  const differing = findDifferingReplicas(ranks);
+  const failure = findMissingProof(proofs, expected) ?? findFinalFault(ranks, device);
   if (failure) throw failure;
+  if (differing && !isAllowed(allow, differing)) throw differing;
   return {
     // The figures of each step of each rank are too many to send to every node.
     ranks: ranks.map(({ trace: _, weights: __, ...proof }) => proof),
     measurements: combineRanks(ranks),
-    warnings: [...final.map(allowedWarning), ...findWarnings(ranks, device, steps)]
+    warnings: [...differing ? [allowedWarning(differing)] : [], ...findWarnings(ranks, device, steps)]
   };
 }
 function rootCause(own, elsewhere, fault) {
@@ -660,9 +696,7 @@ function observer(witness, cluster, watchdog, { device }) {
 function timeoutFailure(limit, cluster, expected) {
   const proofs = cluster.proofs();
   const missing = findMissingProof(proofs, expected);
-  const isIdle = ranksAmong(proofs).some(
-    (proof) => proof.provenSteps < expected.steps && proof.lastOutcome !== "proven"
-  );
+  const isIdle = ranksAmong(proofs).some((proof) => proof.provenSteps < expected.steps && proof.lastFinding);
   if (missing && isIdle) return new Failure(`${missing.message} The limit of ${limit} then ran out.`, missing.details);
   const state = missing && cluster.isHead ? missing.message : "The training had not ended.";
   return new Failure(`The smoke test timed out after ${limit}. ${state}`, {

@@ -24,7 +24,14 @@ function witnessAt(folder, request, stops = false) {
   const [codeFolder, proofFolder] = [join(folder, "witness"), join(folder, "proofs")];
   const env = {
     PYTHONPATH: [codeFolder, ...splitPathList(job.env.PYTHONPATH)].join(delimiter),
-    ASCEND_CI_WITNESS: JSON.stringify({ device, steps, stops, allow, folder: proofFolder, reproductions }),
+    ASCEND_CI_WITNESS: JSON.stringify({
+      device,
+      steps,
+      stops,
+      allow,
+      folder: proofFolder,
+      reproductions
+    }),
     ...seed !== void 0 && { ASCEND_CI_WITNESS_SEED: String(seed), PYTHONHASHSEED: String(seed) }
   };
   return { codeFolder, proofFolder, env };

@@ -11,10 +11,12 @@ import {
   freePort
 } from "./system-ports.mjs";
 import {
-  allowedWarning,
   lostNode,
   staysOnThisMachine
-} from "./train-witness.mjs";
+} from "./train-nodes.mjs";
+import {
+  failUnlessAllowed
+} from "./train+train-witness.mjs";
 import {
   PYARROW_FOR_NUMPY_1,
   REPLACEMENTS,
@@ -8207,6 +8209,7 @@ async function runDriver(request, session, step, rayJob, address, clusterEnv = {
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
   const hooks = join6(request.folder, "hooks");
   cpSync2(payloadPath("train/ray/hooks"), hooks, { recursive: true });
+  cpSync2(payloadPath("train/witness/ascend_ci_imports.py"), join6(hooks, "ascend_ci_imports.py"));
   if (rayJob.hookFile) cpSync2(rayJob.hookFile, join6(hooks, "ascend_ci_trainer_hooks.py"));
   const forWorkers = request.inputs["ray-address"] === void 0 ? {} : variablesForForeignWorkers(request, hooks);
   const markers = [...rayJob.markers, ROLLOUT_MARKER];
@@ -8382,8 +8385,7 @@ function proveRollout({ job, allow, steps: asked }, evidence) {
   const rollout = checkAgreement(evidence);
   const sync = asked > 1 ? checkWeightSync(evidence) : { notChecked: "it takes steps: 2" };
   const [failure] = [sync, rollout].flatMap((finding) => "failure" in finding ? finding.failure : []);
-  if (failure && !allow.includes("wrong-rollout")) throw failure;
-  if (failure) job.warning(allowedWarning(failure));
+  if (failure) failUnlessAllowed({ job, allow }, failure);
   const figures = figureMetrics(evidence.steps);
   const probDiff = figures["rollout-prob-diff"] ?? 0;
   if ("notChecked" in rollout) job.warning(`The rollout was not checked: ${rollout.notChecked}.`);

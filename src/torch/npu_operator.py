@@ -10,12 +10,13 @@ from __future__ import annotations
 import json
 import sys
 import traceback
-from typing import Any
 
 SIZE = 16
 
 
-def multiply(torch: Any, device: str) -> dict[str, Any]:
+def multiply(device: str) -> dict[str, object]:
+    import torch
+
     # Small whole numbers are exact in float16, the one type that every chip multiplies.
     left = [[float((row + 2 * column) % 5) for column in range(SIZE)] for row in range(SIZE)]
     right = [[float((3 * row + column) % 7 - 3) for column in range(SIZE)] for row in range(SIZE)]
@@ -26,9 +27,9 @@ def multiply(torch: Any, device: str) -> dict[str, Any]:
 
 
 def main(report_file: str, depth: str) -> None:
-    report: dict[str, Any] = {}
+    report: dict[str, object] = {}
 
-    def note(**facts: Any) -> None:
+    def note(**facts: object) -> None:
         report.update(facts)
         with open(report_file, "w", encoding="utf-8") as file:
             json.dump(report, file)
@@ -40,7 +41,7 @@ def main(report_file: str, depth: str) -> None:
         note(torch=str(torch.__version__), cxx11Abi=bool(torch.compiled_with_cxx11_abi()))
         if depth == "cpu":
             note(stage="operator")
-            note(**multiply(torch, "cpu"))
+            note(**multiply("cpu"))
         else:
             note(stage="torch_npu")
             import torch_npu
@@ -48,10 +49,10 @@ def main(report_file: str, depth: str) -> None:
             note(torchNpu=str(torch_npu.__version__))
         if depth == "operator":
             note(stage="devices")
-            note(deviceCount=torch.npu.device_count())
-            if report["deviceCount"] > 0:
+            note(deviceCount=torch_npu.npu.device_count())
+            if report["deviceCount"]:
                 note(stage="operator")
-                note(**multiply(torch, "npu:0"), deviceName=torch.npu.get_device_name(0))
+                note(**multiply("npu:0"), deviceName=torch_npu.npu.get_device_name(0))
         note(stage="done")
     except Exception as error:
         note(error=f"{type(error).__name__}: {error}")

@@ -8,9 +8,11 @@ import { type ClusterConnection, NodeFailure } from './nodes/cluster.ts';
 import type { StepPlan, StepRequest, StepResult } from './recipe.ts';
 import { stopWhenProven } from './stop.ts';
 import type { Watchdog } from './watchdog.ts';
-import { type Expectation, findFault, findFinalFailures, findMissingProof, ranksAmong } from './witness/judge.ts';
+import { allowedWarning, isAllowed } from './witness/allow.ts';
+import { type Expectation, findFault, findFinalFault, findMissingProof, ranksAmong } from './witness/judge.ts';
 import { type NodeProof, readProofs } from './witness/proof.ts';
-import { allowedWarning, findWarnings } from './witness/warnings.ts';
+import { findDifferingReplicas } from './witness/replicas.ts';
+import { findWarnings } from './witness/warnings.ts';
 import { addPthFile, installWitness, type Witness } from './witness/witness.ts';
 
 export interface PreparedRun {
@@ -83,15 +85,15 @@ export async function prove(
 
 function judge(proofs: readonly NodeProof[], { device, allow, steps }: StepRequest, expected: Expectation) {
   const ranks = ranksAmong(proofs);
-  const final = findFinalFailures(ranks, device);
-  const failure =
-    findMissingProof(proofs, expected) ?? final.find(({ details }) => !allow.some((cause) => cause === details.cause));
+  const differing = findDifferingReplicas(ranks);
+  const failure = findMissingProof(proofs, expected) ?? findFinalFault(ranks, device);
   if (failure) throw failure;
+  if (differing && !isAllowed(allow, differing)) throw differing;
   return {
     // The figures of each step of each rank are too many to send to every node.
     ranks: ranks.map(({ trace: _, weights: __, ...proof }) => proof),
     measurements: combineRanks(ranks),
-    warnings: [...final.map(allowedWarning), ...findWarnings(ranks, device, steps)],
+    warnings: [...(differing ? [allowedWarning(differing)] : []), ...findWarnings(ranks, device, steps)],
   };
 }
 
@@ -99,7 +101,7 @@ function rootCause(own: unknown, elsewhere: unknown, fault: Failure | undefined)
   if (fault) return fault;
   if (!(elsewhere instanceof NodeFailure) || elsewhere === own) return own;
   if (elsewhere.details.cause === 'node-lost') return elsewhere;
-  // Both failed at once. The worker's log is not at hand here, so its error is the news.
+  // Both nodes failed at once. This node's log does not show the other's error, so that one comes first.
   return new Failure(`${elsewhere.message} On this node: ${messageOf(own)}`, elsewhere.details);
 }
 
@@ -138,9 +140,7 @@ function observer(
 function timeoutFailure(limit: string, cluster: ClusterConnection, expected: Expectation): Failure {
   const proofs = cluster.proofs();
   const missing = findMissingProof(proofs, expected);
-  const isIdle = ranksAmong(proofs).some(
-    (proof) => proof.provenSteps < expected.steps && proof.lastOutcome !== 'proven',
-  );
+  const isIdle = ranksAmong(proofs).some((proof) => proof.provenSteps < expected.steps && proof.lastFinding);
   if (missing && isIdle) return new Failure(`${missing.message} The limit of ${limit} then ran out.`, missing.details);
   const state = missing && cluster.isHead ? missing.message : 'The training had not ended.';
   return new Failure(`The smoke test timed out after ${limit}. ${state}`, {

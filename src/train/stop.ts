@@ -3,6 +3,7 @@ import { SECOND } from '../system/text/units.ts';
 import type { ClusterConnection } from './nodes/cluster.ts';
 import type { StepRequest } from './recipe.ts';
 import type { Watchdog } from './watchdog.ts';
+import { isAllowed } from './witness/allow.ts';
 import { type Expectation, findMissingProof, ranksAmong } from './witness/judge.ts';
 import { type NodeProof, readProofs } from './witness/proof.ts';
 import { findDifferingReplicas } from './witness/replicas.ts';
@@ -36,7 +37,7 @@ export function stopWhenProven(
   };
   let runsToEnd = false;
   const isProven = () => {
-    // A loop over several scripts tells of such a failure only at its end, and a retry gets over it.
+    // A shell loop may report a crashed script only at its end, and a retry may get over the crash.
     const crash = cluster.proofs().find((proof) => proof.crash)?.crash;
     const isAnotherDone = cluster.proofs().some((proof) => proof.done && !proof.crash);
     if (crash && isAnotherDone && !runsToEnd) {
@@ -58,11 +59,11 @@ export function stopWhenProven(
       if (allAreHere || performance.now() - doneSince > SLOW_RANK_MS) watchdog.fail(missing);
       return false;
     }
-    const differing = allow.includes('replicas-differ') ? undefined : findDifferingReplicas(ranks);
-    if (differing && ranks.every((proof) => proof.seenSteps >= steps + STEPS_AWAITING_AVERAGE))
-      watchdog.fail(differing);
-    else if (differing) goOn(ranks);
-    return !differing;
+    const differing = findDifferingReplicas(ranks);
+    if (!differing || isAllowed(allow, differing)) return true;
+    if (ranks.every((proof) => proof.seenSteps >= steps + STEPS_AWAITING_AVERAGE)) watchdog.fail(differing);
+    else goOn(ranks);
+    return false;
   };
   let isRequested = false;
   const unwound = (async () => {

@@ -5,7 +5,7 @@ import { escapeMarkdown, markdownTable } from '../system/text/markdown.ts';
 import { formatBytes } from '../system/text/units.ts';
 import { kernelMetrics } from './kernels/coverage.ts';
 import type { ProvenRun } from './prove.ts';
-import { counted } from './witness/explain-fault.ts';
+import { counted } from './witness/explain-finding.ts';
 
 function figure(value: number | string | undefined): string {
   return typeof value === 'number' ? String(Number(value.toPrecision(5))) : (value ?? '');

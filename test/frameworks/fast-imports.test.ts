@@ -20,7 +20,10 @@ print(watcher() is None, gc.callbacks)`;
 it("a Ray job's Python freezes what it imports, and nothing once it has opened a device", async () => {
   const box = sandbox();
   for (const name of ['before', 'during']) box.write(`work/${name}_training.py`, 'kept = [[] for _ in range(200_000)]');
-  const env = { PYTHONPATH: join(REPOSITORY, 'dist/payloads/train/ray/hooks'), PYTHONDONTWRITEBYTECODE: '1' };
+  const env = {
+    PYTHONPATH: ['witness', 'ray/hooks'].map((folder) => join(REPOSITORY, 'dist/payloads/train', folder)).join(':'),
+    PYTHONDONTWRITEBYTECODE: '1',
+  };
   const { stdout, stderr } = await box.run(await basePython(), ['-c', SCRIPT], { env });
   expect(stdout, stderr).toBe('True\nTrue []\n');
 });

@@ -54,10 +54,18 @@ describe("verl's metrics", () => {
       ],
     ],
   ])('fail with %s: %j', (cause, lines) => {
-    expect(() => requireLearning(firstStepMetrics(lines))).toThrow(
+    expect(() => requireLearning(firstStepMetrics(lines), { allow: [] })).toThrow(
       expect.objectContaining({ details: expect.objectContaining({ cause }) }),
     );
   });
+});
+
+it("allow: non-finite-gradients covers both trainers' own figure", () => {
+  const warnings: string[] = [];
+  const allowance = { allow: ['non-finite-gradients'], job: { warning: (text: string) => warnings.push(text) } };
+  requireLearning(firstStepMetrics([line({ ...HEALTHY, 'actor/grad_norm': 'inf' })]), allowance);
+  requireIteration(['[00:00] iteration: 1 / 1 | grad_norm : nan'], allowance);
+  expect(warnings).toEqual(Array(2).fill(expect.stringContaining('This is non-finite-gradients')));
 });
 
 describe("MindSpeed-RL's metrics", () => {
@@ -65,7 +73,7 @@ describe("MindSpeed-RL's metrics", () => {
 
   it('need iteration 1 and a finite gradient norm, under either name', () => {
     expect(requireIteration(iteration('grad_norm : 0.5000 | other : 1.0'))).toEqual({ grad_norm: 0.5 });
-    expect(() => requireIteration(iteration('actor/grad_norm : nan'))).toThrow(/NaN/);
+    expect(() => requireIteration(iteration('actor/grad_norm : nan'), { allow: [] })).toThrow(/NaN/);
     expect(() => requireIteration(['sync start grpo training at iteration: 1/1 ...'])).toThrow(/without reporting/);
   });
 });

@@ -12,7 +12,10 @@ for step, *lists in json.load(sys.stdin):
 
 /** Each call is `[step, engine, actor, reference?]`. As on Ray, every line arrives twice. */
 function reported(...calls: unknown[][]) {
-  const env = { ...process.env, PYTHONPATH: join(REPOSITORY, 'src/train/ray/hooks') };
+  const env = {
+    ...process.env,
+    PYTHONPATH: ['witness', 'ray/hooks'].map((folder) => join(REPOSITORY, 'src/train', folder)).join(':'),
+  };
   const text = execFileSync('python3', ['-B', '-c', REPORT], { env, input: JSON.stringify(calls), encoding: 'utf8' });
   const lines = text.trim().split('\n');
   return [

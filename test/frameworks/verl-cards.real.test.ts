@@ -5,7 +5,7 @@ import { REPOSITORY, sandbox } from '../support/cli.ts';
 import { replayingSmi } from '../support/npu-smi.ts';
 import { realTorchVenv, uvInstall } from '../support/python.ts';
 
-const HOOKS = join(REPOSITORY, 'dist/payloads/train/ray/hooks');
+const HOOKS = ['witness', 'ray/hooks'].map((folder) => join(REPOSITORY, 'dist/payloads/train', folder)).join(':');
 
 // verl's own __init__ imports Ray and much else that the query does not need.
 const ASK = `

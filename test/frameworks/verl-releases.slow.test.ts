@@ -68,7 +68,10 @@ describe('each minor release of verl, installed over the one before', () => {
       report,
     };
     const printed = await mustRun(venv.python, [join(HERE, 'check_release.py'), JSON.stringify(request)], {
-      env: { ...box.env, PYTHONPATH: join(REPOSITORY, 'dist/payloads/train/ray/hooks') },
+      env: {
+        ...box.env,
+        PYTHONPATH: ['witness', 'ray/hooks'].map((folder) => join(REPOSITORY, 'dist/payloads/train', folder)).join(':'),
+      },
       cwd: box.work,
     });
 

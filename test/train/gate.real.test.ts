@@ -4,7 +4,15 @@ import { describe, expect, test } from 'vitest';
 import { freePort } from '../../src/system/ports.ts';
 import { isAlive, readJson, sandbox, waitFor } from '../support/cli.ts';
 import { replayingSmi } from '../support/npu-smi.ts';
-import { GATE_SCRIPTS, rankProcesses, rehearse, SCRIPTS, startRehearsal, trainingVenv } from './support.ts';
+import {
+  GATE_SCRIPTS,
+  RELEASED_TRACE,
+  rankProcesses,
+  rehearse,
+  SCRIPTS,
+  startRehearsal,
+  trainingVenv,
+} from './support.ts';
 
 const PLAIN = 'python "$SCRIPTS/plain.py"';
 const TWO_RANKS = 'torchrun --nproc-per-node 2 "$SCRIPTS/plain.py"';
@@ -86,6 +94,23 @@ test('with a seed, an unseeded script repeats its trace exactly, and a change of
   expect(outputs.error.message).toMatch(/In step 1 the update norm is [\d.]+, and the baseline's is [\d.]+ \(\+100%/);
   expect(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8')).toMatch(/\| 1 \| update norm .* DIFFERS \|.*```mermaid/s);
   expect(readJson(outputs.trace)).not.toHaveProperty('failed');
+});
+
+test("a released version's trace still serves as a baseline", async () => {
+  const args = ['--steps', '3', '--seed', '0', '--baseline', RELEASED_TRACE];
+  const same = await rehearse(sandbox(), ['--command', PLAIN, ...args, '--tolerance', '0.01%']);
+  expect([same.code, same.stderr]).toEqual([0, expect.stringContaining('agrees with its baseline over 3 steps')]);
+  const changed = await rehearse(sandbox(), [
+    '--command',
+    `${PLAIN} --rate 0.2`,
+    ...args,
+    '--allow',
+    'baseline-mismatch',
+  ]);
+  expect([changed.code, changed.stderr]).toEqual([
+    0,
+    expect.stringMatching(/update norm .* This is baseline-mismatch/),
+  ]);
 });
 
 describe('a broken script fails with its reason', () => {

@@ -8,7 +8,7 @@ const rank = (number: number, facts = {}) => ({
   worldSize: 2,
   seenSteps: 1,
   provenSteps: 1,
-  lastOutcome: 'proven',
+  zeroRateSteps: 0,
   step: { devices: [`npu:${number}`], cards: [`${number}`], dtypes: ['bfloat16'] },
   ...facts,
 });
@@ -20,8 +20,10 @@ test('every rank of the process group must prove its steps', () => {
   expect(judge([rank(0)])).toBe('No step was proven by rank 1 of 2.');
   expect(judge([rank(0), rank(0, { worldSize: 1 })])).toBe('No step was proven by rank 1 of 2.');
   expect(judge([rank(0), rank(1, { seenSteps: 0, provenSteps: 0 })])).toBe('No step was proven by rank 1 of 2.');
-  expect(judge([rank(0), rank(1, { provenSteps: 0, lastOutcome: 'weights-swapped-out' })])).toMatch(/swapped out/);
-  expect(judge([rank(0), rank(1, { provenSteps: 0, lastOutcome: 'zero-gradients' })])).toMatch(
+  expect(judge([rank(0), rank(1, { provenSteps: 0, lastFinding: { kind: 'weights-swapped-out' } })])).toMatch(
+    /swapped out/,
+  );
+  expect(judge([rank(0), rank(1, { provenSteps: 0, lastFinding: { kind: 'zero-gradients' } })])).toMatch(
     /^Rank 1 .* no gradient/,
   );
   expect(judge([rank(0), rank(1)], { steps: 3 })).toBe('Rank 0 on host proved only 1 of 3 steps.');
@@ -34,13 +36,15 @@ test('a warm-up step at rate 0 counts, and is named when steps are lacking all t
 });
 
 test('a rank with only frozen weights is no fault, unless all are', () => {
-  const frozen = { isFrozen: true, lastOutcome: 'frozen' };
+  const frozen = { isFrozen: true, lastFinding: { kind: 'frozen' } };
   expect(judge([rank(0), rank(1, frozen)])).toBeUndefined();
   expect(judge([rank(0, frozen), rank(1, frozen)])).toMatch(/no trainable weight/);
 });
 
 test('a fault after the steps were proven still fails', () => {
-  expect(judge([rank(0), rank(1, { seenSteps: 2, fault: 'non-finite-weights' })])).toMatch(/non-finite weights/);
+  expect(judge([rank(0), rank(1, { seenSteps: 2, fault: { kind: 'non-finite-weights' } })])).toMatch(
+    /non-finite weights/,
+  );
 });
 
 test('fewer devices or nodes than were asked for is no pass', () => {

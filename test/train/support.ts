@@ -4,6 +4,8 @@ import { realTorchVenv } from '../support/python.ts';
 
 export const SCRIPTS = join(REPOSITORY, 'test/train/scripts');
 export const GATE_SCRIPTS = join(SCRIPTS, 'gate');
+/** What release 7c55a75 wrote for three steps of plain.py, with the seed 0. */
+export const RELEASED_TRACE = join(REPOSITORY, 'test/train/release-7c55a75.trace');
 
 /** The real torch, with transformers and Accelerate. */
 export function trainingVenv() {

@@ -10,7 +10,7 @@ import { SCRIPTS, trainingVenv } from './support.ts';
 const box = new Sandbox();
 const witnessed = (folder: string, settings = {}, ...more: string[]) => ({
   PYTHONPATH: [join(REPOSITORY, 'dist/payloads/train/witness'), ...more].join(':'),
-  ASCEND_CI_WITNESS: JSON.stringify({ folder, device: 'cpu', steps: 1, stops: false, ...settings }),
+  ASCEND_CI_WITNESS: JSON.stringify({ folder, device: 'cpu', steps: 1, stops: false, allow: [], ...settings }),
   PYTHONDONTWRITEBYTECODE: '1',
   GLOO_SOCKET_IFNAME: 'lo',
 });
@@ -63,7 +63,7 @@ test.each([
   ['input_trained_through_a_model', 3, 3],
 ])('%s: %i steps seen, %i proven', (scenario, seenSteps, provenSteps) => {
   expect(proofOf(scenario)).toMatchObject({ seenSteps, provenSteps, done: true });
-  expect(proofOf(scenario).fault, proofOf(scenario).detail).toBeUndefined();
+  expect(proofOf(scenario).fault).toBeUndefined();
 });
 
 test.each([
@@ -82,8 +82,8 @@ test.each([
   ['another_device', 'wrong-device', 1],
   ['swapped_out_between_steps', 'weights-swapped-out', 50],
   ['uninspectable', 'witness-error', 0],
-])('%s is the fault %s, after %i steps', (scenario, fault, seenSteps) => {
-  expect(proofOf(scenario)).toMatchObject({ fault, seenSteps, done: false });
+])('%s is the fault %s, after %i steps', (scenario, kind, seenSteps) => {
+  expect(proofOf(scenario)).toMatchObject({ fault: { kind }, seenSteps, done: false });
 });
 
 test("a scaler's factor is taken out of the loss", () => {

@@ -8,6 +8,7 @@ import { locateModel, type Model } from '../../train/model.ts';
 import type { StepPlan, StepRequest, StepResult, StepSession } from '../../train/recipe.ts';
 import { requirePackage } from '../../train/required.ts';
 import { alsoForTorchrun, rendezvousVariables } from '../../train/torchrun.ts';
+import { failUnlessAllowed } from '../../train/witness/allow.ts';
 import { checkLoss, type ExpectedLoss } from './expected-loss.ts';
 
 export interface BuiltInInputs {
@@ -82,12 +83,13 @@ async function train(
   const reports = readReports();
   const loss = reports[0]?.loss;
   if (loss === undefined || reports.some((report) => report.loss === undefined)) {
-    throw new Failure('The training step gave no finite loss.', {
+    const failure = new Failure('The training step gave no finite loss.', {
       cause: 'non-finite-loss',
       fix: 'Run it with device: cpu. If the loss is finite there, suspect the kernels or the data type; if not, the weights.',
     });
+    failUnlessAllowed(request, failure);
   }
-  if (inputs['expected-loss'] && session.cluster.isHead) checkLoss(loss, inputs['expected-loss']);
+  if (inputs['expected-loss'] && session.cluster.isHead) checkLoss(loss ?? Number.NaN, inputs['expected-loss']);
   if (model !== undefined) return { loss };
   const gradientError = Math.max(...reports.map((report) => report.gradientError ?? Number.POSITIVE_INFINITY));
   if (gradientError > GRADIENT_TOLERANCE) throw wrongGradients(gradientError, dtype);

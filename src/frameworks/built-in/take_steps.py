@@ -12,43 +12,45 @@ from typing import Any, Callable
 
 import tiny_qwen
 import torch
+from torch import Tensor, nn
+from torch.optim import Optimizer
 
 # The sentence of Ascend's ColossalAI quick start, so that its published loss can be given as `expected-loss`.
 SENTENCE = "ColossalAI on Ascend NPU"
 RANK = int(os.environ["RANK"])
 WORLD_SIZE = int(os.environ["WORLD_SIZE"])
 
-Backward = Callable[[Any], None]
+Backward = Callable[[Tensor], None]
 
 
-def open_device(kind: str) -> Any:
+def open_device(kind: str) -> torch.device:
     if kind == "cpu":
         # Frameworks load torch_npu wherever they find it. That fails without CANN, and with it opens a card.
         modules: dict[str, Any] = sys.modules
         modules["torch_npu"] = None
         return torch.device("cpu")
-    importlib.import_module("torch_npu")
-    wanted, usable = int(os.environ["LOCAL_WORLD_SIZE"]), torch.npu.device_count() if torch.npu.is_available() else 0
+    npu = importlib.import_module("torch_npu").npu
+    wanted, usable = int(os.environ["LOCAL_WORLD_SIZE"]), npu.device_count() if npu.is_available() else 0
     if usable < wanted:
         report(usableDevices=usable)
         sys.exit(1)
     device = torch.device("npu", int(os.environ["LOCAL_RANK"]))
-    torch.npu.set_device(device)
+    npu.set_device(device)
     return device
 
 
-def report(**facts: Any) -> None:
+def report(**facts: float) -> None:
     with open(f"rank-{RANK}.json", "w", encoding="utf-8") as file:
         json.dump({name: value for name, value in facts.items() if math.isfinite(value)}, file)
 
 
-def load_pretrained(folder: str, dtype: Any) -> tuple[Any, Any]:
+def load_pretrained(folder: str, dtype: torch.dtype) -> tuple[nn.Module, Tensor]:
     transformers = importlib.import_module("transformers")
     tokens = transformers.AutoTokenizer.from_pretrained(folder)(SENTENCE, return_tensors="pt")["input_ids"]
     return transformers.AutoModelForCausalLM.from_pretrained(folder, torch_dtype=dtype), tokens
 
 
-def prepare_torch(model: Any, rate: float, device: Any) -> tuple[Any, Any, Backward]:
+def prepare_torch(model: nn.Module, rate: float, device: torch.device) -> tuple[nn.Module, Optimizer, Backward]:
     model = model.to(device)
     if WORLD_SIZE > 1:
         torch.distributed.init_process_group("hccl" if device.type == "npu" else "gloo")
@@ -56,7 +58,7 @@ def prepare_torch(model: Any, rate: float, device: Any) -> tuple[Any, Any, Backw
     return model, torch.optim.AdamW(model.parameters(), lr=rate), lambda loss: loss.backward()
 
 
-def prepare_colossalai(model: Any, rate: float, device: Any) -> tuple[Any, Any, Backward]:
+def prepare_colossalai(model: nn.Module, rate: float, device: torch.device) -> tuple[nn.Module, Optimizer, Backward]:
     import colossalai
     from colossalai.accelerator import set_accelerator
     from colossalai.booster import Booster
@@ -78,6 +80,7 @@ def main(settings: dict[str, Any]) -> None:
     device = open_device(settings["device"])
     dtype = getattr(torch, settings["dtype"])
     is_tiny = "model" not in settings
+    bare: nn.Module
     if is_tiny:
         bare, tokens = tiny_qwen.TinyQwen(tiny_qwen.fused_attention).to(dtype), tiny_qwen.tokens_for(RANK)
     else:

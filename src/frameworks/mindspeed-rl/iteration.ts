@@ -214,7 +214,7 @@ export async function planMindSpeed(plainRequest: Request): Promise<StepPlan> {
           nodeVariables: { [VISIBLE_DEVICES]: firstVisibleIds(devicesPerNode).join(',') },
           prepare: async () => rayJobOf(request, training, ready),
           judge: (lines) => ({
-            ...requireIteration(lines),
+            ...requireIteration(lines, request),
             ...judgeRollout(request, config, overrides, lines),
           }),
         });

@@ -159,7 +159,7 @@ function judgeStep(request: Request, config: Config, model: string, lines: reado
   const vllmAscend = installedPackages(request.python).get('vllm-ascend')?.version;
   // The rollout comes first, since a broken one can be why nothing was learnt.
   const rollout = first && proveRollout(request, rolloutEvidence(lines, config, vllmAscend));
-  return { ...rollout, ...summarise(requireLearning(first)) };
+  return { ...rollout, ...summarise(requireLearning(first, request)) };
 }
 
 function chooseModel({ job, inputs }: Request, named: string | undefined, mayBeAbsent: boolean): Model {

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Cause } from '../../system/causes/index.ts';
 import { Failure } from '../../system/failure.ts';
 import { type Metrics, pythonNumber } from '../../train/ray/metrics.ts';
+import { type Allowance, failUnlessAllowed } from '../../train/witness/allow.ts';
 
 /** Every training step's line holds this, and no validation line does. */
 export const STEP_MARKER = 'training/global_step';
@@ -26,7 +27,7 @@ function unproven(cause: Cause, message: string, fix: string): Failure {
 }
 
 /** verl exits with 0 after a step that learnt nothing, and even after one that it skipped. */
-export function requireLearning(metrics: Metrics | undefined): Metrics {
+export function requireLearning(metrics: Metrics | undefined, allowance: Allowance): Metrics {
   if (metrics === undefined) {
     throw unproven(
       'no-step',
@@ -39,11 +40,12 @@ export function requireLearning(metrics: Metrics | undefined): Metrics {
     throw unproven('no-step', 'Step 1 did not update the actor.', 'Set trainer.critic_warmup=0.');
   }
   if (!Number.isFinite(gradientNorm)) {
-    throw unproven(
+    const failure = unproven(
       'non-finite-gradients',
       `The gradient norm of step 1 is ${gradientNorm}, so verl skipped the update.`,
       'Look for a NaN in the rewards and the log-probabilities. If they are finite, suspect a kernel or the data type.',
     );
+    failUnlessAllowed(allowance, failure);
   }
   const [lowest = 0, highest = 0] = [metrics['critic/advantages/min'], metrics['critic/advantages/max']];
   // Equal rewards can leave a rounding error for an advantage, but only unequal ones give both signs.

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../../system/failure.ts';
 import type { StepRequest } from '../../train/recipe.ts';
-import { allowedWarning } from '../../train/witness/warnings.ts';
+import { failUnlessAllowed } from '../../train/witness/allow.ts';
 
 export const PATCH_PROBE = 'frameworks/verl/try_npu_patches.py';
 /** Each line about a failed patch holds this, be it verl's or that of worker_hooks.py. */
@@ -35,6 +35,5 @@ export function requirePatches(
     cause: 'npu-patches-failed',
     fix: `${FIX} To train without the patches, add npu-patches-failed to allow.`,
   });
-  if (!allow.includes('npu-patches-failed')) throw failure;
-  job.warning(allowedWarning(failure));
+  failUnlessAllowed({ job, allow }, failure);
 }

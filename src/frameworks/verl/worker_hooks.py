@@ -5,11 +5,14 @@ from __future__ import annotations
 import functools
 import itertools
 import logging
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 
-def _report_batch(step: int, batch: Any) -> None:
+def _report_batch(step: int, batch: Mapping[str, Tensor]) -> None:
     # Imported here, since every process of the job loads this file.
     from ascend_ci_rollout import report
 
@@ -18,10 +21,11 @@ def _report_batch(step: int, batch: Any) -> None:
         return
     mask = batch["response_mask"].bool()
 
-    def sampled(name: str) -> Any:
-        return batch[name][mask].tolist() if name in names else None
+    def sampled(name: str) -> list[float]:
+        return batch[name][mask].tolist()
 
-    report(step, sampled("rollout_log_probs"), sampled("old_log_probs"), sampled("ref_log_prob"))
+    reference = sampled("ref_log_prob") if "ref_log_prob" in names else None
+    report(step, sampled("rollout_log_probs"), sampled("old_log_probs"), reference)
 
 
 def _watch_batches(trainer: Any) -> None:
@@ -35,21 +39,21 @@ def _watch_batches(trainer: Any) -> None:
         return  # A later release. Only verl's own figure is judged then.
 
     @functools.wraps(compute_advantage)
-    def report_and_compute(data: Any, *args: Any, **kwargs: Any) -> Any:
+    def report_and_compute(data: Any, *args: object, **kwargs: object) -> object:
         _report_batch(next(steps), data.batch)
         return compute_advantage(data, *args, **kwargs)
 
     trainer.compute_advantage = report_and_compute
 
 
-def _keep_warnings(module: Any) -> None:
+def _keep_warnings(module: object) -> None:
     """Before 0.9 a warning is the only sign of failed patches, and VERL_LOGGING_LEVEL can hide it."""
     logger = getattr(module, "logger", None)
     if isinstance(logger, logging.Logger) and not logger.isEnabledFor(logging.WARNING):
         logger.setLevel(logging.WARNING)
 
 
-def _name_failed_patches(module: Any) -> None:
+def _name_failed_patches(module: object) -> None:
     """From 0.9 verl patches each type of model apart, and does not name one whose patch fails in an import."""
 
     def apply(model_type: str, patch: Callable[[], None]) -> None:

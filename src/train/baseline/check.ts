@@ -1,8 +1,8 @@
 import { Failure } from '../../system/failure.ts';
 import { escapeMarkdown } from '../../system/text/markdown.ts';
 import type { StepRequest } from '../recipe.ts';
-import { counted } from '../witness/explain-fault.ts';
-import { allowedWarning } from '../witness/warnings.ts';
+import { failUnlessAllowed } from '../witness/allow.ts';
+import { counted } from '../witness/explain-finding.ts';
 import { type Comparison, compareTraces, isSameChip, newFallbacks } from './compare.ts';
 import { comparisonPlot, comparisonTable, describeDifference } from './render.ts';
 import type { Tolerance } from './tolerance.ts';
@@ -55,18 +55,14 @@ export function checkBaseline(
   baseline: Trace,
   tolerance: Tolerance = {},
 ) {
-  const raise = (failure: Failure) => {
-    if (!allow.some((cause) => cause === failure.details.cause)) throw failure;
-    job.warning(allowedWarning(failure));
-  };
   const obstacle = whyNotComparable(trace, baseline);
-  if (obstacle) return raise(obstacle);
+  if (obstacle) return failUnlessAllowed({ job, allow }, obstacle);
 
   const comparisons = compareTraces(trace, baseline, tolerance);
   const describe = (each: Comparison) =>
     describeDifference(each) +
     (each.figure === 'cpu-fallbacks' ? ` New: ${newFallbacks(trace, baseline).join(', ')}.` : '');
-  for (const each of comparisons) if (each.verdict === 'warns') job.warning(describe(each));
+  for (const each of comparisons) if (each.status === 'warns') job.warning(describe(each));
   if (trace.steps.length < baseline.steps.length) {
     job.warning(
       `Only ${trace.steps.length} of the baseline's ${baseline.steps.length} steps were taken and compared. Give both runs the same \`steps\` and \`until\`.`,
@@ -80,12 +76,12 @@ export function checkBaseline(
   if (!isSameChip(trace, baseline) && (tolerance.time || tolerance.memory || tolerance['cpu-fallbacks']))
     job.notice('Time, memory and CPU fall-backs were not compared: the baseline is from another chip.');
 
-  const first = comparisons.find(({ verdict }) => verdict === 'fails');
+  const first = comparisons.find(({ status }) => status === 'fails');
   const steps = counted(Math.min(trace.steps.length, baseline.steps.length), 'step');
   const result = first ? describe(first) : `The run agrees with its baseline over ${steps}.`;
   const table = comparisonTable(comparisons);
   const plot = first && comparisonPlot(comparisons, first.figure);
   job.summary([`**${escapeMarkdown(result)}**`, table, plot].filter(Boolean).join('\n\n'));
   job.info(first ? table : result);
-  if (first) raise(mismatch(result, otherChanges(trace, baseline)));
+  if (first) failUnlessAllowed({ job, allow }, mismatch(result, otherChanges(trace, baseline)));
 }

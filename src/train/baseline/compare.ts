@@ -11,7 +11,7 @@ export interface Comparison {
   /** Left out where it was not finite, or not seen. */
   readonly found?: number;
   readonly margin: Margin;
-  readonly verdict: 'agrees' | 'warns' | 'fails';
+  readonly status: 'agrees' | 'warns' | 'fails';
 }
 
 function allowance({ share, amount }: Margin, expected: number): number {
@@ -44,14 +44,14 @@ export function compareTraces(trace: Trace, baseline: Trace, tolerance: Toleranc
       ];
       if (expected === undefined) return [];
       const agrees = Math.abs((found ?? Number.POSITIVE_INFINITY) - expected) <= allowance(margin, expected);
-      return { figure, step: index + 1, expected, found, margin, verdict: agrees ? 'agrees' : 'fails' };
+      return { figure, step: index + 1, expected, found, margin, status: agrees ? 'agrees' : 'fails' };
     }),
   );
   const cost = (figure: Figure, found: number | undefined, expected: number | undefined): Comparison[] => {
     if (found === undefined || expected === undefined || !isSameChip(trace, baseline)) return [];
     const margin = tolerance[figure] ?? DEFAULT_MARGINS[figure];
     const isWorse = found - expected > allowance(margin, expected);
-    return [{ figure, expected, found, margin, verdict: !isWorse ? 'agrees' : tolerance[figure] ? 'fails' : 'warns' }];
+    return [{ figure, expected, found, margin, status: !isWorse ? 'agrees' : tolerance[figure] ? 'fails' : 'warns' }];
   };
   const knownFallbacks = baseline['cpu-fallbacks'].length;
   return [

@@ -38,7 +38,7 @@ export function describeDifference(comparison: Comparison): string {
 
 /** A long run is shown from the step before the first difference. */
 export function comparisonTable(comparisons: readonly Comparison[]): string {
-  const from = Math.max(1, (comparisons.find(({ verdict }) => verdict === 'fails')?.step ?? 0) - 1);
+  const from = Math.max(1, (comparisons.find(({ status }) => status === 'fails')?.step ?? 0) - 1);
   const rows = comparisons
     .filter(({ step = from }) => step >= from && step < from + STEPS_SHOWN)
     .map((each) => [
@@ -47,7 +47,7 @@ export function comparisonTable(comparisons: readonly Comparison[]): string {
       ...shownValues(each),
       change(each),
       describeMargin(each.margin),
-      { agrees: 'agrees', warns: 'worse', fails: 'DIFFERS' }[each.verdict],
+      { agrees: 'agrees', warns: 'worse', fails: 'DIFFERS' }[each.status],
     ]);
   return markdownTable(['Step', 'Figure', 'Baseline', 'This run', 'Change', 'Margin', 'Result'], rows);
 }

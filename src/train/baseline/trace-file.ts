@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import * as v from 'valibot';
 import { Unacceptable } from '../../inputs/kinds.ts';
 import { messageOf } from '../../system/failure.ts';
 import { isFile, isFolder } from '../../system/files.ts';
@@ -8,25 +9,35 @@ import { MIB } from '../../system/text/units.ts';
 
 export const TRACE_NAME = 'trace.json';
 const LARGEST_TRACE = MIB;
-const STEP_FIELDS = ['loss', 'gradient-norm', 'update-norm', 'tensors', 'seconds', 'peak-memory-bytes'] as const;
 
 /** A figure that was not finite, or could not be seen, is left out. */
-export type TraceStep = Readonly<Partial<Record<(typeof STEP_FIELDS)[number], number>>>;
+const figure = v.optional(v.pipe(v.number(), v.finite()));
+const STEP = v.object({
+  loss: figure,
+  'gradient-norm': figure,
+  'update-norm': figure,
+  tensors: figure,
+  seconds: figure,
+  'peak-memory-bytes': figure,
+});
 
 /** What a smoke test measured, as it is stored. It names no host, path or date, so that a diff shows only changes. */
-export interface Trace {
-  readonly format: 1;
+const TRACE = v.object({
+  format: v.literal(1),
   /** The run was not proven, so this is evidence, and no baseline. */
-  readonly failed?: boolean;
-  readonly device: string;
-  readonly chip?: string;
-  readonly ranks: number;
-  readonly seed?: number;
-  readonly 'starting-weights': string;
-  readonly stack: Readonly<Record<string, string>>;
-  readonly 'cpu-fallbacks': readonly string[];
-  readonly steps: readonly TraceStep[];
-}
+  failed: v.optional(v.boolean()),
+  'starting-weights': v.string(),
+  device: v.string(),
+  chip: v.optional(v.string()),
+  ranks: v.pipe(v.number(), v.integer()),
+  seed: v.optional(v.number()),
+  stack: v.record(v.string(), v.string()),
+  'cpu-fallbacks': v.array(v.string()),
+  steps: v.pipe(v.array(v.pipe(STEP, v.minEntries(1))), v.nonEmpty()),
+});
+
+export type TraceStep = v.InferOutput<typeof STEP>;
+export type Trace = v.InferOutput<typeof TRACE>;
 
 /** Indented, but with a step on each line. */
 export function formatTrace({ steps, ...rest }: Trace): string {
@@ -57,30 +68,18 @@ function parseJson(text: string): unknown {
   }
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-const areTexts = (values: unknown[]) => values.every((value) => typeof value === 'string');
+/** The only place that knows which formats releases have written. It returns the trace in today's. */
+function upgradeTrace(stored: { format: number }): unknown {
+  return stored.format === 1 ? stored : refuse('Its format is not 1: a newer release may have written it.');
+}
 
 export function parseTrace(text: string): Trace {
-  const trace = parseJson(text);
-  if (!isObject(trace) || trace.format === undefined) refuse('It is not a trace.');
-  if (trace.format !== 1) refuse('Its format is not 1: a newer release may have written it.');
-  if (trace.failed) refuse('It is the trace of a run that failed.');
-  const { device, chip = '', ranks, stack, steps, 'cpu-fallbacks': fallbacks, 'starting-weights': start } = trace;
-  const valid = {
-    'starting-weights': typeof start === 'string',
-    device: areTexts([device, chip]),
-    ranks: Number.isInteger(ranks),
-    stack: isObject(stack) && areTexts(Object.values(stack)),
-    'cpu-fallbacks': Array.isArray(fallbacks) && areTexts(fallbacks),
-    steps: Array.isArray(steps) && steps.length > 0,
-  };
-  const [invalid] = Object.entries(valid).find(([, isValid]) => !isValid) ?? [];
-  if (invalid) refuse(`It is not a trace: "${invalid}" is missing or wrong.`);
-  for (const [index, step] of (steps as unknown[]).entries()) {
-    const figures = isObject(step) ? STEP_FIELDS.filter((name) => name in step).map((name) => step[name]) : [];
-    if (figures.length === 0 || !figures.every(Number.isFinite))
-      refuse(`The figures of its step ${index + 1} are not numbers.`);
-  }
-  return trace as unknown as Trace;
+  const stored = parseJson(text);
+  if (!v.is(v.looseObject({ format: v.number() }), stored)) refuse('It is not a trace.');
+  if (stored.failed) refuse('It is the trace of a run that failed.');
+  const { success, output, issues } = v.safeParse(TRACE, upgradeTrace(stored));
+  if (success) return output;
+  const [field, index] = issues[0].path?.map(({ key }) => key) ?? [];
+  if (field === 'steps' && typeof index === 'number') refuse(`The figures of its step ${index + 1} are not numbers.`);
+  return refuse(`It is not a trace: "${field}" is missing or wrong.`);
 }

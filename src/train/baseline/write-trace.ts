@@ -25,7 +25,7 @@ export function traceOf(
     seed,
     ...measurements,
     stack: { python: python.version, ...(cann && { cann }), ...versions },
-    'cpu-fallbacks': fallbacks,
+    'cpu-fallbacks': [...fallbacks],
     steps,
   };
 }

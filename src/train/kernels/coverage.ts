@@ -1,8 +1,8 @@
 import { escapeMarkdown, markdownTable } from '../../system/text/markdown.ts';
-import type { KernelFacts, KernelTally, NodeProof } from '../witness/proof.ts';
+import type { KernelFacts, KernelTally, NodeProof, Phase, SkipReason } from '../witness/proof.ts';
 
 export const PHASES = { forward: 'forward pass', backward: 'backward pass', optimizer: "optimizer's step" } as const;
-const SKIP_REASONS = {
+const SKIP_REASONS: Record<SkipReason, string> = {
   random: 'random',
   uninitialised: 'uninitialised',
   collective: 'collective',
@@ -10,7 +10,7 @@ const SKIP_REASONS = {
   ambiguous: 'several results are right',
   size: 'over the memory budget',
   time: 'over the time budget',
-} as const;
+};
 
 /** Ranks mostly make the same calls, so each figure is the largest of any rank. */
 function coverageOf(proofs: readonly NodeProof[]) {
@@ -21,7 +21,9 @@ function coverageOf(proofs: readonly NodeProof[]) {
     calls: most((facts) => tally(facts)?.calls),
     operators: [...new Set(ranks.flatMap((facts) => tally(facts)?.operators ?? []))].sort(),
   });
-  const checked = Object.keys(PHASES).map((phase) => [phase, most((facts) => facts.checked[phase])] as const);
+  const checked = (Object.keys(PHASES) as Phase[]).map(
+    (phase) => [phase, most((facts) => facts.checked[phase])] as const,
+  );
   return {
     checked,
     total: checked.reduce((sum, [, calls]) => sum + calls, 0),
@@ -29,7 +31,7 @@ function coverageOf(proofs: readonly NodeProof[]) {
     seconds: most((facts) => facts.seconds),
     rounding: merged((facts) => facts.rounding),
     skipped: Object.entries(SKIP_REASONS)
-      .map(([reason, label]) => ({ reason, label, ...merged((facts) => facts.skipped[reason]) }))
+      .map(([reason, label]) => ({ reason, label, ...merged((facts) => facts.skipped[reason as SkipReason]) }))
       .filter(({ calls }) => calls > 0),
   };
 }
@@ -56,7 +58,7 @@ export function describeCoverage(proofs: readonly NodeProof[]): { text: string; 
     ...(rounding.calls > 0 ? [{ ...rounding, label: 'Agree only within rounding' }] : []),
     ...skipped.map((each) => ({ ...each, label: `Skipped, ${each.label}` })),
   ].map(({ label, calls, operators: names }) => [label, String(calls), names.join(', ').replaceAll('aten::', '')]);
-  const missed = checked.flatMap(([phase, calls]) => (calls > 0 ? [] : PHASES[phase as keyof typeof PHASES]));
+  const missed = checked.flatMap(([phase, calls]) => (calls > 0 ? [] : PHASES[phase]));
   return {
     text: [headline, ...rows.map(([label, calls, names]) => `  ${label}: ${calls} (${names})`)].join('\n'),
     markdown: [

@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import { Failure } from '../../system/failure.ts';
 import { isWithin } from '../../system/files.ts';
 import type { NodeProof, WrongKernel } from '../witness/proof.ts';
 import { PHASES } from './coverage.ts';
@@ -8,17 +7,14 @@ function shortLine(line: string): string {
   return isWithin(line, process.cwd()) ? relative('.', line) : line.replace(/^.*-packages\//, '');
 }
 
-export function explainWrongKernel(wrong: WrongKernel, { rank, host }: NodeProof): Failure {
+export function explainWrongKernel(wrong: WrongKernel, { host }: NodeProof): [what: string, fix: string] {
   const where = wrong.lines.map(shortLine).join(', in ');
   const origin = where && (wrong.phase === 'backward' ? `, for ${where}` : `, at ${where}`);
   const next = wrong.reproduction
     ? `Run \`python ${wrong.reproduction}/reproduce.py\` on ${host}. If it fails too, send that folder to Huawei: it holds the call's inputs.`
     : `No reproduction could be saved: ${wrong.notSaved}.`;
-  return new Failure(
-    `Rank ${rank} on ${host} got a wrong result from ${wrong.operator} in the ${PHASES[wrong.phase]}${origin}: ${wrong.error}. The call was (${wrong.arguments}).`,
-    {
-      cause: 'wrong-kernel',
-      fix: `${next} Another CANN or torch_npu may have the right kernel. If the difference is harmless, set \`allow: wrong-kernel\`.`,
-    },
-  );
+  return [
+    `got a wrong result from ${wrong.operator} in the ${PHASES[wrong.phase]}${origin}: ${wrong.error}. The call was (${wrong.arguments})`,
+    `${next} Another CANN or torch_npu may have the right kernel. If the difference is harmless, set \`allow: wrong-kernel\`.`,
+  ];
 }

@@ -147,6 +147,7 @@ async function runDriver(
   const env = { ...withoutWitness(request, session), ...RAY_VARIABLES, ...clusterEnv };
   const hooks = join(request.folder, 'hooks');
   cpSync(payloadPath('train/ray/hooks'), hooks, { recursive: true });
+  cpSync(payloadPath('train/witness/ascend_ci_imports.py'), join(hooks, 'ascend_ci_imports.py'));
   if (rayJob.hookFile) cpSync(rayJob.hookFile, join(hooks, 'ascend_ci_trainer_hooks.py'));
   const forWorkers = request.inputs['ray-address'] === undefined ? {} : variablesForForeignWorkers(request, hooks);
   const markers = [...rayJob.markers, ROLLOUT_MARKER];

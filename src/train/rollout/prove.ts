@@ -1,6 +1,6 @@
 import { Failure } from '../../system/failure.ts';
 import type { StepRequest } from '../recipe.ts';
-import { allowedWarning } from '../witness/warnings.ts';
+import { failUnlessAllowed } from '../witness/allow.ts';
 import {
   agrees,
   distortingSetting,
@@ -131,8 +131,7 @@ export function proveRollout(
   const sync = asked > 1 ? checkWeightSync(evidence) : { notChecked: 'it takes steps: 2' };
   // Lost weights make the engine disagree too, and are the more exact cause.
   const [failure] = [sync, rollout].flatMap((finding) => ('failure' in finding ? finding.failure : []));
-  if (failure && !allow.includes('wrong-rollout')) throw failure;
-  if (failure) job.warning(allowedWarning(failure));
+  if (failure) failUnlessAllowed({ job, allow }, failure);
 
   const figures = figureMetrics(evidence.steps);
   const probDiff = figures['rollout-prob-diff'] ?? 0;

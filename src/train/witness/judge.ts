@@ -1,9 +1,8 @@
 import type { Device } from '../../stack/chips.ts';
 import type { Cause } from '../../system/causes/index.ts';
 import { Failure } from '../../system/failure.ts';
-import { counted, explainFault } from './explain-fault.ts';
+import { counted, explainFinding } from './explain-finding.ts';
 import type { NodeProof } from './proof.ts';
-import { findDifferingReplicas } from './replicas.ts';
 
 export interface Expectation {
   readonly device: Device;
@@ -23,8 +22,8 @@ export function ranksAmong(proofs: readonly NodeProof[]): NodeProof[] {
 export function findFault(proofs: readonly NodeProof[], device: Device): Failure | undefined {
   // One rank's wrong kernel can spoil the gradients of all.
   const faulty =
-    proofs.find((proof) => proof.fault === 'wrong-kernel') ?? proofs.find((proof) => proof.fault !== undefined);
-  return faulty?.fault && explainFault(faulty.fault, faulty, device);
+    proofs.find((proof) => proof.fault?.kind === 'wrong-kernel') ?? proofs.find((proof) => proof.fault !== undefined);
+  return faulty?.fault && explainFinding(faulty.fault, faulty, device);
 }
 
 function proofFailure(message: string, fix: string, cause: Cause = 'missing-ranks'): Failure {
@@ -53,9 +52,8 @@ export function findMissingProof(proofs: readonly NodeProof[], expected: Expecta
     return proofFailure(`No training step was taken: ${why}.`, fix, 'no-step');
   }
   // A warm-up that starts at rate 0 is no mistake, as long as some step is proven.
-  const behind = ranks.find((proof) => proof.provenSteps + (proof.zeroRateSteps ?? 0) < expected.steps);
-  if (behind?.lastOutcome && behind.lastOutcome !== 'proven' && !behind.isFrozen)
-    return explainFault(behind.lastOutcome, behind, expected.device);
+  const behind = ranks.find((proof) => proof.provenSteps + proof.zeroRateSteps < expected.steps);
+  if (behind?.lastFinding && !behind.isFrozen) return explainFinding(behind.lastFinding, behind, expected.device);
   if (behind) {
     const idle = behind.seenSteps - behind.provenSteps;
     const why = behind.zeroRateSteps ? `; ${describeZeroRate(behind)}` : idle ? `; ${idle} more changed nothing` : '';
@@ -65,7 +63,8 @@ export function findMissingProof(proofs: readonly NodeProof[], expected: Expecta
       'too-few-steps',
     );
   }
-  if (ranks[0] && ranks.every((proof) => proof.isFrozen)) return explainFault('frozen', ranks[0], expected.device);
+  if (ranks[0]?.lastFinding && ranks.every((proof) => proof.isFrozen))
+    return explainFinding(ranks[0].lastFinding, ranks[0], expected.device);
   const worldSize = Math.max(...ranks.map((proof) => proof.worldSize));
   const present = new Set(ranks.filter((proof) => proof.worldSize === worldSize).map((proof) => proof.rank));
   const absent = Array.from({ length: worldSize }, (_, rank) => rank).filter((rank) => !present.has(rank));
@@ -89,14 +88,12 @@ export function findMissingProof(proofs: readonly NodeProof[], expected: Expecta
   );
 }
 
-export function describeZeroRate({ zeroRateSteps = 0 }: NodeProof): string {
+export function describeZeroRate({ zeroRateSteps }: NodeProof): string {
   return `the first ${zeroRateSteps === 1 ? 'step' : `${zeroRateSteps} steps`} had a learning rate of 0, as in a warm-up`;
 }
 
 /** What a later step might still have mended, and so is only a failure once the training is over. */
-export function findFinalFailures(ranks: readonly NodeProof[], device: Device): Failure[] {
-  const unchanged = ranks.find((proof) => proof.stepsMissingFromModel);
-  return [unchanged && explainFault('model-unchanged', unchanged, device), findDifferingReplicas(ranks)].flatMap(
-    (failure) => failure ?? [],
-  );
+export function findFinalFault(ranks: readonly NodeProof[], device: Device): Failure | undefined {
+  const faulty = ranks.find((proof) => proof.faultIfOver);
+  return faulty?.faultIfOver && explainFinding(faulty.faultIfOver, faulty, device);
 }

@@ -1,31 +1,12 @@
 import type { Device } from '../../stack/chips.ts';
-import type { Cause } from '../../system/causes/index.ts';
-import type { Failure } from '../../system/failure.ts';
-import { counted, explainFault } from './explain-fault.ts';
+import { allowedWarning } from './allow.ts';
+import { counted, explainFinding } from './explain-finding.ts';
 import { describeZeroRate } from './judge.ts';
-import type { Fault, NodeProof } from './proof.ts';
+import type { NodeProof } from './proof.ts';
 
-/** What a training may do on purpose. No step at all, or too few, is never a pass. */
-export const ALLOWABLE_CAUSES = [
-  'baseline-mismatch',
-  'baseline-not-comparable',
-  'model-unchanged',
-  'no-weight-change',
-  'non-finite-gradients',
-  'non-finite-loss',
-  'non-finite-weights',
-  'npu-patches-failed',
-  'replicas-differ',
-  'wrong-kernel',
-  'wrong-rollout',
-  'zero-gradients',
-] as const satisfies readonly Cause[];
+export { ALLOWABLE_CAUSES } from './allow.ts';
 
 const NAMES_SHOWN = 6;
-
-export function allowedWarning({ message, details }: Failure): string {
-  return `${message} This is ${details.cause}, which \`allow\` makes a warning.`;
-}
 
 function listed(names: readonly string[]): string {
   const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
@@ -36,8 +17,11 @@ function listed(names: readonly string[]): string {
 export function findWarnings(ranks: readonly NodeProof[], device: Device, steps: number): string[] {
   const warnings = new Map<string, string>();
   for (const proof of [...ranks].reverse()) {
-    for (const [fault, seenSteps] of Object.entries(proof.allowed ?? {}))
-      warnings.set(fault, allowedWarning(explainFault(fault as Fault, { ...proof, seenSteps }, device)));
+    for (const finding of proof.allowed) {
+      // A rank with only frozen weights is no fault beside one that trains.
+      if (finding.kind !== 'frozen' || !proof.isFrozen || ranks.every(({ isFrozen }) => isFrozen))
+        warnings.set(finding.kind + finding.detail, allowedWarning(explainFinding(finding, proof, device)));
+    }
     for (const { optimizer, steps: taken, tensors } of proof.idleOptimizers ?? []) {
       const what = taken ? `changed no weight in ${counted(taken, 'step')}` : 'never took a step';
       const holds = tensors.length > 0 ? ` It holds ${listed(tensors)}.` : '';

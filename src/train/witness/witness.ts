@@ -5,6 +5,7 @@ import { payloadPath } from '../../system/bundle.ts';
 import { randomId, splitPathList } from '../../system/files.ts';
 import { inContainer } from '../../system/machine.ts';
 import type { StepRequest } from '../recipe.ts';
+import type { Settings } from './proof.ts';
 
 export interface Witness {
   /** Goes first on PYTHONPATH. */
@@ -25,13 +26,20 @@ export function witnessAt(folder: string, request: StepRequest, stops = false): 
   const [codeFolder, proofFolder] = [join(folder, 'witness'), join(folder, 'proofs')];
   const env = {
     PYTHONPATH: [codeFolder, ...splitPathList(job.env.PYTHONPATH)].join(delimiter),
-    ASCEND_CI_WITNESS: JSON.stringify({ device, steps, stops, allow, folder: proofFolder, reproductions }),
+    ASCEND_CI_WITNESS: JSON.stringify({
+      device,
+      steps,
+      stops,
+      allow,
+      folder: proofFolder,
+      reproductions,
+    } satisfies Settings),
     ...(seed !== undefined && { ASCEND_CI_WITNESS_SEED: String(seed), PYTHONHASHSEED: String(seed) }),
   };
   return { codeFolder, proofFolder, env };
 }
 
-/** It runs from a copy, since Python would write byte code into the action's own folder. */
+/** The witness runs from a copy, since Python would write byte code into the action's own folder. */
 export function installWitness(request: StepRequest, stops: boolean): Witness {
   const witness = witnessAt(request.folder, request, stops);
   cpSync(payloadPath('train/witness'), witness.codeFolder, { recursive: true });

@@ -13,7 +13,7 @@ const proofs: Record<string, Proof> = {};
 beforeAll(async () => {
   const { venv } = await readyNpuHost({ box });
   const folder = box.folder('proofs');
-  const settings = { folder, device: 'npu', steps: 1, stops: false, reproductions: join(box.root, 'saved') };
+  const settings = { folder, device: 'npu', steps: 1, stops: false, allow: [], reproductions: join(box.root, 'saved') };
   const env = {
     PYTHONPATH: join(REPOSITORY, 'dist/payloads/train/witness'),
     ASCEND_CI_WITNESS: JSON.stringify(settings),
@@ -41,8 +41,8 @@ test.each([
   ['wrong_for_the_second_optimizer', 'cos', 'forward', '8 of 8'],
   ['wrong_matmul_backward', 'matmul_backward', 'forward', 'in result 2'],
 ])('%s names %s', (scenario, operator, phase, error) => {
-  expect(proofs[scenario], proofs[scenario].detail).toMatchObject({
-    fault: 'wrong-kernel',
+  expect(proofs[scenario]).toMatchObject({
+    fault: { cause: 'wrong-kernel', detail: `aten::${operator}` },
     kernels: { wrong: [{ operator: `aten::${operator}`, phase, error: expect.stringContaining(error) }] },
   });
 });
@@ -55,8 +55,8 @@ test.each(['wrong_forward', 'wrong_backward_with_tiny_gradients'])("%s shows the
 });
 
 test("rounding, ties, and a card's own notes for the backward pass are no fault", () => {
-  const { kernels, done, detail } = proofs.right_in_other_ways;
-  expect([kernels.wrong, done], detail).toEqual([[], true]);
+  const { kernels, done, fault } = proofs.right_in_other_ways;
+  expect([kernels.wrong, done, fault]).toEqual([[], true, undefined]);
   expect(kernels.rounding.operators).toEqual(expect.arrayContaining(['aten::eq', 'aten::mm']));
   expect(kernels.skipped).toMatchObject({
     ambiguous: { operators: ['aten::scatter'] },

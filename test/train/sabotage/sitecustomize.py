@@ -30,3 +30,6 @@ if is_a_rank:
         torch.Tensor.addcdiv_ = lambda weight, *_, **__: weight.fill_(float("nan"))
     if kind == "no-weight-change":
         torch.Tensor.addcdiv_ = torch.Tensor.mul_ = lambda weight, *_, **__: weight
+    if kind == "infinite-loss":
+        cross_entropy = torch.nn.functional.cross_entropy
+        torch.nn.functional.cross_entropy = lambda *args: cross_entropy(*args) + float("inf")

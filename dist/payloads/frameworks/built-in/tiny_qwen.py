@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+import math
+from typing import Callable
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 
 VOCABULARY = 256
@@ -18,21 +19,21 @@ TOKENS = 32
 ROWS_PER_RANK = 4
 SEED = 42
 
-Attention = Callable[[Any, Any, Any], Any]
+Attention = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 
-def fused_attention(query: Any, key: Any, value: Any) -> Any:
+def fused_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     return functional.scaled_dot_product_attention(query, key, value, is_causal=True)
 
 
-def plain_attention(query: Any, key: Any, value: Any) -> Any:
+def plain_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     """The same function by its definition, so that a reference shares no attention code with what it checks."""
-    scores = query @ key.transpose(-1, -2) / HEAD_WIDTH**0.5
+    scores = query @ key.transpose(-1, -2) / math.sqrt(HEAD_WIDTH)
     future = torch.ones(TOKENS, TOKENS, dtype=torch.bool).triu(1)
     return scores.masked_fill(future, float("-inf")).softmax(-1) @ value
 
 
-def _rotate(heads: Any) -> Any:
+def _rotate(heads: Tensor) -> Tensor:
     speeds = 10_000.0 ** (-torch.arange(0, HEAD_WIDTH, 2) / HEAD_WIDTH)
     angles = torch.outer(torch.arange(TOKENS).float(), speeds).repeat(1, 2)
     first, second = heads.chunk(2, dim=-1)
@@ -44,7 +45,7 @@ class _RmsNorm(nn.Module):
         super().__init__()
         self.weight = nn.Parameter(torch.ones(WIDTH))
 
-    def forward(self, hidden: Any) -> Any:
+    def forward(self, hidden: Tensor) -> Tensor:
         wide = hidden.float()
         return self.weight * (wide * torch.rsqrt(wide.pow(2).mean(-1, keepdim=True) + 1e-6)).to(hidden.dtype)
 
@@ -63,7 +64,7 @@ class _Layer(nn.Module):
         self.up_proj = nn.Linear(WIDTH, 2 * WIDTH, bias=False)
         self.down_proj = nn.Linear(2 * WIDTH, WIDTH, bias=False)
 
-    def forward(self, hidden: Any) -> Any:
+    def forward(self, hidden: Tensor) -> Tensor:
         normed = self.attention_norm(hidden)
         query, key, value = (
             projection(normed).unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2)
@@ -72,7 +73,8 @@ class _Layer(nn.Module):
         key, value = (shared.repeat(1, HEADS // KEY_HEADS, 1, 1) for shared in (_rotate(key), value))
         hidden = hidden + self.o_proj(self._attend(_rotate(query), key, value).transpose(1, 2).flatten(2))
         normed = self.mlp_norm(hidden)
-        return hidden + self.down_proj(functional.silu(self.gate_proj(normed)) * self.up_proj(normed))
+        output: Tensor = hidden + self.down_proj(functional.silu(self.gate_proj(normed)) * self.up_proj(normed))
+        return output
 
 
 class TinyQwen(nn.Module):
@@ -88,17 +90,17 @@ class TinyQwen(nn.Module):
                 if "norm" not in name:
                     parameter.normal_(0, 0.06, generator=generator)
 
-    def forward(self, input_ids: Any, labels: Any) -> Any:
+    def forward(self, input_ids: Tensor, labels: Tensor) -> dict[str, Tensor]:
         logits = functional.linear(self.norm(self.layers(self.embedding(input_ids))), self.embedding.weight)
         return {"loss": functional.cross_entropy(logits[:, :-1].flatten(0, 1).float(), labels[:, 1:].flatten())}
 
 
-def tokens_for(rank: int) -> Any:
+def tokens_for(rank: int) -> Tensor:
     generator = torch.Generator().manual_seed(SEED + 1 + rank)
     return torch.randint(VOCABULARY, (ROWS_PER_RANK, TOKENS), generator=generator)
 
 
-def gradient_error(model: Any, world_size: int) -> float:
+def gradient_error(model: nn.Module, world_size: int) -> float:
     """How far the first step's gradients are from the CPU's in float32, relative to their norm.
 
     The reference takes every rank's rows, so a wrong all-reduce shows as well as a wrong kernel.

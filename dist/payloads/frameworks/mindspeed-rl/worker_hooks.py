@@ -11,7 +11,10 @@ import math
 import traceback
 import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 ENGINE_COLUMN = "ascend_ci_engine_log_prob"
 # Stands in that column where the engine gave nothing. No log-probability is above 0.
@@ -51,7 +54,7 @@ def _samples() -> Any:
     return actor.options(name="ascend-ci-samples", get_if_exists=True).remote()
 
 
-def _keep_samples(_: Any, request_outputs: Any) -> None:
+def _keep_samples(_: object, request_outputs: Any) -> None:
     import ray
 
     samples = [
@@ -67,12 +70,12 @@ def _keep_samples(_: Any, request_outputs: Any) -> None:
     ray.get(_samples().add.remote(_iteration, samples))
 
 
-def _count_iteration(_: Any) -> None:
+def _count_iteration(_: object) -> None:
     global _iteration
     _iteration += 1
 
 
-def _add_engine_column(_: Any, data: dict[str, Any], *_rest: Any, **_named: Any) -> None:
+def _add_engine_column(_: object, data: dict[str, Tensor], *_rest: object, **_named: object) -> None:
     """As a column of the batch, the values stay with their samples however it is split and shuffled."""
     import ray
     import torch
@@ -90,14 +93,16 @@ def _add_engine_column(_: Any, data: dict[str, Any], *_rest: Any, **_named: Any)
     data[ENGINE_COLUMN] = torch.tensor(padded, dtype=torch.float32, device=data["responses"].device)
 
 
-def _compare(result: Any, _: Any, output: Any, batch: dict[str, Any], *_rest: Any, **_named: Any) -> None:
+def _compare(
+    result: tuple[Tensor, ...], _: object, output: object, batch: dict[str, Tensor], *_rest: object, **_named: object
+) -> None:
     if ENGINE_COLUMN not in batch:
         return
     from ascend_ci_rollout import report
 
     is_known = batch[ENGINE_COLUMN].cpu() != UNKNOWN
 
-    def known(values: Any) -> Any:
+    def known(values: Tensor) -> list[float]:
         return values.detach().cpu()[:, : is_known.shape[1]][is_known[:, : values.shape[1]]].tolist()
 
     # MindSpeed-RL leaves out old_log_prob only where the weights do not change within the batch.
@@ -106,7 +111,7 @@ def _compare(result: Any, _: Any, output: Any, batch: dict[str, Any], *_rest: An
     report(_iteration, known(batch[ENGINE_COLUMN]), known(actor), reference)
 
 
-def _tolerating(observe: Callable[..., None], *args: Any, **named: Any) -> None:
+def _tolerating(observe: Callable[..., None], *args: object, **named: object) -> None:
     """A checkout may have changed what is observed. Its training goes on, and the rollout counts as not checked."""
     try:
         observe(*args, **named)
@@ -122,7 +127,7 @@ def _watch(class_name: str, method: str, observe: Callable[..., None], after: bo
         original = getattr(owner, method)
 
         @functools.wraps(original)
-        def watched(*args: Any, **named: Any) -> Any:
+        def watched(*args: object, **named: object) -> object:
             if not after:
                 _tolerating(observe, *args, **named)
             result = original(*args, **named)
@@ -142,7 +147,7 @@ def _vary_rewards(module: Any) -> None:
         return
 
     @functools.wraps(verifier)
-    def varied(responses: list[str], *args: Any, **named: Any) -> Any:
+    def varied(responses: list[str], *args: object, **named: object) -> object:
         rewards, metrics = verifier(responses, *args, **named)
         extras = [zlib.crc32(response.encode(errors="replace")) / 2**33 for response in responses]
         return [reward + extra for reward, extra in zip(rewards, extras)], metrics

@@ -1,44 +1,36 @@
-"""The model behind the optimizers: its names, its starting weights, and whether the updates reach it."""
+"""The model behind the optimizers: its tensors' names, and its starting weights."""
 
 from __future__ import annotations
 
 import contextlib
 import gc
-from typing import Any, Callable
+from typing import Callable, cast
 
 import torch
+from torch import Tensor
 
 from . import tensors
+from .collectives import CollectiveWatcher, is_local_sgd
 from .frames import variable_names
+from .master_weights import ModelChangeCheck
+from .observer import Observer
+from .optimizers import Optimizers
+from .proof import Measured
+from .steps import StepFinder, may_wrap_optimizer
 from .update import Update
 
-# The share of an update's samples that must show in the model's data type before the model is expected to change.
-VISIBLE_SHARE = 0.02
+# A search of the heap takes tens of milliseconds, and a test suite may make thousands of optimizers.
+MOST_SEARCHES = 16
 
 
-def live_objects(is_wanted: Callable[[type], bool]) -> list[Any]:
+def live_objects(is_wanted: Callable[[type], bool]) -> list[object]:
     """Nothing links an optimizer to its model, and a hook on every module would slow each forward pass."""
     objects = gc.get_objects()
     wanted = {key for key, kind in {id(kind): kind for kind in map(type, objects)}.items() if is_wanted(kind)}
     return [each for each in objects if id(type(each)) in wanted]
 
 
-def nodes_that_take_leaves(roots: list[Any]) -> dict[Any, list[Any]]:
-    """The nodes of a backward graph whose forward operation read a leaf, with those leaves."""
-    pending = [root.grad_fn for root in roots if root.grad_fn]
-    seen, found = set(pending), {}
-    while pending:
-        node = pending.pop()
-        children = [child for child, _ in node.next_functions if child is not None]
-        leaves = [child.variable for child in children if type(child).__name__ == "AccumulateGrad"]
-        if leaves:
-            found[node] = leaves
-        pending += [child for child in children if child not in seen]
-        seen.update(children)
-    return found
-
-
-def named_weights(modules: list[Any], trained: list[Any]) -> dict[str, Any]:
+def named_weights(modules: list[torch.nn.Module], trained: list[Tensor]) -> dict[str, Tensor]:
     """All the parameters of the outermost modules that own any of `trained`."""
     children = {id(child) for module in modules for child in vars(module).get("_modules", {}).values()}
     wanted, models = set(map(id, trained)), []
@@ -54,17 +46,17 @@ def named_weights(modules: list[Any], trained: list[Any]) -> dict[str, Any]:
     return _numbered_where_alike(list(weights.values()))
 
 
-def _numbered_where_alike(named: list[tuple[str, Any]]) -> dict[str, Any]:
-    result: dict[str, Any] = {}
+def _numbered_where_alike(named: list[tuple[str, Tensor]]) -> dict[str, Tensor]:
+    result: dict[str, Tensor] = {}
     for number, (name, parameter) in enumerate(named):
         result[f"{name} ({number})" if name in result else name] = parameter
     return result
 
 
-def starting_digest(model_weights: list[Any], optimizer_weights: list[Any]) -> str:
-    """Of the whole model, so that a change in what is trained does not look like another start."""
+def starting_digest(model_weights: list[Tensor], optimizer_weights: list[Tensor]) -> str:
+    """A digest of the whole model, so that a change in what is trained does not look like another start."""
 
-    def sample(weights: list[Any]) -> list[Any]:
+    def sample(weights: list[Tensor]) -> list[Tensor | None]:
         return [tensors.sample_if_readable(weight, tensors.VALUES_IN_DIGEST) for weight in weights]
 
     samples = sample(model_weights)
@@ -74,60 +66,46 @@ def starting_digest(model_weights: list[Any], optimizer_weights: list[Any]) -> s
     return tensors.digest(each for each in samples if each is not None)
 
 
-def _storages(parameters: list[Any]) -> set[int]:
-    weights = [tensors.local(parameter) for parameter in parameters]
-    return {weight.untyped_storage().data_ptr() for weight in weights if type(weight) is torch.Tensor}
+class ModelSearch(Observer):
+    """Searches the heap for what surrounds each new optimizer: its model, and the trainer's wrappers."""
 
+    def __init__(
+        self, optimizers: Optimizers, finder: StepFinder, collectives: CollectiveWatcher, check: ModelChangeCheck
+    ) -> None:
+        self._optimizers, self._finder, self._collectives, self._check = optimizers, finder, collectives, check
+        self._searches = self._optimizers_found = 0
+        self._has_stepped = False
+        self._starting_weights: str | None = None
 
-class ModelChangeCheck:
-    """Where the optimizer holds copies of the weights that the loss depends on, the originals must change too."""
+    def before_backward(self, roots: list[Tensor], is_nested: bool) -> None:
+        if self._optimizers_found < len(self._optimizers.every) and self._searches < MOST_SEARCHES and not is_nested:
+            self._optimizers_found = len(self._optimizers.every)
+            self._search()
 
-    def __init__(self) -> None:
-        self.is_over = False
-        self.leaves: dict[int, Any] = {}
-        self._samples: list[tuple[Any, Any]] = []
-        self._steps_to_show = 0
-        # Updates that were large enough to show in the model, had their chance to, and did not.
-        self.missed_steps = 0
+    def before_update(self, update: Update) -> None:
+        # The first backward pass searches again: a trainer may wrap its optimizer after a step that made the state.
+        if self._searches == 0:
+            self._search()
 
-    @property
-    def is_waiting(self) -> bool:
-        return self._steps_to_show > 0
+    def after_update(self, update: Update, only_makes_state: bool) -> None:
+        self._has_stepped |= not only_makes_state
 
-    def note_leaves(self, leaves: list[Any], optimizer_weights: list[Any]) -> None:
-        weights = {id(leaf): leaf for leaf in leaves if isinstance(leaf, torch.nn.Parameter)}
-        is_another_model = self._samples and weights and self.leaves.keys().isdisjoint(weights)
-        if is_another_model or not set(map(id, leaves)).isdisjoint(map(id, optimizer_weights)):
-            self._end()
-        elif not self._samples:
-            self.leaves.update(weights)
+    def report(self, measured: Measured) -> None:
+        measured["startingWeights"] = self._starting_weights
 
-    def begin(self, list_optimizer_weights: Callable[[], list[Any]]) -> None:
-        """Just before an update; only the first call counts."""
-        if self.is_over or self._samples:
-            return
-        leaves = list(self.leaves.values())
-        if _storages(leaves).isdisjoint(_storages(list_optimizer_weights())):
-            samples = [(leaf, tensors.sample_if_readable(leaf)) for leaf in leaves]
-            self._samples = [pair for pair in samples if pair[1] is not None]
-        if not self._samples:
-            self._end()
-
-    def note_step(self, updates: list[Update]) -> None:
-        self.look()
-        if self._samples:
-            dtype = min((leaf.dtype for leaf, _ in self._samples), key=lambda dtype: -torch.finfo(dtype).eps)
-            pairs = [pair for update in updates for pair in zip(update.before, update.after)]
-            visible = sum(int((before.to(dtype) != after.to(dtype)).sum()) for before, after in pairs)
-            self._steps_to_show += visible > VISIBLE_SHARE * sum(before.numel() for before, _ in pairs)
-
-    def look(self) -> None:
-        """The script has had time to copy every update before the latest."""
-        self.missed_steps = self._steps_to_show
-        for leaf, before in self._samples:
-            now = tensors.sample_if_readable(leaf)
-            if now is None or not torch.equal(now, before):
-                return self._end()
-
-    def _end(self) -> None:
-        self.is_over, self.leaves, self._samples, self._steps_to_show, self.missed_steps = True, {}, [], 0, 0
+    def _search(self) -> None:
+        self._searches += 1
+        module = torch.nn.Module
+        found = live_objects(lambda kind: issubclass(kind, module) or may_wrap_optimizer(kind) or is_local_sgd(kind))
+        self._finder.wrap_outer_steps([each for each in found if may_wrap_optimizer(type(each))])
+        self._collectives.ranks_may_differ |= any(map(is_local_sgd, {type(each) for each in found}))
+        modules = [cast(torch.nn.Module, each) for each in found if issubclass(type(each), module)]
+        weights = named_weights(modules, [*self._optimizers.weights(), *self._check.leaves.values()])
+        names, variables = {id(weight): name for name, weight in weights.items()}, variable_names()
+        for optimizer, progress in list(self._optimizers.live.items()):
+            held = [id(each) for each in tensors.parameters_of(optimizer) if each.requires_grad]
+            progress.names = {key: names[key] for key in held if key in names}
+            variable = variables.get(id(optimizer))
+            progress.label = type(optimizer).__name__ + (f" ({variable})" if variable else "")
+        if not self._has_stepped:
+            self._starting_weights = starting_digest(list(weights.values()), self._optimizers.weights())

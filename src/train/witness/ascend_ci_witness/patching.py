@@ -7,24 +7,28 @@ import functools
 import sys
 import time
 import traceback
-from typing import Any, Callable, Iterator
+from typing import Callable, Iterator, TypeVar, cast
 
 import torch
 
+Function = Callable[..., object]
+Action = TypeVar("Action", bound=Callable[..., None])
 
-def wrap(owner: Any, name: str, around: Callable[..., Any]) -> None:
+
+def wrap(owner: object, name: str, around: Function) -> None:
     """Has `around` called in place of a function or method, with the original as its first argument."""
     original = getattr(owner, name)
 
     @functools.wraps(original)
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
+    def wrapper(*args: object, **kwargs: object) -> object:
         return around(original, *args, **kwargs)
 
     setattr(owner, name, wrapper)
 
 
-def with_subclasses(base: Any) -> list[Any]:
-    return [base, *(member for child in base.__subclasses__() for member in with_subclasses(child))]
+def with_subclasses(base: type) -> list[type]:
+    children: list[type] = base.__subclasses__()
+    return [base, *(member for child in children for member in with_subclasses(child))]
 
 
 class Isolator:
@@ -37,19 +41,22 @@ class Isolator:
         # True while the operators that run are the witness's, and not the script's.
         self.is_measuring = False
 
-    def __call__(self, action: Callable[..., None]) -> Any:
-        def isolated(*args: Any) -> None:
+    def __call__(self, action: Action) -> Action:
+        def isolated(*args: object) -> None:
             if self.has_given_up:
                 return
             try:
                 with torch.no_grad():
                     action(*args)
             except Exception:
-                self.has_given_up = True
+                self.give_up()
                 self._on_error(traceback.format_exc(limit=-3))
 
         dynamo = sys.modules.get("torch._dynamo")
-        return isolated if dynamo is None else dynamo.disable(isolated)
+        return cast(Action, isolated if dynamo is None else dynamo.disable(isolated))
+
+    def give_up(self) -> None:
+        self.has_given_up = True
 
     @contextlib.contextmanager
     def measuring(self) -> Iterator[None]:
@@ -62,5 +69,5 @@ class Isolator:
             self._own_seconds = own_seconds + time.monotonic() - began
 
     def script_time(self) -> float:
-        """A clock that leaves out the measuring. Read it outside of that."""
+        """A clock that leaves out the measuring. It is only right when read outside `measuring()`."""
         return time.monotonic() - self._own_seconds

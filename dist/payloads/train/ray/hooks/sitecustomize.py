@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import importlib.machinery
-import importlib.util
+import importlib
 import os
 import sys
 
+from ascend_ci_imports import after_import, load_from
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import ModuleType
     from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -36,12 +38,12 @@ def _set_up_foreign_worker() -> None:
         os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
 
 
-def _accept_builtin_lists(supported: dict[Any, str]) -> None:
+def _accept_builtin_lists(supported: dict[object, str]) -> None:
     """vLLM annotates its operators with list[int]; before 2.7, torch's infer_schema knows only typing.List[int]."""
     import types
     import typing
 
-    def respelt(annotation: Any) -> Any:
+    def respelt(annotation: object) -> object:
         origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
         if origin is typing.Union:
             return typing.Union[tuple(respelt(argument) for argument in arguments)]
@@ -50,19 +52,19 @@ def _accept_builtin_lists(supported: dict[Any, str]) -> None:
     supported.update({respelt(annotation): schema for annotation, schema in supported.items()})
 
 
-def _mend_infer_schema(module: Any) -> None:
+def _mend_infer_schema(module: ModuleType) -> None:
     _accept_builtin_lists(module.SUPPORTED_PARAM_TYPES)
     _accept_builtin_lists(module.SUPPORTED_RETURN_TYPES)
 
 
-def _ask_about_a_present_card(module: Any) -> None:
+def _ask_about_a_present_card(module: ModuleType) -> None:
     """verl reads the driver's version from card 1, and raises where there is none. Any card gives the same answer."""
     import re
     import shutil
     import subprocess
     import types
 
-    def run(command: Any, **options: Any) -> Any:
+    def run(command: list[str], **options: Any) -> object:
         if command == ["npu-smi", "info", "-t", "board", "-i", "1"]:
             smi = shutil.which("npu-smi") or os.environ["ASCEND_CI_NPU_SMI"]
             listed = subprocess.run([smi, "info", "-l"], capture_output=True, text=True, check=False).stdout
@@ -70,33 +72,7 @@ def _ask_about_a_present_card(module: Any) -> None:
             command = [smi, *command[1:-1], cards[0] if cards else "1"]
         return subprocess.run(command, **options)
 
-    module.subprocess = types.SimpleNamespace(**{**vars(subprocess), "run": run})
-
-
-class _AfterImport:
-    def __init__(self, name: str, mend: Any) -> None:
-        self.name, self.mend = name, mend
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name == self.name else None
-        if spec is None:
-            return None
-        execute = spec.loader.exec_module
-
-        def execute_and_mend(module: Any) -> None:
-            execute(module)
-            self.mend(module)
-
-        spec.loader.exec_module = execute_and_mend
-        return spec
-
-
-def _run_next_sitecustomize() -> None:
-    entries = [os.path.abspath(entry) for entry in sys.path]
-    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", entries[entries.index(HERE) + 1 :])
-    if spec is not None and spec.loader is not None:
-        sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+    vars(module)["subprocess"] = types.SimpleNamespace(**{**vars(subprocess), "run": run})
 
 
 _sign_in()
@@ -108,10 +84,11 @@ if os.environ.get("ASCEND_CI_HIDE_TORCH_NPU"):
     modules: dict[str, Any] = sys.modules
     modules["torch_npu"] = None
 if os.environ.get("ASCEND_CI_MEND_INFER_SCHEMA"):
-    sys.meta_path.insert(0, _AfterImport("torch._library.infer_schema", _mend_infer_schema))
+    after_import("torch._library.infer_schema", _mend_infer_schema)
 if os.environ.get("ASCEND_CI_NPU_SMI"):
-    sys.meta_path.insert(0, _AfterImport("verl.utils.device", _ask_about_a_present_card))
+    after_import("verl.utils.device", _ask_about_a_present_card)
 if os.path.exists(os.path.join(HERE, "ascend_ci_trainer_hooks.py")):
     for _name, _patch in importlib.import_module("ascend_ci_trainer_hooks").AFTER_IMPORT.items():
-        sys.meta_path.insert(0, _AfterImport(_name, _patch))
-_run_next_sitecustomize()
+        after_import(_name, _patch)
+_entries = [os.path.abspath(entry) for entry in sys.path]
+load_from(_entries[_entries.index(HERE) + 1 :], "sitecustomize")

@@ -4,50 +4,66 @@ from __future__ import annotations
 
 import collections
 import math
-from typing import Any
 
 import torch
+from torch import Tensor
+from torch.optim.optimizer import Optimizer
+
+from .optimizers import Optimizers
+from .patching import Function, Isolator, wrap
 
 MOST_MICRO_BATCHES = 8192
 
 
-def _is_single_value(tensor: Any) -> bool:
-    return isinstance(tensor, torch.Tensor) and tensor.numel() == 1 and not hasattr(tensor, "_local_tensor")
+def _is_single_value(tensor: Tensor) -> bool:
+    return tensor.numel() == 1 and not hasattr(tensor, "_local_tensor")
 
 
 class Losses:
-    def __init__(self) -> None:
-        # They stay on their device until the step, since reading one would wait for it.
-        self._since_step: collections.deque[Any] = collections.deque(maxlen=MOST_MICRO_BATCHES)
-        self._last: Any = None
-        # The gradients were dropped, so these count for nothing if another pass follows before the step.
-        self.is_stale = False
+    def __init__(self, optimizers: Optimizers, isolator: Isolator) -> None:
+        self._optimizers, self._isolator = optimizers, isolator
+        # The values stay on their device until the step, since reading one would wait for it.
+        self._since_step: collections.deque[Tensor] = collections.deque(maxlen=MOST_MICRO_BATCHES)
+        self._last: Tensor | None = None
+        # The gradients were dropped, so the values count for nothing if another pass follows before the step.
+        self._is_stale = False
         # The gradients may have been dropped, or only moved elsewhere, as ZeRO does.
-        self.may_be_stale = False
-        # How many of the last values came after that.
+        self._may_be_stale = False
+        # How many of the last values came after any such doubt.
         self._certain = 0
         # The factor of a gradient scaler, which is in every value.
         self.scale = 1.0
+        self.has_scaler = False
+        wrap(Optimizer, "zero_grad", self._around_zero_grad)
+        wrap(torch.nn.Module, "zero_grad", self._around_zero_grad)
 
-    @property
-    def are_pending(self) -> bool:
-        return bool(self._since_step)
+    def _around_zero_grad(self, zero_grad: Function, owner: object, /, *args: object, **kwargs: object) -> object:
+        self._isolator(self._note_zero_grad)(owner)
+        return zero_grad(owner, *args, **kwargs)
 
-    def add(self, roots: list[Any], gradients: list[Any], is_repeat: bool) -> None:
+    def _note_zero_grad(self, owner: object) -> None:
+        self._may_be_stale |= bool(self._since_step)
+        if self._since_step and len(self._optimizers.every) == 1:  # with several, it may drop another loss's gradients
+            trained = set(map(id, self._optimizers.weights()))
+            self._is_stale |= not isinstance(owner, torch.nn.Module) or trained <= set(map(id, owner.parameters()))
+
+    def add(self, roots: list[Tensor], gradients: list[Tensor | None], is_repeat: bool) -> None:
         """`is_repeat`: an optimizer such as L-BFGS is evaluating the same batch again."""
-        if self.is_stale and not is_repeat:
-            self.discard()
-        if self.may_be_stale and not is_repeat:
-            self.may_be_stale, self._certain = False, 0
+        if self._since_step and all(weight.grad is None for weight in self._optimizers.weights()):
+            self._may_be_stale = True
+        if self._is_stale and not is_repeat:
+            self._discard()
+        if self._may_be_stale and not is_repeat:
+            self._may_be_stale, self._certain = False, 0
         self._last = roots[0].detach().clone() if roots and _is_single_value(roots[0]) else None
         for root, gradient in zip([] if is_repeat else roots, [*gradients, *[None] * len(roots)]):
             if _is_single_value(root):
                 self._since_step.append(root.detach().clone() if gradient is None else root.detach() * gradient)
                 self._certain += 1
 
-    def discard(self) -> None:
+    def _discard(self) -> None:
         self._since_step.clear()
-        self.is_stale, self.may_be_stale, self._certain = False, False, 0
+        self._is_stale, self._may_be_stale, self._certain = False, False, 0
 
     def last(self) -> float | None:
         return None if self._last is None else float(self._last) / self.scale
@@ -57,5 +73,5 @@ class Losses:
         values = [float(value) for value in self._since_step]
         if not math.isfinite(sum(values)):  # scripts drop such a batch
             values = values[-self._certain :]
-        self.discard()
+        self._discard()
         return sum(values) / self.scale if values else None

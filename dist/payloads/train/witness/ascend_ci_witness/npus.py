@@ -4,27 +4,33 @@ from __future__ import annotations
 
 import os
 import resource
+from types import ModuleType
 
 import torch
 
 
+def npu() -> ModuleType:
+    """`torch.npu`, which torch_npu adds, and torch's types lack."""
+    module: ModuleType = vars(torch)["npu"]
+    return module
+
+
 def _open_npus(devices: list[str]) -> list[int]:
     """The NPUs among `devices`, else the current one."""
-    npu = getattr(torch, "npu", None)
-    if npu is None or not npu.is_initialized():
+    if not hasattr(torch, "npu") or not npu().is_initialized():
         return []
-    return [int(device.partition(":")[2]) for device in devices if device.startswith("npu:")] or [npu.current_device()]
+    return [int(each.partition(":")[2]) for each in devices if each.startswith("npu:")] or [npu().current_device()]
 
 
 def peak_memory(devices: list[str]) -> int:
     """torch's allocation on the NPU, else the resident size of the process."""
-    on_npus = [int(torch.npu.max_memory_allocated(index)) for index in _open_npus(devices)]
+    on_npus = [int(npu().max_memory_allocated(index)) for index in _open_npus(devices)]
     return max(on_npus) if on_npus else resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
 def wait_for_npus(devices: list[str]) -> None:
     for index in _open_npus(devices):
-        torch.npu.synchronize(index)
+        npu().synchronize(index)
 
 
 def cards_of(devices: list[str]) -> list[str]:

@@ -12,9 +12,13 @@ import re
 import sys
 import traceback
 from types import FrameType
-from typing import Any, Callable, Sequence
+from typing import TYPE_CHECKING, Any, Callable, Sequence
 
 from .frames import stack
+from .proof import Ending
+
+if TYPE_CHECKING:
+    from _typeshed import TraceFunction
 
 
 def last_line(error: BaseException) -> str:
@@ -26,12 +30,12 @@ def _outermost_frame() -> FrameType:
     return next(frame for frame in stack() if frame.f_back is None or frame.f_back.f_code.co_name == "_bootstrap")
 
 
-def _is_around(node: Any, line: int) -> bool:
-    return bool(node.lineno <= line <= node.end_lineno)
+def _is_around(node: ast.stmt | ast.ExceptHandler, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or 0)
 
 
 def _is_in_handler_of_exits(source: ast.AST, line: int) -> bool:
-    """Such a handler does not run at all when the script is left alone."""
+    """A handler that catches SystemExit would not have run, had the script not been stopped."""
     handlers = [node for node in ast.walk(source) if isinstance(node, ast.ExceptHandler) and _is_around(node, line)]
     return any(each.type is None or re.search("BaseException|SystemExit", ast.dump(each.type)) for each in handlers)
 
@@ -65,7 +69,7 @@ def _names_variable_set_later(error: BaseException) -> bool:
 
 
 class Unwinding:
-    def __init__(self, report: Callable[[dict[str, Any]], None]) -> None:
+    def __init__(self, report: Callable[[Ending], None]) -> None:
         self._report = report
         self._raised: BaseException | None = None
         self._has_returned = False
@@ -74,7 +78,7 @@ class Unwinding:
         class Stop(SystemExit):
             @property
             def code(self) -> int:  # type: ignore[override]
-                # Python reads this of the exception that got to the top, and so of no other.
+                # Python reads `code` only of the exception that ends the process, so the clean-up did not fail.
                 if unwinding._has_returned:
                     report({"errorWhileStopping": None, "errorFromStop": None})
                 return 0
@@ -84,7 +88,7 @@ class Unwinding:
         frame.f_trace, frame.f_trace_lines = self._trace, False
         sys.settrace(lambda *_: None)
 
-    def _trace(self, frame: FrameType, event: str, argument: Any) -> Any:
+    def _trace(self, frame: FrameType, event: str, argument: Any) -> TraceFunction:
         if event == "exception":
             self._raised = argument[1]
         elif event == "return":
@@ -108,10 +112,12 @@ class Unwinding:
         if first.__context__ is None:  # the script caught the stop, and went on
             is_from_stop = isinstance(first, SystemExit) or _names_variable_set_later(first)
         else:
-            is_from_stop = first.__cause__ is self.stop or _names_variable_set_later(first) or self._is_reply(first)
-        self._report({"errorFromStop" if is_from_stop else "errorWhileStopping": last_line(first)})
+            is_from_stop = (
+                first.__cause__ is self.stop or _names_variable_set_later(first) or self._is_caused_by_stop(first)
+            )
+        self._report({"errorFromStop": last_line(first)} if is_from_stop else {"errorWhileStopping": last_line(first)})
 
-    def _is_reply(self, error: BaseException) -> bool:
+    def _is_caused_by_stop(self, error: BaseException) -> bool:
         """Whether the block that caught the stop raised it only because the training had not ended."""
         frame, stopped_line = next(traceback.walk_tb(self.stop.__traceback__))
         lines = [line for each, line in traceback.walk_tb(error.__traceback__) if each is frame]

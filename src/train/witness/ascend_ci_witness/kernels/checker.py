@@ -5,17 +5,24 @@ from __future__ import annotations
 import contextlib
 import threading
 import time
-from typing import Any, Callable
+from typing import Callable, Sequence
 
 import torch
+from torch import Tensor
+from torch._ops import OpOverload
 
+from ..judge import Judge
+from ..npus import npu
+from ..observer import Observer, Step
 from ..patching import Isolator
+from ..proof import Measured
 from .coverage import Coverage, Key, key_of
-from .cpu_check.call import Call
-from .cpu_check.verdict import Verdict, judge
+from .cpu_check.call import Call, Results
+from .cpu_check.compare import CheckResult, compare_with_cpu
 from .mode import Interceptor
 from .origins import Origins
 from .parts import MOST_VALUES, Part, count_values
+from .proof import WrongKernel
 from .saving import describe_arguments, save_reproduction
 from .selection import computes_values, is_readable, reason_to_skip
 
@@ -30,50 +37,50 @@ def _runs_on_npu(call: Call) -> bool:
     return any(tensor.device.type == "npu" for tensor in (tensors[:1] if call.name.endswith("copy_") else tensors))
 
 
-def _copy_to_cpu(tensor: Any) -> Any:
+def _copy_to_cpu(tensor: Tensor) -> Tensor:
     with torch.no_grad():
         return tensor.detach().to("cpu", copy=True).resolve_conj().resolve_neg()
 
 
 def _is_capturing() -> bool:
     """Nothing runs while a graph is recorded, and waiting for the device would break the recording."""
-    return bool(torch.npu.is_initialized() and getattr(torch.npu, "is_current_stream_capturing", bool)())
+    return bool(npu().is_initialized() and getattr(npu(), "is_current_stream_capturing", bool)())
 
 
-def _judge_results(before: Call, results: list[Any]) -> Verdict:
+def _check_results(before: Call, results: Results) -> CheckResult:
     if not all(result is None or is_readable(result) for result in results):
-        return Verdict("no-cpu")
+        return CheckResult("no-cpu")
     if count_values(results) > MOST_VALUES:
-        return Verdict("size")
-    return judge(before, [result if result is None else _copy_to_cpu(result) for result in results])
+        return CheckResult("size")
+    return compare_with_cpu(before, [result if result is None else _copy_to_cpu(result) for result in results])
 
 
-class KernelChecker:
-    def __init__(self, optimizer_module: Any, isolator: Isolator, folder: str, on_wrong: Callable[[], None]) -> None:
-        self._isolator, self._folder, self._on_wrong = isolator, folder, on_wrong
+class KernelChecker(Observer):
+    def __init__(self, folder: str, isolator: Isolator, judge: Judge, write_proof: Callable[[], None]) -> None:
+        self._folder, self._isolator, self._judge, self._write_proof = folder, isolator, judge, write_proof
         self._coverage = Coverage()
-        self._findings: dict[str, dict[str, Any]] = {}
+        self._findings: dict[str, WrongKernel] = {}
         self._is_over = False
         self._lock = threading.Lock()
         self._interceptor = Interceptor(self._handle)
-        self._origins = Origins(optimizer_module, isolator, self._follow_thread)
+        self._origins = Origins(isolator, self._follow_thread)
         self._follow_thread()
 
     def _follow_thread(self) -> None:
         """Modes belong to a thread, and the training may be on another than the one that made the optimizer."""
         self._interceptor.set_active(not self._is_over)
 
-    def end_step(self, is_last: bool) -> None:
-        self._is_over |= is_last
+    def after_whole_step(self, steps: list[Step]) -> None:
+        self._is_over |= self._judge.has_each_optimizer_trained()
         self._coverage.begin_step()
         self._origins.forget()
         self._follow_thread()
 
-    def facts(self) -> dict[str, Any]:
-        return {**self._coverage.facts(), "wrong": list(self._findings.values())}
+    def report(self, measured: Measured) -> None:
+        measured["kernels"] = {**self._coverage.facts(), "wrong": list(self._findings.values())}
 
-    def _handle(self, operator: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        def run() -> Any:
+    def _handle(self, operator: OpOverload, args: Sequence[object], kwargs: dict[str, object]) -> object:
+        def run() -> object:
             return operator(*args, **kwargs)
 
         if self._is_over or self._isolator.is_measuring or self._isolator.has_given_up:
@@ -90,7 +97,7 @@ class KernelChecker:
         finally:
             self._lock.release()
 
-    def _run_checked(self, call: Call, key: Key, run: Callable[[], Any]) -> Any:
+    def _run_checked(self, call: Call, key: Key, run: Callable[[], object]) -> object:
         if _is_capturing():
             return run()
         began = time.monotonic()
@@ -116,18 +123,19 @@ class KernelChecker:
         return None, None
 
     def _conclude(
-        self, call: Call, key: Key, part: Part, before: Call, returned: Any, lines: list[str], seconds: float
+        self, call: Call, key: Key, part: Part, before: Call, returned: object, lines: list[str], seconds: float
     ) -> None:
         began = time.monotonic()
-        verdict = _judge_results(before, part.results(returned))
-        self._coverage.add(key, verdict.outcome, seconds + time.monotonic() - began)
-        if verdict.error and key.name not in self._findings and len(self._findings) < MOST_FINDINGS:
+        result = _check_results(before, part.results(returned))
+        self._coverage.add(key, result.outcome, seconds + time.monotonic() - began)
+        if result.error and key.name not in self._findings and len(self._findings) < MOST_FINDINGS:
             self._findings[key.name] = {
                 "operator": call.operator.name(),
                 "arguments": describe_arguments(call),
                 "phase": key.phase,
                 "lines": lines,
-                "error": verdict.error,
-                **save_reproduction(self._folder, part.call, before, verdict.error),
+                "error": result.error,
+                **save_reproduction(self._folder, part.call, before, result.error),
             }
-            self._on_wrong()
+            self._judge.fail("wrong-kernel", call.operator.name())
+            self._write_proof()

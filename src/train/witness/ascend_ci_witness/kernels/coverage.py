@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any, Hashable, NamedTuple
+from typing import Hashable, NamedTuple, get_args
 
 import torch
 
 from .cpu_check.call import Call
+from .cpu_check.compare import Outcome
+from .proof import KernelCoverage, KernelTally, Phase, SkipReason
 
 CHECKED = ("agrees", "rounding", "trivial", "wrong")
 # For each of: the forward pass, the backward pass, the optimizer, and what runs without gradients, such as generation.
@@ -17,7 +19,7 @@ TRIES_FOR_TRIVIAL = 4
 OPERATORS_NAMED = 40
 
 
-def _signature(value: Any) -> Hashable:
+def _signature(value: object) -> Hashable:
     if isinstance(value, (list, tuple)):
         return tuple(map(_signature, value))
     if isinstance(value, torch.Tensor):
@@ -31,18 +33,18 @@ def _signature(value: Any) -> Hashable:
 class Key(NamedTuple):
     """Calls with the same key count as one."""
 
-    phase: str
+    phase: Phase
     name: str
     signature: int
 
 
-def key_of(call: Call, phase: str) -> Key:
+def key_of(call: Call, phase: Phase) -> Key:
     return Key(phase, call.schema.name, hash((call.operator, _signature(list(call.arguments.values())))))
 
 
 class Coverage:
     def __init__(self) -> None:
-        self._outcomes: dict[Key, str] = {}
+        self._outcomes: dict[Key, Outcome | SkipReason] = {}
         self._tries: Counter[Key] = Counter()
         self._checked_operators: set[tuple[str, str]] = set()
         self._seconds: dict[Hashable, float] = {}
@@ -54,14 +56,14 @@ class Coverage:
         self._tries.clear()
 
     def has_time(self, key: Key) -> bool:
-        """The second half is kept for operators that have not been checked in any shape."""
+        """Half of the budget is kept for operators that have not been checked in any shape."""
         share = 0.5 if (key.phase, key.name) in self._checked_operators else 1
         return self._seconds.get(self._account(key), 0) < share * BUDGET_SECONDS
 
     def _account(self, key: Key) -> Hashable:
         return key.phase, key.phase == "forward" and torch.is_grad_enabled()
 
-    def add(self, key: Key, outcome: str, seconds: float = 0) -> None:
+    def add(self, key: Key, outcome: Outcome | SkipReason, seconds: float = 0) -> None:
         self._tries[key] += 1
         self._seconds[self._account(key)] = self._seconds.get(self._account(key), 0) + seconds
         if outcome in CHECKED or key not in self._outcomes:
@@ -69,11 +71,10 @@ class Coverage:
         if outcome in ("agrees", "rounding"):
             self._checked_operators.add((key.phase, key.name))
 
-    def facts(self) -> dict[str, Any]:
-        """As proof.ts describes them."""
+    def facts(self) -> KernelCoverage:
         calls = [(phase, name, outcome) for (phase, name, _), outcome in list(self._outcomes.items())]
 
-        def tally(wanted: str) -> dict[str, Any]:
+        def tally(wanted: Outcome | SkipReason) -> KernelTally:
             names = [name for _, name, outcome in calls if outcome == wanted]
             return {"calls": len(names), "operators": sorted(set(names))[:OPERATORS_NAMED]}
 
@@ -81,6 +82,6 @@ class Coverage:
             "checked": Counter(phase for phase, _, outcome in calls if outcome in CHECKED),
             "operators": len({name for _, name, outcome in calls if outcome in CHECKED}),
             "rounding": tally("rounding"),
-            "skipped": {reason: tally(reason) for reason in {outcome for *_, outcome in calls} - set(CHECKED)},
+            "skipped": {reason: tally(reason) for reason in get_args(SkipReason)},
             "seconds": sum(self._seconds.values()),
         }

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import threading
-from typing import Any, Callable
+from typing import Callable
 
 import torch
+from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
 
 from ..frames import LIBRARY_FILE, stack
-from ..patching import Isolator, wrap
+from ..patching import Function, Isolator, wrap
+from .proof import Phase
 
 TORCH_FILE = re.compile(r"/(?:torch|torch_npu|ascend_ci_witness|python3[\d.]*(?!.*-packages/))/|^<")
 
@@ -34,20 +36,20 @@ class _Thread(threading.local):
 
 
 class Origins:
-    def __init__(self, optimizer_module: Any, isolator: Isolator, on_training: Callable[[], None]) -> None:
+    def __init__(self, isolator: Isolator, on_training: Callable[[], None]) -> None:
         self._on_training = isolator(on_training)
         self._thread = _Thread()
         # For each running backward pass, the lines of its nodes and of its call. It runs on the device's own thread.
         self._backward_passes: list[tuple[dict[int, list[str]], list[str]]] = [(self._thread.lines, [])]
         wrap(torch.autograd, "backward", self._around_backward)
-        optimizer_module.register_optimizer_step_pre_hook(isolator(lambda *_: self._note_optimizer(True)))
-        optimizer_module.register_optimizer_step_post_hook(isolator(lambda *_: self._note_optimizer(False)))
+        register_optimizer_step_pre_hook(isolator(lambda *_: self._note_optimizer(True)))
+        register_optimizer_step_post_hook(isolator(lambda *_: self._note_optimizer(False)))
 
     def _note_optimizer(self, is_running: bool) -> None:
         self._thread.is_in_optimizer = is_running
         self._on_training()
 
-    def _around_backward(self, backward: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def _around_backward(self, backward: Function, /, *args: object, **kwargs: object) -> object:
         self._on_training()
         self._backward_passes.append((self._thread.lines, self._here()))
         try:
@@ -60,7 +62,7 @@ class Origins:
         return _current_lines(self._backward_passes[-1][1])
 
     def note_operator(self) -> None:
-        """Autograd has made the operator's node, if it gets one, just before."""
+        """Keeps the current lines for the operator's autograd node, which torch made just before this call."""
         node = torch.autograd._get_sequence_nr() - 1
         if node not in self._thread.lines:
             self._thread.lines[node] = self._here()
@@ -68,7 +70,7 @@ class Origins:
     def forget(self) -> None:
         self._thread.lines.clear()
 
-    def phase(self) -> str:
+    def phase(self) -> Phase:
         if torch._C._current_autograd_node() is not None:
             return "backward"
         # A closure runs the model inside the optimizer's step.
@@ -79,4 +81,5 @@ class Origins:
         node = torch._C._current_autograd_node()
         of_nodes, of_call = self._backward_passes[-1]
         is_gradient = node is not None and not torch.is_grad_enabled()  # else a checkpoint is computed again
-        return (of_nodes.get(node._sequence_nr()) if is_gradient else self._here()) or of_call
+        lines = of_nodes.get(node._sequence_nr()) if is_gradient else self._here()  # type: ignore[attr-defined]
+        return lines or of_call

@@ -9,19 +9,22 @@ from __future__ import annotations
 import importlib
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING
 
 import torch
 import torch_npu
-from cpu_check.call import Call
-from cpu_check.verdict import judge
+
+if TYPE_CHECKING:
+    from .cpu_check import Call, compare_with_cpu
+else:
+    from cpu_check import Call, compare_with_cpu
 
 # The formats that are only names for torch's own layout: NCHW, NHWC, ND and NCDHW.
 PLAIN_FORMATS = (0, 1, 2, 30)
 ALIGNMENT = 512
 
 
-def restore(stored: Any) -> Any:
+def restore(stored: object) -> object:
     if not isinstance(stored, dict):
         return stored
     if "constant" in stored:
@@ -43,19 +46,19 @@ def main() -> int:
     library, name, overload = saved["operator"].split(".")
     if not hasattr(getattr(torch.ops, library), name):
         importlib.import_module(library)
-    torch.npu.set_device(0)
+    torch_npu.npu.set_device(0)
     torch.use_deterministic_algorithms(saved["deterministic"], warn_only=True)
     for kind, is_allowed in saved["hf32"].items():
-        getattr(torch.npu, kind).allow_hf32 = is_allowed
+        getattr(torch_npu.npu, kind).allow_hf32 = is_allowed
 
     call = Call(getattr(getattr(getattr(torch.ops, library), name), overload), saved["arguments"]).map(restore)
     before = call.map_tensors(lambda tensor: tensor.to("cpu", copy=True))
     results = [result if result is None else result.cpu() for result in call.results(call.run())]
-    error = judge(before, results).error
+    error = compare_with_cpu(before, results).error
 
     print(f"torch.ops.{saved['operator']}")
     print(f"In the training ({saved['stack']}): {saved['error']}.")
-    stack = f"{torch.npu.get_device_name()}, torch {torch.__version__}, torch_npu {torch_npu.__version__}"
+    stack = f"{torch_npu.npu.get_device_name()}, torch {torch.__version__}, torch_npu {torch_npu.__version__}"
     print(f"Here ({stack}): {error or 'the NPU agrees with the CPU'}.")
     return 1 if error else 0
 

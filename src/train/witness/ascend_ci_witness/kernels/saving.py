@@ -6,18 +6,18 @@ import os
 import shutil
 import sys
 import tempfile
-from typing import Any
 
 import torch
 
-from ..proof import rank_and_world_size
+from ..proof_file import rank_and_world_size
 from .cpu_check.call import Call
+from .proof import Reproduction
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 ITEMS_SHOWN = 3
 
 
-def _describe(value: Any) -> str:
+def _describe(value: object) -> str:
     if isinstance(value, torch.Tensor):
         return f"{value.dtype}{list(value.shape)}".replace("torch.", "")
     if not isinstance(value, (list, tuple)):
@@ -31,12 +31,12 @@ def describe_arguments(call: Call) -> str:
     return ", ".join(f"{name}={_describe(value)}" for name, value in call.arguments.items() if value is not None)
 
 
-def _storable(call: Call, before: Call) -> dict[str, Any]:
+def _storable(call: Call, before: Call) -> dict[str, object]:
     """Only what torch.load takes with weights_only. A tensor keeps its layout, on which a fault may depend."""
     values = iter(before.tensors())
-    npu = sys.modules["torch_npu"]
+    torch_npu = sys.modules["torch_npu"]
 
-    def store(value: Any) -> Any:
+    def store(value: object) -> object:
         if isinstance(value, (torch.dtype, torch.layout, torch.memory_format)):
             return {"constant": str(value).replace("torch.", "")}
         if not isinstance(value, torch.Tensor):
@@ -45,22 +45,22 @@ def _storable(call: Call, before: Call) -> dict[str, Any]:
         # `out=` may have been resized since.
         layout = value if value.shape == copy.shape else copy
         stored = {"values": copy, "strides": list(layout.stride()), "offset": layout.storage_offset()}
-        return {**stored, "format": int(npu.get_npu_format(value))} if value.device.type == "npu" else stored
+        return {**stored, "format": int(torch_npu.get_npu_format(value))} if value.device.type == "npu" else stored
 
     arguments = call.map(store).arguments
     return {**arguments, "device": "npu"} if arguments.get("device") else arguments
 
 
-def save_reproduction(parent: str, call: Call, before: Call, error: str) -> dict[str, str]:
+def save_reproduction(parent: str, call: Call, before: Call, error: str) -> Reproduction:
     """`before` has the values that the tensors of `call` had. Returns the folder, or why there is none."""
-    npu = sys.modules["torch_npu"]
+    torch_npu = sys.modules["torch_npu"]
     saved = {
         "operator": str(call.operator),
         "arguments": _storable(call, before),
         "error": error,
-        "stack": f"{torch.npu.get_device_name()}, torch {torch.__version__}, torch_npu {npu.__version__}",
+        "stack": f"{torch_npu.npu.get_device_name()}, torch {torch.__version__}, torch_npu {torch_npu.__version__}",
         "deterministic": torch.are_deterministic_algorithms_enabled(),
-        "hf32": {kind: getattr(torch.npu, kind).allow_hf32 for kind in ("conv", "matmul")},
+        "hf32": {kind: getattr(torch_npu.npu, kind).allow_hf32 for kind in ("conv", "matmul")},
     }
     try:
         # A Ray cluster's other nodes do not have this step's folder.

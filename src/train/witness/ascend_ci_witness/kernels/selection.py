@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import functools
 import re
-from typing import Any
 
 import torch
+from torch import Tensor
+from torch._ops import OpOverload
 
 from ..tensors import is_freed
 from .cpu_check.call import Call
 from .cpu_check.reference import FORMULAS
+from .proof import SkipReason
 
 NO_ARITHMETIC = re.compile(
     r"_unsafe_view|_?(unsafe_)?split.*|set_|resize_.*|record_stream|lift.*|_lazy_clone|.*pin.*_memory"
 )
-SKIPPED_BY_NAME = {
+SKIPPED_BY_NAME: dict[SkipReason, re.Pattern[str]] = {
     "uninitialised": re.compile(r"(new_)?empty.*"),
     "random": re.compile(r".*dropout.*"),
     # More than one result is right, or the operator reads memory or notes in the device's own layout.
@@ -29,7 +31,7 @@ DTYPE = re.compile(r"torch\.(bool|uint8|int(8|16|32|64)|b?float16|float(32|64)|c
 
 
 @functools.lru_cache(maxsize=None)
-def computes_values(operator: Any) -> bool:
+def computes_values(operator: OpOverload) -> bool:
     schema = operator._schema
     gives_tensors = schema.is_mutable or any("Tensor" in str(each.type) for each in schema.returns)
     is_view = operator.is_view or torch.Tag.inplace_view in operator.tags
@@ -37,12 +39,12 @@ def computes_values(operator: Any) -> bool:
     return bool(is_arithmetic or COLLECTIVE_NAMESPACE.fullmatch(operator.namespace))
 
 
-def is_readable(tensor: Any) -> bool:
+def is_readable(tensor: Tensor) -> bool:
     is_dense = tensor.layout == torch.strided and not tensor.is_nested and not tensor.is_meta
     return bool(is_dense and DTYPE.fullmatch(str(tensor.dtype)) and not (tensor._is_zerotensor() or is_freed(tensor)))
 
 
-def reason_to_skip(call: Call) -> str | None:
+def reason_to_skip(call: Call) -> SkipReason | None:
     operator = call.operator
     if COLLECTIVE_NAMESPACE.fullmatch(operator.namespace):
         return "collective"

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from typing import Callable, Sequence
 
 import torch
+from torch._ops import OpOverload
 from torch.utils._python_dispatch import TorchDispatchMode
 
 
 class Interceptor(TorchDispatchMode):
     supports_higher_order_operators = True
 
-    def __init__(self, handle: Callable[[Any, Any, dict[str, Any]], Any]) -> None:
-        super().__init__()
+    def __init__(self, handle: Callable[[OpOverload, Sequence[object], dict[str, object]], object]) -> None:
+        TorchDispatchMode.__init__(self)
         self._handle = handle
 
     @torch._disable_dynamo
-    def __torch_dispatch__(self, operator: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+    def __torch_dispatch__(
+        self,
+        operator: Callable[..., object],
+        types: Sequence[type[torch.Tensor]],
+        args: Sequence[object] = (),
+        kwargs: dict[str, object] | None = None,
+    ) -> object:
         # Only torch's own modes, which trace and compute nothing, can be left beneath this one.
-        if not isinstance(operator, torch._ops.OpOverload) or torch._C._len_torch_dispatch_stack():
+        if not isinstance(operator, OpOverload) or torch._C._len_torch_dispatch_stack():
             return operator(*args, **(kwargs or {}))
         if any(kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__ for kind in types):
             return NotImplemented  # a DTensor, say, comes back with the plain tensors that it holds
@@ -28,7 +35,7 @@ class Interceptor(TorchDispatchMode):
             return self._handle(operator, args, kwargs or {})
 
     def set_active(self, is_active: bool) -> None:
-        """For this thread. It goes beneath the script's own modes, whose `with` blocks each remove the topmost."""
+        """In this thread, the mode goes beneath the script's own, whose `with` blocks each remove the topmost."""
         modes = [torch._C._get_dispatch_stack_at(index) for index in range(torch._C._len_torch_dispatch_stack())]
         if (self in modes) == is_active:
             return

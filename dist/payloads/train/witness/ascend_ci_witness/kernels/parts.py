@@ -6,8 +6,9 @@ import re
 from typing import Any, Callable
 
 import torch
+from torch import Tensor
 
-from .cpu_check.call import Call, map_items, tensors_in
+from .cpu_check.call import Call, Results, map_tensors, tensors_in
 
 # Of a call's inputs, and again of its results.
 MOST_VALUES = 2**24
@@ -15,7 +16,7 @@ VALUES_IN_PART = 2**22
 SIDE_OF_PART = 128
 
 # Takes the position of an argument, or RETURNED, and the value there.
-Cut = Callable[[int, Any], Any]
+Cut = Callable[[int, Any], object]
 RETURNED = -1
 
 BY_LIST_ITEM = re.compile(r"_foreach_.*|_fused_(adamw?|sgd|adagrad)_")
@@ -29,29 +30,26 @@ MATRIX_DIMENSIONS = {
 }
 
 
-def count_values(value: Any) -> int:
+def count_values(value: object) -> int:
     return sum(tensor.numel() for tensor in tensors_in(value))
 
 
-def _last(tensor: Any, dim: int, most: int) -> Any:
-    """The end, where a kernel's last and partly filled tile is."""
-    if not isinstance(tensor, torch.Tensor) or tensor.dim() < -dim or tensor.size(dim) <= most:
+def _last(tensor: Tensor, dim: int, most: int) -> Tensor:
+    """Keeps the end of that dimension, where a kernel's last and partly filled tile is."""
+    if not isinstance(tensor, Tensor) or tensor.dim() < -dim or tensor.size(dim) <= most:
         return tensor
     return tensor.narrow(dim, tensor.size(dim) - most, most)
 
 
-def _shrunk(value: Any, most: int) -> Any:
-    def shrink(item: Any) -> Any:
-        for dim in range(item.dim() if isinstance(item, torch.Tensor) else 0):
-            if item.numel() > most:
-                item = _last(item, dim, max(1, item.size(dim) * most // item.numel()))
-        return item
-
-    return map_items(shrink, value)
+def _shrunk(tensor: Tensor, most: int) -> Tensor:
+    for dim in range(tensor.dim()):
+        if tensor.numel() > most:
+            tensor = _last(tensor, dim, max(1, tensor.size(dim) * most // tensor.numel()))
+    return tensor
 
 
 def _cut_product(name: str) -> Cut:
-    def cut(position: int, value: Any) -> Any:
+    def cut(position: int, value: Tensor) -> Tensor:
         for dim in MATRIX_DIMENSIONS[name].get(position, ()):
             value = _last(value, dim, SIDE_OF_PART)
         return value
@@ -59,7 +57,7 @@ def _cut_product(name: str) -> Cut:
     return cut
 
 
-def _cut_matmul_backward(position: int, value: Any) -> Any:
+def _cut_matmul_backward(position: int, value: Any) -> object:
     if position == RETURNED:
         return _cut_matmul_backward(1, value[0]), _cut_matmul_backward(2, value[1])
     return _last(value, -position, SIDE_OF_PART) if position in (1, 2) else value
@@ -72,9 +70,10 @@ def _cut_lists(call: Call) -> Cut | None:
     most = VALUES_IN_PART // len(one_of_each_shape) // sum(map(bool, map(tensors_in, call.arguments.values())))
     chosen = [index for index in one_of_each_shape if not is_reduction or first[index].numel() <= most]
 
-    def cut(_: int, value: Any) -> Any:
-        is_by_item = isinstance(value, (list, tuple)) and len(value) == len(first)
-        return _shrunk([value[index] for index in chosen], most) if is_by_item else value
+    def cut(_: int, value: object) -> object:
+        if not isinstance(value, (list, tuple)) or len(value) != len(first):
+            return value
+        return map_tensors(lambda tensor: _shrunk(tensor, most), [value[index] for index in chosen])
 
     return cut if chosen else None
 
@@ -83,8 +82,8 @@ def _cut_pointwise(call: Call) -> Cut:
     shape = torch.broadcast_shapes(*(tensor.shape for tensor in call.tensors()))
     most = VALUES_IN_PART // len(call.tensors())
 
-    def cut(_: int, value: Any) -> Any:
-        return map_items(lambda item: _shrunk(item.expand(shape), most) if count_values(item) > 1 else item, value)
+    def cut(_: int, value: object) -> object:
+        return map_tensors(lambda item: _shrunk(item.expand(shape), most) if item.numel() > 1 else item, value)
 
     return cut
 
@@ -108,12 +107,12 @@ def _choose_cut(call: Call) -> Cut | None:
 
 
 class Part:
-    """All of a call, where that fits."""
+    """The part of a call that is checked: all of it, where that fits the memory budget."""
 
     def __init__(self, whole: Call) -> None:
         self._cut: Cut = _choose_cut(whole) or (lambda _, value: value)
         arguments = enumerate(whole.arguments.items())
         self.call = Call(whole.operator, {name: self._cut(position, value) for position, (name, value) in arguments})
 
-    def results(self, returned: Any) -> list[Any]:
+    def results(self, returned: object) -> Results:
         return self.call.results(self._cut(RETURNED, returned))

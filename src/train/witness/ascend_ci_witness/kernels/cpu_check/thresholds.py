@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
+from torch import Tensor
 
 LEAST_COSINE = 0.99
 HARMLESS_ERROR = 0.001
@@ -22,18 +23,18 @@ class Precision(NamedTuple):
 HALF, SINGLE, EXACT = Precision(0.01, 2**-8), Precision(0.001, 2**-11), Precision(0, 0)
 
 
-def precision_of(dtypes: list[Any]) -> Precision:
+def precision_of(dtypes: list[torch.dtype]) -> Precision:
     return HALF if torch.float16 in dtypes or torch.bfloat16 in dtypes else SINGLE
 
 
-def _cosine(actual: Any, expected: Any) -> float:
+def _cosine(actual: Tensor, expected: Tensor) -> float:
     if not expected.any():
         return 1.0  # zeros have no direction
     actual, expected = actual / actual.abs().max(), expected / expected.abs().max()
     return float((actual.dot(expected) / actual.norm() / expected.norm()).nan_to_num())
 
 
-def describe_error(actual: Any, expected: Any, precision: Precision) -> str | None:
+def describe_error(actual: Tensor, expected: Tensor, precision: Precision) -> str | None:
     """None if they agree. Both are flat, and what is expected is finite."""
     if torch.equal(actual, expected):
         return None

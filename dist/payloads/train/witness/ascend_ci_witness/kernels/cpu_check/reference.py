@@ -3,32 +3,33 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Callable
 
 import torch
+from torch import Tensor
 
-from .call import Call, is_inexact
+from .call import Call, Results, is_inexact, tensors_in
 
-# Their other results are notes for the backward pass, which each device keeps in its own way. torch_npu's pooling
-# indices are a bit mask, and its batch norm saves the variance where torch saves the inverse deviation.
+# These operators' later results are notes for the backward pass, which each device keeps in its own way.
+# torch_npu's pooling indices are a bit mask, and its batch norm saves the variance, not the inverse deviation.
 ONLY_FIRST_RESULT = re.compile(
     r".*max_pool\dd.*|_?native_batch_norm(_legit.*)?|log_sigmoid_forward|_ctc_loss|_embedding_bag(_forward_only)?"
     r"|nll_loss(2d)?_forward|multilabel_margin_loss_forward|_weight_norm_interface"
 )
-# Among equal values, any may be chosen. Their indices are judged by the values that they point at.
+# These operators may pick any of several equal values, so indices are judged by the values that they point at.
 GIVES_INDICES = re.compile(r"arg(max|min|sort)|max|min|sort|topk|kthvalue|(nan)?median|mode|cumm(ax|in)")
 
 
-def on_cpu(call: Call, precision: Any = None) -> Call:
+def on_cpu(call: Call, precision: torch.dtype | None = None) -> Call:
     """A copy that is safe to run, with its floating-point numbers in that precision, if one is given."""
 
-    def widened(dtype: Any) -> Any:
+    def widened(dtype: torch.dtype) -> torch.dtype:
         if precision is None or not is_inexact(dtype):
             return dtype
         return torch.promote_types(precision, torch.complex64) if dtype.is_complex else precision
 
-    def convert(value: Any) -> Any:
-        if isinstance(value, torch.Tensor):
+    def convert(value: object) -> object:
+        if isinstance(value, Tensor):
             return value.to("cpu", widened(value.dtype), copy=True)
         return widened(value) if isinstance(value, torch.dtype) else value
 
@@ -38,7 +39,7 @@ def on_cpu(call: Call, precision: Any = None) -> Call:
     return call.map(convert).replace(**{name: value for name, value in changes.items() if name in call.arguments})
 
 
-def _matmul_backward(call: Call) -> Any:
+def _matmul_backward(call: Call) -> object:
     gradient, left, right, _ = call.arguments.values()
     if right.dim() == 1:
         right, gradient = right.unsqueeze(-1), gradient.unsqueeze(-1)
@@ -57,16 +58,16 @@ def with_cpu_statistics(call: Call) -> Call:
     return call.replace(save_mean=mean.float(), save_invstd=(variance + call.arguments["eps"]).rsqrt().float())
 
 
-def _log_sigmoid_backward(call: Call) -> Any:
+def _log_sigmoid_backward(call: Call) -> object:
     return call.arguments["grad_output"] * torch.sigmoid(-call.arguments["self"])
 
 
-def _cast(call: Call) -> Any:
+def _cast(call: Call) -> object:
     return call.arguments["self"].to(call.arguments["dtype"])
 
 
-# The CPU lacks these, or would misread the notes that the NPU's forward pass left for them.
-FORMULAS = {
+# The CPU lacks these operators, or would misread the notes that the NPU's forward pass left for them.
+FORMULAS: dict[str, Callable[[Call], object]] = {
     "aten::matmul_backward": _matmul_backward,
     "aten::log_sigmoid_backward": _log_sigmoid_backward,
     "npu::_npu_dtype_cast": _cast,
@@ -74,13 +75,14 @@ FORMULAS = {
 }
 
 
-def compute(call: Call) -> list[Any]:
+def compute(call: Call) -> Results:
     """The results of a call whose tensors are on the CPU."""
     return call.results(FORMULAS.get(call.schema.name, Call.run)(call))
 
 
-def _pointed_at(call: Call, indices: Any) -> Any:
-    source, dim = call.arguments["self"], call.argument("dim")
+def _pointed_at(call: Call, indices: Tensor) -> Tensor:
+    source: Tensor = call.arguments["self"]
+    dim = call.argument("dim")
     if dim is None or source.dim() == 0:
         source, dim, indices = source.flatten(), 0, indices.flatten()
     if indices.dim() < source.dim():
@@ -89,28 +91,28 @@ def _pointed_at(call: Call, indices: Any) -> Any:
     return source.double().gather(dim, inside.long()).masked_fill(inside != indices, float("nan"))
 
 
-def decided_part(call: Call, results: list[Any]) -> list[Any]:
+def decided_part(call: Call, results: Results) -> Results:
     """The results, without what two correct kernels may disagree on."""
     if ONLY_FIRST_RESULT.fullmatch(call.name):
         return results[:1]
     if GIVES_INDICES.fullmatch(call.name) and (len(results) == 2 or call.name.startswith("arg")):
-        results = [*results[:-1], _pointed_at(call, results[-1])]
+        *values, indices = tensors_in(results)
+        values.append(_pointed_at(call, indices))
         is_unordered = call.name == "topk" and not call.argument("sorted")
-        return [each.sort(call.argument("dim")).values for each in results] if is_unordered else results
+        return [each.sort(call.argument("dim")).values for each in values] if is_unordered else values
     masks = [call.arguments.get(name) for name in ("output_mask", "mask")]
     wanted = next((mask for mask in masks if isinstance(mask, list)), [True] * len(results))
     return [result if is_wanted else None for result, is_wanted in zip(results, wanted)]
 
 
 def writes_one_place_twice(call: Call) -> bool:
-    """Which of the values then stays is left to the kernel."""
+    """Where two values go to one place, either may stay."""
     name = call.name.strip("_")
-    target: Any = call.arguments.get("self")
     if name in ("index_put", "index_put_impl") and not call.argument("accumulate"):
-        counts = torch.zeros(target.shape, device="cpu")
+        counts = torch.zeros(call.argument("self").shape, device="cpu")
         counts = torch.ops.aten.index_put(counts, call.arguments["indices"], counts.new_ones(()), True)
     elif name == "scatter" and "src" in call.arguments and "reduce" not in call.arguments:
-        counts, index = torch.zeros(target.shape, device="cpu"), call.arguments["index"]
+        counts, index = torch.zeros(call.argument("self").shape, device="cpu"), call.arguments["index"]
         counts.scatter_add_(call.arguments["dim"], index, counts.new_ones(index.shape))
     elif name in ("index_copy", "put") and not call.argument("accumulate"):
         counts = call.arguments["index"].unique(return_counts=True)[1]

@@ -64,7 +64,37 @@ ${reasons.join("\n")}`,
   );
 }
 
+// src/train/witness/allow.ts
+var ALLOWABLE_CAUSES = [
+  "baseline-mismatch",
+  "baseline-not-comparable",
+  "model-unchanged",
+  "no-weight-change",
+  "non-finite-gradients",
+  "non-finite-loss",
+  "non-finite-weights",
+  "npu-patches-failed",
+  "replicas-differ",
+  "wrong-kernel",
+  "wrong-rollout",
+  "zero-gradients"
+];
+function isAllowed(allow, { details }) {
+  return allow.some((cause) => cause === details.cause);
+}
+function allowedWarning({ message, details }) {
+  return `${message} This is ${details.cause}, which \`allow\` makes a warning.`;
+}
+function failUnlessAllowed({ job, allow }, failure) {
+  if (!isAllowed(allow, failure)) throw failure;
+  job.warning(allowedWarning(failure));
+}
+
 export {
   parseModel,
-  locateModel
+  locateModel,
+  ALLOWABLE_CAUSES,
+  isAllowed,
+  allowedWarning,
+  failUnlessAllowed
 };

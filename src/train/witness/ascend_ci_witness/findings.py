@@ -1,26 +1,32 @@
-"""Decides what one whole step of one optimizer proves."""
+"""What can be wrong with a step, and the cause under which each such finding is reported."""
 
 from __future__ import annotations
 
 import math
 
-from .update import Update
+from .proof import Finding, FindingKind
+from .proof_file import without_none
+from .update import Update, gradient_norm
 
-# Warm-up starts at rate 0 and a gradient scaler skips its first steps, so these outcomes are borne for a while.
-IDLE_OUTCOMES = ("skipped", "zero-gradients", "no-weight-change", "weights-swapped-out", "frozen")
+# Every other kind of finding is a cause of its own.
+CAUSES: dict[FindingKind, str] = {
+    "skipped": "non-finite-gradients",
+    "frozen": "zero-gradients",
+    "weights-swapped-out": "witness-error",
+}
 
 
-def gradient_norm(updates: list[Update]) -> float:
-    return math.hypot(*(update.gradient_norm for update in updates))
+def finding_of(kind: FindingKind, step: int, detail: str | None = None) -> Finding:
+    return without_none(Finding(kind=kind, cause=CAUSES.get(kind, kind), step=step, detail=detail))
 
 
-def findings(updates: list[Update], loss: float | None, has_scaler: bool) -> list[str]:
+def step_findings(updates: list[Update], loss: float | None, has_scaler: bool) -> list[FindingKind]:
     """All that is wrong with the step, the most telling first; nothing for a proven one."""
     # Under a scaler, infinity may only be a scaled loss that overflowed.
     has_bad_loss = loss is not None and (math.isnan(loss) or (math.isinf(loss) and not has_scaler))
-    bad_loss = ["non-finite-loss"] if has_bad_loss else []
+    bad_loss: list[FindingKind] = ["non-finite-loss"] if has_bad_loss else []
     if not updates:
-        return [*([] if has_scaler else bad_loss), "skipped"]
+        return ["skipped"] if has_scaler else [*bad_loss, "skipped"]
     if all(update.is_swapped_out for update in updates):
         return ["weights-swapped-out"]
     weights_are_finite = all(update.weights_are_finite for update in updates)

@@ -4,37 +4,40 @@ from __future__ import annotations
 
 import contextlib
 import re
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 import torch
+from torch import Tensor
 
-from .call import Call, is_inexact, tensors_in
+from .call import Call, Results, is_inexact, tensors_in
 from .reference import compute, decided_part, on_cpu, with_cpu_statistics, writes_one_place_twice
 from .thresholds import EXACT, describe_error, precision_of
 
-# A wrong update of a weight is tiny beside the weight, so for these the change is compared too.
+# A wrong update of a weight is tiny beside the weight, so for these operators the change is compared too.
 UPDATES = re.compile(r"(_foreach_)?(add|sub|addcmul|addcdiv|lerp)_|_fused_(adamw?|sgd|adagrad)_")
 ROUNDING_TRIALS = 4
 ROUNDING_MARGIN = 4
 
 
-class Verdict(NamedTuple):
-    # agrees, rounding (agrees once that is allowed for), trivial (agrees, but on zeros or NaN), wrong, or a reason
-    # for skipping: no-cpu, ambiguous.
-    outcome: str
+# "rounding" agrees once rounding is allowed for, and "trivial" agrees only on zeros or NaN. The last three are skips.
+Outcome = Literal["agrees", "rounding", "trivial", "wrong", "no-cpu", "ambiguous", "size"]
+
+
+class CheckResult(NamedTuple):
+    outcome: Outcome
     error: str | None = None
 
 
-def _flat(tensor: Any) -> Any:
+def _flat(tensor: Tensor) -> Tensor:
     if not is_inexact(tensor.dtype):
         return tensor.flatten().long()
     return (torch.view_as_real(tensor) if tensor.is_complex() else tensor).flatten().double()
 
 
 class _Comparison:
-    """Of one result, or of its change."""
+    """Compares one result with the CPU's, or the change that the call made to it."""
 
-    def __init__(self, call: Call, index: int, actual: Any, expected: Any, is_change: bool) -> None:
+    def __init__(self, call: Call, index: int, actual: Tensor, expected: Tensor, is_change: bool) -> None:
         self.index, self._is_change = index, is_change
         dtypes = [actual.dtype, *(tensor.dtype for tensor in call.tensors() if tensor.dim())]
         self.precision = precision_of(dtypes) if is_inexact(actual.dtype) else EXACT
@@ -53,7 +56,7 @@ class _Comparison:
             )
         self.is_informative = not has_nan and bool((self._expected != self._origin).any())
 
-    def _origin_in(self, call: Call) -> Any:
+    def _origin_in(self, call: Call) -> Tensor | int:
         return _flat(tensors_in(call.written())[self.index]).nan_to_num(0, 0, 0) if self._is_change else 0
 
     def error(self) -> str | None:
@@ -62,28 +65,30 @@ class _Comparison:
         error = describe_error(self._actual - self._origin, self._expected - self._origin, self.precision)
         return error and f"in the change that it made, {error}"
 
-    def forgive(self, margin: Any) -> None:
+    def forgive(self, margin: Tensor | float) -> None:
         self._actual = torch.where((self._actual - self._expected).abs_() <= margin, self._expected, self._actual)
 
-    def forgive_rounding(self, rounded_call: Call, results: list[Any]) -> None:
-        moved = (_flat(results[self.index]) - self._origin_in(rounded_call)) - (self._expected - self._origin)
+    def forgive_rounding(self, rounded_call: Call, results: Results) -> None:
+        moved = (_flat(tensors_in(results[self.index])[0]) - self._origin_in(rounded_call)) - (
+            self._expected - self._origin
+        )
         self.forgive(ROUNDING_MARGIN * moved.abs_() + self.precision.tolerance * (self._expected - self._origin).abs())
 
-    def forgive_equal(self, results: list[Any]) -> None:
-        other = _flat(results[self.index])
+    def forgive_equal(self, results: Results) -> None:
+        other = _flat(tensors_in(results[self.index])[0])
         is_same = (self._actual - other).abs_() <= self.precision.tolerance * (other - self._origin).abs()
         is_same |= (self._actual == other) | (self._actual.isnan() & other.isnan())
         self._actual = torch.where(is_same, self._expected, self._actual)
 
 
-def _expected(call: Call, precision: Any) -> list[Any]:
+def _expected(call: Call, precision: torch.dtype | None) -> Results:
     return decided_part(call, compute(on_cpu(call, precision)))
 
 
 def _rounded_otherwise(call: Call, rounding: float, seed: int) -> Call:
     generator = torch.Generator("cpu").manual_seed(seed)  # the script's own generator must not move
 
-    def nudge(tensor: Any) -> Any:
+    def nudge(tensor: Tensor) -> Tensor:
         if not is_inexact(tensor.dtype):
             return tensor
         factors = torch.empty(tensor.shape, device="cpu").uniform_(1 - rounding, 1 + rounding, generator=generator)
@@ -92,7 +97,7 @@ def _rounded_otherwise(call: Call, rounding: float, seed: int) -> Call:
     return on_cpu(call, torch.float64).map_tensors(nudge)
 
 
-def _allow_for_rounding(call: Call, comparison: _Comparison, precision: Any) -> None:
+def _allow_for_rounding(call: Call, comparison: _Comparison, precision: torch.dtype) -> None:
     """Sums that cancel have large relative errors on any chip. Rounding the inputs otherwise shows how large."""
     for trial in range(0 if comparison.precision is EXACT else ROUNDING_TRIALS):
         rounded = _rounded_otherwise(call, comparison.precision.rounding, trial)
@@ -105,7 +110,7 @@ def _allow_for_rounding(call: Call, comparison: _Comparison, precision: Any) -> 
         comparison.forgive_equal(_expected(call, None))
 
 
-def judge(call: Call, results: list[Any]) -> Verdict:
+def compare_with_cpu(call: Call, results: Results) -> CheckResult:
     """`call` has the arguments as they were before it ran. All tensors are on the CPU, and none is changed."""
     call = with_cpu_statistics(call)
     for precision in (torch.float64, torch.float32):
@@ -113,8 +118,8 @@ def judge(call: Call, results: list[Any]) -> Verdict:
             expected = _expected(call, precision)
             break
     else:
-        return Verdict("no-cpu")
-    outcomes = set()
+        return CheckResult("no-cpu")
+    outcomes: set[Outcome] = set()
     for index, (actual, wanted) in enumerate(zip(decided_part(call, results), expected)):
         if actual is None or wanted is None or actual.numel() == 0:
             continue
@@ -127,10 +132,11 @@ def judge(call: Call, results: list[Any]) -> Verdict:
             error = comparison.error()
             if error:
                 if writes_one_place_twice(call):
-                    return Verdict("ambiguous")
+                    return CheckResult("ambiguous")
                 _allow_for_rounding(call, comparison, precision)
                 if comparison.error():
-                    return Verdict("wrong", f"in result {index + 1}, {error}" if len(results) > 1 else error)
+                    return CheckResult("wrong", f"in result {index + 1}, {error}" if len(results) > 1 else error)
                 outcomes.add("rounding")
         outcomes.add("agrees" if comparison.is_informative else "trivial")
-    return Verdict(next((each for each in ("rounding", "agrees", "ambiguous") if each in outcomes), "trivial"))
+    ranked: list[Outcome] = ["rounding", "agrees", "ambiguous"]
+    return CheckResult(next((each for each in ranked if each in outcomes), "trivial"))

@@ -1,0 +1,62 @@
+"""Writes the proof after each step and at the exit, and offers a process that is done to be stopped."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from .judge import Judge
+from .observer import Observer, Step
+from .proof import Settings
+from .proof_file import ProofFile, without_none
+from .stopping import Stopper
+from .trace import steps_kept
+from .unwinding import last_line
+from .update import Update
+
+
+class Reporter(Observer):
+    def __init__(
+        self, settings: Settings, file: ProofFile, judge: Judge, stopper: Stopper, observers: list[Observer]
+    ) -> None:
+        self._settings, self._file, self._judge, self._stopper = settings, file, judge, stopper
+        self._observers = observers
+        self._written_at = 0.0
+
+    def before_update(self, update: Update) -> None:
+        self._stopper.wait_if_stopped()  # the script caught its exit, with a bare `except:` for example
+
+    def after_step(self, step: Step) -> None:
+        self._file.measured["peakMemory"] = step.peak_memory
+        is_idle = step.progress.idle_in_a_row and not self._judge.judgement["fault"]
+        if step.updates and not (is_idle and self._judge.most_proven()):
+            self._file.measured["step"] = without_none(step.facts)
+
+    def after_whole_step(self, steps: list[Step]) -> None:
+        judgement = self._judge.conclude()
+        test_runner = self._file.ending["testRunner"] = os.environ.get("ASCEND_CI_TEST_RUNNER")
+        is_stoppable = self._settings["stops"] and test_runner is None
+        # A long run that has all its proof is written only once a second.
+        is_routine = judgement["done"] and not is_stoppable and judgement["seenSteps"] > steps_kept(self._settings)
+        if not is_routine or time.monotonic() - self._written_at > 1:
+            self.write()
+        if judgement["done"] and is_stoppable:
+            self._stopper.stop_when_told(judgement["seenSteps"])
+
+    def write(self) -> None:
+        self._written_at = time.monotonic()
+        for observer in self._observers:
+            observer.report(self._file.measured)
+        self._file.write()
+
+    def write_at_exit(self) -> None:
+        if not self._file.is_ours():
+            return
+        error = getattr(sys, "last_value", None)
+        if error is not None and "ASCEND_CI_TEST_RUNNER" not in os.environ:
+            self._file.ending["crash"] = {"line": last_line(error), "at": time.time()}
+        else:
+            for observer in self._observers:
+                observer.at_exit()
+        self.write()

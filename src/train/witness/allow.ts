@@ -1,0 +1,35 @@
+import type { Cause } from '../../system/causes/index.ts';
+import type { Failure } from '../../system/failure.ts';
+import type { StepRequest } from '../recipe.ts';
+
+/** What a training may do on purpose. No step at all, or too few, is never a pass. */
+export const ALLOWABLE_CAUSES = [
+  'baseline-mismatch',
+  'baseline-not-comparable',
+  'model-unchanged',
+  'no-weight-change',
+  'non-finite-gradients',
+  'non-finite-loss',
+  'non-finite-weights',
+  'npu-patches-failed',
+  'replicas-differ',
+  'wrong-kernel',
+  'wrong-rollout',
+  'zero-gradients',
+] as const satisfies readonly Cause[];
+
+export type Allowance = Pick<StepRequest, 'job' | 'allow'>;
+
+export function isAllowed(allow: readonly Cause[], { details }: Failure): boolean {
+  return allow.some((cause) => cause === details.cause);
+}
+
+export function allowedWarning({ message, details }: Failure): string {
+  return `${message} This is ${details.cause}, which \`allow\` makes a warning.`;
+}
+
+/** For every failure with one of those causes that is found outside the witness, whose judge.py does the same. */
+export function failUnlessAllowed({ job, allow }: Allowance, failure: Failure): void {
+  if (!isAllowed(allow, failure)) throw failure;
+  job.warning(allowedWarning(failure));
+}

@@ -1,0 +1,36 @@
+"""The events of a training. A new measurement is an Observer in a file of its own, and a line in witness.py."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from torch import Tensor
+
+from .optimizers import Progress
+from .proof import FindingKind, Measured, StepFacts
+from .update import Update
+
+
+class Step(NamedTuple):
+    """One optimizer's part of a whole step."""
+
+    progress: Progress
+    # Empty where a gradient scaler skipped the step.
+    updates: list[Update]
+    findings: list[FindingKind]
+    # Summed over the micro-batches.
+    loss: float | None
+    peak_memory: int
+    # DeepSpeed and FSDP's checkpoints step once on zeros before the training, to make the optimizer's state.
+    only_makes_state: bool
+    facts: StepFacts
+
+
+class Observer:
+    def before_backward(self, roots: list[Tensor], is_nested: bool) -> None: ...
+    def before_update(self, update: Update) -> None: ...
+    def after_update(self, update: Update, only_makes_state: bool) -> None: ...
+    def after_step(self, step: Step) -> None: ...
+    def after_whole_step(self, steps: list[Step]) -> None: ...
+    def at_exit(self) -> None: ...
+    def report(self, measured: Measured) -> None: ...
