@@ -51,7 +51,7 @@ import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";
 import "./pip-installers+torch.mjs";
-import "./python+python-reuse.mjs";
+import "./python-reuse+system-job.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";

@@ -13,7 +13,7 @@ import "./compile+compile-sources.git.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download-transfer.mjs";
 import "./pip-installers+torch.mjs";
-import "./python+python-reuse.mjs";
+import "./python-reuse+system-job.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";

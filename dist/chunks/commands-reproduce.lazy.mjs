@@ -38,7 +38,7 @@ import {
 } from "./report-provenance.mjs";
 import "./stack-file.mjs";
 import "./pip-installers+torch.mjs";
-import "./python+python-reuse.mjs";
+import "./python-reuse+system-job.mjs";
 import {
   installedPackages
 } from "./python.mjs";

@@ -16,7 +16,7 @@ import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";
 import "./train+train-witness.mjs";
 import "./pip-installers+torch.mjs";
-import "./python+python-reuse.mjs";
+import "./python-reuse+system-job.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";

@@ -11,7 +11,7 @@ import {
 } from "./pip-installers+torch.mjs";
 import {
   runPayload
-} from "./python+python-reuse.mjs";
+} from "./python-reuse+system-job.mjs";
 import {
   installedFrom
 } from "./python.mjs";

@@ -12,7 +12,7 @@ import "./train+train-witness.mjs";
 import {
   requireImports
 } from "./python-imports.mjs";
-import "./python+python-reuse.mjs";
+import "./python-reuse+system-job.mjs";
 import {
   installedFrom
 } from "./python.mjs";

@@ -47,7 +47,7 @@ import {
 import {
   sitePackagesOf
 } from "./pip-installers+torch.mjs";
-import "./python+python-reuse.mjs";
+import "./python-reuse+system-job.mjs";
 import {
   installedPackages
 } from "./python.mjs";

@@ -48,7 +48,7 @@ import {
   repairTriton,
   unmetPins
 } from "./pip-installers+torch.mjs";
-import "./python+python-reuse.mjs";
+import "./python-reuse+system-job.mjs";
 import {
   declaredRequirements,
   installedFrom,

@@ -2,10 +2,14 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   askPayload,
+  environmentState,
+  noteEnvironment,
+  readState,
   restoreByteCode,
   runPayload,
-  saveByteCode
-} from "./python+python-reuse.mjs";
+  saveByteCode,
+  updateState
+} from "./python-reuse+system-job.mjs";
 import {
   JOURNAL_NAME,
   changedAt,
@@ -95,7 +99,6 @@ import {
   detectChip,
   didYouMean,
   isGlob,
-  isRunnerFolder,
   isSound,
   list,
   path,
@@ -113,7 +116,6 @@ import {
   searchPath,
   withCann,
   withEnvironment,
-  withJobFolderLock,
   writeLauncher
 } from "./cann+system-job.mjs";
 import {
@@ -154,47 +156,10 @@ import {
   __toESM
 } from "./bundler-runtime.mjs";
 
-// src/system/job/state.ts
-import { statSync } from "node:fs";
-import { join } from "node:path";
-var FORMAT = 1;
-var stateFile = (job) => join(job.folder, "state.json");
-function isShellJob({ host, folder }) {
-  return host === "cli" && !isRunnerFolder(folder);
-}
-function readState(job) {
-  const { format, ...state } = readJsonIfPresent(stateFile(job)) ?? {};
-  if (format !== FORMAT) return {};
-  return isShellJob(job) ? withoutRemovedEnvironments(state) : state;
-}
-function updateState(job, change) {
-  withJobFolderLock(job.folder, () => {
-    const state = readState(job);
-    writeAtomically(stateFile(job), JSON.stringify({ format: FORMAT, ...state, ...change(state) }), 384);
-  });
-}
-function environmentState(job, { prefix }) {
-  return readState(job).environments?.[prefix] ?? {};
-}
-function noteEnvironment(job, { prefix }, facts) {
-  updateState(job, ({ environments }) => ({
-    environments: { ...environments, [prefix]: { ...environments?.[prefix], ...facts, createdAt: createdAt(prefix) } }
-  }));
-}
-function createdAt(prefix) {
-  return isFolder(prefix) ? statSync(join(prefix, "pyvenv.cfg"), { throwIfNoEntry: false })?.mtimeMs ?? 0 : void 0;
-}
-function withoutRemovedEnvironments(state) {
-  const kept = Object.entries(state.environments ?? {}).filter(([at, facts]) => facts.createdAt === createdAt(at));
-  const environments = Object.fromEntries(kept);
-  const isRemoved = state.python && !(state.python.prefix in environments);
-  return { ...state, environments, ...isRemoved && { python: void 0, carried: void 0 } };
-}
-
 // src/pip/indexes/settings.ts
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join as join2 } from "node:path";
+import { join } from "node:path";
 var ALIASES = { "default-timeout": "timeout", "pypi-url": "index-url" };
 function readPipSettings(prefix, env) {
   const files = configFiles(prefix, env).map((file) => parseIni(readTextIfPresent(file) ?? ""));
@@ -217,14 +182,14 @@ function configFiles(prefix, env) {
   const named2 = env.PIP_CONFIG_FILE;
   if (named2 === "/dev/null") return [];
   const home = env.HOME ?? homedir();
-  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join2(folder, "pip/pip.conf"));
-  const user = [join2(home, ".pip/pip.conf"), join2(env.XDG_CONFIG_HOME || join2(home, ".config"), "pip/pip.conf")];
+  const system = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").map((folder) => join(folder, "pip/pip.conf"));
+  const user = [join(home, ".pip/pip.conf"), join(env.XDG_CONFIG_HOME || join(home, ".config"), "pip/pip.conf")];
   const replacesUser = named2 !== void 0 && existsSync(named2);
   return [
     ...system,
     "/etc/pip.conf",
     ...replacesUser ? [] : user,
-    join2(prefix, "pip.conf"),
+    join(prefix, "pip.conf"),
     ...named2 ? [named2] : []
   ];
 }
@@ -369,7 +334,7 @@ function cudaBans(packages) {
 }
 
 // src/pip/guard/guard.ts
-import { basename, join as join3 } from "node:path";
+import { basename, join as join2 } from "node:path";
 var GUARDED = [...TORCH_PAIR, ...TORCH_LIBRARIES];
 var CONSTRAINTS_NAME = "ascend-ci-guard.txt";
 var PINS_NAME = "ascend-ci-pins.txt";
@@ -411,7 +376,7 @@ function exportGuard(job, python, pip, origins) {
   const packages = installedPackages(python);
   const links = origins.links ?? environmentState(job, python).guard?.links ?? [];
   const servesTorch = links.some((link) => !isUrl(link) || link.endsWith("/torch/"));
-  const file = join3(job.folder, CONSTRAINTS_NAME);
+  const file = join2(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
   noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
@@ -425,7 +390,7 @@ function exportGuard(job, python, pip, origins) {
   return file;
 }
 function liftGuard(job, python) {
-  const file = join3(job.folder, CONSTRAINTS_NAME);
+  const file = join2(job.folder, CONSTRAINTS_NAME);
   if (isFile(file)) writeAtomically(file, "");
   noteEnvironment(job, python, { guard: void 0 });
 }
@@ -434,23 +399,23 @@ function watchVllm(job, python) {
 }
 
 // src/pip/find-pip.ts
-import { join as join4 } from "node:path";
+import { join as join3 } from "node:path";
 var DISTRIBUTION_WHEELS = ["/usr/share/python-wheels", "/usr/share/python3-wheels"];
 function pipArguments(python) {
   if (installedPackages(python).has("pip")) return ["-m", "pip"];
   const wheel = bundledPipWheel(python);
-  if (wheel !== void 0) return [join4(wheel, "pip")];
-  const runner = [join4(python.stdlib, "site-packages"), join4(python.basePrefix, "lib/python3/dist-packages")].map((folder) => join4(folder, "pip/__pip-runner__.py")).find(isFile);
+  if (wheel !== void 0) return [join3(wheel, "pip")];
+  const runner = [join3(python.stdlib, "site-packages"), join3(python.basePrefix, "lib/python3/dist-packages")].map((folder) => join3(folder, "pip/__pip-runner__.py")).find(isFile);
   return runner === void 0 ? void 0 : [runner];
 }
 function bundledPipWheel({ stdlib, basePrefix }) {
-  return [join4(stdlib, "ensurepip/_bundled"), ...basePrefix === "/usr" ? DISTRIBUTION_WHEELS : []].flatMap((folder) => listFolder(folder).map((name) => join4(folder, name))).find((file) => /\/pip-[^/]+\.whl$/.test(file));
+  return [join3(stdlib, "ensurepip/_bundled"), ...basePrefix === "/usr" ? DISTRIBUTION_WHEELS : []].flatMap((folder) => listFolder(folder).map((name) => join3(folder, name))).find((file) => /\/pip-[^/]+\.whl$/.test(file));
 }
 
 // src/pip/indexes/index-client.ts
 import { readFileSync } from "node:fs";
 import { homedir as homedir2 } from "node:os";
-import { join as join5 } from "node:path";
+import { join as join4 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var LARGEST_ANSWER = 64 * MIB;
 async function fetchPage(job, pip, url, patience) {
@@ -503,7 +468,7 @@ async function readBody(response) {
 }
 function withNetrcLogin(address) {
   const url = new URL(address);
-  const netrc = readTextIfPresent(process.env.NETRC ?? join5(homedir2(), ".netrc"))?.replace(/^\s*#.*/gm, "") ?? "";
+  const netrc = readTextIfPresent(process.env.NETRC ?? join4(homedir2(), ".netrc"))?.replace(/^\s*#.*/gm, "") ?? "";
   const entries = netrc.split(/(?<!\S)(?=machine\s|default\s)/).map((entry2) => {
     const pairs = entry2.matchAll(/(?<!\S)(machine|login|password)\s+(?:"([^"]*)"|(\S+))/g);
     return Object.fromEntries([...pairs].map(([, key, quoted, plain]) => [key, quoted ?? plain]));
@@ -626,7 +591,7 @@ function findNightly(releases, { what, details, competes = () => true }) {
 }
 
 // src/pip/quirks.ts
-import { dirname, join as join6 } from "node:path";
+import { dirname, join as join5 } from "node:path";
 var STACK_PACKAGES = [...TORCH_FAMILY, "triton", "vllm", "vllm-ascend", "apex"];
 var CUDA_ONLY = [
   ...["flash-attn", "flash-attn-3", "flash-attn-4", "vllm-flash-attn", "xformers", "sageattention"],
@@ -649,7 +614,7 @@ var UNDECLARED_LIMITS = {
   // It imports any `kernels` that is there, such as the one that a later transformers left behind.
   transformers: (installed) => declaredRequirements(installed).flatMap((line) => /^kernels\b(?!-)[^;]*/.exec(line) ?? []),
   vllm({ version, metadataFolder }) {
-    const ovis = readTextIfPresent(join6(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
+    const ovis = readTextIfPresent(join5(dirname(metadataFolder), "vllm/transformers_utils/configs/ovis.py"));
     if (ovis?.includes('AutoConfig.register("aimv2",')) return ["transformers<4.54"];
     return versionFits(version, ">=0.2,<0.11.1") ? ["transformers<5"] : [];
   }
@@ -662,7 +627,7 @@ function undeclaredLimits(packages, owners = Object.keys(UNDECLARED_LIMITS)) {
 }
 
 // src/pip/guard/pins.ts
-import { join as join7 } from "node:path";
+import { join as join6 } from "node:path";
 function readConstraints(file, target) {
   return linesOf(file, target).filter(({ specifier }) => specifier !== "");
 }
@@ -750,7 +715,7 @@ function unmetPins(pins, packages) {
   });
 }
 function exportPins(job, pip, pins) {
-  const file = join7(job.folder, PINS_NAME);
+  const file = join6(job.folder, PINS_NAME);
   if (pins.length === 0 && !isFile(file)) return;
   const lines = pins.map(({ name, specifier }) => name + specifier);
   writeAtomically(file, ["# The leg's packages, and the constraints input.", ...lines, ""].join("\n"));
@@ -758,8 +723,8 @@ function exportPins(job, pip, pins) {
 }
 
 // src/pip/guard/drift.ts
-import { statSync as statSync2 } from "node:fs";
-import { dirname as dirname2, join as join8 } from "node:path";
+import { statSync } from "node:fs";
+import { dirname as dirname2, join as join7 } from "node:path";
 function checkDrift(job, python) {
   requireSameTorch(job, python);
   for (const { message, fix } of findOverwrites(job, python)) job.warning(`${message} ${fix}`);
@@ -819,7 +784,7 @@ function findOverwrites(job, python) {
   return found;
 }
 function ownsTritonFiles({ metadataFolder }) {
-  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join8(dirname2(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync2(path2, { throwIfNoEntry: false })?.size === size);
+  return recordedFiles(metadataFolder).filter(({ path: path2, size }) => size !== void 0 && isWithin(path2, join7(dirname2(metadataFolder), "triton"))).every(({ path: path2, size }) => statSync(path2, { throwIfNoEntry: false })?.size === size);
 }
 function describeChanges(before, now, names = GUARDED) {
   return names.filter((name) => before[name] !== void 0 && before[name] !== now[name]).map((name) => `${name} was ${before[name]} and is now ${now[name] ?? "gone"}`);
@@ -864,7 +829,7 @@ async function withToolCache(job, use) {
 
 // src/python/interpreter.ts
 import { homedir as homedir3 } from "node:os";
-import { join as join9 } from "node:path";
+import { join as join8 } from "node:path";
 var OLDEST_PYTHON = "3.8";
 var SHARED_PYTHON_MARKER = ".shared-by-ascend-ci";
 async function describeInterpreter(job, program) {
@@ -888,31 +853,31 @@ async function everyInterpreter(job) {
   return working.filter((python, index) => working.findIndex((other) => same(python, other)) === index);
 }
 function isEnvironment({ prefix, basePrefix }) {
-  const isNamed = isFolder(join9(prefix, "conda-meta")) && !isFolder(join9(prefix, "condabin"));
+  const isNamed = isFolder(join8(prefix, "conda-meta")) && !isFolder(join8(prefix, "condabin"));
   return prefix !== basePrefix || isNamed && !isSharedPython({ prefix });
 }
 function isSharedPython({ prefix }) {
-  return isFile(join9(prefix, SHARED_PYTHON_MARKER));
+  return isFile(join8(prefix, SHARED_PYTHON_MARKER));
 }
 function sitePackagesOf({ importPaths, prefix }) {
   return importPaths.find((path2) => path2.startsWith(prefix) && /\/(site|dist)-packages$/.test(path2));
 }
 function candidates(fromToolCache) {
   const { PYENV_ROOT, UV_PYTHON_INSTALL_DIR } = process.env;
-  const inside = (folder) => listFolder(folder).map((name) => join9(folder, name));
+  const inside = (folder) => listFolder(folder).map((name) => join8(folder, name));
   const prefixes = [
     ...inside("/usr/local").filter((folder) => folder.startsWith("/usr/local/python3")),
     ...fromToolCache,
-    ...inside(join9(PYENV_ROOT || join9(homedir3(), ".pyenv"), "versions")),
-    ...inside(UV_PYTHON_INSTALL_DIR || join9(homedir3(), ".local/share/uv/python"))
+    ...inside(join8(PYENV_ROOT || join8(homedir3(), ".pyenv"), "versions")),
+    ...inside(UV_PYTHON_INSTALL_DIR || join8(homedir3(), ".local/share/uv/python"))
   ].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
   const onPath = splitPathList(process.env.PATH).flatMap(inside).filter((path2) => /\/python3(\.\d+)?$/.test(path2));
-  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join9(prefix, "bin/python3"))])].filter(isFile);
+  return [.../* @__PURE__ */ new Set([...onPath, ...prefixes.map((prefix) => join8(prefix, "bin/python3"))])].filter(isFile);
 }
 
 // src/python/environment.ts
 import { constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join as join10, resolve as resolve2 } from "node:path";
+import { join as join9, resolve as resolve2 } from "node:path";
 var NEW_VENV = ".ascend-ci-new";
 var PREFERRED = [
   [rememberedInterpreter, "an earlier command of this job chose it"],
@@ -954,9 +919,9 @@ async function planEnvironment(job, choice2) {
     return because("packages go into the container's own Python, since no venv is named");
   const why = isJobsOwn ? "this user may not write to that Python" : "that Python is the machine's";
   const plan = because(`packages go into a venv of this job, since ${why}`);
-  const folder = join10(jobVenvsFolder(job), minorVersion(python.version));
+  const folder = join9(jobVenvsFolder(job), minorVersion(python.version));
   const seesBasePackages = isJobsOwn && installedPackages(python).has("torch");
-  const existing = isVenv(folder) ? await describeInterpreter(job, join10(folder, "bin/python")) : void 0;
+  const existing = isVenv(folder) ? await describeInterpreter(job, join9(folder, "bin/python")) : void 0;
   if (existing && isMadeFromIt(existing)) return { ...plan, python: existing };
   return { ...plan, newVenv: { folder, seesBasePackages } };
 }
@@ -968,13 +933,13 @@ function rememberEnvironment(job, { executable, prefix }) {
   updateState(job, () => ({ python: { executable, prefix, activePrefix: activePrefix() } }));
 }
 function jobVenvsFolder(job) {
-  return join10(job.folder, "venv");
+  return join9(job.folder, "venv");
 }
 async function selectInterpreter(job, choice2) {
   const version = choice2["python-version"];
   const request = version === void 0 ? void 0 : parsePythonRequest(version);
   if (choice2.venv !== void 0 && isVenv(choice2.venv))
-    return [await named(job, join10(choice2.venv, "bin/python"), request), "venv names it"];
+    return [await named(job, join9(choice2.venv, "bin/python"), request), "venv names it"];
   if (choice2.python !== void 0) return [await named(job, choice2.python, request), "python names it"];
   const fits2 = (python2) => python2 !== void 0 && (request?.matches(python2.version) ?? true);
   for (const [lookUp, reason] of request?.isLatest ? [] : PREFERRED) {
@@ -1016,23 +981,23 @@ async function rememberedInterpreter(job) {
 }
 async function activeInterpreter(job) {
   const prefix = activePrefix();
-  return prefix === void 0 ? void 0 : describeInterpreter(job, join10(prefix, "bin/python"));
+  return prefix === void 0 ? void 0 : describeInterpreter(job, join9(prefix, "bin/python"));
 }
 function activePrefix() {
   return process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX || void 0;
 }
 function isVenv(folder) {
-  return isFile(join10(folder, "pyvenv.cfg")) && (!isNewVenv(folder) || isFile(join10(folder, "bin/activate")));
+  return isFile(join9(folder, "pyvenv.cfg")) && (!isNewVenv(folder) || isFile(join9(folder, "bin/activate")));
 }
 function beginVenv(folder) {
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join10(folder, NEW_VENV), "");
+  writeFileSync(join9(folder, NEW_VENV), "");
 }
 function isNewVenv(folder) {
-  return isFile(join10(folder, NEW_VENV));
+  return isFile(join9(folder, NEW_VENV));
 }
 function finishVenv(folder) {
-  rmSync(join10(folder, NEW_VENV), { force: true });
+  rmSync(join9(folder, NEW_VENV), { force: true });
 }
 
 // src/pip/guard/asked-versions.ts
@@ -1131,7 +1096,7 @@ async function reachIndexes(job, pip, choice2, needs, folders = []) {
 
 // src/python/activation.ts
 import { mkdirSync as mkdirSync2, realpathSync, rmSync as rmSync2 } from "node:fs";
-import { delimiter, dirname as dirname3, join as join11 } from "node:path";
+import { delimiter, dirname as dirname3, join as join10 } from "node:path";
 async function enterEnvironment(job, plan) {
   await entryAt(dirname3(plan.python.basePrefix))?.use(job);
   const python = await createEnvironment(job, plan);
@@ -1165,7 +1130,7 @@ async function createEnvironment(job, { python, newVenv }) {
   ifPossible(() => beginVenv(folder));
   const args = ["-I", "-m", "venv", "--without-pip", ...seesBasePackages ? ["--system-site-packages"] : [], folder];
   const { stderr } = await probe(python.executable, args, { timeoutMs: 2 * MINUTE });
-  const created = await describeInterpreter(job, join11(folder, "bin/python"));
+  const created = await describeInterpreter(job, join10(folder, "bin/python"));
   if (created === void 0) {
     throw new Failure(`${python.executable} could not create a venv at ${folder}.`, {
       cause: "venv-not-created",
@@ -1181,10 +1146,10 @@ function isFirstOnPath(job, { executable }) {
   return first !== void 0 && dirname3(first) === dirname3(executable) && realpathSync(first) === realpathSync(executable);
 }
 function writeLaunchers(job, { executable }) {
-  const folder = join11(job.folder, "python-launchers");
+  const folder = join10(job.folder, "python-launchers");
   mkdirSync2(folder, { recursive: true });
-  for (const name of ["python", "python3"]) writeLauncher(join11(folder, name), [executable]);
-  for (const name of ["pip", "pip3"]) writeLauncher(join11(folder, name), [executable, "-m", "pip"]);
+  for (const name of ["python", "python3"]) writeLauncher(join10(folder, name), [executable]);
+  for (const name of ["pip", "pip3"]) writeLauncher(join10(folder, name), [executable, "-m", "pip"]);
   return folder;
 }
 
@@ -1288,7 +1253,7 @@ function assertVersion(name, specifier, packages) {
 // src/pip/installers/uv.ts
 import { createHash } from "node:crypto";
 import { chmodSync, mkdirSync as mkdirSync3, renameSync, rmSync as rmSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join12 } from "node:path";
+import { join as join11 } from "node:path";
 import { pathToFileURL as pathToFileURL2 } from "node:url";
 var USABLE = ">=0.5.0";
 var TESTED_SERIES = "0.13";
@@ -1302,14 +1267,14 @@ async function findOrDownloadUv(search) {
   const waiting = { subject: "the download of uv", timeoutMs: 2 * DOWNLOAD_TIMEOUT };
   const { folder } = await entry.ensure(search.job, waiting, async (target, locks) => {
     const problem = await download(search, target, locks);
-    const version = await usableVersion(join12(target, "bin/uv"));
+    const version = await usableVersion(join11(target, "bin/uv"));
     if (version !== void 0) return { version };
     throw new Failure(`uv is not on PATH and could not be fetched: ${problem ?? "it does not run on this machine"}.`, {
       cause: "installer-missing",
       fix: "Put uv on PATH, check index-url, or use installer: pip."
     });
   });
-  return join12(folder, "bin/uv");
+  return join11(folder, "bin/uv");
 }
 async function usableVersion(program) {
   const version = /^uv (\d+\.\d+\.\d+)/.exec((await probe(program, ["--version"])).stdout)?.[1];
@@ -1351,27 +1316,27 @@ async function downloadWithoutPip(search, target) {
   if (promised !== void 0 && createHash("sha256").update(body).digest("hex") !== promised) {
     return "the file does not have the SHA-256 that the index gives";
   }
-  const file = join12(target, "uv.whl");
+  const file = join11(target, "uv.whl");
   writeFileSync2(file, body);
   if (!(await probe(python.executable, ["-I", "-m", "zipfile", "-e", file, target])).ok)
     return "the file is not a wheel";
   rmSync3(file);
-  mkdirSync3(join12(target, "bin"));
-  renameSync(join12(target, `uv-${newest.version}.data/scripts/uv`), join12(target, "bin/uv"));
-  chmodSync(join12(target, "bin/uv"), 493);
+  mkdirSync3(join11(target, "bin"));
+  renameSync(join11(target, `uv-${newest.version}.data/scripts/uv`), join11(target, "bin/uv"));
+  chmodSync(join11(target, "bin/uv"), 493);
   return void 0;
 }
 function localWheels({ sources, pip }) {
-  return allLinks(sources, pip).filter((link) => !isUrl(link)).flatMap((folder) => listFolder(folder).map((name) => pathToFileURL2(join12(folder, name)).href));
+  return allLinks(sources, pip).filter((link) => !isUrl(link)).flatMap((folder) => listFolder(folder).map((name) => pathToFileURL2(join11(folder, name)).href));
 }
 
 // src/pip/installers/tools.ts
-import { join as join13 } from "node:path";
+import { join as join12 } from "node:path";
 var INSTALLERS = ["auto", "uv", "pip"];
 async function chooseTool(wanted, search) {
   const { job, python, pip, store } = search;
   const seesBase = /^include-system-site-packages\s*=\s*true/m.test(
-    readTextIfPresent(join13(python.prefix, "pyvenv.cfg")) ?? ""
+    readTextIfPresent(join12(python.prefix, "pyvenv.cfg")) ?? ""
   );
   const fallBack = pipTool(python, pip);
   if (fallBack && (wanted === "pip" || wanted === "auto" && seesBase)) {
@@ -1480,7 +1445,7 @@ async function uvCache(job, store) {
   } catch (error) {
     if (!(error instanceof Failure) || job.signal.aborted) throw error;
     job.info(`${error.message} Wheels are cached for this job only.`);
-    return join13(job.folder, "uv-cache");
+    return join12(job.folder, "uv-cache");
   }
 }
 function noPip({ executable }, aboutUv) {
@@ -1544,7 +1509,7 @@ var InstallSetup = class {
 
 // src/pip/installers/rollback.ts
 import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname4, join as join14 } from "node:path";
+import { dirname as dirname4, join as join13 } from "node:path";
 var LOCK_NAME = ".ascend-ci.lock";
 function withJournal(job, python, work) {
   const site = writableSite(python);
@@ -1569,12 +1534,12 @@ function withJournal(job, python, work) {
 }
 async function rollBack(job, python) {
   const site = writableSite(python);
-  if (site === void 0 || !(isFile(join14(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
+  if (site === void 0 || !(isFile(join13(site, JOURNAL_NAME)) || unfinishedEntries(site).length > 0)) return {};
   return withSiteLock(job, site, async () => keepOnlyLosses(site, removeUnfinished(job, python, site)));
 }
 function forgetLosses(python) {
   const site = writableSite(python);
-  if (site !== void 0) rmSync4(join14(site, JOURNAL_NAME), { force: true });
+  if (site !== void 0) rmSync4(join13(site, JOURNAL_NAME), { force: true });
 }
 function writableSite(python) {
   const site = sitePackagesOf(python);
@@ -1582,24 +1547,24 @@ function writableSite(python) {
 }
 async function withSiteLock(job, site, work) {
   const waiting = { subject: `the packages in ${site}`, timeoutMs: 120 * MINUTE };
-  const lock = await acquireLock(job, join14(site, LOCK_NAME), waiting).catch((error) => {
+  const lock = await acquireLock(job, join13(site, LOCK_NAME), waiting).catch((error) => {
     if (!(error instanceof Failure) || error.details.cause !== "lock-unavailable") throw error;
   });
   try {
     return await work(lock ? [lock] : []);
   } finally {
-    rmSync4(join14(site, LOCK_NAME), { force: true });
+    rmSync4(join13(site, LOCK_NAME), { force: true });
     lock?.release();
   }
 }
 function writeJournal(site, versions) {
-  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join14(site, entry))]));
+  const entries = Object.fromEntries(listFolder(site).map((entry) => [entry, changedAt(join13(site, entry))]));
   const journal = { format: 1, startedAt: Date.now(), entries, versions };
-  writeFileSync3(join14(site, JOURNAL_NAME), JSON.stringify(journal));
-  return join14(site, JOURNAL_NAME);
+  writeFileSync3(join13(site, JOURNAL_NAME), JSON.stringify(journal));
+  return join13(site, JOURNAL_NAME);
 }
 function keepOnlyLosses(site, lost) {
-  rmSync4(join14(site, JOURNAL_NAME), { force: true });
+  rmSync4(join13(site, JOURNAL_NAME), { force: true });
   if (Object.keys(lost).length > 0) ifPossible(() => writeJournal(site, lost));
   return lost;
 }
@@ -1616,19 +1581,19 @@ function removeUnfinished(job, python, site) {
     if (time === void 0) return wentDuringInstall(dirname4(path2));
     return journal !== void 0 && time >= journal.startedAt - SECOND && time <= journal.endedAt;
   };
-  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join14(site, entry)).some(wentDuringInstall)) : [];
+  const halfRemoved = journal ? metadataEntries(site).filter((entry) => missingFiles(join13(site, entry)).some(wentDuringInstall)) : [];
   const unfinished = /* @__PURE__ */ new Set([...unfinishedEntries(site), ...halfRemoved]);
   const isStray = (entry) => journal && !(entry in journal.entries) && ![JOURNAL_NAME, LOCK_NAME].includes(entry) && journal.wrote(entry);
   const setAside = listFolder(site).filter((entry) => journal?.wrote(entry)).flatMap(
-    (entry) => listFolder(join14(site, entry)).flatMap((name) => name.startsWith("~") ? join14(entry, name) : [])
+    (entry) => listFolder(join13(site, entry)).flatMap((name) => name.startsWith("~") ? join13(entry, name) : [])
   );
   const strays = [...listFolder(site).filter(isStray), ...setAside];
   if (unfinished.size > 0)
     job.info(
       `Removing what an unfinished install left: ${[...unfinished].map((entry) => entry.replace(".dist-info", "")).join(", ")}.`
     );
-  for (const entry of unfinished) removeDistribution(join14(site, entry), python.prefix);
-  for (const entry of strays) rmSync4(join14(site, entry), { recursive: true, force: true });
+  for (const entry of unfinished) removeDistribution(join13(site, entry), python.prefix);
+  for (const entry of strays) rmSync4(join13(site, entry), { recursive: true, force: true });
   const present = installedPackages(python);
   return Object.fromEntries(Object.entries(journal?.versions ?? {}).filter(([name]) => !present.has(name)));
 }
@@ -1644,7 +1609,7 @@ function removeDistribution(metadataFolder, prefix) {
   }
   for (const folder of [...folders].sort().reverse()) {
     for (const name of listFolder(folder).filter((entry) => /^(?:__pycache__|\.tmp\w{6})$/.test(entry)))
-      rmSync4(join14(folder, name), { recursive: true, force: true });
+      rmSync4(join13(folder, name), { recursive: true, force: true });
     ifPossible(() => rmdirSync(folder));
   }
   rmSync4(metadataFolder, { recursive: true, force: true });
@@ -1652,8 +1617,8 @@ function removeDistribution(metadataFolder, prefix) {
 function requireWhole(site) {
   const journal = readJournal(site);
   for (const entry of metadataEntries(site).filter((name) => journal?.isChanged(name))) {
-    const record = join14(site, entry, "RECORD");
-    const [missing] = existsSync4(record) ? missingFiles(join14(site, entry)) : [record];
+    const record = join13(site, entry, "RECORD");
+    const [missing] = existsSync4(record) ? missingFiles(join13(site, entry)) : [record];
     if (missing === void 0) continue;
     throw new Failure(`The installer reported success, but ${missing} is missing or empty.`, {
       cause: "install-incomplete",
@@ -1664,7 +1629,7 @@ function requireWhole(site) {
 
 // src/pip/installers/run-tool.ts
 import { rmSync as rmSync5 } from "node:fs";
-import { join as join15 } from "node:path";
+import { join as join14 } from "node:path";
 import { setTimeout as sleep2 } from "node:timers/promises";
 var UvTransferFailure = class extends Failure {
 };
@@ -1742,7 +1707,7 @@ async function withListFiles(job, work) {
   const files = [];
   try {
     return await work((lines) => {
-      const file = join15(job.folder, `requirements-${randomId()}.txt`);
+      const file = join14(job.folder, `requirements-${randomId()}.txt`);
       files.push(file);
       writeAtomically(file, `${lines.join("\n")}
 `, 384);
@@ -1944,9 +1909,10 @@ var Installer = class {
     const tools = await this.setup.tools(context.sources);
     const request = { ...options, targets, again, constraints };
     await runInstall(context, tools, request, named2, options);
-    await restoreByteCode(this.job, this.python, storeFolder(this.choice.store), before);
-    await this.ensurePip(context.sources);
-    await this.#refresh();
+    await Promise.all([
+      restoreByteCode(this.job, this.python, storeFolder(this.choice.store), before),
+      this.ensurePip(context.sources).then(() => this.#refresh())
+    ]);
     const after = this.packages();
     if (after.get("vllm")?.version !== before.get("vllm")?.version) watchVllm(this.job, this.python);
     const changes = options.unguardedFrom ? [] : describeChanges(guardedVersions(before), guardedVersions(after));
@@ -2096,7 +2062,7 @@ function checkPlan(job, choice2, chosen, plan, cann) {
 
 // src/pip/interpreters/get-python.ts
 import { mkdirSync as mkdirSync4, rmSync as rmSync6, symlinkSync, writeFileSync as writeFileSync4 } from "node:fs";
-import { dirname as dirname5, join as join16 } from "node:path";
+import { dirname as dirname5, join as join15 } from "node:path";
 import { pathToFileURL as pathToFileURL4 } from "node:url";
 var TIMEOUT = 20 * MINUTE;
 var NOT_ON_MIRROR = /\b40[34]\b|No such file/;
@@ -2116,7 +2082,7 @@ async function getPython(job, choice2, minor) {
     waiting,
     (target, holding) => job.phase(`Get Python ${wanted}`, () => download2({ job, choice: choice2, wanted, folder: target, holding }))
   );
-  const python = await describeInterpreter(job, join16(folder, details.prefix, "bin/python3"));
+  const python = await describeInterpreter(job, join15(folder, details.prefix, "bin/python3"));
   if (python === void 0) {
     throw new Failure(`The store's Python ${wanted} in ${folder} no longer works.`, {
       cause: "python-not-found",
@@ -2142,10 +2108,10 @@ async function download2(work) {
   for (const { name, get } of ways) {
     try {
       const prefix = await get();
-      const python = await describeInterpreter(job, join16(folder, prefix, "bin/python3"));
+      const python = await describeInterpreter(job, join15(folder, prefix, "bin/python3"));
       if (!`${python?.version}.`.startsWith(`${wanted}.`))
         throw new Failure(`What it installed is no working Python ${wanted}.`, { fix: "" });
-      writeFileSync4(join16(folder, prefix, SHARED_PYTHON_MARKER), "");
+      writeFileSync4(join15(folder, prefix, SHARED_PYTHON_MARKER), "");
       return { prefix };
     } catch (error) {
       if (!(error instanceof Failure) || job.signal.aborted) throw error;
@@ -2176,7 +2142,7 @@ async function throughConda({ job, wanted, folder, holding }, program) {
     "--quiet",
     "--copy",
     "--prefix",
-    join16(folder, "conda"),
+    join15(folder, "conda"),
     "--override-channels",
     "--channel",
     "conda-forge",
@@ -2234,18 +2200,18 @@ async function throughUv({ job, choice: choice2, wanted, folder, holding }) {
   );
 }
 async function register(job, { prefix, version }, folder) {
-  const isCondas = prefix === join16(folder, "conda");
-  const source = isCondas ? join16(job.folder, "python-links") : prefix;
+  const isCondas = prefix === join15(folder, "conda");
+  const source = isCondas ? join15(job.folder, "python-links") : prefix;
   if (isCondas) {
     rmSync6(source, { recursive: true, force: true });
-    mkdirSync4(join16(source, "bin"), { recursive: true });
-    for (const name of ["python", "python3"]) symlinkSync(join16(prefix, "bin", name), join16(source, "bin", name));
+    mkdirSync4(join15(source, "bin"), { recursive: true });
+    for (const name of ["python", "python3"]) symlinkSync(join15(prefix, "bin", name), join15(source, "bin", name));
   }
   await registerTool(job, "Python", version, source);
 }
 
 // src/torch/given-wheels.ts
-import { dirname as dirname6, join as join17 } from "node:path";
+import { dirname as dirname6, join as join16 } from "node:path";
 var DEEPEST_FOLDER = 8;
 var MOST_FOLDERS = 500;
 async function openWheels(locations) {
@@ -2312,7 +2278,7 @@ function namedWheels(locations, platform) {
   });
 }
 function wheelsInFolders(folders, name, platform) {
-  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join17(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
+  return asWheels(folders.flatMap((folder) => listFolder(folder).map((file) => join16(folder, file)))).filter((wheel) => wheel.name === name && fits(wheel, platform)).sort((a, b) => compareWheels(b.version, a.version));
 }
 function asWheels(locations) {
   return [...new Set(locations)].flatMap((location) => {
@@ -2594,7 +2560,7 @@ function chooseList(path2, lists, contentWith, wanted) {
 }
 
 // src/torch/version-file.ts
-import { dirname as dirname7, join as join18 } from "node:path";
+import { dirname as dirname7, join as join17 } from "node:path";
 var PAIR = TORCH_PAIR.toReversed();
 var MOST_UNREAD = 10;
 async function openVersionFile(written) {
@@ -2607,7 +2573,7 @@ async function openVersionFile(written) {
     unread.push(message);
     return true;
   });
-  const beside = join18(dirname7(file.path), ".python-version");
+  const beside = join17(dirname7(file.path), ".python-version");
   const preferred = isFile(beside) ? (await openProjectFile(beside)).python : void 0;
   return { file, unread, python: { allowed: file.python, preferred } };
 }
@@ -2886,9 +2852,9 @@ function undeclaredNeeds({ stack, packages }) {
 }
 
 // src/torch/planned-layers.ts
-import { join as join19 } from "node:path";
+import { join as join18 } from "node:path";
 function notesFile(job) {
-  return join19(job.folder, "planned-layers.json");
+  return join18(job.folder, "planned-layers.json");
 }
 function notePlannedLayers(job, { prefix }, stack) {
   const { framework, frameworkVersion, vllmAscend } = stack;

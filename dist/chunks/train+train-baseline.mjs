@@ -73,7 +73,7 @@ import {
 } from "./pip-installers+torch.mjs";
 import {
   saveByteCode
-} from "./python+python-reuse.mjs";
+} from "./python-reuse+system-job.mjs";
 import {
   installedPackages,
   recordPackages

@@ -13,7 +13,7 @@ type ActionStep = readonly [name: string, inputs: Readonly<Record<string, string
 const ROUNDS = 3;
 /** Our step tunes the garbage collector, which a user's script does not. */
 const AS_A_PLAIN_SCRIPT =
-  'import gc, runpy; gc.set_threshold = lambda *_: None; runpy.run_path("take_steps.py", run_name="__main__")';
+  'import gc, runpy; gc.freeze = gc.set_threshold = lambda *_: None; runpy.run_path("take_steps.py", run_name="__main__")';
 const RUNNER_FILES = ['GITHUB_ENV', 'GITHUB_PATH', 'GITHUB_OUTPUT', 'GITHUB_STATE', 'GITHUB_STEP_SUMMARY'];
 
 /** One host, on which every run is a new job with a new venv. */

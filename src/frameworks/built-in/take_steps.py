@@ -87,6 +87,7 @@ def main(settings: dict[str, Any]) -> None:
         bare, tokens = load_pretrained(settings["model"], dtype)
     prepare = prepare_colossalai if settings["framework"] == "colossalai" else prepare_torch
     model, optimizer, backward = prepare(bare, 1e-3 if is_tiny else 1e-5, device)
+    gc.freeze()
     gc.set_threshold(*usual_thresholds)
     model.train()
     tokens = tokens.to(next(model.parameters()).device)

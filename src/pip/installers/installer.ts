@@ -277,9 +277,10 @@ export class Installer {
     const tools = await this.setup.tools(context.sources);
     const request = { ...options, targets, again, constraints };
     await runInstall(context, tools, request, named, options);
-    await restoreByteCode(this.job, this.python, storeFolder(this.choice.store), before);
-    await this.ensurePip(context.sources);
-    await this.#refresh();
+    await Promise.all([
+      restoreByteCode(this.job, this.python, storeFolder(this.choice.store), before),
+      this.ensurePip(context.sources).then(() => this.#refresh()),
+    ]);
     const after = this.packages();
     if (after.get('vllm')?.version !== before.get('vllm')?.version) watchVllm(this.job, this.python);
     const changes = options.unguardedFrom ? [] : describeChanges(guardedVersions(before), guardedVersions(after));

@@ -1,31 +1,13 @@
 import { join } from 'node:path';
 import { Failure } from '../../system/failure.ts';
-import { isFolder, listFolder, readJsonIfPresent, readTextIfPresent, writeAtomically } from '../../system/files.ts';
+import { isFolder, listFolder, readTextIfPresent } from '../../system/files.ts';
 import type { Job } from '../../system/job/job.ts';
+import { readState, updateState } from '../../system/job/state.ts';
 import { cacheFolder } from '../../system/store/store.ts';
 import { MINUTE, SECOND } from '../../system/text/units.ts';
 import type { Python } from '../interpreter.ts';
 import { type InstalledPackages, installedPackages } from '../packages.ts';
 import { runPayload } from '../payload.ts';
-
-/** What uv has installed in this job, for its later commands. */
-interface InstallNote {
-  readonly format: 1;
-  readonly executable: string;
-  /** The store's folder for byte code. */
-  readonly store: string;
-  /** An earlier job had used the store, which shows that it outlives a job. */
-  readonly wasWarm: boolean;
-  /** The `.dist-info` folders. */
-  readonly folders: readonly string[];
-}
-
-const noteFile = (job: Job) => join(job.folder, 'installed-by-uv.json');
-
-function readInstallNote(job: Job): InstallNote | undefined {
-  const note = readJsonIfPresent<InstallNote>(noteFile(job));
-  return note?.format === 1 && isFolder(note.store) ? note : undefined;
-}
 
 /** Gives the packages that uv has installed since `before` the byte code that earlier jobs compiled. uv writes none. */
 export async function restoreByteCode(job: Job, python: Python, storeRoot: string, before: InstalledPackages) {
@@ -40,11 +22,11 @@ export async function restoreByteCode(job: Job, python: Python, storeRoot: strin
     job.debug(`No byte code is kept: ${error.message}`);
   });
   if (!store) return;
-  const earlier = readInstallNote(job);
-  const kept = earlier?.executable === executable ? earlier.folders : [];
-  const wasWarm = earlier?.wasWarm ?? listFolder(store).length > 0;
-  const note: InstallNote = { format: 1, executable, store, wasWarm, folders: [...new Set([...kept, ...folders])] };
-  writeAtomically(noteFile(job), JSON.stringify(note));
+  updateState(job, ({ byteCode: earlier }) => {
+    const kept = earlier?.executable === executable ? earlier.folders : [];
+    const wasWarm = earlier?.wasWarm ?? listFolder(store).length > 0;
+    return { byteCode: { executable, store, wasWarm, folders: [...new Set([...kept, ...folders])] } };
+  });
   const modules = await copyByteCode(job, executable, { action: 'restore', store, folders });
   job.debug(`The store had byte code for ${modules} modules.`);
 }
@@ -54,8 +36,8 @@ export async function restoreByteCode(job: Job, python: Python, storeRoot: strin
  * which is worth the time only for a store that outlives the job.
  */
 export async function saveByteCode(job: Job, { ranUsersCode }: { ranUsersCode: boolean }): Promise<void> {
-  const note = readInstallNote(job);
-  if (note === undefined || (ranUsersCode && !note.wasWarm)) return;
+  const note = readState(job).byteCode;
+  if (note === undefined || !isFolder(note.store) || (ranUsersCode && !note.wasWarm)) return;
   const { executable, store, folders, wasWarm: compiles } = note;
   const trustedSince = ranUsersCode ? undefined : performance.timeOrigin / SECOND;
   const modules = await copyByteCode(job, executable, { action: 'save', store, folders, trustedSince, compiles });

@@ -13,6 +13,18 @@ export interface JobState {
   python?: PythonState;
   /** By the prefix of each Python environment. */
   environments?: Readonly<Record<string, EnvironmentState>>;
+  byteCode?: ByteCodeState;
+}
+
+/** The packages that uv has installed, whose byte code the job's later commands keep for other jobs. */
+interface ByteCodeState {
+  readonly executable: string;
+  /** The store's folder for byte code. */
+  readonly store: string;
+  /** An earlier job had used the store, which shows that it outlives a job. */
+  readonly wasWarm: boolean;
+  /** The `.dist-info` folders. */
+  readonly folders: readonly string[];
 }
 
 export interface CarriedInputs {
