@@ -55,15 +55,17 @@ async function unpack(box: Sandbox, python: string, version: string) {
 }
 
 /** Empty packages for all that the plugin requires but its build does not run. */
-function fillWithStandIns(index: string, source: string) {
+function fillWithStandIns(index: string, source: string, torchvision: string) {
   const declared = readFileSync(join(source, 'pyproject.toml'), 'utf8')
     .split(/^\]/m)[0]
     .match(/(?<=^\s+")[^"]+/gm);
   const lines = [...readFileSync(join(source, 'requirements.txt'), 'utf8').split('\n'), ...declared];
   for (const { name, specifier } of lines.flatMap((line) => parseRequirement(line.replace(/#.*/, '')) ?? [])) {
-    if (REAL_TOOLS.includes(name) || /^torch(-npu)?$/.test(name)) continue;
+    if (REAL_TOOLS.includes(name) || /^torch(-npu|vision)?$/.test(name)) continue;
     buildWheel(index, { name, version: /[=>]=([\d.]+)/.exec(specifier)?.[1] ?? '0.1' });
   }
+  // Older plugins take any torchvision, and the guard allows only the one that goes with the installed torch.
+  buildWheel(index, { name: 'torchvision', version: torchvision });
 }
 
 function torchForCMake(version: string) {
@@ -77,7 +79,7 @@ describe.skipIf(!canIsolateNetwork)('the real vllm-ascend sources', () => {
   it.each([
     {
       version: '0.11.0',
-      stack: { cann: '8.3.RC2', torch: '2.7.1', torchNpu: '2.7.1' },
+      stack: { cann: '8.3.RC2', torch: '2.7.1', torchNpu: '2.7.1', torchvision: '0.22.1' },
       chip: '310p',
       soc: 'ASCEND310P3',
       evidence: /Detected SOC version: ASCEND310P3/,
@@ -85,7 +87,7 @@ describe.skipIf(!canIsolateNetwork)('the real vllm-ascend sources', () => {
     },
     {
       version: '0.13.0',
-      stack: { cann: '8.5.0', torch: '2.8.0', torchNpu: '2.8.0.post2' },
+      stack: { cann: '8.5.0', torch: '2.8.0', torchNpu: '2.8.0.post2', torchvision: '0.23.0' },
       chip: '910b',
       soc: 'ascend910b1',
       evidence: /building custom ops .* for ascend910b1/,
@@ -93,7 +95,7 @@ describe.skipIf(!canIsolateNetwork)('the real vllm-ascend sources', () => {
     },
     {
       version: '0.23.0',
-      stack: { cann: '9.1.0', torch: '2.10.0', torchNpu: '2.10.0.post4' },
+      stack: { cann: '9.1.0', torch: '2.10.0', torchNpu: '2.10.0.post4', torchvision: '0.25.0' },
       chip: 'a3',
       soc: 'ascend910_9391',
       evidence: /building custom ops .* for ascend910_9391/,
@@ -105,7 +107,7 @@ describe.skipIf(!canIsolateNetwork)('the real vllm-ascend sources', () => {
     const index = box.folder('index');
     const source = await unpack(box, venv.python, version);
     await mustRun(venv.python, ['-m', 'pip', 'download', '-q', '-d', index, ...REAL_TOOLS]);
-    fillWithStandIns(index, source);
+    fillWithStandIns(index, source, stack.torchvision);
     const present = [
       torchForCMake(stack.torch),
       standInTorchNpu(stack.torchNpu),

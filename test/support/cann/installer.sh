@@ -16,7 +16,7 @@ journal() {
 }
 
 check_payload() {
-  [ "$(tail -n "+$((skip + 1))" "$0" | sha256sum | cut -d' ' -f1)" = "$SHA" ] ||
+  [ "$(tail -n "+$((skip + 1))" "$0" | head -c "$filesizes" | sha256sum | cut -d' ' -f1)" = "$SHA" ] ||
     fail 2 'Error in SHA256 checksums: the archive is damaged'
 }
 
