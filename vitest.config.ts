@@ -4,7 +4,7 @@ import { failOnSkip } from './test/support/fail-on-skip.ts';
 const MINUTE = 60_000;
 
 /** A test file's name gives its tier: `*.unit.test.ts`, `*.real.test.ts`, `*.slow.test.ts`, or else quick. */
-function tier(name: string, timeoutMinutes: number) {
+function tier(name: string, timeoutMinutes: number, options = {}) {
   const isQuick = name === 'quick';
   return {
     test: {
@@ -21,14 +21,18 @@ function tier(name: string, timeoutMinutes: number) {
         // Where a machine sets this, every import of torch would compile it anew.
         PYTHONDONTWRITEBYTECODE: '',
       },
+      ...options,
     },
   };
 }
+
+/** A verl step takes 15 GiB of memory and each torch 7 GB of disk, so slow tests run alone, and only if there is room. */
+const ONE_AT_A_TIME = { fileParallelism: false, setupFiles: ['test/support/require-free-disk.ts'] };
 
 export default defineConfig({
   test: {
     maxWorkers: '100%',
     reporters: process.env.CI ? ['default', failOnSkip] : ['default'],
-    projects: [tier('unit', 2), tier('quick', 10), tier('real', 15), tier('slow', 60)],
+    projects: [tier('unit', 2), tier('quick', 10), tier('real', 15), tier('slow', 60, ONE_AT_A_TIME)],
   },
 });
