@@ -4,6 +4,7 @@ import { isolatedNetwork, type Network } from '../support/isolated-network.ts';
 import { realTorchVenv } from '../support/python.ts';
 import { assembleByHand } from './stand-in.ts';
 
+export const TWO_NODES = ['--nodes', '2', '--master-address', '127.0.0.1'];
 export const TWO_NPUS = 'rl_config.actor_resource.num_npus=2';
 
 /** The newest Ray, under a small trainer that starts in seconds. */

@@ -1,33 +1,13 @@
-import { cpSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readJson, sandbox } from '../support/cli.ts';
 import { realTorchVenv } from '../support/python.ts';
-import { GATE_SCRIPTS } from './support.ts';
+import { DEEPSPEED, deepSpeedCommand, expectPrintedLosses, gateOn } from './trainers.ts';
 
-const TRAINERS = [
-  'deepspeed==0.20.4',
-  'transformers==5.27.1',
-  'trl==1.20.0',
-  'peft',
-  'lightning==2.6.6',
-  'pytest',
-  'ninja',
-];
+const TRAINERS = [...DEEPSPEED, 'transformers==5.27.1', 'trl==1.20.0', 'peft', 'lightning==2.6.6'];
 const LLAMA_FACTORY = ['llamafactory==0.9.5', 'torchvision==0.24.0', 'torchaudio==2.9.0'];
 
-/** Runs `smoke-test` in a folder that holds the scripts and, if asked, the tiny model. */
-async function workspace(requirements: string[], { withModel = false } = {}) {
-  const [box, venv] = [sandbox(), await realTorchVenv(...requirements)];
-  Object.assign(box.env, {
-    DS_ACCELERATOR: 'cpu',
-    GLOO_SOCKET_IFNAME: 'lo',
-    HF_HUB_OFFLINE: '1',
-    HF_HUB_DISABLE_TELEMETRY: '1',
-  });
-  cpSync(GATE_SCRIPTS, box.work, { recursive: true });
-  if (withModel) expect(await box.run(venv.python, ['make_tiny.py'])).toMatchObject({ code: 0 });
-  return (command: string, ...args: string[]) =>
-    box.cli(['smoke-test', '--device', 'cpu', '--venv', venv.folder, '--command', command, ...args]);
+async function workspace(requirements: string[], options?: { withModel: boolean }) {
+  return gateOn(sandbox(), await realTorchVenv(...requirements), options);
 }
 
 /** Returns the first run. */
@@ -39,38 +19,15 @@ async function passesTwice(gate: Awaited<ReturnType<typeof workspace>>, command:
   return first;
 }
 
-test('pytest runs to its end, and its failures count', async () => {
-  const gate = await workspace(TRAINERS);
-  const { outputs, stderr } = await gate('pytest test_suite.py');
-  expect(stderr).toContain('2 failed, 1 passed');
-  expect(outputs.verdict).toBe('failed');
-  const passing = await gate('pytest test_suite.py -k trains');
-  expect(passing.stderr).toContain('It ran to its end, as pytest always does');
-});
-
 describe('DeepSpeed', () => {
-  const script = (words: string) => `deepspeed --num_gpus 1 --master_port $MASTER_PORT ds_train.py ${words}`;
-  const printedLosses = (log: string) =>
-    [...log.matchAll(/forward \d+ loss ([\d.]+)/g)].map(([, loss]) => Number(loss));
-
-  test('a step of the engine is one step, however many groups it has', async () => {
-    const { outputs, stderr } = await passesTwice(await workspace(TRAINERS), script('2 bf16 groups'), '--steps', '2');
-    expect(stderr.match(/forward \d+|step \d+ finished/g)).toEqual(['forward 0', 'step 0 finished', 'forward 1']);
-    expect(readJson(outputs.trace).steps).toMatchObject(
-      printedLosses(stderr).map((loss) => ({ loss: expect.closeTo(loss, 3) })),
-    );
-  });
-
   test.each(['0 bf16', '3 fp32 groups', '1 fp16'])('the trace has the loss of each step, with %s', async (words) => {
-    const { outputs, stderr } = await (await workspace(TRAINERS))(script(words), '--steps', '2');
+    const { outputs, stderr } = await (await workspace(TRAINERS))(deepSpeedCommand(words), '--steps', '2');
     expect(outputs.verdict, stderr).toBe('rehearsed');
-    expect(readJson(outputs.trace).steps).toMatchObject(
-      printedLosses(stderr).map((loss) => ({ loss: expect.closeTo(loss, 3) })),
-    );
+    expectPrintedLosses(outputs.trace, stderr);
   });
 
   test('a step that it skips for a loss of NaN is that fault', async () => {
-    const { outputs, stderr } = await (await workspace(TRAINERS))(script('2 bf16 nan'));
+    const { outputs, stderr } = await (await workspace(TRAINERS))(deepSpeedCommand('2 bf16 nan'));
     expect(outputs.error?.cause, stderr).toBe('non-finite-loss');
   });
 

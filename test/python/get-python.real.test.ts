@@ -10,7 +10,7 @@ import { serveFolder } from '../support/mirror.ts';
 import { buildOnce, TEST_CACHE, testUv, UV_CACHE } from '../support/python.ts';
 import { buildStandInStack } from '../support/wheels-torch.ts';
 
-const MICROMAMBA = findProgram('micromamba');
+const CONDA_PROGRAM = findProgram('micromamba') ?? findProgram('conda');
 const UPSTREAM = 'https://github.com/astral-sh/python-build-standalone/releases/download';
 const CONDA = { MAMBA_ROOT_PREFIX: join(TEST_CACHE, 'conda') };
 
@@ -20,7 +20,7 @@ async function host(programs: Record<string, string>) {
   buildStandInStack(box.folder('wheels'));
   for (const [name, path] of Object.entries(programs)) box.write(`bin/${name}`, `#!/bin/sh\nexec ${path} "$@"\n`);
   const system = box.folder('system');
-  await mustRun('sh', ['-c', `ln -s /usr/bin/* ${system}; rm -f ${system}/python* ${system}/pip*`]);
+  await mustRun('sh', ['-c', `ln -s /usr/bin/* ${system}; rm -f ${system}/python* ${system}/pip* ${system}/conda`]);
   Object.assign(box.env, CONDA, {
     PATH: `${box.bin}:${system}`,
     PYENV_ROOT: box.folder('no-pyenv'),
@@ -41,14 +41,14 @@ async function host(programs: Record<string, string>) {
 const evaluate = async (python: string, code: string) =>
   (await mustRun(python, ['-c', `import ssl, sys; print(${code})`])).trim();
 
-test.skipIf(!MICROMAMBA)(
+test.skipIf(!CONDA_PROGRAM)(
   "uv fetches a Python from a mirror once, for the store and the runner's tool cache",
   async () => {
     // conda-forge's build, packed as python-build-standalone packs its own.
     const script = `MAMBA_ROOT_PREFIX="$3" "$2" create -qy -p "$1/python" --override-channels -c conda-forge python=3.10;
     "$1/python/bin/python" -c 'import platform; print(platform.python_version())' >"$1/version";
     mkdir "$1/20250101"; tar -C "$1" --exclude=conda-meta -cf - python | gzip -1 >"$1/20250101/python.tar.gz"; rm -r "$1/python"`;
-    const folder = await buildOnce('standalone-python', script, [MICROMAMBA, CONDA.MAMBA_ROOT_PREFIX]);
+    const folder = await buildOnce('standalone-python', script, [CONDA_PROGRAM, CONDA.MAMBA_ROOT_PREFIX]);
     const version = readFileSync(join(folder, 'version'), 'utf8').trim();
     const mirror = await serveFolder(folder);
     onTestFinished(mirror.close);
@@ -95,8 +95,8 @@ test.skipIf(!MICROMAMBA)(
   },
 );
 
-test.skipIf(!MICROMAMBA)('conda serves where the mirror does not, also on a host without any Python 3', async () => {
-  const { box, setUp } = await host({ micromamba: MICROMAMBA });
+test.skipIf(!CONDA_PROGRAM)('conda serves where the mirror does not, also on a host without any Python 3', async () => {
+  const { box, setUp } = await host({ conda: CONDA_PROGRAM });
   const { code, output, outputs } = await setUp({ 'python-version': '3.10', 'python-mirror': box.folder('empty') });
   expect(code, output).toBe(0);
   expect(await evaluate(outputs.python, 'sys.version[:4], sys.prefix == sys.base_prefix')).toBe('3.10 False');
@@ -105,7 +105,7 @@ test.skipIf(!MICROMAMBA)('conda serves where the mirror does not, also on a host
   expect(readdirSync(join(base, 'lib/python3.10/site-packages'))).not.toContain('torch');
 
   // Found through the tool cache, it is still the one in the store.
-  await mustRun('mv', [join(box.bin, 'micromamba'), box.root]);
+  await mustRun('mv', [join(box.bin, 'conda'), box.root]);
   const later = await setUp({ 'python-version': '3.10', 'python-mirror': 'none' });
   expect(await evaluate(later.outputs.python, 'sys.base_prefix, sys.prefix == sys.base_prefix'), later.output).toBe(
     `${base} False`,
