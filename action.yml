@@ -20,20 +20,20 @@ inputs:
     description: "Base URLs or folders that hold the `.run` files, flat or in Huawei's layout. They are tried in order, instead of Huawei's server. Variable: `ASCEND_CI_CANN_MIRROR`."
   sha256:
     description: "Digests that the `.run` files must have, one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum`."
-  stubs:
-    description: "Put CANN's `devlib` on the library paths, to link on a machine without a driver. Default: `false`."
   pythonpath:
     description: "Export CANN's `PYTHONPATH`. Turn it off if CANN's packages shadow yours. Default: `true`."
   store:
     description: "Folder that keeps installs, downloads and wheels between a host's jobs. Variable: `ASCEND_CI_STORE`."
   store-limit:
     description: "Size that the store may keep, such as `40GiB`. Past it the least recently used entries go, unless a running job uses them. Default: `100GiB`. Variable: `ASCEND_CI_STORE_LIMIT`."
-  timeout-minutes:
-    description: "Deadline in minutes for waiting, downloading and installing. Default: `120`."
   strict:
     description: "Fail on an `unverified` stack instead of warning. Default: `false`."
   dry-run:
     description: "Return the plan's outputs and change nothing. Default: `false`."
+  stubs:
+    description: "Put CANN's `devlib` on the library paths, to link on a machine without a driver. Default: `false`."
+  timeout-minutes:
+    description: "Deadline in minutes for waiting, downloading and installing. Default: `120`."
   leg:
     description: One row of the `matrix` output, as JSON. It supplies the inputs that are not given.
   stack-file:

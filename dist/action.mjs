@@ -22,7 +22,6 @@ import {
   childNotesFolder,
   ensureHome,
   exitWhenFlushed,
-  handToRunner,
   inertLine,
   keepDiskBounded,
   require_mod,
@@ -36,11 +35,12 @@ import {
   BadInput,
   SECOND,
   endNotedTrees,
+  handToRunner,
   inContainer,
   messageOf,
   randomId,
   releaseHeldLocks
-} from "./chunks/cann+system-store.mjs";
+} from "./chunks/system-store.mjs";
 import {
   __toESM
 } from "./chunks/bundler-runtime.mjs";

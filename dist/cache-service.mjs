@@ -29,7 +29,7 @@ import {
 } from "./chunks/actions-exec+actions-io.mjs";
 import "./chunks/core.mjs";
 import "./chunks/cann+system-job.mjs";
-import "./chunks/cann+system-store.mjs";
+import "./chunks/system-store.mjs";
 import {
   __commonJS,
   __export,

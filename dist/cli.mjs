@@ -22,16 +22,16 @@ import {
   learnPasswords,
   maskCredentials,
   shellQuoted,
-  verdictLine,
-  withJobFolderLock
+  verdictLine
 } from "./chunks/cann+system-job.mjs";
 import {
   BadInput,
   isFile,
   messageOf,
   randomId,
-  readTextIfPresent
-} from "./chunks/cann+system-store.mjs";
+  readTextIfPresent,
+  withJobFolderLock
+} from "./chunks/system-store.mjs";
 import "./chunks/bundler-runtime.mjs";
 
 // src/hosts/env-file.ts

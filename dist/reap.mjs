@@ -5,7 +5,7 @@ import "./chunks/cann+system-job.mjs";
 import {
   SECOND,
   endTree
-} from "./chunks/cann+system-store.mjs";
+} from "./chunks/system-store.mjs";
 import "./chunks/bundler-runtime.mjs";
 
 // src/hosts/entries/reap.ts

@@ -93,10 +93,10 @@ outputs:
     description: The list of requirements that the stack consists of.
   indexes:
     description: An object of the `default`, `torch` and `ascend` indexes in the plan. No `default` means the runner's own.
-  origin:
-    description: "`found` if the stack was there, else `installed`."
   constraints:
     description: "Path of the guard's constraints file; empty with `guard: false`."
+  origin:
+    description: "`found` if the stack was there, else `installed`."
   record:
     description: Path of the job record, which every command of the job adds to.
 runs:

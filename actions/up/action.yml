@@ -26,8 +26,6 @@ inputs:
     description: "Folder that keeps installs, downloads and wheels between a host's jobs. Variable: `ASCEND_CI_STORE`."
   store-limit:
     description: "Size that the store may keep, such as `40GiB`. Past it the least recently used entries go, unless a running job uses them. Default: `100GiB`. Variable: `ASCEND_CI_STORE_LIMIT`."
-  timeout-minutes:
-    description: Deadline in minutes for the training step, including the wait for other nodes and the download of a model. Defaults to 15 for torch and ColossalAI, 30 for `command`, and 60 for the others.
   strict:
     description: "Fail on an `unverified` stack instead of warning. Default: `false`."
   dry-run:
@@ -41,7 +39,7 @@ inputs:
   vllm-ascend-version:
     description: vllm-ascend version or range, such as `0.23.0`, or a git ref, such as `main`. `latest` is the newest release in the bundled tables.
   framework:
-    description: Training framework. Defaults to the one in `source-dir`, else `torch` for a `command`, else `colossalai`. One of `torch`, `colossalai`, `mindspeed-rl`, `verl`.
+    description: Training framework. Defaults to the one in `source-dir`, else `colossalai`; but to `torch` for a `command`, and where ColossalAI does not suit the stack or packages that you ask for. One of `torch`, `colossalai`, `mindspeed-rl`, `verl`.
   framework-version:
     description: The framework's release. `smoke-test` runs the one that is installed, and reads this only to plan a `dry-run` of verl.
   arch:
@@ -76,6 +74,8 @@ inputs:
     description: "A file of `name==version` lines, such as a leg's last good pins, that this install and the job's later ones keep to. Variable: `ASCEND_CI_CONSTRAINTS`."
   python-mirror:
     description: "Where uv gets a Python when none here fits: a base URL or folder laid out like python-build-standalone's releases. Unset, a bare host uses its conda or uv's own source, and a container gets none. `none` never gets one. Variable: `ASCEND_CI_PYTHON_MIRROR`."
+  timeout-minutes:
+    description: Deadline in minutes for the training step, including the wait for other nodes and the download of a model. Defaults to 15 for torch and ColossalAI, 30 for `command`, and 60 for the others.
   source-dir:
     description: A checkout to use instead of a release.
   vllm-version:
@@ -173,10 +173,12 @@ outputs:
     description: An object of the `default`, `torch` and `ascend` indexes in the plan. No `default` means the runner's own.
   constraints:
     description: "Path of the guard's constraints file; empty with `guard: false`."
-  vllm-version:
-    description: The vLLM version.
+  soc-version:
+    description: The chip that was built for, as this release spells `SOC_VERSION`.
   vllm-ascend-version:
     description: The vllm-ascend version.
+  vllm-version:
+    description: The vLLM version.
   dropped:
     description: A list of `{requirement, needed-by, reason}` for what was left out. A dry run knows only the direct ones.
   framework:

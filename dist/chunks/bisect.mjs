@@ -72,7 +72,7 @@ import {
   isFile,
   isFolder,
   isWithin
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/bisect/changes.ts
 var CANN = "@cann";
@@ -278,6 +278,12 @@ var PackageRestorer = class {
   /** What each package without a release's version was last installed from. */
   #installed = /* @__PURE__ */ new Map();
   #refused = /* @__PURE__ */ new Map();
+  #warned = /* @__PURE__ */ new Set();
+  /** Each trial restores a whole setup, and so meets the same gaps again. */
+  warnInFirstTrial(text) {
+    if (!this.#warned.has(text)) this.options.job.warning(text);
+    this.#warned.add(text);
+  }
   async restore(setup) {
     const { installer } = this;
     const wanted = Object.entries(setup).filter(([name]) => isPackage(name));
@@ -367,7 +373,7 @@ var PackageRestorer = class {
       if (isOurs && installedFrom(installed)) others.push(name);
       const { url } = this.#recordOf(name, value)?.replay.sources[name] ?? {};
       if (url && (isOurs || !installed))
-        this.options.job.warning(
+        this.warnInFirstTrial(
           `${name} ${value} came from ${url}, which is not to be had here. Give that wheel in wheels, or a release of the same number stands in.`
         );
     }

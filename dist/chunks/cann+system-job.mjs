@@ -6,7 +6,6 @@ import {
   MINUTE,
   SECOND,
   childEnvironment,
-  errorCode,
   findProgram,
   hostArch,
   ifPossible,
@@ -24,12 +23,13 @@ import {
   readTextIfPresent,
   realPathIfPresent,
   splitPathList,
+  withJobFolderLock,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/cann/environment.ts
 import { existsSync } from "node:fs";
-import { delimiter, dirname as dirname3, join as join8 } from "node:path";
+import { delimiter, dirname as dirname3, join as join7 } from "node:path";
 
 // src/npu/smi.ts
 import { join as join2 } from "node:path";
@@ -194,12 +194,12 @@ ${stderr}`, succeeded: ok, timedOut };
 }
 
 // src/system/job/job.ts
-import { mkdirSync as mkdirSync2 } from "node:fs";
+import { mkdirSync } from "node:fs";
 
 // src/system/job/record.ts
-import { statSync as statSync2, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { hostname, machine } from "node:os";
-import { join as join5 } from "node:path";
+import { join as join4 } from "node:path";
 
 // src/system/limits.ts
 import { availableParallelism, freemem } from "node:os";
@@ -273,37 +273,6 @@ function memoryHeadroom(group) {
     amount: Math.max(0, Math.min(...limits) - used),
     source: `left under the cgroup ${isV2 ? "v2" : "v1"} limit`
   };
-}
-
-// src/system/job/folder-lock.ts
-import { mkdirSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { join as join4 } from "node:path";
-var ABANDONED_AFTER = 5 * SECOND;
-function withJobFolderLock(jobFolder, update) {
-  const lock = join4(jobFolder, ".turn");
-  mkdirSync(jobFolder, { recursive: true });
-  let holder = { id: "", seenAt: 0 };
-  while (!tryToCreate(lock)) {
-    const id = String(statSync(lock, { throwIfNoEntry: false })?.ctimeMs);
-    if (id !== holder.id) holder = { id, seenAt: performance.now() };
-    const waits = Math.floor((performance.now() - holder.seenAt) / ABANDONED_AFTER);
-    if (waits > 0 && tryToCreate(`${lock}-broken-${id}-${waits}`)) rmSync(lock, { recursive: true, force: true });
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
-  }
-  try {
-    update();
-  } finally {
-    ifPossible(() => rmdirSync(lock));
-  }
-}
-function tryToCreate(folder) {
-  try {
-    mkdirSync(folder);
-    return true;
-  } catch (error) {
-    if (errorCode(error) === "EEXIST") return false;
-    throw error;
-  }
 }
 
 // src/system/job/roles.ts
@@ -386,7 +355,7 @@ var SPARE_BYTES = 16 * 1024;
 var RecordFile = class {
   constructor(jobFolder) {
     this.jobFolder = jobFolder;
-    this.path = this.existingPath() ?? join5(jobFolder, `record-${randomId()}.json`);
+    this.path = this.existingPath() ?? join4(jobFolder, `record-${randomId()}.json`);
   }
   jobFolder;
   /** Differs between jobs, so that their records can be copied into one folder. */
@@ -424,7 +393,7 @@ var RecordFile = class {
   existingPath() {
     const { runUrl, runAttempt } = workflowRun();
     const isOfOtherRun = ({ host }) => runUrl && host.runUrl && (host.runUrl !== runUrl || (host.runAttempt ?? runAttempt) !== runAttempt);
-    return listFolder(this.jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join5(this.jobFolder, name)).find((path) => {
+    return listFolder(this.jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join4(this.jobFolder, name)).find((path) => {
       const record = readOwnRecord(path);
       return record && !isOfOtherRun(record);
     });
@@ -442,7 +411,7 @@ function stepsToKeep(record) {
   return [...failures.slice(-MOST_STEPS), ...newest];
 }
 function overwriteInPlace(path, record) {
-  const content = Buffer.alloc(statSync2(path).size, " ");
+  const content = Buffer.alloc(statSync(path).size, " ");
   const brief = record.steps.map(({ outputs, ...step }) => {
     const plainOutputs = Object.entries(outputs).filter(([, value]) => typeof value !== "object");
     return { ...step, phases: [], warnings: [], outputs: Object.fromEntries(plainOutputs) };
@@ -487,19 +456,24 @@ function withEnvironment(job, changes) {
   return overriding(job, "env", () => ({ ...job.env, ...changes(job.env) }));
 }
 function withOwnFolder(job, folder, { exports = false } = {}) {
-  mkdirSync2(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   const record = new RecordFile(folder);
   const apart = overriding(
     overriding(job, "folder", () => folder),
     "record",
     () => record
   );
-  const exporters = ["exportVariable", "prependPath", "removeFromPath"];
-  return exports ? apart : exporters.reduce((muted, name) => overriding(muted, name, () => () => {
-  }), apart);
+  return exports ? apart : muting(apart, ["exportVariable", "prependPath", "removeFromPath"]);
+}
+function withoutMessages(job) {
+  return muting(job, ["info", "notice", "warning"]);
 }
 function searchPath(job) {
   return splitPathList(job.env.PATH);
+}
+function muting(job, methods) {
+  return methods.reduce((muted, name) => overriding(muted, name, () => () => {
+  }), job);
 }
 function overriding(job, overridden, value) {
   return new Proxy(job, {
@@ -512,11 +486,11 @@ function overriding(job, overridden, value) {
 
 // src/cann/log-folder.ts
 import { homedir } from "node:os";
-import { join as join6 } from "node:path";
-var sharedLogFolder = () => join6(homedir(), "ascend", "log");
-var folderInJob = (job) => join6(job.folder, "cann-logs");
+import { join as join5 } from "node:path";
+var sharedLogFolder = () => join5(homedir(), "ascend", "log");
+var folderInJob = (job) => join5(job.folder, "cann-logs");
 function chosenLogFolder({ env }) {
-  return env.ASCEND_PROCESS_LOG_PATH || (env.ASCEND_WORK_PATH ? join6(env.ASCEND_WORK_PATH, "log") : void 0);
+  return env.ASCEND_PROCESS_LOG_PATH || (env.ASCEND_WORK_PATH ? join5(env.ASCEND_WORK_PATH, "log") : void 0);
 }
 function cannLogFolder(job) {
   return chosenLogFolder(job) ?? folderInJob(job);
@@ -526,7 +500,7 @@ function ownLogFolder(job) {
 }
 
 // src/cann/vendor-scripts.ts
-import { dirname as dirname2, join as join7 } from "node:path";
+import { dirname as dirname2, join as join6 } from "node:path";
 var SEARCH_PATHS = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CMAKE_PREFIX_PATH", "LIBRARY_PATH"];
 var HOME_VARIABLES = [
   "ASCEND_HOME_PATH",
@@ -555,7 +529,7 @@ function withoutAnyCann() {
   ]);
 }
 async function runVendorScripts(cann, atbAbi) {
-  const scripts = [cann.script, join7(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
+  const scripts = [cann.script, join6(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
   const atb = atbAbi !== void 0 && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ["", ""];
   const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
   const unset = Object.fromEntries([...tuning, "BASH_ENV", "SHELLOPTS"].map((name) => [name, void 0]));
@@ -622,9 +596,9 @@ function abiOfTorchOnPath() {
   const python = findProgram("python3");
   if (python === void 0) return void 0;
   const abis = /* @__PURE__ */ new Set();
-  for (const lib of ["lib", "lib64"].map((name) => join7(python, "../..", name))) {
+  for (const lib of ["lib", "lib64"].map((name) => join6(python, "../..", name))) {
     for (const version of listFolder(lib).filter((name) => name.startsWith("python3"))) {
-      const config = readTextIfPresent(join7(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
+      const config = readTextIfPresent(join6(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
       if (config !== void 0) abis.add(config.includes("_GLIBCXX_USE_CXX11_ABI=0") ? 0 : 1);
     }
   }
@@ -671,7 +645,7 @@ async function cannEnvironment(cann, options) {
   return { home, variables, addedToPath, removedFromPath: splitPathList(process.env.PATH).filter(isUnwanted) };
 }
 function stubFolders(home) {
-  return [join8(home, `${hostArch()}-linux/devlib`), join8(home, "devlib")].filter(isFolder);
+  return [join7(home, `${hostArch()}-linux/devlib`), join7(home, "devlib")].filter(isFolder);
 }
 function smiFolderOffPath() {
   const smi = findProgram("npu-smi") ? void 0 : findSmi();
@@ -687,7 +661,7 @@ function loadedAbi({ prefix }) {
 }
 function behindVenv(folders) {
   const { VIRTUAL_ENV, CONDA_PREFIX, PATH } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join8(folder, "bin")] : []);
+  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join7(folder, "bin")] : []);
   return folders.length > 0 ? [...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders] : [];
 }
 async function explainMissingLibrary(cann, message) {
@@ -695,7 +669,7 @@ async function explainMissingLibrary(cann, message) {
   if (cann === void 0 || library === void 0) return void 0;
   const loaded = await runVendorScripts(cann, void 0).catch(() => void 0);
   const { front = [], back = [] } = loaded?.paths.get("LD_LIBRARY_PATH") ?? {};
-  if (!loaded || [...front, ...back].some((folder) => existsSync(join8(folder, library)))) return void 0;
+  if (!loaded || [...front, ...back].some((folder) => existsSync(join7(folder, library)))) return void 0;
   return {
     cause: "cann-library-missing",
     message: `${library} cannot be opened, because CANN ${cann.version} at ${cann.tree} does not have it.`,
@@ -726,7 +700,6 @@ export {
   askSmi,
   readLimits,
   oomKills,
-  withJobFolderLock,
   ROLES,
   givesVerdict,
   triesStack,
@@ -739,6 +712,7 @@ export {
   withSignal,
   withEnvironment,
   withOwnFolder,
+  withoutMessages,
   searchPath,
   sharedLogFolder,
   chosenLogFolder,

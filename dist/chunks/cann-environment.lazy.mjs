@@ -9,7 +9,7 @@ import {
   stubFolders,
   withCann
 } from "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
   ABI_FOLDER,

@@ -6,9 +6,10 @@ import {
   findCanns,
   jobCann,
   keepInStore,
+  rememberedCann,
   storedCann,
   storedVersions
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
   cannEntry,
@@ -16,6 +17,7 @@ export {
   findCanns,
   jobCann,
   keepInStore,
+  rememberedCann,
   storedCann,
   storedVersions
 };

@@ -82,7 +82,7 @@ import {
   storedCann,
   storedVersions,
   userName
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/cann/install-into-store.ts
@@ -671,7 +671,7 @@ function overdue({ version, timeoutMs }) {
 function stackFor({ otherVersions, version, chip, driver, stackFile }) {
   return resolveStack({ ...otherVersions, "cann-version": version, chip }, { driver }, tablesWith(stackFile));
 }
-var hasOtherVersions = ({ otherVersions }) => Object.values(otherVersions).some(Boolean);
+var hasOtherVersions = ({ otherVersions }) => Object.values(otherVersions ?? {}).some(Boolean);
 function chooseVersion(request) {
   const tables = tablesWith(request.stackFile);
   const range = request.version === void 0 ? void 0 : cannRequest(tables, request.version);
@@ -717,7 +717,7 @@ async function installIntoStore(job, request) {
 function checkRelease(job, request, tables) {
   const { version, chip, strict, mirrors } = request;
   const release = tables.cann.find((row) => row.version === version);
-  if (hasOtherVersions(request) || release?.chips.includes(chip) === false)
+  if (request.otherVersions && (hasOtherVersions(request) || release?.chips.includes(chip) === false))
     enforceGrade(stackFor(request), strict, job);
   const misfit = driverMisfit(tables, version, request);
   if (misfit) job.warning(`${misfit.message} ${misfit.fix}`);

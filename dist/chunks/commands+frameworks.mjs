@@ -1,25 +1,24 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  defaultFramework,
+  frameworkCheckout,
+  requireCheckout
+} from "./compile+compile-cache+compile-sources.mjs";
+import {
   frameworkInput
 } from "./train-nodes+train-witness.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
 import {
-  defaultFramework,
-  frameworkCheckout,
-  requireCheckout
-} from "./compile+compile-sources.build-cache.mjs";
-import {
-  frameworkPins
-} from "./stack-framework-pins.mjs";
-import {
   INSTALLER_INPUTS,
   Installer,
   STACK_PACKAGES,
+  announceEnvironment,
   askedInPlaceOf,
   checkDrift,
+  frameworkPins,
   installedStack,
   jobMachine,
   openInstaller,
@@ -41,8 +40,9 @@ import {
   shared
 } from "./core.mjs";
 import {
-  Failure
-} from "./cann+system-store.mjs";
+  Failure,
+  noteEnvironment
+} from "./system-store.mjs";
 
 // src/frameworks/pins.ts
 async function holdAskedVersions({ job, installer, stack, tables }) {
@@ -79,10 +79,17 @@ function reportUnmetPins(request, title, asked, strict) {
 }
 
 // src/commands/setup-framework.ts
+var FRAMEWORK_OUTPUTS = {
+  framework: "The framework, which a later `smoke-test` uses unless it is given another.",
+  "framework-version": "Its installed version.",
+  grade: "The grade of the stack with this framework on it.",
+  python: "The interpreter that it is installed for."
+};
 var setupFramework = defineCommand({
   name: "setup-framework",
   role: "set-up",
   summary: "Install ColossalAI, verl or MindSpeed-RL, from a release or a checkout, leaving the torch stack as it is.",
+  example: "--framework verl",
   inputs: {
     ...frameworkInput("the one in `source-dir`, else `colossalai`"),
     ...shared("framework-version", "source-dir", "device", "chip", "cann-root"),
@@ -91,22 +98,18 @@ var setupFramework = defineCommand({
     ...shared("strict", "dry-run")
   },
   outputs: {
-    framework: "The framework, which a later `smoke-test` uses unless it is given another.",
-    "framework-version": "Its installed version.",
-    grade: "The grade of the stack with this framework on it.",
-    python: "The interpreter that it is installed for.",
+    ...FRAMEWORK_OUTPUTS,
     requirements: "In a dry run, the list of what it installs, for filling the wheel folder of an offline host.",
     "without-dependencies": "In a dry run, those of `requirements` that are installed with `--no-deps`."
   },
-  async run(command) {
-    const { job, publish, stackFile, deferCheck } = command;
-    const sourceDir = frameworkCheckout(command, command.inputs.framework);
-    const inputs = { ...command.inputs, "source-dir": sourceDir };
+  async run(context) {
+    const { inputs, job, publish, publishStack } = context;
+    const sourceDir = frameworkCheckout(context, inputs.framework);
     const framework = inputs.framework ?? defaultFramework(sourceDir);
-    publish({ framework });
+    publishStack({ framework });
     const recipe = await loadRecipe(framework);
     requireCheckout(framework, recipe.title, sourceDir);
-    const environment = await planEnvironment(job, inputs);
+    const environment = announceEnvironment(job, await planEnvironment(job, inputs));
     const machine = jobMachine(job, inputs["cann-root"]);
     const installed = installedStack(plannedPython(environment), machine, recipe.distribution);
     if (installed.torch === void 0 && !inputs["dry-run"]) {
@@ -115,18 +118,18 @@ var setupFramework = defineCommand({
         fix: "Run setup-torch-npu first, with the same python, venv and device. It installs the torch that fits, and guards it."
       });
     }
-    const tables = tablesWith(stackFile);
+    const tables = tablesWith(context.stackFile);
     const version = sourceDir ? void 0 : inputs["framework-version"];
     const stackWith = (companions) => resolveStack({ ...inputs, framework, "framework-version": version }, { ...installed, companions }, tables);
     const found = stackWith(installed.companions);
     const pinsTriton = "triton-ascend" in frameworkPins(tables, found).pins;
     const stack = pinsTriton ? stackWith({ ...installed.companions, "triton-ascend": void 0 }) : found;
-    publish({ grade: stack.grade });
+    publishStack({ grade: stack.grade });
     enforceGrade(stack, inputs.strict, job);
-    const request = { job, stack, tables, sourceDir, isVersionAsked: version !== void 0, inputs };
+    const plan = { recipe, stack, tables, sourceDir, isVersionAsked: version !== void 0 };
     if (inputs["dry-run"]) {
       const installer2 = new Installer(job, plannedPython(environment), inputs, false);
-      const { withDependencies = [], withoutDependencies = [] } = recipe.requirements?.({ ...request, installer: installer2 }) ?? {};
+      const { withDependencies = [], withoutDependencies = [] } = recipe.requirements?.({ ...plan, job, inputs, installer: installer2 }) ?? {};
       publish({
         "framework-version": sourceDir ? void 0 : stack.frameworkVersion,
         requirements: [...withDependencies, ...withoutDependencies],
@@ -136,21 +139,30 @@ var setupFramework = defineCommand({
     }
     checkDrift(job, environment.python);
     const installer = await openInstaller(job, inputs, environment);
-    const setUp = { ...request, installer, deferCheck };
-    const asked = await holdAskedVersions(setUp);
-    const result = await recipe.install(setUp);
-    publish({ "framework-version": result.version, python: installer.python.executable });
-    if (pinsTriton) {
-      const triton = installer.packages().get("triton-ascend")?.version;
-      const finished = stackWith({ ...installed.companions, "triton-ascend": triton });
-      publish({ grade: finished.grade });
-      enforceGrade(finished, inputs.strict, job);
-    }
-    if (reportUnmetPins(setUp, recipe.title, asked, inputs.strict)) publish({ grade: "unverified" });
-    job.info(`${recipe.title} ${result.version} is ready.`);
+    noteEnvironment(job, installer.python, { framework });
+    publishStack({ python: installer.python.executable });
+    await setUpFramework(context, installer, plan);
   }
 });
+async function setUpFramework({ job, inputs, publishStack }, installer, plan) {
+  const { recipe, stack, tables } = plan;
+  const request = { ...plan, job, installer, inputs };
+  const asked = await holdAskedVersions(request);
+  const { version } = await recipe.install(request);
+  publishStack({ "framework-version": version });
+  if ("triton-ascend" in frameworkPins(tables, stack).pins) {
+    const { framework, frameworkVersion, device } = stack;
+    const installed = { ...installedStack(installer.python, { cann: stack.cann, chip: stack.chip }), frameworkVersion };
+    const finished = resolveStack({ framework, device }, installed, tables);
+    publishStack({ grade: finished.grade });
+    if (finished.grade !== stack.grade) enforceGrade(finished, inputs.strict, job);
+  }
+  if (reportUnmetPins(request, recipe.title, asked, inputs.strict)) publishStack({ grade: "unverified" });
+  job.info(`${recipe.title} ${version} is ready.`);
+}
 
 export {
-  setupFramework
+  FRAMEWORK_OUTPUTS,
+  setupFramework,
+  setUpFramework
 };

@@ -6,6 +6,7 @@ import {
   INSTALLER_INPUTS,
   STACK_PACKAGES,
   UvTransferFailure,
+  announceEnvironment,
   checkDrift,
   companionPins,
   installedStack,
@@ -18,7 +19,6 @@ import {
   openInstaller,
   openProjectFile,
   openWheels,
-  passIndexesOn,
   planEnvironment,
   plannedPython,
   repairTriton,
@@ -79,7 +79,7 @@ import {
   isFolder,
   listFolder,
   realPathIfPresent
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/pip/projects/checkouts.ts
 import { lstatSync } from "node:fs";
@@ -397,17 +397,19 @@ function packageName(value) {
 }
 
 // src/commands/setup-packages.ts
+var PACKAGES_MINUTES = 60;
 var setupPackages = defineCommand({
   name: "setup-packages",
   role: "set-up",
   summary: "Install a project's packages and requirements files, leaving out what would break the NPU stack.",
   example: "--packages deepspeed --requirements requirements/npu.txt",
+  accumulates: ["packages", "requirements"],
   inputs: {
     ...PROJECT_INPUTS,
     ...shared("wheels", "device"),
     ...INSTALLER_INPUTS,
     ...shared("dry-run"),
-    ...timeoutMinutes("the install", 60)
+    ...timeoutMinutes("the install", PACKAGES_MINUTES)
   },
   outputs: {
     python: "The interpreter that they are installed for.",
@@ -415,31 +417,16 @@ var setupPackages = defineCommand({
     installed: "An object of the packages that this step added or changed, with their versions.",
     dropped: "A list of `{requirement, needed-by, reason}` for what was left out. A dry run knows only the direct ones."
   },
-  async run({ inputs, job, publish, stackFile }) {
-    const { skip } = inputs;
-    const deadline = performance.now() + inputs["timeout-minutes"] * MINUTE;
-    const environment = await planEnvironment(job, inputs);
-    const planned = plannedPython(environment);
-    const givenWheels = await openWheels(inputs.wheels);
-    const ownWheels = givenWheels.named.filter((wheel) => !STACK_PACKAGES.includes(parseWheelName(wheel)?.name ?? ""));
-    const wheels = namedWheels(ownWheels, { python: minorVersion(planned.version), arch: hostArch() });
-    const isBare = inputs.packages.length + inputs.requirements.length + wheels.length === 0;
-    const packages = isBare ? [...legVersions(job).keys()] : inputs.packages;
-    if (isBare && packages.length === 0)
-      throw new BadInput("There is nothing to install.", "Give packages, requirements or both.");
-    const { open, locked, nightlies } = await readProjectLists(job, packages, inputs.requirements, targetOf(planned));
-    const given = parseRequirements(wheels.map(({ location }) => location));
+  async run({ inputs, job, publish, publishStack, stackFile }) {
+    const environment = announceEnvironment(job, await planEnvironment(job, inputs));
+    const python = plannedPython(environment);
+    const plan = await planPackages(job, inputs, python);
+    if (plan.isEmpty) throw new BadInput("There is nothing to install.", "Give packages, requirements or both.");
+    const { locked, open, given } = plan;
     const direct = [...locked.requirements, ...open.requirements, ...given];
-    const before = installedPackages(planned);
-    const dropped = droppedAmong(
-      direct,
-      dropsFor(
-        before,
-        skip,
-        direct.flatMap(({ name, location }) => location ? name : [])
-      ),
-      before
-    );
+    const present = installedPackages(python);
+    const located = direct.flatMap(({ name, location }) => location ? name : []);
+    const dropped = droppedAmong(direct, dropsFor(present, plan.skip, located), present);
     const requirements = [
       ...direct.map(({ text }) => text).filter((text) => !dropped.some(({ requirement }) => requirement === text)),
       ...[...locked.sources, ...open.sources].map((source) => `${source.editable ? "-e " : ""}${sourceTarget(source)}`)
@@ -449,50 +436,63 @@ var setupPackages = defineCommand({
       reportDropped(job, dropped);
       return job.print(requirements.join("\n"));
     }
-    checkDrift(job, planned);
-    const wheelFolders = [...givenWheels.folders, ...locked.wheelFolders, ...open.wheelFolders];
-    const installer = await openInstaller(job, { ...inputs, wheelFolders }, environment);
-    publish({ python: installer.python.executable });
-    const moved = locked.requirements.filter(({ name }) => legVersions(job).has(name));
-    const asked = [...open.requirements, ...given, ...moved];
-    for (const name of nightlies)
-      asked.push(
-        ...parseRequirements([name + await resolveVersion(job, name, "nightly", () => installer.releases(name))])
-      );
-    const limits = open.constraints.filter(({ name }) => !STACK_PACKAGES.includes(name)).map(({ name, specifier }) => name + specifier);
-    const numpy = skip.includes("numpy") ? [] : numpyLimit(job, planned, tablesWith(stackFile));
-    const allDropped = await job.phase("Install the packages", async () => [
-      ...await installProject(job, installer, { ...locked, constraints: numpy, skip, deadline, isLocked: true }),
-      ...await installProject(job, installer, {
-        ...open,
-        requirements: asked,
-        constraints: [...limits, ...numpy],
-        skip,
-        deadline
-      })
-    ]);
-    await installer.ensurePip();
-    recordPackages(job, installer.python);
-    noteAskedVersions(job, installer.python, [...locked.requirements, ...asked, ...open.constraints]);
-    passIndexesOn(job, inputs);
-    const changed = [...installer.packages()].filter(([name, { version }]) => version !== before.get(name)?.version);
-    publish({ installed: versionsOf(new Map(changed)), dropped: allDropped });
-    reportDropped(job, allDropped);
-    job.info(changed.length > 0 ? `Packages added or changed: ${changed.length}.` : "Everything was there already.");
-    const gpuBuild = changed.find(
-      ([name, { version }]) => /^torch(?:vision|audio)$/.test(name) && !version.includes("+")
-    );
-    if (gpuBuild && hostArch() === "x86_64" && before.get("torch")?.version.endsWith("+cpu"))
-      job.warning(
-        `${gpuBuild[0]} is not a +cpu build, and may not load beside this torch. Set torch-index-url to an index that has one.`
-      );
+    checkDrift(job, python);
+    const installed = present.has("torch-npu") ? installedStack(python, jobMachine(job, void 0)) : void 0;
+    const stack = installed && resolveStack({}, installed, tablesWith(stackFile));
+    const installer = await openInstaller(job, { ...inputs, wheelFolders: plan.wheelFolders }, environment);
+    publishStack({ python: installer.python.executable });
+    publish(await installPackages(job, installer, plan, stack, inputs["timeout-minutes"]));
   }
 });
-function numpyLimit(job, python, tables) {
-  const installed = installedStack(python, jobMachine(job, void 0));
-  if (installed.torchNpu === void 0) return [];
-  const { numpy } = resolveStack({}, installed, tables);
-  return numpy && versionFits(installedPackages(python).get("numpy")?.version, numpy) ? [`numpy${numpy}`] : [];
+async function planPackages(job, { packages, requirements, skip, wheels }, python) {
+  const { named, folders } = await openWheels(wheels);
+  const own = named.filter((wheel) => !STACK_PACKAGES.includes(parseWheelName(wheel)?.name ?? ""));
+  const fitting = namedWheels(own, { python: minorVersion(python.version), arch: hostArch() });
+  const given = parseRequirements(fitting.map(({ location }) => location));
+  const isBare = packages.length + requirements.length + given.length === 0;
+  const listed = isBare ? [...legVersions(job).keys()] : packages;
+  const lists = await readProjectLists(job, listed, requirements, targetOf(python));
+  const wheelFolders = [...folders, ...lists.locked.wheelFolders, ...lists.open.wheelFolders];
+  return { ...lists, given, skip, wheelFolders, isEmpty: isBare && listed.length === 0 };
+}
+async function installPackages(job, installer, plan, stack, minutes) {
+  const { locked, open, given, nightlies, skip } = plan;
+  const deadline = performance.now() + minutes * MINUTE;
+  const before = installer.packages();
+  installer.setup.renew(plan.wheelFolders);
+  const moved = locked.requirements.filter(({ name }) => legVersions(job).has(name));
+  const asked = [...open.requirements, ...given, ...moved];
+  for (const name of nightlies)
+    asked.push(
+      ...parseRequirements([name + await resolveVersion(job, name, "nightly", () => installer.releases(name))])
+    );
+  const limits = open.constraints.filter(({ name }) => !STACK_PACKAGES.includes(name)).map(({ name, specifier }) => name + specifier);
+  const limit = before.has("torch-npu") && !skip.includes("numpy") && stack?.numpy;
+  const numpy = limit && versionFits(before.get("numpy")?.version, limit) ? [`numpy${limit}`] : [];
+  const dropped = await job.phase("Install the packages", async () => [
+    ...await installProject(job, installer, { ...locked, constraints: numpy, skip, deadline, isLocked: true }),
+    ...await installProject(job, installer, {
+      ...open,
+      requirements: asked,
+      constraints: [...limits, ...numpy],
+      skip,
+      deadline
+    })
+  ]);
+  await installer.ensurePip();
+  recordPackages(job, installer.python);
+  noteAskedVersions(job, installer.python, [...locked.requirements, ...asked, ...open.constraints]);
+  const changed = [...installer.packages()].filter(([name, { version }]) => version !== before.get(name)?.version);
+  reportDropped(job, dropped);
+  job.info(changed.length > 0 ? `Packages added or changed: ${changed.length}.` : "Everything was there already.");
+  const gpuBuild = changed.find(
+    ([name, { version }]) => /^torch(?:vision|audio)$/.test(name) && !version.includes("+")
+  );
+  if (gpuBuild && hostArch() === "x86_64" && before.get("torch")?.version.endsWith("+cpu"))
+    job.warning(
+      `${gpuBuild[0]} is not a +cpu build, and may not load beside this torch. Set torch-index-url to an index that has one.`
+    );
+  return { installed: versionsOf(new Map(changed)), dropped };
 }
 function reportDropped(job, dropped) {
   if (dropped.length === 0) return;
@@ -504,6 +504,8 @@ function reportDropped(job, dropped) {
 }
 
 export {
-  readProjectLists,
-  setupPackages
+  PACKAGES_MINUTES,
+  setupPackages,
+  planPackages,
+  installPackages
 };

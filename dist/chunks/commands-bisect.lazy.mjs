@@ -30,6 +30,9 @@ import {
   shortened
 } from "./report-untrusted.mjs";
 import "./stack-matrix-names.mjs";
+import {
+  gitEnvironment
+} from "./compile-sources-git-environment.mjs";
 import "./train+train-baseline.mjs";
 import "./train-shell-line.mjs";
 import "./npu-lease-ports.mjs";
@@ -47,11 +50,8 @@ import {
   checkoutAt
 } from "./report-provenance.mjs";
 import "./stack-file.mjs";
-import {
-  gitEnvironment
-} from "./compile-sources-git-environment.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";
@@ -101,7 +101,7 @@ import {
   splitPathList,
   storeFolder,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/commands/bisect.ts
@@ -399,7 +399,7 @@ async function runTrial(site, { setup, between: between2 }) {
   for (const [name, why] of restored.unrestored) {
     const text2 = `${shownName(name)} ${setup[name]} cannot be restored: ${why}`;
     if (changed.has(name) || setup[name] === FROM_CHECKOUT) return skip(text2);
-    job.warning(text2);
+    restored.packages.warnInFirstTrial(text2);
   }
   const moved = between2 && isPackage(between2) ? await restored.packages.satisfy(between2, `${setup[between2]}`) : void 0;
   const unmet = toleratedNeeds && restored.packages.unmet().find((line) => !toleratedNeeds.has(line));

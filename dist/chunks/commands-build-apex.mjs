@@ -7,8 +7,9 @@ import {
 import {
   checkoutToBuild,
   installApex
-} from "./compile+compile-sources.build-cache.mjs";
+} from "./compile+compile-cache+compile-sources.mjs";
 import {
+  buildInstaller,
   findBuildMachine,
   withBuildContext
 } from "./compile+compile-limit+compile-wheels.mjs";
@@ -25,6 +26,7 @@ var buildApex = defineCommand({
   name: "build-apex",
   role: "build",
   summary: "Build Ascend's apex once, cache the wheel and install it.",
+  example: "--max-jobs 8",
   inputs: {
     "apex-version": withDefault(
       parsed("A branch, tag or commit of Ascend's apex.", (ref) => {
@@ -40,11 +42,17 @@ var buildApex = defineCommand({
   async run(command) {
     const { inputs, job, publish } = command;
     const checkout = checkoutToBuild(command, "apex");
+    const machine = await findBuildMachine(job, inputs);
+    const plan = {
+      ...machine,
+      installer: await buildInstaller(job, inputs),
+      minutes: inputs["timeout-minutes"],
+      publish
+    };
     await withBuildContext(
       job,
       inputs,
-      await findBuildMachine(job, inputs),
-      publish,
+      plan,
       (context) => installApex(context, { ref: inputs["apex-version"], checkout })
     );
   }

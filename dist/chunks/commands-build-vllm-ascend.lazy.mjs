@@ -1,19 +1,21 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  buildVllmAscend
+  VLLM_OUTPUTS,
+  buildVllmAscend,
+  checkVllmInputs,
+  setUpVllm
 } from "./compile-vllm.mjs";
 import "./compile-vllm-soc.mjs";
 import "./commands-inputs-build.mjs";
-import "./compile+compile-sources.build-cache.mjs";
-import "./stack-framework-pins.mjs";
+import "./compile+compile-cache+compile-sources.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
 import "./python-imports.mjs";
-import "./compile+compile-sources.git.mjs";
+import "./compile+compile-sources.mjs";
 import "./compile-sources-git-environment.mjs";
 import "./system-download-transfer.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";
@@ -31,8 +33,11 @@ import "./semver.mjs";
 import "./actions-http-client.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
-  buildVllmAscend
+  VLLM_OUTPUTS,
+  buildVllmAscend,
+  checkVllmInputs,
+  setUpVllm
 };

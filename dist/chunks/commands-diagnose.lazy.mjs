@@ -6,7 +6,7 @@ import {
   startOf
 } from "./diagnose-job-evidence.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import {
   recordPackages
 } from "./python.mjs";
@@ -59,7 +59,7 @@ import {
   MINUTE,
   messageOf,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/commands/diagnose.ts
@@ -172,6 +172,7 @@ var diagnose = defineCommand({
   name: "diagnose",
   role: "diagnose",
   summary: "Name the cause of a failure, whose fault it is, and whether a re-run can help.",
+  example: "train.log",
   ignoresStackFile: true,
   argument: "log",
   inputs: {

@@ -5,10 +5,16 @@ import {
   leaseOn
 } from "./npu-lease-claims.mjs";
 import {
+  pluginFitsChip
+} from "./compile-vllm-soc.mjs";
+import {
   containerOptions,
   sharedDeviceNodes,
   sharedMemoryFix
 } from "./stack-container-options.mjs";
+import {
+  checkImports
+} from "./python-imports.mjs";
 import {
   HCCL_PORTS,
   brokenDevices,
@@ -28,12 +34,6 @@ import {
   loadRecipe
 } from "./frameworks-registry.mjs";
 import {
-  pluginFitsChip
-} from "./compile-vllm-soc.mjs";
-import {
-  checkImports
-} from "./python-imports.mjs";
-import {
   findOverwrites,
   findPython,
   installedStack,
@@ -43,7 +43,7 @@ import {
 } from "./pip-installers+torch.mjs";
 import {
   runPayload
-} from "./python-reuse+system-job.mjs";
+} from "./python+python-reuse.mjs";
 import {
   installedFrom,
   installedPackages,
@@ -134,7 +134,7 @@ import {
   splitPathList,
   storeFolder,
   userName
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/doctor/check.ts
@@ -794,6 +794,7 @@ var doctor = defineCommand({
   name: "doctor",
   role: "set-up",
   summary: "Check the driver, cards, CANN and Python stack before a job relies on them. Changes nothing.",
+  example: "--device-count 2",
   printsOwnResult: true,
   inputs: {
     ...shared("device", "chip", "cann-version", "cann-root", "python", "venv", "framework", "store", "strict"),
@@ -811,13 +812,10 @@ var doctor = defineCommand({
     "driver-version": "The driver's version. Empty if it is unknown.",
     devices: "JSON list of what `npu-smi` shows: `npuId`, `chipId`, `name`, `health`, `memoryUsedMb`, `memoryTotalMb`, `processes` (a count, or null) and, where known, `logicId` and `phyId`."
   },
-  async run({ inputs, job, publish, stackFile }) {
+  async run({ inputs, job, publish, publishStack, stackFile }) {
     const inventory = inputs.device === "npu" ? await readInventory() : void 0;
-    publish({
-      chip: inventory?.chip ?? inputs.chip ?? "",
-      "driver-version": inventory?.driverVersion ?? "",
-      devices: inventory?.devices ?? []
-    });
+    publishStack({ chip: inventory?.chip ?? inputs.chip ?? "", "driver-version": inventory?.driverVersion ?? "" });
+    publish({ devices: inventory?.devices ?? [] });
     const check = inputs.framework && (await loadRecipe(inputs.framework)).checkMachine;
     const checkFramework = check && ((deviceCount) => check(void 0, deviceCount, {}));
     const checks = await examine(job, { ...inputs, checkFramework, tables: tablesWith(stackFile) }, inventory);

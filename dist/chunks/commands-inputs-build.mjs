@@ -17,6 +17,7 @@ import {
 var MOST_JOBS = 4096;
 var LEAST_MEMORY_PER_JOB = 1024 ** 2;
 var memory = size("Memory that one compiler needs, for `max-jobs: auto`.");
+var BUILD_MINUTES = 240;
 var BUILD_INPUTS = {
   "max-jobs": withDefault(
     parsed("Most compilers at once: a number, or `auto` for what the job's CPUs and memory allow.", (value) => {
@@ -38,7 +39,7 @@ var BUILD_INPUTS = {
   ...shared("git-mirror"),
   ...INSTALLER_INPUTS,
   ...shared("python-version", "cann-root", "dry-run"),
-  ...timeoutMinutes("building and installing", 240)
+  ...timeoutMinutes("building and installing", BUILD_MINUTES)
 };
 var BUILD_OUTPUTS = {
   wheel: "Path of the wheel that was installed.",
@@ -48,6 +49,7 @@ var BUILD_OUTPUTS = {
 };
 
 export {
+  BUILD_MINUTES,
   BUILD_INPUTS,
   BUILD_OUTPUTS
 };

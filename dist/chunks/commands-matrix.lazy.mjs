@@ -5,16 +5,23 @@ import {
 } from "./commands-run.mjs";
 import {
   up
-} from "./commands-up.mjs";
+} from "./commands.mjs";
 import {
   nameCombinations
 } from "./stack-matrix-names.mjs";
+import "./compile-vllm.mjs";
+import "./compile-vllm-soc.mjs";
 import "./commands-build-apex.mjs";
-import "./commands+pip-projects.mjs";
+import "./commands-inputs-build.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";
 import "./commands+frameworks.mjs";
+import "./compile+compile-cache+compile-sources.mjs";
+import "./compile+compile-limit+compile-wheels.mjs";
+import "./python-imports.mjs";
+import "./compile+compile-sources.mjs";
+import "./compile-sources-git-environment.mjs";
 import "./train+train-baseline.mjs";
 import "./train-shell-line.mjs";
 import "./npu-lease-ports.mjs";
@@ -33,19 +40,11 @@ import {
   PLACEHOLDER,
   RUNNER_KEYS
 } from "./stack-file.mjs";
-import "./commands-setup-torch-npu.mjs";
-import "./compile-vllm.mjs";
-import "./compile-vllm-soc.mjs";
-import "./commands-inputs-build.mjs";
-import "./compile+compile-sources.build-cache.mjs";
-import "./stack-framework-pins.mjs";
-import "./compile+compile-limit+compile-wheels.mjs";
-import "./python-imports.mjs";
-import "./compile+compile-sources.git.mjs";
-import "./compile-sources-git-environment.mjs";
 import "./system-download-transfer.mjs";
+import "./commands+pip-projects.mjs";
+import "./commands-setup-torch-npu.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import {
@@ -79,7 +78,7 @@ import {
 import "./cann+system-job.mjs";
 import {
   BadInput
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";
@@ -225,6 +224,7 @@ var matrix = defineCommand({
   name: "matrix",
   role: "housekeeping",
   summary: "Expand the stack file into the legs of a job matrix, each with its versions, runner and image.",
+  example: "--stack-file ascend-stack.yml --json",
   inputs: {},
   outputs: {
     matrix: 'The legs as `{"include": [...]}`, ready for `fromJSON`.',

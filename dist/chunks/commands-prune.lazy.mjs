@@ -17,7 +17,7 @@ import {
   requireWritable,
   storeEntries,
   storeFolder
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/commands/prune.ts
@@ -25,6 +25,7 @@ var prune = defineCommand({
   name: "prune",
   role: "housekeeping",
   summary: "Free the store: remove the least recently used entries, never one that a running job uses.",
+  example: "--store-limit 40GiB --dry-run",
   commandLineOnly: true,
   inputs: { ...shared("store", "dry-run"), "store-limit": withDefault(STORE_LIMIT, "0") },
   outputs: {

@@ -60,7 +60,7 @@ import {
   isFolder,
   readJsonIfPresent,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";
@@ -452,6 +452,7 @@ var report = defineCommand({
   name: "report",
   role: "housekeeping",
   summary: "Gather a matrix's job records into a grid, and name what regressed since the last report.",
+  example: "--records records --output-dir report",
   inputs: {
     records: path("Folder that holds the job records, at any depth. Required."),
     matrix: text(

@@ -38,7 +38,7 @@ import {
 } from "./report-provenance.mjs";
 import "./stack-file.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import {
   installedPackages
 } from "./python.mjs";
@@ -75,7 +75,7 @@ import {
   isFile,
   listFolder,
   parseChip
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/commands/reproduce.ts

@@ -47,7 +47,7 @@ import {
   randomId,
   userName,
   withLock
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/npu/lease/reserve.ts
@@ -376,6 +376,7 @@ var reserveNpu = defineCommand({
   name: "reserve-npu",
   role: "set-up",
   summary: "Lease healthy, idle NPUs and free ports on a host that several jobs share.",
+  example: "--device-count 2 -- python train.py",
   rest: "The command to run with the lease, which ends when it does. Its exit code is passed on.",
   inputs: { ...shared("device-count"), ...shared("lock-dir"), ...timeoutMinutes("the wait in the queue", 30) },
   outputs: {

@@ -15,7 +15,7 @@ import {
   shared
 } from "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/commands/resolve.ts
@@ -23,6 +23,7 @@ var resolve = defineCommand({
   name: "resolve",
   role: "housekeeping",
   summary: "Fill in the versions left open and grade the whole stack, from the bundled tables alone.",
+  example: "--cann-version 9.1.0 --chip 910b",
   commandLineOnly: true,
   inputs: shared(
     "cann-version",

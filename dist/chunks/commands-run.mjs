@@ -35,7 +35,7 @@ import {
   MINUTE,
   isFile,
   jobCann
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/commands/run.ts
 import { statSync } from "node:fs";
@@ -59,10 +59,10 @@ var run = defineCommand({
     tests: "With `junit`, JSON: how many tests `passed`, `failed` and were `skipped`.",
     "failed-tests": `With \`junit\`, a list of the first ${MOST_LISTED} failed tests, each with its \`name\` and \`message\`.`
   },
-  async run({ inputs, job: plainJob, publish, rest, inherited }) {
+  async run({ inputs, job: plainJob, publish, rest }) {
     const { junit } = inputs;
     const hasRest = rest.length > 0;
-    const command = commandLine(hasRest && inherited.includes("command") ? void 0 : inputs.command, rest);
+    const command = commandLine(inputs.command, rest);
     if (!command) throw new BadInput("There is no command.", 'Set command, or on the command line put it after "--".');
     publish({ verdict: "failed" });
     const cann = jobCann(plainJob, inputs["cann-root"]);

@@ -1,22 +1,23 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  FRAMEWORK_OUTPUTS,
+  setUpFramework,
   setupFramework
 } from "./commands+frameworks.mjs";
+import "./compile+compile-cache+compile-sources.mjs";
+import "./compile+compile-limit+compile-wheels.mjs";
+import "./python-imports.mjs";
+import "./compile+compile-sources.mjs";
+import "./compile-sources-git-environment.mjs";
 import "./train-nodes+train-witness.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";
 import "./train+train-witness.mjs";
-import "./compile+compile-sources.build-cache.mjs";
-import "./stack-framework-pins.mjs";
-import "./compile+compile-limit+compile-wheels.mjs";
-import "./python-imports.mjs";
-import "./compile+compile-sources.git.mjs";
-import "./compile-sources-git-environment.mjs";
 import "./system-download-transfer.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";
@@ -35,8 +36,10 @@ import "./semver.mjs";
 import "./actions-http-client.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
+  FRAMEWORK_OUTPUTS,
+  setUpFramework,
   setupFramework
 };

@@ -1,10 +1,13 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  TORCH_MINUTES,
+  TORCH_OUTPUTS,
+  publishTorchPlan,
   setupTorchNpu
 } from "./commands-setup-torch-npu.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";
@@ -20,8 +23,11 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
+  TORCH_MINUTES,
+  TORCH_OUTPUTS,
+  publishTorchPlan,
   setupTorchNpu
 };

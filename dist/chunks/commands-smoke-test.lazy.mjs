@@ -1,7 +1,8 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  smokeTest
+  smokeTest,
+  takeStep
 } from "./train+train-baseline.mjs";
 import "./train-shell-line.mjs";
 import "./npu-lease-ports.mjs";
@@ -16,7 +17,7 @@ import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";
 import "./train+train-witness.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";
@@ -34,8 +35,9 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
-  smokeTest
+  smokeTest,
+  takeStep
 };

@@ -5,13 +5,14 @@ import {
 } from "./python-imports.mjs";
 import {
   Installer,
+  announceEnvironment,
   openInstaller,
   planEnvironment,
   plannedPython
 } from "./pip-installers+torch.mjs";
 import {
   runPayload
-} from "./python-reuse+system-job.mjs";
+} from "./python+python-reuse.mjs";
 import {
   installedFrom
 } from "./python.mjs";
@@ -45,7 +46,7 @@ import {
   splitPathList,
   storeFolder,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/compile/context.ts
 import { mkdirSync } from "node:fs";
@@ -61,13 +62,18 @@ async function findBuildMachine(job, choice) {
 async function withBuildCann(job, { cann, inventory }) {
   return cann ? withCann(job, cann, inventory.devices.length > 0 ? {} : { stubs: true }) : job;
 }
-async function withBuildContext(job, choice, machine, publish, work) {
-  const dryRun = choice["dry-run"];
-  const plan = await planEnvironment(job, choice);
-  const installer = dryRun ? new Installer(job, plannedPython(plan), choice, false) : await openInstaller(job, choice, plan);
+async function buildInstaller(job, choice) {
+  const plan = announceEnvironment(job, await planEnvironment(job, choice));
+  return choice["dry-run"] ? new Installer(job, plannedPython(plan), choice, false) : openInstaller(job, choice, plan);
+}
+async function withBuildContext(job, choice, { installer, minutes, publish = () => {
+}, ...machine }, work) {
   const request = { maxJobs: choice["max-jobs"], memoryPerJob: choice["memory-per-job"] };
   const { jobs, reasoning } = chooseJobs({ ...request, runnerMaxJobs: process.env.MAX_JOBS }, readLimits());
   job.info(reasoning);
+  const hasCacheService = job.host === "action" && Boolean(job.env.ACTIONS_RESULTS_URL || job.env.ACTIONS_CACHE_URL);
+  if (choice["remote-cache"] && !hasCacheService)
+    job.warning("remote-cache is on, but the cache service is open only to `uses:` steps. Only the store is used.");
   const scratch = join(job.folder, `build-${randomId()}`);
   mkdirSync(scratch);
   const context = {
@@ -76,15 +82,15 @@ async function withBuildContext(job, choice, machine, publish, work) {
     cann: machine.cann,
     publish,
     store: storeFolder(choice.store),
-    remoteCache: choice["remote-cache"],
+    remoteCache: choice["remote-cache"] && hasCacheService,
     mirrors: choice["git-mirror"],
-    dryRun,
+    dryRun: choice["dry-run"],
     jobs,
-    deadline: Date.now() + choice["timeout-minutes"] * MINUTE,
+    deadline: Date.now() + minutes * MINUTE,
     scratch
   };
   try {
-    await work(context);
+    return await work(context);
   } finally {
     publish({ jobs: context.jobs });
     await removeTree(scratch);
@@ -277,6 +283,7 @@ async function importProblem({ job, installer }, modules) {
 export {
   findBuildMachine,
   withBuildCann,
+  buildInstaller,
   withBuildContext,
   remainingMs,
   scratchFolder,

@@ -7,7 +7,7 @@ import {
 import {
   randomId,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/compile/sources/git-environment.ts
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";

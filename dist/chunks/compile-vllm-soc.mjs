@@ -13,7 +13,7 @@ import {
   chipOfName,
   chipRowOfName,
   parseChip
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/compile/vllm/soc.ts
 var SUPPORTED = CHIPS.filter((chip) => CHIP_TABLE[chip].vllmAscend);

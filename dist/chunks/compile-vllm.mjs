@@ -26,11 +26,9 @@ import {
   releaseSource,
   scmVersion,
   stopsBeforeKey
-} from "./compile+compile-sources.build-cache.mjs";
+} from "./compile+compile-cache+compile-sources.mjs";
 import {
-  pinsBesidePlugin
-} from "./stack-framework-pins.mjs";
-import {
+  buildInstaller,
   buildWheel,
   findBuildMachine,
   importProblem,
@@ -46,16 +44,22 @@ import {
 import {
   hasHeader,
   missingForExtensions
-} from "./compile+compile-sources.git.mjs";
+} from "./compile+compile-sources.mjs";
 import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";
 import {
+  acceptPlan,
   askedInPlaceOf,
+  checkStack,
+  chooseVersions,
   exactVersionIn,
   guardedVersions,
-  openInstaller,
+  installedStack,
+  pinsBesidePlugin,
+  planInstall,
   repairTriton,
+  setUpStack,
   undeclaredLimits,
   verifyTorch,
   withSpecifier
@@ -69,6 +73,10 @@ import {
   installLine,
   missingPrograms
 } from "./system-programs.mjs";
+import {
+  enforceGrade,
+  resolveStack
+} from "./stack-resolver.mjs";
 import {
   tablesWith
 } from "./stack-tables.mjs";
@@ -91,13 +99,13 @@ import {
 } from "./renovatebot-pep440.mjs";
 import {
   FRAMEWORKS,
-  FRAMEWORK_ALIASES,
   TORCH_PAIR,
-  defaultValues,
   defineCommand,
+  frameworkTable,
   shared,
   text,
-  toggle
+  toggle,
+  versionsOfJob
 } from "./core.mjs";
 import {
   BadInput,
@@ -105,8 +113,40 @@ import {
   Failure,
   childEnvironment,
   chipLacks,
+  environmentState,
   isFolder
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
+
+// src/compile/vllm/choose-release.ts
+var WITH_PLUGIN = FRAMEWORKS.filter((name) => frameworkTable(name).releases.some((row) => "vllmAscend" in row));
+function chooseRelease(context, choice, { soc }, tables) {
+  const { job, installer, cann } = context;
+  const { planned } = environmentState(job, installer.python);
+  const plannedRelease = tables.vllmAscend.find(({ version: version2 }) => version2 === planned?.vllmAscend)?.version;
+  const resolveFor = (framework2, frameworkVersion) => {
+    const installed = installedStack(installer.python, { cann: cann?.version }, framework2);
+    const vllmAscend = /\.dev\d|^0\.0\.0/.test(installed.vllmAscend ?? "") ? void 0 : installed.vllmAscend;
+    const unasked = (vllmAscend ? void 0 : plannedRelease) ?? (framework2 ? void 0 : ">=0");
+    const request = {
+      framework: framework2,
+      "framework-version": frameworkVersion,
+      "vllm-ascend-version": choice["vllm-ascend-version"] ?? unasked,
+      "torch-version": installed.torch && publicVersion(installed.torch),
+      "cann-version": cann?.version,
+      chip: soc.chip
+    };
+    return resolveStack(request, { ...installed, vllmAscend }, tables);
+  };
+  const [named, version] = planned?.framework ? [planned.framework, planned.frameworkVersion] : [choice.framework, choice["framework-version"]];
+  const framework = WITH_PLUGIN.find((name) => name === named);
+  const own = framework ? resolveFor(framework, version) : resolveFor(void 0);
+  const attestedElsewhere = () => WITH_PLUGIN.map((name) => resolveFor(name)).find(
+    ({ grade, keepsInstalled }) => grade === "attested" && keepsInstalled
+  );
+  const stack = framework || own.grade === "attested" ? own : attestedElsewhere() ?? own;
+  enforceGrade(stack, choice.strict, job);
+  return stack.vllmAscend ?? "";
+}
 
 // src/compile/vllm/install-plugin.ts
 import { copyFileSync, mkdirSync } from "node:fs";
@@ -330,9 +370,7 @@ async function requireVllmImports(context) {
 var SWITCHES = ["COMPILE_CUSTOM_KERNELS", "VLLM_ASCEND_ENABLE_BATCH_MEMCPY", "VLLM_BATCH_INVARIANT"];
 async function installVllmAscend(context, plan, setUpTorch) {
   const { publish } = context;
-  const { plugin, target } = plan;
-  const vllm = plan.vllm ?? vllmOf(plugin);
-  publish({ "vllm-version": "release" in vllm ? vllm.release : vllm.ref });
+  const { plugin, target, vllm } = plan;
   const mayReuse = plugin.kind === "release" && !plan.fromSource;
   const mayDownload = mayReuse && CHIP_TABLE[target.soc.chip].vllmAscend?.isOnPyPi === true;
   const isInImage = mayReuse && isInstalledByOthers(context, PLUGIN.name, plugin.version);
@@ -351,7 +389,6 @@ async function installVllmAscend(context, plan, setUpTorch) {
   publish({ "cache-key": key, "cache-hit": context.dryRun && isStored });
   if (context.dryRun) return;
   await installVllm(context, vllm);
-  publish({ "vllm-version": publicVersion(installer.packages().get("vllm")?.version ?? "") });
   if (!(isInImage && await adopt(context, plan))) {
     const install = plugin.kind === "checkout" ? installCheckout : installWhole;
     publish(await install(context, plan, key, mayDownload));
@@ -473,64 +510,89 @@ async function buildPlugin(context, plugin, target, nativeOutputs) {
 }
 
 // src/commands/build-vllm-ascend.ts
-function frameworkOfJob({ leg, stackFile }) {
-  const setting = (name) => String(leg?.[name] ?? stackFile?.values.get(name) ?? "") || void 0;
-  const written = setting("framework")?.toLowerCase() ?? "";
-  const framework = FRAMEWORKS.find((name) => name === (FRAMEWORK_ALIASES[written] ?? written));
-  return { framework, "framework-version": framework && setting("framework-version") };
-}
+var VLLM_INPUTS = {
+  ...shared("vllm-ascend-version", "source-dir", "chip", "strict"),
+  "vllm-version": text("vLLM release, branch or commit. Defaults to the one that this vllm-ascend is made for."),
+  "soc-version": text(
+    "The exact chip to build for, such as `ascend910b1`. Give a builder and its consumers the same. Defaults to the card's."
+  ),
+  "from-source": toggle("Compile a release even where its published wheel, or a copy in the image, would do.")
+};
+var VLLM_OUTPUTS = {
+  "soc-version": "The chip that was built for, as this release spells `SOC_VERSION`.",
+  "vllm-ascend-version": "The vllm-ascend version.",
+  "vllm-version": "The vLLM version."
+};
 var buildVllmAscend = defineCommand({
   name: "build-vllm-ascend",
   role: "build",
   summary: "Install vLLM and vllm-ascend, compiling once and within the job's real CPU and memory.",
-  inputs: {
-    ...shared("vllm-ascend-version", "source-dir", "chip", "strict"),
-    "vllm-version": text("vLLM release, branch or commit. Defaults to the one that this vllm-ascend is made for."),
-    "soc-version": text(
-      "The exact chip to build for, such as `ascend910b1`. Give a builder and its consumers the same. Defaults to the card's."
-    ),
-    "from-source": toggle("Compile a release even where its published wheel, or a copy in the image, would do."),
-    ...BUILD_INPUTS
-  },
-  outputs: {
-    ...BUILD_OUTPUTS,
-    "soc-version": "The chip that was built for, as this release spells `SOC_VERSION`.",
-    "vllm-ascend-version": "The vllm-ascend version.",
-    "vllm-version": "The vLLM version."
-  },
-  async run(command) {
-    const { job, publish, stackFile } = command;
-    const inputs = {
-      ...command.inputs,
-      ...frameworkOfJob(command),
-      "source-dir": checkoutToBuild(command, "vllm-ascend")
-    };
-    const vllm = inputs["vllm-version"] === void 0 ? void 0 : parseVllmRequest(inputs["vllm-version"]);
-    if (inputs["vllm-ascend-version"]) gitRefIn("vllm-ascend-version", inputs["vllm-ascend-version"]);
-    askedSoc(inputs);
+  example: "--vllm-ascend-version 0.23.0",
+  inputs: { ...VLLM_INPUTS, ...BUILD_INPUTS },
+  outputs: { ...BUILD_OUTPUTS, ...VLLM_OUTPUTS },
+  async run(context) {
+    const { inputs, job, publish } = context;
+    const checkout = checkoutToBuild(context, "vllm-ascend");
+    checkVllmInputs(inputs);
+    const { framework, "framework-version": frameworkVersion } = versionsOfJob(context);
+    const choice = { ...inputs, framework, "framework-version": framework && frameworkVersion };
+    const tables = tablesWith(context.stackFile);
     const machine = await findBuildMachine(job, inputs);
     const target = await findTarget(job, inputs, machine);
-    await withBuildContext(job, inputs, machine, publish, async (context) => {
-      const plugin = await choosePlugin(context, inputs, target, tablesWith(stackFile));
-      publish({ "soc-version": spellSoc(target.soc, plugin.socSpelling), "vllm-ascend-version": plugin.version });
-      await installVllmAscend(context, { plugin, target, vllm, fromSource: inputs["from-source"] }, async () => {
-        await context.installer.ensurePip();
-        const { setupTorchNpu } = await import("./commands-setup-torch-npu.lazy.mjs");
-        const pins = plugin.kind === "release" ? { "vllm-ascend-version": plugin.version } : { "vllm-ascend-version": void 0, "torch-version": plugin.torch, "torch-npu-version": plugin.torchNpu };
-        const given = { ...inputs, ...pins, chip: target.soc.chip, verify: "import" };
-        await setupTorchNpu.run({
-          ...command,
-          inputs: { ...defaultValues(setupTorchNpu.inputs), ...given },
-          publish() {
-          }
-        });
-        context.installer = await openInstaller(job, inputs);
-        context.job = await withBuildCann(job, machine);
-      });
-    });
+    const installer = await buildInstaller(job, inputs);
+    const minutes = inputs["timeout-minutes"];
+    await withBuildContext(
+      job,
+      inputs,
+      { ...machine, installer, minutes, publish },
+      (build3) => setUpVllm(context, build3, {
+        target,
+        checkout,
+        version: inputs["vllm-ascend-version"],
+        chooseRelease: () => chooseRelease(build3, choice, target, tables),
+        async setUpTorch({ kind, version, torch, torchNpu }) {
+          const pins = kind === "release" ? { "vllm-ascend-version": version } : { "vllm-ascend-version": void 0, "torch-version": torch, "torch-npu-version": torchNpu };
+          const request = { ...choice, ...pins, chip: target.soc.chip, extras: [], wheels: [], guard: true };
+          const sources = { machine: { cann: machine.cann?.version }, tables };
+          const plan = planInstall(await chooseVersions(job, { python: installer.python }, request, sources));
+          if (kind !== "release") acceptPlan(job, inputs, plan, sources.machine.cann);
+          await setUpStack(job, installer, request, plan, minutes);
+          await checkStack(job, installer.python, {
+            ...machine,
+            device: "npu",
+            verify: "import",
+            deviceCount: 1,
+            minutes
+          });
+          build3.job = await withBuildCann(job, machine);
+        }
+      })
+    );
   }
 });
+function checkVllmInputs(inputs) {
+  if (inputs["vllm-version"]) parseVllmRequest(inputs["vllm-version"]);
+  if (inputs["vllm-ascend-version"]) gitRefIn("vllm-ascend-version", inputs["vllm-ascend-version"]);
+  askedSoc(inputs);
+}
+async function setUpVllm({ inputs, publishStack, stackFile }, build3, { target, setUpTorch, ...request }) {
+  const plugin = await choosePlugin(build3, request, tablesWith(stackFile));
+  publishStack({ "soc-version": spellSoc(target.soc, plugin.socSpelling), "vllm-ascend-version": plugin.version });
+  const vllm = inputs["vllm-version"] ? parseVllmRequest(inputs["vllm-version"]) : vllmOf(plugin);
+  publishStack({ "vllm-version": "release" in vllm ? vllm.release : vllm.ref });
+  await installVllmAscend(
+    build3,
+    { plugin, target, vllm, fromSource: inputs["from-source"] },
+    async () => setUpTorch?.(plugin)
+  );
+  if (!build3.dryRun)
+    publishStack({ "vllm-version": publicVersion(build3.installer.packages().get("vllm")?.version ?? "") });
+  return plugin.version;
+}
 
 export {
-  buildVllmAscend
+  VLLM_OUTPUTS,
+  buildVllmAscend,
+  checkVllmInputs,
+  setUpVllm
 };

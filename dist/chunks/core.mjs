@@ -1,13 +1,11 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  ABI_FOLDER,
   RecordFile,
   SMI_DEADLINE_SECONDS,
   abiOfTorchOnPath,
   asShellLine,
   askSmi,
-  behindVenv,
   driverVersionOnDisk,
   exportCann,
   givesVerdict,
@@ -41,6 +39,7 @@ import {
   TAGS_VARIABLE,
   asFailure,
   bareName,
+  beginRunnerFolder,
   cannEntry,
   cannsIn,
   childEnvironment,
@@ -53,32 +52,32 @@ import {
   findCanns,
   finishStoreUse,
   formatDuration,
+  handToRunner,
   ifPossible,
   inContainer,
   isFile,
   isFolder,
-  isRoot,
-  isWithin,
+  isRunnerFolder,
+  isShellJob,
   keepInStore,
   listFolder,
   messageOf,
   parseCannVersion,
   parseChip,
   randomId,
-  readJsonIfPresent,
   readProcess,
-  readTextIfPresent,
+  readState,
   removeTree,
   repairHostRecord,
   splitPathList,
   storeFolder,
   storedCann,
   surveyTree,
-  systemPython,
+  updateState,
   walkTree,
   withMark,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __commonJS,
   __export,
@@ -721,41 +720,6 @@ function describeStack(stack) {
   ].filter(Boolean).join(", ");
 }
 
-// src/cann/atb-abi.ts
-import { writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-var noteOf = (job) => join(job.folder, "atb.json");
-function noteExportedAtb(job) {
-  const { ATB_HOME_PATH, LD_LIBRARY_PATH, PATH } = process.env;
-  writeFileSync(noteOf(job), JSON.stringify({ format: 1, ATB_HOME_PATH, LD_LIBRARY_PATH, PATH }));
-}
-function exportedAtb(job) {
-  try {
-    const note = JSON.parse(readTextIfPresent(noteOf(job)) ?? "{}");
-    return note.format === 1 ? note : {};
-  } catch {
-    return {};
-  }
-}
-function correctAtbAbi(job, usesCxx11Abi) {
-  const exported = exportedAtb(job);
-  const current = process.env.ASCEND_HOME_PATH || process.env.ATB_HOME_PATH ? process.env : exported;
-  const loaded = current.ATB_HOME_PATH ?? "";
-  const [right, wrong] = usesCxx11Abi ? ["cxx_abi_1", "cxx_abi_0"] : ["cxx_abi_0", "cxx_abi_1"];
-  const wanted = loaded.replace(ABI_FOLDER, `/${right}`);
-  const unwanted = loaded.replace(ABI_FOLDER, `/${wrong}`);
-  const isNeeded = loaded === unwanted || exported.ATB_HOME_PATH === unwanted;
-  if (wanted === unwanted || !isNeeded || !isFolder(wanted)) return;
-  const move = (from, to) => (entry) => isWithin(entry, from) ? to + entry.slice(from.length) : entry;
-  const corrected = (paths) => [...new Set(splitPathList(paths).map(move(unwanted, wanted)))];
-  const programs = corrected(current.PATH).filter((entry) => isWithin(entry, wanted));
-  job.removeFromPath(programs.map(move(wanted, unwanted)));
-  job.prependPath(behindVenv(programs));
-  job.exportVariable("LD_LIBRARY_PATH", corrected(current.LD_LIBRARY_PATH).join(delimiter));
-  job.exportVariable("ATB_HOME_PATH", wanted);
-  if (loaded !== wanted) job.info(`ATB now uses its ${right} libraries, to match torch.`);
-}
-
 // src/system/text/suggest.ts
 var import_fastest_levenshtein = __toESM(require_mod(), 1);
 function didYouMean(written, known) {
@@ -770,7 +734,7 @@ function didYouMean(written, known) {
 // src/inputs/kinds.ts
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join as join2, resolve } from "node:path";
+import { join, resolve } from "node:path";
 var Unacceptable = class extends Error {
 };
 function parsed(description, parse) {
@@ -795,7 +759,7 @@ function path(description) {
   });
 }
 function absolutePath(value, baseFolder) {
-  return value === "~" || value.startsWith("~/") ? join2(homedir(), value.slice(1)) : resolve(baseFolder, value);
+  return value === "~" || value.startsWith("~/") ? join(homedir(), value.slice(1)) : resolve(baseFolder, value);
 }
 function choice(description, choices, aliases = {}) {
   const known = new Map([...choices.map((name) => [name, name]), ...Object.entries(aliases)]);
@@ -844,11 +808,11 @@ function withDefault(input, defaultText) {
 function runnerMaySet(input) {
   return { ...input, runnerMaySet: true };
 }
+function carriesOver(input) {
+  return { ...runnerMaySet(input), carriesOver: true };
+}
 function variableName(inputName) {
   return `ASCEND_CI_${inputName.toUpperCase().replaceAll("-", "_")}`;
-}
-function defaultValues(inputs) {
-  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.absent]));
 }
 function describeInput(name, input) {
   return [
@@ -860,7 +824,7 @@ function describeInput(name, input) {
 }
 
 // src/inputs/locations.ts
-import { join as join3 } from "node:path";
+import { join as join2 } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 var DEFAULT_TORCH_INDEX = "https://download.pytorch.org/whl/cpu";
 var DEFAULT_ASCEND_INDEX = "https://repo.huaweicloud.com/ascend/repos/pypi";
@@ -874,7 +838,7 @@ function parseIndex(value, baseFolder) {
   if (/^https?:\/\/\S+$/.test(value) && URL.canParse(value)) return value;
   const folder = value.startsWith("file:///") ? fileURLToPath(value) : absolutePath(value, baseFolder);
   if (!isFolder(folder)) throw new Unacceptable("Use one http(s) URL, an existing folder of wheels, or none.");
-  const isCopyOfIndex = listFolder(folder).some((project) => isFile(join3(folder, project, "index.html")));
+  const isCopyOfIndex = listFolder(folder).some((project) => isFile(join2(folder, project, "index.html")));
   return isCopyOfIndex ? pathToFileURL(folder).href : folder;
 }
 function isGlob(location) {
@@ -929,7 +893,7 @@ var CHIP_FAMILY = choice(
   CHIPS,
   CHIP_ALIASES
 );
-var index = (description) => runnerMaySet(parsed(description, parseIndex));
+var index = (description) => carriesOver(parsed(description, parseIndex));
 var LATEST = "`latest` is the newest release in the bundled tables.";
 var NIGHTLY = "`nightly` is the newest pre-release on the job's indexes.";
 var STORE_LIMIT = size(
@@ -959,7 +923,7 @@ var STACK_FILE_INPUTS = {
   venv: runnerMaySet(path("Folder of a virtual environment to use, created if it is missing.")),
   "source-dir": parsed("A checkout to use instead of a release.", existingFolder),
   store: runnerMaySet(path("Folder that keeps installs, downloads and wheels between a host's jobs.")),
-  "store-limit": runnerMaySet(withDefault(STORE_LIMIT, "100GiB")),
+  "store-limit": carriesOver(withDefault(STORE_LIMIT, "100GiB")),
   // Not os.tmpdir(): jobs whose TMPDIR differs must still meet here.
   "lock-dir": runnerMaySet(
     withDefault(
@@ -974,7 +938,7 @@ var STACK_FILE_INPUTS = {
       /\n/
     )
   ),
-  constraints: runnerMaySet(
+  constraints: carriesOver(
     path(
       "A file of `name==version` lines, such as a leg's last good pins, that this install and the job's later ones keep to."
     )
@@ -1045,67 +1009,27 @@ function allOutputs(command) {
   return { ...command.outputs, ...COMMON_OUTPUTS };
 }
 
-// src/system/job/runner-temp.ts
-import { chmodSync, existsSync as existsSync2, lchownSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname, join as join4 } from "node:path";
-var BEGUN = ".ascend-ci-begun";
-var SET_ASIDE = ".ascend-ci-earlier-";
-async function beginRunnerFolder(folder) {
-  const temp = dirname(folder);
-  if (existsSync2(join4(temp, BEGUN)) && existsSync2(folder)) return;
-  mkdirSync(temp, { recursive: true });
-  const { uid } = statSync(temp);
-  const found = statSync(folder, { throwIfNoEntry: false });
-  if (found && isLeftOver(folder, uid) && !existsSync2(join4(temp, BEGUN)))
-    ifPossible(() => renameSync(folder, join4(temp, `${SET_ASIDE}${found.ino}`)));
-  ifPossible(() => writeFileSync2(join4(temp, BEGUN), ""));
-  mkdirSync(folder, { recursive: true });
-  if (uid !== process.getuid?.()) {
-    handToRunner(folder);
-    await letRunnerDeleteNewFolders(folder, uid);
-  }
-  for (const name of listFolder(temp).filter((name2) => name2.startsWith(SET_ASIDE)))
-    ifPossible(() => rmSync(join4(temp, name), { recursive: true }));
-}
-function handToRunner(folder) {
-  if (!isRunnerFolder(folder)) return;
-  const runner = statSync(dirname(folder), { throwIfNoEntry: false });
-  if (!runner || runner.uid === process.getuid?.()) return;
-  for (const { path: path2, stats } of walkTree(folder, { foldersOnly: true })) {
-    if (isRoot() && stats.uid !== runner.uid) ifPossible(() => lchownSync(path2, runner.uid, runner.gid));
-    const needed = isRoot() ? 448 : runner.mode & 511;
-    if ((stats.mode & needed) !== needed) ifPossible(() => chmodSync(path2, stats.mode | needed));
-  }
-}
-function isRunnerFolder(folder) {
-  const temp = process.env.RUNNER_TEMP;
-  return temp ? folder === join4(temp, "ascend-ci") : false;
-}
-function isLeftOver(folder, runnerUid) {
-  const jobStart = statSync(join4(dirname(folder), "_runner_file_commands"), { throwIfNoEntry: false })?.birthtimeMs;
-  if (jobStart && statSync(folder).birthtimeMs > jobStart) return false;
-  for (const { stats } of walkTree(folder, { foldersOnly: true })) if (stats.uid !== runnerUid) return true;
-  return false;
-}
-var SET_DEFAULT_ACL = `import os, struct, sys
-entries = [(1, 7, 0), (2, 7, int(sys.argv[2])), (4, 5, 0), (16, 7, 0), (32, 5, 0)]
-os.setxattr(sys.argv[1], "system.posix_acl_default", struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *e) for e in entries))`;
-async function letRunnerDeleteNewFolders(folder, runnerUid) {
-  const [python, { exec }] = [systemPython(), await import("./actions-exec.lazy.mjs")];
-  const args = ["-ISc", SET_DEFAULT_ACL, folder, String(runnerUid)];
-  if (python) await exec(`"${python}"`, args, { silent: true, ignoreReturnCode: true });
+// src/commands/inputs/job-versions.ts
+function versionsOfJob({ leg, stackFile }) {
+  const value = (name) => leg?.[name]?.toString() || stackFile?.values.get(name);
+  const names = ["torch", "torch-npu", "python", "vllm-ascend", "framework"].map((name) => `${name}-version`);
+  const written = value("framework")?.toLowerCase() ?? "";
+  return {
+    ...Object.fromEntries(names.map((name) => [name, value(name)])),
+    framework: FRAMEWORKS.find((name) => name === (FRAMEWORK_ALIASES[written] ?? written))
+  };
 }
 
 // src/system/job/folder.ts
 import { createHash } from "node:crypto";
-import { mkdirSync as mkdirSync2 } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { homedir as homedir2, tmpdir } from "node:os";
-import { join as join5, resolve as resolve2 } from "node:path";
+import { join as join3, resolve as resolve2 } from "node:path";
 var JOB_FOLDER_VARIABLE = "ASCEND_CI_JOB_FOLDER";
 function shellJobRoots() {
   return [
-    join5(process.env.XDG_CACHE_HOME || join5(homedir2(), ".cache"), "ascend-ci", "jobs"),
-    join5(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
+    join3(process.env.XDG_CACHE_HOME || join3(homedir2(), ".cache"), "ascend-ci", "jobs"),
+    join3(tmpdir(), `ascend-ci-jobs-${process.getuid?.() ?? 0}`)
   ];
 }
 async function createJobFolder(legName = "") {
@@ -1113,7 +1037,7 @@ async function createJobFolder(legName = "") {
   for (const folder of candidates(legName)) {
     try {
       if (isRunnerFolder(folder)) await beginRunnerFolder(folder);
-      else mkdirSync2(folder, { recursive: true });
+      else mkdirSync(folder, { recursive: true });
       return folder;
     } catch (error) {
       refusal = error;
@@ -1127,12 +1051,12 @@ async function createJobFolder(legName = "") {
 function candidates(legName) {
   const { [JOB_FOLDER_VARIABLE]: named, RUNNER_TEMP: runnerTemp } = process.env;
   if (named) return [resolve2(named)];
-  if (runnerTemp) return [join5(runnerTemp, "ascend-ci")];
+  if (runnerTemp) return [join3(runnerTemp, "ascend-ci")];
   const name = createHash("sha256").update(`${process.cwd()}\0${legName}`).digest("hex").slice(0, 12);
-  return shellJobRoots().map((root) => join5(root, name));
+  return shellJobRoots().map((root) => join3(root, name));
 }
 function debugFolder(jobFolder) {
-  return join5(jobFolder, "debug");
+  return join3(jobFolder, "debug");
 }
 
 // src/hosts/output.ts
@@ -1150,6 +1074,35 @@ ${text2}
 async function exitWhenFlushed(code) {
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
   process.exit(code);
+}
+
+// src/hosts/carried-inputs.ts
+import { existsSync as existsSync2 } from "node:fs";
+var MOST_RUNS = 50;
+function otherRuns(job, { command, subject }) {
+  const { carried = [] } = readState(job);
+  return carried.filter((other) => !isShellJob(job) || other.command !== command || other.subject !== subject);
+}
+function carriedText(job, run, name) {
+  const earlier = otherRuns(job, run).find(({ values }) => name in values);
+  const { text: text2, variable } = earlier?.values[name] ?? {};
+  if (text2 === void 0 || (process.env[variableName(name)] || variable) !== variable) return void 0;
+  const carried = `${name} ${text2}, which ${earlier?.command} was given earlier`;
+  if (!isShellJob(job)) {
+    job.debug(`Keeping ${carried}.`);
+  } else if (/^(\/|file:)/.test(text2) && !existsSync2(text2.startsWith("/") ? text2 : new URL(text2))) {
+    job.notice(`Going on without ${carried}: it has gone.`);
+    return void 0;
+  } else {
+    job.info(`Keeping ${carried}. To drop it, run that command again without it.`);
+  }
+  return text2;
+}
+function carryOver(job, run, texts) {
+  if (texts.size === 0 && otherRuns(job, run).length === (readState(job).carried?.length ?? 0)) return;
+  const values = [...texts].map(([name, text2]) => [name, { text: text2, variable: process.env[variableName(name)] }]);
+  const own = texts.size > 0 ? [{ ...run, values: Object.fromEntries(values) }] : [];
+  updateState(job, () => ({ carried: [...own, ...otherRuns(job, run)].slice(0, MOST_RUNS) }));
 }
 
 // src/system/causes/entry.ts
@@ -1359,8 +1312,8 @@ function classify({ cause = "none", override }) {
 }
 
 // src/system/process/child-log.ts
-import { closeSync, ftruncateSync, mkdirSync as mkdirSync3, openSync, readSync, writeSync } from "node:fs";
-import { dirname as dirname2 } from "node:path";
+import { closeSync, ftruncateSync, mkdirSync as mkdirSync2, openSync, readSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
 var COMMAND_PROMPT = "$ ";
 var LONGEST_LINE = 64 * 1024;
 var KEPT_BYTES = 8 * MIB;
@@ -1375,7 +1328,7 @@ var ChildLog = class {
     this.path = path2;
     this.onLines = onLines;
     try {
-      mkdirSync3(dirname2(path2), { recursive: true });
+      mkdirSync2(dirname(path2), { recursive: true });
       this.descriptor = openSync(path2, "a+");
       this.write(`${COMMAND_PROMPT}${commandLine}
 `);
@@ -1452,17 +1405,17 @@ function payloadPath(path2) {
 
 // src/system/process/tree-note.ts
 import { spawn } from "node:child_process";
-import { rmSync as rmSync2 } from "node:fs";
-import { join as join6 } from "node:path";
+import { rmSync } from "node:fs";
+import { join as join4 } from "node:path";
 var SURVEY_INTERVAL = 3 * SECOND;
 var live = /* @__PURE__ */ new Set();
 function childNotesFolder(job) {
-  return join6(job.folder, "children", job.stepId);
+  return join4(job.folder, "children", job.stepId);
 }
 var TreeNote = class {
   constructor(job) {
     this.job = job;
-    this.path = join6(childNotesFolder(job), `${this.tree.tag}.json`);
+    this.path = join4(childNotesFolder(job), `${this.tree.tag}.json`);
     live.add(this.tree);
     this.save();
   }
@@ -1485,7 +1438,7 @@ var TreeNote = class {
     clearInterval(this.survey);
     live.delete(this.tree);
     reapIfKilled(this.job, [...live]);
-    if (!hasSurvivors) rmSync2(this.path, { force: true });
+    if (!hasSurvivors) rmSync(this.path, { force: true });
   }
   save() {
     if (this.saved === JSON.stringify(this.tree)) return;
@@ -1516,7 +1469,7 @@ function startReaper(job) {
 
 // src/system/process/supervisor.ts
 import { spawn as spawn2 } from "node:child_process";
-import { join as join7 } from "node:path";
+import { join as join5 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var GRACE = 3 * SECOND;
 var running = /* @__PURE__ */ new Set();
@@ -1618,7 +1571,7 @@ function relayOutput(job, spec, subprocess, tag) {
   let isRunning = true;
   const commandLine = shownCommand([spec.program, ...spec.args]);
   job.debug(`${spec.label}, in ${spec.cwd ?? process.cwd()}: ${commandLine}`);
-  const log = new ChildLog(join7(job.folder, "logs", `${name}-${tag}.log`), commandLine, (lines, stream) => {
+  const log = new ChildLog(join5(job.folder, "logs", `${name}-${tag}.log`), commandLine, (lines, stream) => {
     if (spec.printsResult && stream === subprocess.stdout) job.print(lines.join("\n"));
     else if (!spec.quiet) job.info(lines.join("\n"));
     if (!spec.quiet) heartbeat.refresh();
@@ -1661,8 +1614,8 @@ function maskSecrets(text2) {
 }
 
 // src/hosts/running-job.ts
-import { appendFileSync, mkdirSync as mkdirSync4 } from "node:fs";
-import { delimiter as delimiter2, join as join8 } from "node:path";
+import { appendFileSync, mkdirSync as mkdirSync3 } from "node:fs";
+import { delimiter, join as join6 } from "node:path";
 var RunningJob = class {
   constructor(output, folder, stepId, signal) {
     this.output = output;
@@ -1692,8 +1645,8 @@ var RunningJob = class {
   keepForEvidence(text2) {
     if (!this.output.verbose || this.dryRun) return;
     ifPossible(() => {
-      mkdirSync4(debugFolder(this.folder), { recursive: true });
-      appendFileSync(join8(debugFolder(this.folder), `${this.stepId}.log`), `${maskCredentials(text2)}
+      mkdirSync3(debugFolder(this.folder), { recursive: true });
+      appendFileSync(join6(debugFolder(this.folder), `${this.stepId}.log`), `${maskCredentials(text2)}
 `);
     });
   }
@@ -1707,7 +1660,6 @@ var RunningJob = class {
     this.output.annotate("notice", maskCredentials(text2));
   }
   warning(text2) {
-    if (this.warnings.includes(text2)) return;
     this.warnings.push(text2);
     this.output.annotate("warning", maskCredentials(text2));
   }
@@ -1749,13 +1701,13 @@ var RunningJob = class {
         "Choose a path without a line break or a colon."
       );
     const kept = splitPathList(process.env.PATH).filter((entry) => !prepend.includes(entry) && !remove.includes(entry));
-    process.env.PATH = [...prepend, ...kept].join(delimiter2);
+    process.env.PATH = [...prepend, ...kept].join(delimiter);
     if (!this.dryRun) this.output.changePath(change);
   }
 };
 
 // src/hosts/step-recorder.ts
-import { rmSync as rmSync3 } from "node:fs";
+import { rmSync as rmSync2 } from "node:fs";
 
 // package.json
 var version2 = "1.0.0";
@@ -1812,7 +1764,7 @@ var StepRecorder = class {
     } catch (refusal) {
       if (!this.hasWarned) job.warning(`The job record cannot be written: ${messageOf(refusal).split(",")[0]}`);
       this.hasWarned = true;
-      if (step.error && triesStack(step.role) && !step.dryRun) ifPossible(() => rmSync3(job.record.path));
+      if (step.error && triesStack(step.role) && !step.dryRun) ifPossible(() => rmSync2(job.record.path));
     }
     return step;
   }
@@ -1900,14 +1852,14 @@ function describeError(error) {
 
 // src/system/job/leftovers.ts
 import { lstatSync } from "node:fs";
-import { join as join9 } from "node:path";
+import { join as join7 } from "node:path";
 function leftoversIn(jobFolder) {
-  const named = (folder, pattern) => listFolder(join9(jobFolder, folder)).flatMap((name) => pattern.test(name) ? join9(jobFolder, folder, name) : []);
+  const named = (folder, pattern) => listFolder(join7(jobFolder, folder)).flatMap((name) => pattern.test(name) ? join7(jobFolder, folder, name) : []);
   return [
     named(".", /^(build|requirements|smoke-test|constraints|report|bisect|culprits)-[0-9a-f]{12}\b/),
     ...["logs", "debug", "evidence", "git", "children"].map((folder) => named(folder, /\b[0-9a-f]{12}\b/)),
     named("wheels", /\.whl$/),
-    [...walkTree(join9(jobFolder, "cann-logs"))].flatMap(({ path: path2, stats }) => stats.isFile() ? path2 : [])
+    [...walkTree(join7(jobFolder, "cann-logs"))].flatMap(({ path: path2, stats }) => stats.isFile() ? path2 : [])
   ];
 }
 var KEPT = { count: 200, bytes: 256 * MIB, ageMs: 7 * DAY };
@@ -1925,22 +1877,7 @@ async function removeLeftovers(job) {
 }
 
 // src/hosts/upkeep.ts
-import { rmSync as rmSync4 } from "node:fs";
-import { join as join10 } from "node:path";
 var IDLE_DAYS_OF_A_JOB_FOLDER = 30;
-function storeLimitOf(job, command, inputs) {
-  if (command.name === "prune") return void 0;
-  const file = join10(job.folder, "store-limit.json");
-  const limit = inputs["store-limit"];
-  if (limit !== command.inputs["store-limit"]?.absent) {
-    ifPossible(() => writeAtomically(file, JSON.stringify({ command: command.name, limit })));
-    return limit;
-  }
-  const earlier = readJsonIfPresent(file);
-  if (earlier?.command !== command.name) return earlier?.limit ?? limit;
-  rmSync4(file, { force: true });
-  return limit;
-}
 async function keepDiskBounded(job, { stores, limit }) {
   try {
     if (job.host === "cli") await removeLeftovers(job);
@@ -1977,8 +1914,8 @@ import { userInfo } from "node:os";
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/hosts/read-inputs.ts
-import { readFileSync, statSync as statSync2 } from "node:fs";
-import { dirname as dirname3, relative, resolve as resolve3 } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { dirname as dirname2, relative, resolve as resolve3 } from "node:path";
 var DEFAULT_STACK_FILES = ["ascend-stack.yml", "ascend-stack.yaml"];
 var LARGEST_STACK_FILE = MIB;
 var DEEPEST_LEG = 16;
@@ -2005,7 +1942,7 @@ function isDeeperThan(levels, value) {
   if (typeof value !== "object" || value === null) return false;
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
-async function readInputs(command, given, leg) {
+async function readInputs(command, given, leg, job) {
   const cwd = process.cwd();
   const stackPath = command.ignoresStackFile ? void 0 : locateStackFile(given.get("stack-file")?.trim());
   const stackFile = stackPath ? await loadStackFile(stackPath) : void 0;
@@ -2014,22 +1951,36 @@ async function readInputs(command, given, leg) {
     { origin: " in the leg", baseFolder: cwd, text: (name) => legText(leg, name) },
     {
       origin: ` in ${relative(cwd, stackPath ?? cwd)}`,
-      baseFolder: dirname3(stackPath ?? cwd),
+      baseFolder: dirname2(stackPath ?? cwd),
       text: (name) => stackFile?.values.get(name)
     }
   ];
-  const values = Object.entries(command.inputs).map(([name, input]) => {
-    const variable = variableName(name);
-    const runner = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
-    return [name, readValue(name, input, input.runnerMaySet ? [...sources, runner] : sources)];
-  });
   const texts = Object.keys(command.inputs).flatMap((name) => {
     const text2 = sources.map((source) => source.text(name)?.trim()).find(Boolean);
     return text2 ? [[name, text2]] : [];
   });
+  const subject = JSON.stringify(texts.filter(([name]) => command.accumulates?.includes(name)));
+  const run = { command: command.name, subject };
+  const earlier = {
+    origin: " from an earlier command",
+    baseFolder: cwd,
+    text: (name) => carriedText(job, run, name)
+  };
+  const toCarry = /* @__PURE__ */ new Map();
+  const values = Object.entries(command.inputs).map(([name, input]) => {
+    const variable = variableName(name);
+    const runner = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
+    const all = [...sources, ...input.carriesOver ? [earlier] : [], ...input.runnerMaySet ? [runner] : []];
+    const { value, text: text2, source } = readValue(name, input, all);
+    const isReadAgain = isShellJob(job) && (source === runner || source === sources[2] && !given.get("stack-file"));
+    if (input.carriesOver && text2 && source !== earlier && !isReadAgain)
+      toCarry.set(name, typeof value === "string" ? value : text2);
+    return [name, value];
+  });
   return {
     inputs: Object.fromEntries(values),
     stackFile,
+    carryInputsOver: () => carryOver(job, run, toCarry),
     texts: Object.fromEntries(texts),
     inherited: texts.map(([name]) => name).filter((name) => !given.get(name)?.trim())
   };
@@ -2044,14 +1995,14 @@ function readValue(name, input, sources) {
     if (!text2) continue;
     learnPasswords(name, text2);
     try {
-      return input.parse(text2, source.baseFolder);
+      return { value: input.parse(text2, source.baseFolder), text: text2, source };
     } catch (error) {
       if (!(error instanceof Unacceptable)) throw error;
       const shown = text2.length > 200 ? `${maskCredentials(text2).slice(0, 200)}...` : text2;
       throw new BadInput(`${name} cannot be "${shown}"${source.origin}.`, error.message);
     }
   }
-  return input.absent;
+  return { value: input.absent };
 }
 function legText(leg, name) {
   const value = name === "device" || name === "packages" ? void 0 : leg?.[name];
@@ -2069,7 +2020,7 @@ function locateStackFile(named) {
 }
 async function loadStackFile(path2) {
   const name = relative(process.cwd(), path2);
-  if (statSync2(path2).size > LARGEST_STACK_FILE) {
+  if (statSync(path2).size > LARGEST_STACK_FILE) {
     throw new BadInput(
       `${name} is larger than 1 MB, too large for a stack file.`,
       "Check that stack-file names the right file."
@@ -2087,7 +2038,6 @@ async function loadStackFile(path2) {
 }
 
 // src/hosts/run-command.ts
-var STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
 function ensureHome() {
   process.env.HOME ||= ifPossible(() => userInfo().homedir) || "/";
 }
@@ -2132,19 +2082,26 @@ async function runAndReport(host, invocation, cancellation) {
   try {
     if (thrown) throw thrown.error;
     invocation.onStart(job.folder);
-    const { inputs, stackFile, inherited, ...read } = await readInputs(command, given, leg);
+    const legInputs = rest.length > 0 ? { ...leg, command: void 0 } : leg;
+    const { inputs, stackFile, inherited, carryInputsOver, ...read } = await readInputs(command, given, legInputs, job);
     texts = read.texts;
     recorder.noteInputs(texts);
+    if ("venv" in inputs && ownLeg?.packages && ownLeg.packages.constructor !== Object)
+      job.warning(`The leg's packages is not an object, so it pins nothing. Write it as {"NAME": "VERSION"}.`);
     job.dryRun = inputs["dry-run"] === true;
-    if (!job.dryRun) limit = storeLimitOf(job, command, inputs);
+    if (!job.dryRun) limit = inputs["store-limit"];
     const publish = (values) => {
       Object.assign(outputs, JSON.parse(maskedJson(values)));
-      for (const [name, value] of Object.entries(outputs)) {
-        if (STACK_OUTPUT.test(name) && typeof value === "string" && value !== "") recorder.stack[name] = value;
-      }
       recorder.save();
     };
-    await untilCancelled(command.run({ inputs, job, publish, stackFile, leg, inherited, rest }), cancellation);
+    const publishStack = (values) => {
+      for (const [name, value] of Object.entries(values))
+        if (value && typeof value === "string") recorder.stack[name] = value;
+      publish(values);
+    };
+    const context = { inputs, job, publish, publishStack, carryInputsOver, stackFile, leg, inherited, rest };
+    await untilCancelled(command.run(context), cancellation);
+    if (!job.dryRun && triesStack(command.role)) carryInputsOver();
   } catch (error2) {
     thrown = { error: cancellation.aborted ? cancellation.reason : error2 };
   }
@@ -2152,9 +2109,12 @@ async function runAndReport(host, invocation, cancellation) {
   const { onFailure } = command;
   if (thrown && onFailure && !cancellation.aborted) {
     const { error: error2 } = thrown;
-    const notifying = readInputs({ ...command, inputs: onFailure.inputs, ignoresStackFile: true }, given, leg).then(
-      ({ inputs }) => onFailure.run(job, inputs, error2)
-    );
+    const notifying = readInputs(
+      { ...command, inputs: onFailure.inputs, ignoresStackFile: true },
+      given,
+      leg,
+      job
+    ).then(({ inputs }) => onFailure.run(job, inputs, error2));
     await untilCancelled(notifying, cancellation).catch(() => {
     });
   }
@@ -2227,20 +2187,17 @@ async function untilCancelled(work, signal) {
 }
 
 // src/cann/adopt-or-install.ts
-async function adoptOrInstallCann(job, request) {
-  const version3 = await readVersion(request);
-  const asking = readInventory();
-  const onMachine = findCanns(request.root);
+async function planCann(job, asked, known) {
+  const version3 = await readVersion(asked);
+  const asking = known ?? readInventory();
+  const onMachine = findCanns(asked.root, asked.home);
   const inventory = await asking;
-  const chip = request.chip ?? inventory.chip;
+  const chip = asked.chip ?? inventory.chip;
   if (inventory.chip !== void 0 && inventory.chip !== chip) {
     job.warning(`chip is ${chip}, but this machine's cards are ${inventory.chip}: this CANN will not run on them.`);
   }
-  const wanted = { version: version3, chip, hasCard: inventory.devices.length > 0, nnal: request.nnal };
-  const withDriver = { ...request, driver: inventory.driverVersion };
-  return { ...await choose(job, withDriver, wanted, { inventory, onMachine }), hasCard: wanted.hasCard };
-}
-async function choose(job, request, wanted, { inventory, onMachine }) {
+  const wanted = { version: version3, chip, hasCard: inventory.devices.length > 0, nnal: asked.nnal };
+  const request = { ...asked, chip, driver: inventory.driverVersion };
   const { root, install, store } = request;
   if (root !== void 0 && cannsIn(root).length === 0)
     job.warning(`cann-root ${root} holds no CANN for this architecture.`);
@@ -2252,19 +2209,24 @@ async function choose(job, request, wanted, { inventory, onMachine }) {
     const verdict = found.includes(cann) ? misfit(cann, wanted) ?? "fits" : "is passed over, as install is always";
     job.debug(`CANN ${cann.version} at ${cann.tree}, found through ${cann.foundThrough}, ${verdict}.`);
   }
-  if (fitting && !isOurs(fitting)) return adopt(job, request, fitting, wanted);
   const describe = (cann) => `CANN ${cann.version} at ${cann.tree} ${misfit(cann, wanted)}`;
-  const misfits = found.map(describe);
   const ofImage = fitting === void 0 && inContainer() && found.find(({ entry }) => entry === void 0);
   if (ofImage) {
     const { wrongImage } = await import("./cann-install-into-store.lazy.mjs");
     const version4 = wanted.version?.matches(ofImage.version) === false ? request.version : parseCannVersion(ofImage.version);
     throw wrongImage({ ...request, version: version4, chip: wanted.chip ?? ofImage.chips[0] }, describe(ofImage));
   }
+  const adopts = fitting !== void 0 && !isOurs(fitting);
+  const misfits = found.map(describe);
+  return { request, inventory, fitting, adopts, version: fitting?.version ?? version3?.exact, misfits };
+}
+async function adoptOrInstallCann(job, plan) {
+  const { request, inventory, fitting, version: exact, misfits } = plan;
+  const { install, store } = request;
+  if (fitting && plan.adopts) return adopt(job, request, fitting);
   if (fitting === void 0) for (const line of misfits) job.info(`${line}.`);
-  const chip = wanted.chip ?? fitting?.chips[0];
+  const chip = request.chip ?? fitting?.chips[0];
   if (chip === void 0) throw install === "never" ? nothingFits(request, misfits) : unknownChip(inventory);
-  const exact = fitting?.version ?? wanted.version?.exact;
   const stored = exact === void 0 ? void 0 : await takeStored(job, request, exact, chip);
   if (stored) return stored;
   const { chooseVersion, installIntoStore } = await import("./cann-install-into-store.lazy.mjs");
@@ -2291,19 +2253,18 @@ function misfit(cann, { version: version3, chip, hasCard, nnal }) {
   if (hasCard && !cann.hasOperators) return "has no operators (the ops or kernels package)";
   return nnal && cann.nnal === void 0 ? "has no NNAL" : void 0;
 }
-async function adopt(job, { dryRun }, cann, wanted) {
+async function adopt(job, { dryRun, nnal, chip }, cann) {
   const version3 = parseCannVersion(cann.version) ?? cann.version;
   if (!dryRun) await keepInStore(job, cann);
   if (!cann.hasOperators)
     job.warning(`CANN ${version3} has no operators: it can compile, but not run anything on an NPU.`);
-  const nnalVersion = wanted.nnal === false ? void 0 : parseCannVersion(cann.nnal?.version ?? "");
+  const nnalVersion = nnal === false ? void 0 : parseCannVersion(cann.nnal?.version ?? "");
   if (nnalVersion !== void 0 && nnalVersion !== version3) {
     job.warning(
       `NNAL is ${nnalVersion} beside CANN ${version3}. If ATB reports an undefined symbol, install NNAL ${version3}.`
     );
   }
-  const chip = wanted.chip ?? chipOfCann(cann);
-  return { origin: "found", version: version3, chip, tree: cann.tree, cann };
+  return { origin: "found", version: version3, chip: chip ?? chipOfCann(cann), tree: cann.tree, cann };
 }
 async function takeStored(job, request, version3, chip) {
   const entry = cannEntry(request.store, version3, chip);
@@ -2339,85 +2300,96 @@ function unknownChip({ problem, devices }) {
 }
 
 // src/commands/setup-cann.ts
+var CANN_MINUTES = 120;
+var CANN_INPUTS = {
+  ...shared("cann-version", "chip", "cann-root"),
+  install: withDefault(
+    choice(
+      "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",
+      ["auto", "always", "never"]
+    ),
+    "auto"
+  ),
+  nnal: {
+    ...toggle(
+      "NNAL, which holds ATB: `true` requires it, `false` leaves it out. Unset, an install includes it and an adopted CANN may lack it."
+    ),
+    defaultText: void 0,
+    absent: void 0
+  },
+  ...shared("cann-mirror"),
+  sha256: list(
+    "Digests that the `.run` files must have, one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum`.",
+    (line) => line
+  ),
+  pythonpath: toggle("Export CANN's `PYTHONPATH`. Turn it off if CANN's packages shadow yours.", true),
+  ...shared("store", "store-limit", "strict", "dry-run")
+};
+var CANN_OUTPUTS = {
+  "cann-version": "The version in use, in Huawei's spelling.",
+  "cann-home": "Its `ASCEND_HOME_PATH`.",
+  chip: "The chip family: as given, else the card's, else that of CANN's operators."
+};
 var setupCann = defineCommand({
   name: "setup-cann",
   role: "set-up",
   summary: "Find or install Huawei's CANN, and export its environment to later steps.",
+  example: "--cann-version 9.1.0 --env-file ascend.env",
   inputs: {
-    ...shared("cann-version", "chip"),
-    ...shared("cann-root"),
-    install: withDefault(
-      choice(
-        "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",
-        ["auto", "always", "never"]
-      ),
-      "auto"
-    ),
-    nnal: {
-      ...toggle(
-        "NNAL, which holds ATB: `true` requires it, `false` leaves it out. Unset, an install includes it and an adopted CANN may lack it."
-      ),
-      defaultText: void 0,
-      absent: void 0
-    },
-    ...shared("cann-mirror"),
-    sha256: list(
-      "Digests that the `.run` files must have, one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum`.",
-      (line) => line
-    ),
+    ...CANN_INPUTS,
     stubs: toggle("Put CANN's `devlib` on the library paths, to link on a machine without a driver."),
-    pythonpath: toggle("Export CANN's `PYTHONPATH`. Turn it off if CANN's packages shadow yours.", true),
-    ...shared("store"),
-    ...shared("store-limit"),
-    ...timeoutMinutes("waiting, downloading and installing", 120),
-    ...shared("strict", "dry-run")
+    ...timeoutMinutes("waiting, downloading and installing", CANN_MINUTES)
   },
   outputs: {
-    "cann-version": "The version in use, in Huawei's spelling.",
-    "cann-home": "Its `ASCEND_HOME_PATH`.",
-    chip: "The chip family: as given, else the card's, else that of CANN's operators.",
+    ...CANN_OUTPUTS,
     origin: "`found` on the machine, already in the `store`, or `installed` by this step."
   },
-  async run({ inputs, job, publish, stackFile, leg }) {
-    const checksums = parseChecksums(inputs.sha256);
-    if (!inputs["dry-run"]) await repairHostRecord();
-    const { origin, version: version3, chip, tree, cann, hasCard } = await adoptOrInstallCann(job, {
-      version: inputs["cann-version"],
-      chip: inputs.chip,
-      root: inputs["cann-root"],
-      install: inputs.install,
-      nnal: inputs.nnal,
-      mirrors: inputs["cann-mirror"],
-      checksums,
-      store: storeFolder(inputs.store),
-      storeLimit: inputs["store-limit"],
-      strict: inputs.strict,
-      dryRun: inputs["dry-run"],
-      timeoutMs: inputs["timeout-minutes"] * MINUTE,
-      otherVersions: otherVersions({ stackFile, leg }),
-      stackFile
-    });
-    const options = { stubs: inputs.stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() };
-    const home = cann && await exportCann(job, inputs.nnal === false ? { ...cann, nnal: void 0 } : cann, options);
-    if (home && !inputs["dry-run"]) noteExportedAtb(job);
-    publish({ "cann-version": version3, "cann-home": home ?? tree, chip, origin });
-    if (home) job.info(`Using CANN ${version3}${chip ? ` for ${chip}` : ""} at ${home}.`);
-    if (home && inputs.stubs && stubFolders(home).length === 0)
-      job.warning(`stubs is on, but ${home} has no devlib: linking against the driver will fail.`);
-    else if (hasCard && inputs.stubs)
-      job.warning("stubs is on although this machine has a card: a program may load a stub and find no device.");
-    if (!hasCard) job.summary("No NPU was found here, so no device was tested.");
-    return version3;
+  async run(context) {
+    const { inputs, job, publish } = context;
+    const request = { ...cannRequestOf(context, inputs["timeout-minutes"]), otherVersions: versionsOfJob(context) };
+    const { origin } = await setUpCann(context, await planCann(job, request), { stubs: inputs.stubs, isAlone: true });
+    publish({ origin });
   },
   post: repairHostRecord
 });
-function otherVersions({ stackFile, leg }) {
-  const value = (name) => leg?.[name]?.toString() || stackFile?.values.get(name);
-  const names = ["torch", "torch-npu", "python", "vllm-ascend", "framework"].map((name) => `${name}-version`);
+function cannRequestOf({ inputs, stackFile }, minutes) {
   return {
-    ...Object.fromEntries(names.map((name) => [name, value(name)])),
-    framework: FRAMEWORKS.find((name) => name === value("framework")?.toLowerCase().replace("_", "-"))
+    version: inputs["cann-version"],
+    chip: inputs.chip,
+    root: inputs["cann-root"],
+    install: inputs.install,
+    nnal: inputs.nnal,
+    mirrors: inputs["cann-mirror"],
+    checksums: parseChecksums(inputs.sha256),
+    store: storeFolder(inputs.store),
+    storeLimit: inputs["store-limit"],
+    strict: inputs.strict,
+    dryRun: inputs["dry-run"],
+    timeoutMs: minutes * MINUTE,
+    stackFile
   };
+}
+async function setUpCann({ inputs, job, publishStack }, plan, { stubs = false, isAlone = false } = {}) {
+  const { dryRun, root, home: earlierHome } = plan.request;
+  if (!dryRun) await repairHostRecord();
+  const { origin, version: version3, chip, tree, cann: found } = await adoptOrInstallCann(job, plan);
+  const cann = found && inputs.nnal === false ? { ...found, nnal: void 0 } : found;
+  const loadedHome = job.host === "cli" ? process.env.ASCEND_HOME_PATH : void 0;
+  const home = cann && await exportCann(job, cann, { stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() });
+  if (home && !dryRun) {
+    const { ATB_HOME_PATH, LD_LIBRARY_PATH, PATH } = process.env;
+    const [exported, isFromSetupCann] = [{ ATB_HOME_PATH, LD_LIBRARY_PATH, PATH }, isAlone || home === earlierHome];
+    updateState(job, () => ({ cann: { home, chip, isFromSetupCann, root, loadedHome, exported } }));
+  }
+  publishStack({ "cann-version": version3, "cann-home": home ?? tree, chip });
+  const hasCard = plan.inventory.devices.length > 0;
+  if (home) job.info(`Using CANN ${version3}${chip ? ` for ${chip}` : ""} at ${home}.`);
+  if (home && stubs && stubFolders(home).length === 0)
+    job.warning(`stubs is on, but ${home} has no devlib: linking against the driver will fail.`);
+  else if (hasCard && stubs)
+    job.warning("stubs is on although this machine has a card: a program may load a stub and find no device.");
+  if (!hasCard) job.summary("No NPU was found here, so no device was tested.");
+  return { origin, cann: found };
 }
 
 // src/commands/index.ts
@@ -2456,7 +2428,6 @@ export {
   requireSameFiles,
   frameworks_exports,
   FRAMEWORKS,
-  FRAMEWORK_ALIASES,
   frameworkTable,
   GRADES,
   isSound,
@@ -2465,7 +2436,6 @@ export {
   COMPANIONS,
   TORCH_FAMILY,
   describeStack,
-  correctAtbAbi,
   require_mod,
   didYouMean,
   Unacceptable,
@@ -2481,7 +2451,6 @@ export {
   list,
   withDefault,
   variableName,
-  defaultValues,
   describeInput,
   DEFAULT_TORCH_INDEX,
   DEFAULT_ASCEND_INDEX,
@@ -2494,8 +2463,7 @@ export {
   RUNNER_INPUTS,
   allInputs,
   allOutputs,
-  handToRunner,
-  isRunnerFolder,
+  versionsOfJob,
   JOB_FOLDER_VARIABLE,
   shellJobRoots,
   debugFolder,
@@ -2526,6 +2494,12 @@ export {
   runCommand,
   earlyFailure,
   checkGiven,
+  planCann,
+  CANN_MINUTES,
+  CANN_INPUTS,
+  CANN_OUTPUTS,
   setupCann,
+  cannRequestOf,
+  setUpCann,
   COMMANDS
 };

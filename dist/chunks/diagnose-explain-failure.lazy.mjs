@@ -11,7 +11,7 @@ import "./diagnose-rules.mjs";
 import "./exodus-bytes.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
   explainFailure,

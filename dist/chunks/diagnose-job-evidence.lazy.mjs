@@ -7,7 +7,7 @@ import {
   withJobEvidence
 } from "./diagnose-job-evidence.mjs";
 import "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import "./python.mjs";
 import "./system-programs.mjs";
 import "./stack-resolver.mjs";
@@ -26,7 +26,7 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
   findCause,

@@ -26,7 +26,7 @@ import {
 import {
   Failure,
   SECOND
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/diagnose/job-evidence.ts
 async function withJobEvidence(job, step, error, testsFailedByThemselves) {

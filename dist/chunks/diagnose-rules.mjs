@@ -4,7 +4,7 @@ import {
   GIB,
   chipLacks,
   formatBytes
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/diagnose/scan/harmless-lines.ts
 var VLLM_PROBE = /Failed to import from vllm\._C with \w+\([^)]*$|Failed to import Triton kernels|Error retrieving (?:safetensors|file list)/;

@@ -45,7 +45,7 @@ import {
   readJsonIfPresent,
   realPathIfPresent,
   walkTree
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/diagnose/envelope.ts
 import { machine } from "node:os";

@@ -21,7 +21,7 @@ import {
   Failure,
   chipLacks,
   readJsonIfPresent
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/frameworks/built-in/qwen-steps.ts
 import { cpSync } from "node:fs";

@@ -4,15 +4,15 @@ import {
   BUILT_IN_TRAINER,
   planBuiltIn
 } from "./frameworks-built-in-qwen-steps.mjs";
+import {
+  requireImports
+} from "./python-imports.mjs";
 import "./train-torchrun.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train+train-witness.mjs";
-import {
-  requireImports
-} from "./python-imports.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import {
   installedFrom
 } from "./python.mjs";
@@ -30,7 +30,7 @@ import "./cann+system-job.mjs";
 import {
   isFile,
   readTextIfPresent
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/frameworks/colossalai/recipe.ts

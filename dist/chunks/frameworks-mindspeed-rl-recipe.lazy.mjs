@@ -19,6 +19,12 @@ import {
   visibleRate,
   withExports
 } from "./unbash.mjs";
+import {
+  checkOut,
+  missingForExtensions,
+  pinSource
+} from "./compile+compile-sources.mjs";
+import "./compile-sources-git-environment.mjs";
 import "./train-witness-witness.mjs";
 import {
   requireNpu
@@ -36,18 +42,12 @@ import {
   locateModel
 } from "./train+train-witness.mjs";
 import {
-  checkOut,
-  missingForExtensions,
-  pinSource
-} from "./compile+compile-sources.git.mjs";
-import "./compile-sources-git-environment.mjs";
-import {
   hashOfFile
 } from "./system-download-transfer.mjs";
 import {
   sitePackagesOf
 } from "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import {
   installedPackages
 } from "./python.mjs";
@@ -109,7 +109,7 @@ import {
   storeEntries,
   storeFolder,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";
@@ -936,7 +936,7 @@ async function planMindSpeed(plainRequest) {
 // src/frameworks/mindspeed-rl/recipe.ts
 var mindspeedRl = {
   title: "MindSpeed-RL",
-  builds: ["build-apex", "build-vllm-ascend"],
+  needsApex: true,
   takes: ["config", "preprocess", "model", "overrides", "train-files", "ray-address"],
   defaultTimeoutMinutes: 60,
   checkMachine: (version, _, inputs) => checkStatedCards(version, inputs, true),

@@ -23,6 +23,12 @@ import {
   visibleRate,
   withExports
 } from "./unbash.mjs";
+import {
+  isInstalledByOthers
+} from "./compile+compile-limit+compile-wheels.mjs";
+import {
+  requireImports
+} from "./python-imports.mjs";
 import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import {
@@ -36,19 +42,11 @@ import {
   parseModel
 } from "./train+train-witness.mjs";
 import {
-  frameworkPins
-} from "./stack-framework-pins.mjs";
-import {
-  isInstalledByOthers
-} from "./compile+compile-limit+compile-wheels.mjs";
-import {
-  requireImports
-} from "./python-imports.mjs";
-import {
+  frameworkPins,
   repairTriton,
   unmetPins
 } from "./pip-installers+torch.mjs";
-import "./python-reuse+system-job.mjs";
+import "./python+python-reuse.mjs";
 import {
   declaredRequirements,
   installedFrom,
@@ -95,7 +93,7 @@ import {
   readJsonIfPresent,
   readTextIfPresent,
   sharedMemorySpace
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/frameworks/verl/grpo-step.ts
@@ -925,7 +923,6 @@ async function installVerl(request) {
 var verl = {
   title: "verl",
   distribution: "verl",
-  builds: ["build-vllm-ascend"],
   takes: ["model", "overrides", "train-files", "val-files", "ray-address"],
   defaultTimeoutMinutes: 60,
   checkMachine: (version, deviceCount, { overrides = "" }) => requireSharedMemory(version, readLaunchScript(overrides, process.env).overrides, deviceCount),

@@ -8,7 +8,7 @@ import {
 } from "./core.mjs";
 import {
   BadInput
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/hosts/flags.ts
 var SHELL_FLAGS = {

@@ -10,28 +10,12 @@ import {
   describeInput
 } from "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/hosts/help.ts
 var WIDTH = 100;
 var MANY_FLAGS = 50;
-var EXAMPLES = {
-  "setup-cann": "--cann-version 9.1.0 --env-file ascend.env",
-  "setup-torch-npu": "--torch-version 2.9 --venv .venv --env-file ascend.env",
-  "build-vllm-ascend": "--vllm-ascend-version 0.23.0",
-  "build-apex": "--max-jobs 8",
-  "setup-framework": "--framework verl",
-  "smoke-test": '--command "python train.py" --steps 2',
-  doctor: "--device-count 2",
-  "reserve-npu": "--device-count 2 -- python train.py",
-  diagnose: "train.log",
-  matrix: "--stack-file ascend-stack.yml --json",
-  report: "--records records --output-dir report",
-  resolve: "--cann-version 9.1.0 --chip 910b",
-  up: "--device cpu",
-  prune: "--store-limit 40GiB --dry-run"
-};
 var GROUPS = {
   Versions: /^(framework|.+-version|version-file|strict)$/,
   Hardware: /^(device|device-count|chip|arch|soc-version)$/,
@@ -68,12 +52,11 @@ function commandHelp(command, commands) {
   if (command.rest) groups.get("Flags")?.unshift(["-- COMMAND...", command.rest]);
   const termWidth = Math.max(...[...groups.values()].flat().map(([term]) => term.length));
   const lists = [...groups].filter(([, rows]) => rows.length > 0).sort(([a], [b]) => Number(a === "General") - Number(b === "General"));
-  const example = command.example ?? EXAMPLES[command.name];
   return [
     `Usage: ascend-ci ${command.name} [FLAGS]${command.argument ? ` [${command.argument.toUpperCase()}]` : ""}${command.rest ? " -- COMMAND..." : ""}`,
     command.summary,
     `Example:
-  ascend-ci ${command.name} ${example}`,
+  ascend-ci ${command.name} ${command.example}`,
     ...lists.map(([title, rows]) => `${title}:
 ${columns(rows, termWidth)}`),
     `Outputs:

@@ -11,7 +11,7 @@ import {
   randomId,
   readJsonIfPresent,
   tryLock
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/npu/lease/claims.ts
 import { chmodSync, mkdirSync, unlinkSync } from "node:fs";

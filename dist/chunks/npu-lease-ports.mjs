@@ -8,7 +8,7 @@ import {
 } from "./system-ports.mjs";
 import {
   Failure
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/npu/lease/ports.ts
 var FIRST_PORT = 20480;

@@ -15,7 +15,7 @@ import {
 import {
   Failure,
   chipRowOfName
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/npu/condition.ts
 var IDLE_MEMORY_OF_UNKNOWN_CHIP = { share: 0.1 };

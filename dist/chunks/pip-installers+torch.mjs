@@ -2,14 +2,10 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   askPayload,
-  environmentState,
-  noteEnvironment,
-  readState,
   restoreByteCode,
   runPayload,
-  saveByteCode,
-  updateState
-} from "./python-reuse+system-job.mjs";
+  saveByteCode
+} from "./python+python-reuse.mjs";
 import {
   JOURNAL_NAME,
   changedAt,
@@ -29,9 +25,11 @@ import {
   needOf
 } from "./system-programs.mjs";
 import {
+  enforceGrade,
   resolveStack
 } from "./stack-resolver.mjs";
 import {
+  nearestRow,
   tablesWith
 } from "./stack-tables.mjs";
 import {
@@ -87,6 +85,7 @@ import {
   COMPANIONS,
   DEFAULT_ASCEND_INDEX,
   DEFAULT_TORCH_INDEX,
+  FRAMEWORKS,
   GRADES,
   TORCH_FAMILY,
   TORCH_LIBRARIES,
@@ -94,10 +93,9 @@ import {
   Unacceptable,
   childFailure,
   choice,
-  correctAtbAbi,
   describeEnding,
-  detectChip,
   didYouMean,
+  escapeMarkdown,
   isGlob,
   isSound,
   list,
@@ -110,7 +108,9 @@ import {
   withDefault
 } from "./core.mjs";
 import {
+  ABI_FOLDER,
   abiOfTorchOnPath,
+  behindVenv,
   driverLibraryFolders,
   probe,
   searchPath,
@@ -132,6 +132,7 @@ import {
   chipLacks,
   chipOfCann,
   entryAt,
+  environmentState,
   findProgram,
   glibcVersion,
   hostArch,
@@ -144,14 +145,17 @@ import {
   listFolder,
   mayAccess,
   messageOf,
+  noteEnvironment,
   randomId,
-  readJsonIfPresent,
+  readInstalledCann,
+  readState,
   readTextIfPresent,
   splitPathList,
   storeFolder,
   tidy,
+  updateState,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";
@@ -649,11 +653,7 @@ function noteUnfollowedConstraints(job, file, python) {
 }
 function legVersions(job) {
   const written = job.record.read().leg?.packages ?? {};
-  const fix = 'Write it as {"NAME": "VERSION"}, with a version, a range or nightly.';
-  if (typeof written !== "object" || Array.isArray(written)) {
-    job.warning(`The leg's packages is not an object, so it pins nothing. ${fix}`);
-    return /* @__PURE__ */ new Map();
-  }
+  if (typeof written !== "object" || Array.isArray(written)) return /* @__PURE__ */ new Map();
   return new Map(
     Object.entries(written).map(([name, value]) => {
       const text = String(value).length > LONGEST_VERSION ? "" : tidy(String(value));
@@ -662,7 +662,7 @@ function legVersions(job) {
       if (version && parseRequirement(name)?.name === projectName(name)) return [projectName(name), version];
       throw new BadInput(
         `The leg pins ${name.slice(0, 80)} to "${String(value).slice(0, 80)}", which is no version.`,
-        fix
+        'Write it as {"NAME": "VERSION"}, with a version, a range or nightly.'
       );
     })
   );
@@ -998,33 +998,6 @@ function isNewVenv(folder) {
 }
 function finishVenv(folder) {
   rmSync(join9(folder, NEW_VENV), { force: true });
-}
-
-// src/pip/guard/asked-versions.ts
-import { existsSync as existsSync3 } from "node:fs";
-function noteAskedVersions(job, python, asked) {
-  if (asked.length === 0) return;
-  const joined2 = ({ name }) => [...new Set(asked.flatMap((other) => other.name === name && other.specifier || []))].join(",");
-  const added = Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)]));
-  noteEnvironment(job, python, { asked: { ...environmentState(job, python).asked, ...added } });
-}
-async function askedInPlaceOf(job, installer, pin) {
-  const held = (await installer.pins()).find(({ name }) => name === pin.name);
-  if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
-  const installed = installer.packages().get(pin.name);
-  if (installed === void 0) return void 0;
-  const noted = environmentState(job, installer.python).asked?.[pin.name];
-  const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
-  const origin = installedFrom(installed);
-  const isOwnBuild = origin !== void 0 && (!origin.startsWith("file:") || existsSync3(new URL(origin)));
-  return isNoted || isOwnBuild ? `==${installed.version}` : void 0;
-}
-function exactVersionIn(specifier) {
-  return /(?:^|,)===?([^,*]+)(?:,|$)/.exec(specifier)?.[1];
-}
-function replaces(asked, pinned) {
-  const pinnedVersion = exactVersionIn(pinned);
-  return exactVersionIn(asked) !== void 0 || pinnedVersion !== void 0 && !versionFits(pinnedVersion, asked);
 }
 
 // src/pip/indexes/indexes.ts
@@ -1469,6 +1442,12 @@ var InstallSetup = class {
   pip;
   #tool;
   #usualSources;
+  /** Chooses the tool and the sources anew: after the guard has exported settings, or for other folders of wheels. */
+  renew(wheelFolders) {
+    this.choice = { ...this.choice, wheelFolders };
+    this.pip = readPipSettings(this.python.prefix, process.env);
+    this.#tool = this.#usualSources = void 0;
+  }
   /** What can be had without asking an index whether it answers. */
   plainSources() {
     return plainSources(this.choice, this.choice.wheelFolders);
@@ -1508,7 +1487,7 @@ var InstallSetup = class {
 };
 
 // src/pip/installers/rollback.ts
-import { appendFileSync, constants as constants2, existsSync as existsSync4, rmdirSync, rmSync as rmSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { appendFileSync, constants as constants2, existsSync as existsSync3, rmdirSync, rmSync as rmSync4, writeFileSync as writeFileSync3 } from "node:fs";
 import { dirname as dirname4, join as join13 } from "node:path";
 var LOCK_NAME = ".ascend-ci.lock";
 function withJournal(job, python, work) {
@@ -1618,7 +1597,7 @@ function requireWhole(site) {
   const journal = readJournal(site);
   for (const entry of metadataEntries(site).filter((name) => journal?.isChanged(name))) {
     const record = join13(site, entry, "RECORD");
-    const [missing] = existsSync4(record) ? missingFiles(join13(site, entry)) : [record];
+    const [missing] = existsSync3(record) ? missingFiles(join13(site, entry)) : [record];
     if (missing === void 0) continue;
     throw new Failure(`The installer reported success, but ${missing} is missing or empty.`, {
       cause: "install-incomplete",
@@ -1751,6 +1730,8 @@ var Installer = class {
   needsPip;
   setup;
   #pins;
+  /** The undeclared limits that the packages do not allow, which are not tried again. */
+  #refusedLimits = /* @__PURE__ */ new Set();
   get python() {
     return this.setup.python;
   }
@@ -1801,7 +1782,7 @@ var Installer = class {
     }
     const isOpen = (name) => ![...wanted.map(({ parsed }) => parsed), ...pins].some((item) => item?.name === name && item.specifier);
     const limits = undeclaredLimits(after).filter(
-      (limit) => after.has(limit.name) && !isSatisfied(limit, after) && isOpen(limit.name)
+      (limit) => after.has(limit.name) && !isSatisfied(limit, after) && isOpen(limit.name) && !this.#refusedLimits.has(limit.text)
     );
     for (const limit of isPlain ? limits : []) await this.#applyLimit(limit, texts(held), options);
     return true;
@@ -1820,6 +1801,7 @@ var Installer = class {
       await this.#installAndCheck([limit.text, ...held], [], { ...options, editables: [], constraints });
     } catch (error) {
       if (!(error instanceof Failure) || error.details.cause !== void 0 || this.job.signal.aborted) throw error;
+      this.#refusedLimits.add(limit.text);
       this.job.warning(
         `${limit.name} ${packages.get(limit.name)?.version} stays, since these packages need it. Others here are known to need ${limit.text}.`
       );
@@ -1932,6 +1914,27 @@ var Installer = class {
   }
 };
 
+// src/cann/atb-abi.ts
+import { delimiter as delimiter2 } from "node:path";
+function correctAtbAbi(job, usesCxx11Abi) {
+  const exported = readState(job).cann?.exported ?? {};
+  const current = process.env.ASCEND_HOME_PATH || process.env.ATB_HOME_PATH ? process.env : exported;
+  const loaded = current.ATB_HOME_PATH ?? "";
+  const [right, wrong] = usesCxx11Abi ? ["cxx_abi_1", "cxx_abi_0"] : ["cxx_abi_0", "cxx_abi_1"];
+  const wanted = loaded.replace(ABI_FOLDER, `/${right}`);
+  const unwanted = loaded.replace(ABI_FOLDER, `/${wrong}`);
+  const isNeeded = loaded === unwanted || exported.ATB_HOME_PATH === unwanted;
+  if (wanted === unwanted || !isNeeded || !isFolder(wanted)) return;
+  const move = (from, to) => (entry) => isWithin(entry, from) ? to + entry.slice(from.length) : entry;
+  const corrected = (paths) => [...new Set(splitPathList(paths).map(move(unwanted, wanted)))];
+  const programs = corrected(current.PATH).filter((entry) => isWithin(entry, wanted));
+  job.removeFromPath(programs.map(move(wanted, unwanted)));
+  job.prependPath(behindVenv(programs));
+  job.exportVariable("LD_LIBRARY_PATH", corrected(current.LD_LIBRARY_PATH).join(delimiter2));
+  job.exportVariable("ATB_HOME_PATH", wanted);
+  if (loaded !== wanted) job.info(`ATB now uses its ${right} libraries, to match torch.`);
+}
+
 // src/torch/probe.ts
 var STAGES = {
   torch: "torch cannot be imported",
@@ -1945,7 +1948,7 @@ async function verifyTorch(job, python, depth, { deviceCount = 1, timeoutMs = 10
     label: "The check of torch",
     payload: "torch/npu_operator.py",
     args: [depth],
-    // Otherwise `import torch` loads torch_npu, and hides its error in one of its own.
+    // With autoload on, `import torch` loads torch_npu, and hides its error in one of its own.
     env: { ...env, TORCH_DEVICE_BACKEND_AUTOLOAD: "0" },
     // CANN leaves kernel_meta and other folders wherever it runs.
     cwd: job.folder,
@@ -1994,14 +1997,19 @@ function tooFewDevices(seen, wanted) {
 }
 
 // src/torch/check-on-npu.ts
-async function checkStack(job, python, check) {
-  const { device, verify, deviceCount, timeoutMs } = check;
+async function checkStack(job, python, { verify, ...check }) {
+  const sentence = verify === "none" ? `torch ${buildVersion(installedPackages(python).get("torch")?.version ?? "")} is in place and was not loaded. No NPU was tested.` : await job.phase("Check the torch stack", () => loadStack(job, python, verify, check));
+  job.info(sentence);
+  job.summary(escapeMarkdown(sentence));
+}
+async function loadStack(job, python, verify, check) {
+  const { device, deviceCount, cann } = check;
+  const timeoutMs = check.minutes * MINUTE;
   if (device === "cpu") {
     const { torch } = await verifyTorch(job, python, "cpu", { timeoutMs });
     await saveByteCode(job, { ranUsersCode: false });
     return `torch ${torch} computes on the CPU. This is a rehearsal: no NPU was tested.`;
   }
-  const cann = jobCann(job, check.cannRoot);
   const stubs = verify === "import" && driverLibraryFolders().length === 0 || void 0;
   const onCann = cann ? await withCann(job, cann, { stubs }) : job;
   const probe2 = await verifyTorch(onCann, python, verify, { deviceCount, timeoutMs }).catch((error) => {
@@ -2025,9 +2033,10 @@ function withMissingNeeds(failure, python) {
 }
 
 // src/torch/check-plan.ts
-function checkPlan(job, choice2, chosen, plan, cann) {
-  const { stack, packages, extras, environment } = chosen;
-  for (const warning of chosen.warnings) job.warning(warning);
+function acceptPlan(job, choice2, plan, cann) {
+  const { stack, packages, extras, environment } = plan;
+  enforceGrade(stack, choice2.strict, job);
+  for (const warning of plan.warnings) job.warning(warning);
   const torchNpu = packages.get("torch-npu")?.version;
   if (stack.device === "cpu" && torchNpu !== void 0 && !mayPair(stack.torch, torchNpu)) {
     throw new Failure(`torch ${stack.torch} would break the torch_npu ${torchNpu} in ${environment?.python.prefix}.`, {
@@ -2045,7 +2054,7 @@ function checkPlan(job, choice2, chosen, plan, cann) {
     job.notice(
       `No CANN was found, so the stack is the one for CANN ${stack.cann}. Run setup-cann first, or set cann-version.`
     );
-  } else if (cann !== void 0 && asked !== void 0 && !parseCannRequest(asked).matches(cann)) {
+  } else if (cann !== void 0 && cann !== stack.cann && asked !== void 0 && !parseCannRequest(asked).matches(cann)) {
     job.warning(
       `The stack is chosen for CANN ${stack.cann}, but this job has CANN ${cann}. Give setup-cann the same cann-version.`
     );
@@ -2208,6 +2217,17 @@ async function register(job, { prefix, version }, folder) {
     for (const name of ["python", "python3"]) symlinkSync(join15(prefix, "bin", name), join15(source, "bin", name));
   }
   await registerTool(job, "Python", version, source);
+}
+
+// src/stack/framework-pins.ts
+function pinsBesidePlugin(tables, vllmAscend, name) {
+  return FRAMEWORKS.flatMap((framework) => framework === "torch" ? [] : tables[framework]).filter((row) => row.vllmAscend && minorVersion(row.vllmAscend) === minorVersion(vllmAscend)).flatMap((row) => row.pins?.[name] ?? []);
+}
+function frameworkPins(tables, stack, version = stack.frameworkVersion ?? "") {
+  const { framework, vllmAscend } = stack;
+  const row = framework && framework !== "torch" ? nearestRow(tables[framework], version) : void 0;
+  const fitPlugin = !vllmAscend || !row?.vllmAscend || minorVersion(vllmAscend) === minorVersion(row.vllmAscend);
+  return { pins: row?.pins ?? {}, areBinding: fitPlugin && row?.version === version, fitPlugin };
 }
 
 // src/torch/given-wheels.ts
@@ -2390,8 +2410,10 @@ function passedOver(offered, stack) {
 // src/torch/installed-stack.ts
 function jobMachine(job, cannRoot) {
   const cann = jobCann(job, cannRoot);
-  const recorded = CHIPS.find((name) => name === job.record.read().stack.chip);
-  return { cann: cann?.version, chip: recorded ?? chipOfCann(cann) };
+  const earlier = readState(job).cann;
+  const isEarlier = earlier && readInstalledCann(earlier.home)?.tree === cann?.tree;
+  const chip = isEarlier ? CHIPS.find((name) => name === earlier.chip) : void 0;
+  return { cann: cann?.version, chip: chip ?? chipOfCann(cann), foundCann: cann };
 }
 function installedStack(python, machine, distribution = "") {
   const packages = installedPackages(python);
@@ -2642,12 +2664,22 @@ function withConstraints(request, constraints) {
 
 // src/torch/choose-versions.ts
 var PAIR_INPUTS = ["torch-version", "torch-npu-version"];
-async function chooseVersions(job, environment, choice2, { machine, tables, file, given }) {
+async function chooseVersions(job, environment, choice2, { machine, tables, file, given = { named: [], offered: [], folders: [] } }) {
   const python = environment && plannedPython(environment);
   const arch = choice2.arch ?? hostArch();
   const packages = python ? installedPackages(python) : /* @__PURE__ */ new Map();
   const installed = python ? installedStack(python, machine, choice2.framework === "torch" ? "" : choice2.framework) : machine;
-  const resolve4 = (request2) => resolveStack(request2, installed, tables);
+  const resolve4 = (request2) => {
+    const stack2 = resolveStack(request2, installed, tables);
+    if (!choice2.frameworkYields || stack2.framework === "torch") return stack2;
+    const pins2 = packages.has(`${stack2.framework}`) ? [] : Object.entries(frameworkPins(tables, stack2).pins);
+    const replacesPackage = pins2.some(
+      ([name, pin]) => packages.has(name) && !versionFits(packages.get(name)?.version, pin)
+    );
+    if (isSound(stack2) && !replacesPackage) return stack2;
+    const plain = resolveStack({ ...request2, framework: "torch" }, installed, tables);
+    return replacesPackage || isSound(plain) || plain.reasons.length < stack2.reasons.length ? plain : stack2;
+  };
   const written = PAIR_INPUTS.filter((input) => choice2[input]);
   const pinsFor = (version) => file && readStackPins(file, { python: version, arch }, written.length > 0);
   const pins = file && pinsFor(python?.version ?? resolve4({ ...choice2, ...pinsFor(resolve4(choice2).python)?.versions }).python);
@@ -2669,7 +2701,7 @@ async function chooseVersions(job, environment, choice2, { machine, tables, file
   const onPython = { ...request, "python-version": request["python-version"] ?? usual.python };
   const best = resolve4(wheels.length + offered.length > 0 ? onPython : request);
   const folders = plainSources(choice2, given.folders).links;
-  const inIndexes = ["torch", "torch-npu"].flatMap((name) => wheelsInFolders(plainSources(choice2).links, name, best));
+  const inIndexes = TORCH_PAIR.flatMap((name) => wheelsInFolders(plainSources(choice2).links, name, best));
   const stack = preferOffered(
     best,
     { ...onPython, "python-version": best.python },
@@ -2693,17 +2725,14 @@ function preferOffered(best, request, offered, resolve4) {
 }
 
 // src/torch/choose.ts
-async function describeMachine(job, choice2) {
-  const { device, chip: given, extras } = choice2;
-  if (device === "cpu") return {};
-  const { cann, chip } = jobMachine(job, choice2["cann-root"]);
-  const needsChip = extras.some(({ name }) => name === "triton-ascend");
-  return { cann, chip: given ?? chip ?? (needsChip ? await detectChip() : void 0) };
-}
 async function chooseStack(job, choice2, machine, tables) {
   const file = choice2["version-file"] === void 0 ? void 0 : await openVersionFile(choice2["version-file"]);
   for (const why of file?.unread ?? []) job.warning(`${why} version-file goes on without that line.`);
-  const sources = { machine, tables, file, given: await openWheels(choice2.wheels) };
+  const chosen = await chooseFrom(job, choice2, { machine, tables, file, given: await openWheels(choice2.wheels) });
+  if (chosen.environment) announceEnvironment(job, chosen.environment);
+  return chosen;
+}
+async function chooseFrom(job, choice2, sources) {
   const chooseIn = (plan, asked) => chooseVersions(job, plan, asked, sources);
   const withNewPython = async (asked) => {
     const { stack: stack2 } = await chooseIn(void 0, asked);
@@ -2711,7 +2740,7 @@ async function chooseStack(job, choice2, machine, tables) {
     return planEnvironment(job, { ...asked, python: (await getPython(job, asked, stack2.python)).executable });
   };
   const findEnvironment = (asked) => environmentFor(job, asked, withNewPython);
-  const narrowed = await withProjectPython(job, choice2, file, findEnvironment);
+  const narrowed = await withProjectPython(job, choice2, sources.file, findEnvironment);
   const environment = await findEnvironment(narrowed);
   const isPythonOpen = [choice2.python, choice2["python-version"]].every((given) => given === void 0);
   const mayChangePython = isPythonOpen && !(environment && isEnvironment(environment.python));
@@ -2722,9 +2751,7 @@ async function chooseStack(job, choice2, machine, tables) {
     const hasStack = environment && installedPackages(plannedPython(environment)).has("torch");
     if (!(error instanceof NoFittingWheel) || !mayChangePython || hasStack) throw error;
     for (const python of error.pythons.filter((one) => versionFits(one, narrowed["python-version"] ?? ""))) {
-      const other = await chooseStack(job, { ...choice2, "python-version": python }, machine, tables).catch(
-        ignoreMisfit
-      );
+      const other = await chooseFrom(job, { ...choice2, "python-version": python }, sources).catch(ignoreMisfit);
       if (other === void 0) continue;
       job.notice(`Using Python ${python}, which the given wheels are built for.`);
       return other;
@@ -2822,7 +2849,12 @@ function planInstall(chosen) {
   const hasTorch = keepsTorch || wheels.some(({ name }) => name === "torch");
   const usesCpuIndex = hasTorch ? torch.endsWith("+cpu") : stack.needsCpuIndex;
   const torchIndex = !usesCpuIndex ? "unused" : isNpu && !hasTorch ? "required" : "preferred";
-  return { requirements: [...requirements.values()], indexNeeds: { torch: torchIndex, ascend: isNpu }, keepsTorch };
+  return {
+    ...chosen,
+    requirements: [...requirements.values()],
+    indexNeeds: { torch: torchIndex, ascend: isNpu },
+    keepsTorch
+  };
 }
 function companions({ stack, packages, extras }, torch, keepsTorch) {
   const chosen = [];
@@ -2851,17 +2883,31 @@ function undeclaredNeeds({ stack, packages }) {
   return [...toImport, ["setuptools", setuptools], ...CANN_NEEDS.map((name) => [name, ""])];
 }
 
-// src/torch/planned-layers.ts
-import { join as join18 } from "node:path";
-function notesFile(job) {
-  return join18(job.folder, "planned-layers.json");
+// src/pip/guard/asked-versions.ts
+import { existsSync as existsSync4 } from "node:fs";
+function noteAskedVersions(job, python, asked) {
+  if (asked.length === 0) return;
+  const joined2 = ({ name }) => [...new Set(asked.flatMap((other) => other.name === name && other.specifier || []))].join(",");
+  const added = Object.fromEntries(asked.map((limit) => [limit.name, joined2(limit)]));
+  noteEnvironment(job, python, { asked: { ...environmentState(job, python).asked, ...added } });
 }
-function notePlannedLayers(job, { prefix }, stack) {
-  const { framework, frameworkVersion, vllmAscend } = stack;
-  writeAtomically(notesFile(job), JSON.stringify({ [prefix]: { framework, frameworkVersion, vllmAscend } }));
+async function askedInPlaceOf(job, installer, pin) {
+  const held = (await installer.pins()).find(({ name }) => name === pin.name);
+  if (held && (held.outranks || replaces(held.specifier, pin.specifier))) return held.specifier;
+  const installed = installer.packages().get(pin.name);
+  if (installed === void 0) return void 0;
+  const noted = environmentState(job, installer.python).asked?.[pin.name];
+  const isNoted = noted && versionFits(installed.version, noted) && replaces(noted, pin.specifier);
+  const origin = installedFrom(installed);
+  const isOwnBuild = origin !== void 0 && (!origin.startsWith("file:") || existsSync4(new URL(origin)));
+  return isNoted || isOwnBuild ? `==${installed.version}` : void 0;
 }
-function readPlannedLayers(job, { prefix }) {
-  return readJsonIfPresent(notesFile(job))?.[prefix];
+function exactVersionIn(specifier) {
+  return /(?:^|,)===?([^,*]+)(?:,|$)/.exec(specifier)?.[1];
+}
+function replaces(asked, pinned) {
+  const pinnedVersion = exactVersionIn(pinned);
+  return exactVersionIn(asked) !== void 0 || pinnedVersion !== void 0 && !versionFits(pinnedVersion, asked);
 }
 
 // src/pip/projects/triton.ts
@@ -2879,8 +2925,8 @@ async function repairTriton(job, installer, options, source) {
 
 // src/torch/install.ts
 async function installStack(work) {
-  const { job, installer, choice: choice2, chosen, plan } = work;
-  const { stack, folders } = chosen;
+  const { job, installer, choice: choice2, plan } = work;
+  const { stack, folders } = plan;
   const offline = withoutIndexes(plainSources(choice2, folders));
   if (wheelsInFolders(folders, "torch", stack).length > 0 && choice2["index-url"] === void 0) {
     if (await succeeds(job, () => installFrom(offline, work, true))) return folders;
@@ -2903,12 +2949,12 @@ async function installStack(work) {
   return links;
 }
 async function installForRehearsal(reached, links, work) {
-  const { job, choice: choice2, chosen, plan } = work;
+  const { job, choice: choice2, plan } = work;
   if (reached.torchLinks.some(isUrl)) {
     if (await succeeds(job, () => installFrom(reached, work))) return links;
     job.info("The install from the CPU index failed.");
   }
-  const plain = plainSources(choice2, chosen.folders);
+  const plain = plainSources(choice2, plan.folders);
   if (plan.indexNeeds.torch !== "unused" && !plan.keepsTorch && plain.links.length === 0) {
     job.notice(
       "Taking torch from the default index. PyPI's is a CUDA build, which runs on the CPU too but is several GB."
@@ -2917,10 +2963,10 @@ async function installForRehearsal(reached, links, work) {
   await installFrom(plain, work);
   return plain.links;
 }
-async function installFrom(sources, { job, installer, chosen, plan, timeoutMs }, quiet = false) {
+async function installFrom(sources, { job, installer, plan, timeoutMs }, quiet = false) {
   const before = installer.packages();
-  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === "npu";
-  const pins = chosen.wheels.map(({ name, version }) => `${name}==${version}`);
+  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : plan.stack.device === "npu";
+  const pins = plan.wheels.map(({ name, version }) => `${name}==${version}`);
   const constraints = [...pins, ...bansCuda ? cudaBans(before) : []];
   const options = {
     unguardedFrom: { ...sources, faults: void 0 },
@@ -2929,13 +2975,13 @@ async function installFrom(sources, { job, installer, chosen, plan, timeoutMs },
     timeoutMs,
     quiet
   };
-  const isApart = (text) => isDevelopmentBuild(chosen.stack.torch) && parseRequirement(text)?.name === "torch-npu";
-  await installer.install(
-    plan.requirements.filter((text) => !isApart(text)),
-    options
-  );
-  if (plan.requirements.some(isApart))
-    await installer.install(plan.requirements.filter(isApart), { ...options, dependencies: false });
+  const own = plan.wheels.flatMap(({ name, location }) => STACK_PACKAGES.includes(name) ? [] : location);
+  const isDevelopment = isDevelopmentBuild(plan.stack.torch);
+  const last = plan.requirements.filter((text) => isDevelopment && parseRequirement(text)?.name === "torch-npu");
+  const rest = plan.requirements.filter((text) => !own.includes(text) && !last.includes(text));
+  await installer.install(own, { ...options, dependencies: false });
+  await installer.install(rest, options);
+  await installer.install(last, { ...options, dependencies: false });
   const after = installer.packages();
   if (bansCuda && torchNeedsCuda(after)) {
     throw new Failure(`The torch ${after.get("torch")?.version} that was installed is a CUDA build.`, {
@@ -2956,13 +3002,13 @@ async function succeeds(job, attempt) {
     return false;
   }
 }
-function mayHoldCpuTorch(sources, { installer: { pipSettings }, chosen: { stack } }) {
+function mayHoldCpuTorch(sources, { installer: { pipSettings }, plan: { stack } }) {
   const links = allLinks(sources, pipSettings);
   const runnersIndexes = allExtraIndexes({ ...sources, extraIndexes: [] }, pipSettings);
   const isInFolder = wheelsInFolders(links, "torch", stack).some(({ version }) => version === `${stack.torch}+cpu`);
   return isInFolder || links.some(isUrl) || runnersIndexes.length > 0 || namedIndex(sources, pipSettings) !== void 0;
 }
-function noCpuTorch({ problems }, { chosen: { stack } }, failure) {
+function noCpuTorch({ problems }, { plan: { stack } }, failure) {
   const why = problems.torch?.fault?.sentence ?? problems.torch?.sentence ?? "The CPU index is turned off.";
   return new Failure(
     `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why}`,
@@ -2983,7 +3029,7 @@ function withIndexAdvice(failure, reached, lacksCpuIndex, work) {
   if (name === "torch" && lacksCpuIndex) return noCpuTorch(reached, work, failure);
   const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
   if (name === void 0 || requirement === void 0) return failure;
-  const { python, arch } = work.chosen.stack;
+  const { python, arch } = work.plan.stack;
   const input = ASCEND_INDEX_PACKAGES.includes(name) ? "ascend-index-url" : name.startsWith("torch") && !lacksCpuIndex ? "torch-index-url" : "index-url";
   const problems = Object.values(reached.problems).filter((problem) => problem !== void 0);
   const reasons = problems.map(({ sentence, fault }) => fault?.sentence ?? sentence);
@@ -3007,46 +3053,43 @@ function withIndexAdvice(failure, reached, lacksCpuIndex, work) {
 }
 
 // src/torch/set-up.ts
-async function setUpStack(work, guard) {
-  const { job, installer, chosen, plan } = work;
+async function setUpStack(job, installer, choice2, plan, minutes) {
+  const { guard } = choice2;
+  const work = { job, installer, choice: choice2, plan, timeoutMs: minutes * MINUTE };
   const packages = installer.packages();
   const isFound = withOutrankingPins(job, await installer.pins(), plan.requirements).map(parseRequirement).every((need) => need && isSatisfied(need, packages));
   const links = isFound ? void 0 : await job.phase("Install the torch stack", () => installStack(work));
   await installer.install([], { timeoutMs: work.timeoutMs });
   await installer.ensurePip();
   recordPackages(job, installer.python);
-  const abi = chosen.stack.device === "npu" ? abiOfTorchOnPath() : void 0;
+  const abi = plan.stack.device === "npu" ? abiOfTorchOnPath() : void 0;
   if (abi !== void 0) correctAtbAbi(job, abi === 1);
   if (!guard) liftGuard(job, installer.python);
   const origins = { links, untried: isFound ? namedCpuTorch(work) : [] };
   const constraints = guard ? exportGuard(job, installer.python, installer.pipSettings, origins) : "";
+  installer.setup.renew();
+  const { framework, frameworkVersion, vllmAscend } = plan.stack;
+  noteEnvironment(job, installer.python, { planned: { framework, frameworkVersion, vllmAscend } });
+  noteAskedVersions(job, installer.python, choice2.extras);
+  noteUnfollowedConstraints(job, choice2.constraints, installer.python);
   return { origin: isFound ? "found" : "installed", constraints };
 }
-function namedCpuTorch({ choice: choice2, chosen, plan }) {
+function namedCpuTorch({ choice: choice2, plan }) {
   const index = choice2["torch-index-url"];
-  if (index === void 0 || index === NONE || plan.indexNeeds.torch === "unused" || !chosen.stack.needsCpuIndex)
+  if (index === void 0 || index === NONE || plan.indexNeeds.torch === "unused" || !plan.stack.needsCpuIndex)
     return [];
   return [isUrl(index) ? projectPage(index, "torch") : index];
 }
 
 // src/commands/inputs/packages.ts
-var PASSED_ON = {
-  ...shared("index-url", "torch-index-url", "ascend-index-url", "constraints")
-};
 var INSTALLER_INPUTS = {
   ...shared("python", "venv", "store", "store-limit"),
   installer: withDefault(
     choice("What installs packages. `auto` is uv, with pip as the fall-back.", INSTALLERS),
     "auto"
   ),
-  ...PASSED_ON
+  ...shared("index-url", "torch-index-url", "ascend-index-url", "constraints")
 };
-function passIndexesOn(job, inputs) {
-  for (const name of Object.keys(PASSED_ON)) {
-    const value = inputs[name];
-    if (value !== void 0) job.exportVariable(variableName(name), value);
-  }
-}
 
 // src/commands/inputs/torch-stack.ts
 var TORCH_STACK_INPUTS = {
@@ -3088,7 +3131,6 @@ export {
   PYARROW_FOR_NUMPY_1,
   REPLACEMENTS,
   undeclaredLimits,
-  noteUnfollowedConstraints,
   legVersions,
   resolveVersion,
   withOutrankingPins,
@@ -3099,15 +3141,14 @@ export {
   checkLegVersions,
   findOverwrites,
   unpack,
+  describeInterpreter,
   defaultInterpreter,
   isEnvironment,
   sitePackagesOf,
   findPython,
+  announceEnvironment,
   planEnvironment,
   plannedPython,
-  noteAskedVersions,
-  askedInPlaceOf,
-  exactVersionIn,
   plannedIndexes,
   reachIndexes,
   withPython,
@@ -3117,7 +3158,9 @@ export {
   Installer,
   verifyTorch,
   checkStack,
-  checkPlan,
+  acceptPlan,
+  pinsBesidePlugin,
+  frameworkPins,
   openWheels,
   namedWheels,
   asWheels,
@@ -3125,14 +3168,14 @@ export {
   jobMachine,
   installedStack,
   openProjectFile,
-  describeMachine,
+  chooseVersions,
   chooseStack,
   planInstall,
-  notePlannedLayers,
-  readPlannedLayers,
+  noteAskedVersions,
+  askedInPlaceOf,
+  exactVersionIn,
   repairTriton,
   setUpStack,
   INSTALLER_INPUTS,
-  passIndexesOn,
   TORCH_STACK_INPUTS
 };

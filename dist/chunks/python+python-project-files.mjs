@@ -18,7 +18,7 @@ import {
   isFile,
   isFolder,
   messageOf
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";

@@ -3,7 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   runPayload,
   saveByteCode
-} from "./python-reuse+system-job.mjs";
+} from "./python+python-reuse.mjs";
 import {
   describeEnding,
   payloadPath
@@ -11,7 +11,7 @@ import {
 import {
   Failure,
   MINUTE
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/python/imports.ts
 async function checkImports(job, python, { timeoutMs = 10 * MINUTE, ...request }) {

@@ -34,7 +34,7 @@ import {
 import "./renovatebot-pep440.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/python/project-files/pyproject.ts

@@ -18,7 +18,7 @@ import {
   isFolder,
   messageOf,
   realPathIfPresent
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/python/project-files/documents.ts
 import { readFileSync, statSync } from "node:fs";

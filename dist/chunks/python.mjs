@@ -12,7 +12,7 @@ import {
   readJsonIfPresent,
   readTextIfPresent,
   splitPathList
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/python/unfinished.ts
 import { existsSync, lstatSync } from "node:fs";

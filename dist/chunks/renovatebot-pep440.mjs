@@ -7,7 +7,7 @@ import {
   BadInput,
   latestRequest,
   tidy
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __commonJS,
   __toESM

@@ -18,7 +18,7 @@ import {
 import "./cann+system-job.mjs";
 import {
   MIB
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/report/junit.ts

@@ -1,7 +1,7 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  findPython
+  planEnvironment
 } from "./pip-installers+torch.mjs";
 import {
   installedPackages
@@ -17,7 +17,7 @@ import {
   isFile,
   isWithin,
   readTextIfPresent
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/report/provenance.ts
 import { createReadStream, statSync } from "node:fs";
@@ -55,7 +55,7 @@ var MOST_SUSPECTS = 8;
 async function suspectsInLog(job, logFile) {
   if (!isFile(logFile)) return void 0;
   const end = await readText(createReadStream(logFile, { start: Math.max(0, statSync(logFile).size - MIB / 8) }));
-  const python = await findPython(job, { python: job.record.read().interpreter }).catch(() => void 0);
+  const python = (await planEnvironment(job, { python: job.record.read().interpreter }).catch(() => void 0))?.python;
   const providers = providersOfModules(python ? installedPackages(python) : /* @__PURE__ */ new Map());
   const folders = localFolders(job.record.read());
   const lines = end.split("\n").map((line) => line.slice(0, 500));

@@ -59,7 +59,7 @@ import {
   readTextIfPresent,
   walkTree,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/report/changes.ts
 var MOST_CHANGES_SHOWN = 25;

@@ -37,7 +37,7 @@ import {
   parseCannEntry,
   parseCannVersion,
   tidy
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import "./bundler-runtime.mjs";
 
 // src/stack/file/tables-section.ts

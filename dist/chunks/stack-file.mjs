@@ -23,7 +23,7 @@ import {
 import {
   BadInput,
   tidy
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";

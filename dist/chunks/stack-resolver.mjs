@@ -43,7 +43,7 @@ import {
   isCannPreview,
   narrowLatest,
   parseCannVersion
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/stack/driver-fit.ts
 function oldestDriver(tables, cann) {
@@ -106,7 +106,7 @@ function readQuestion(request, installed, tables) {
     cann: request["cann-version"] ? cannRequest(tables, request["cann-version"]) : void 0,
     torch: wheel("torch-version", builds.filter((build) => !isPrerelease(build)).map(baseVersion)),
     torchNpu: wheel("torch-npu-version", builds),
-    // Once it is installed, it is graded like any other build.
+    // A nightly that is installed is graded like any other build.
     nightly: Object.values(pair).some(isNightly) && !installed.torch ? pair : void 0,
     companions: request.companions ?? {},
     python: request["python-version"] ? parsePythonRequest(request["python-version"]) : void 0,
@@ -391,7 +391,7 @@ function findingsOn(question, candidate) {
     ...chipFindings(question, candidate),
     attestation ?? pairFinding(question, candidate),
     ...torchFindings(candidate),
-    // What is installed and agrees with itself evidently could be installed.
+    // A torch and torch_npu that are installed and match each other are not impossible, whatever the tables say.
     ...clashes.map(
       (clash) => candidate.isInstalled && candidate.python && clash.grade === "impossible" ? finding("unverified", clash.reason) : clash
     ),

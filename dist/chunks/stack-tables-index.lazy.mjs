@@ -13,7 +13,7 @@ import "./renovatebot-pep440.mjs";
 import "./semver.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";
-import "./cann+system-store.mjs";
+import "./system-store.mjs";
 import "./bundler-runtime.mjs";
 export {
   cannByPattern,

@@ -15,7 +15,7 @@ import {
   cannSeries,
   compareCann,
   isCannPreview
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/stack/tables/cann.json
 var cann_default = {

@@ -10,7 +10,7 @@ import {
   latestRequest,
   semanticVersionOf,
   withoutCannName
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";

@@ -5,7 +5,7 @@ import {
   listFolder,
   readTextIfPresent,
   splitPathList
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/system/certificates.ts
 import { join } from "node:path";

@@ -9,7 +9,7 @@ import {
 import {
   errorCode,
   messageOf
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/system/download/request.ts
 import { readFileSync } from "node:fs";

@@ -9,7 +9,7 @@ import {
 import {
   isFile,
   readJsonIfPresent
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/system/download/transfer.ts
 import { createHash } from "node:crypto";

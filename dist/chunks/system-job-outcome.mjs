@@ -7,7 +7,7 @@ import {
 } from "./cann+system-job.mjs";
 import {
   SECOND
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/system/job/outcome.ts
 var GOOD_STATUSES = ["passed", "rehearsed", "tested"];

@@ -16,7 +16,7 @@ import {
   removeTree,
   storeEntries,
   tryLock
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/system/store/prune.ts
 import { statSync } from "node:fs";

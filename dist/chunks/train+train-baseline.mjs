@@ -73,7 +73,7 @@ import {
 } from "./pip-installers+torch.mjs";
 import {
   saveByteCode
-} from "./python-reuse+system-job.mjs";
+} from "./python+python-reuse.mjs";
 import {
   installedPackages,
   recordPackages
@@ -98,6 +98,7 @@ import {
   Failure,
   MINUTE,
   SECOND,
+  environmentState,
   formatBytes,
   ifPossible,
   isWithin,
@@ -108,7 +109,7 @@ import {
   readProcess,
   readTextIfPresent,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/train/command.ts
 var userCommand = {
@@ -391,17 +392,16 @@ async function requireCards(count, asked) {
       fix: `Send the job to a runner with ${asked} cards, or leave chip out.`
     });
   }
-  return { chip: inventory.chip ?? asked, devices };
+  return { chip: inventory.chip ?? asked, devices, inventory };
 }
-async function prepareNpus(job, count, isAlone, asked) {
-  const { chip, devices } = await requireCards(count, asked.chip);
+async function prepareNpus(job, count, isAlone, { chip: asked, cann }) {
+  const { chip, devices } = await requireCards(count, asked);
   const [first] = devices;
   warnOfHealth(job, devices.slice(0, count));
-  const cann = jobCann(job, asked["cann-root"]);
   const mayChoose = first && isAlone && !Object.keys(process.env).some(isHcclPort);
   const block = mayChoose ? leaseVariables({ deviceIds: [], masterPort: await choosePorts(first, []), id: "" }) : {};
   const ports = Object.fromEntries(Object.entries(block).filter(([name]) => name.startsWith("HCCL_")));
-  return { chip, ports, hasCann: cann !== void 0, job: cann ? await withCann(job, cann, { stubs: false }) : job };
+  return { chip, ports, job: cann ? await withCann(job, cann, { stubs: false }) : job };
 }
 
 // src/train/prove.ts
@@ -713,9 +713,9 @@ function readLayout(inputs) {
     deviceCount: inputs["device-count"] ?? currentLease()?.deviceIds.length ?? topology.deviceCount ?? 1
   };
 }
-async function runSmokeTest(job, trainer, inputs, publish) {
+async function runSmokeTest(job, trainer, inputs, environment, publish) {
   if (!inputs["dry-run"]) job.record.noteRunReached(job.stepId);
-  const prepared = await prepare(job, trainer, inputs);
+  const prepared = await planStep(job, trainer, inputs, environment);
   const { request } = prepared;
   publish(prepared.plan.outputs ?? {});
   if (inputs["dry-run"]) return void 0;
@@ -752,19 +752,18 @@ function withoutBlamingCode(error) {
   const override = { blame: "environment", retry, because: "None of the user's code ran." };
   return new Failure(error.message, { ...error.details, override });
 }
-async function prepare(job, trainer, inputs) {
+async function planStep(job, trainer, inputs, { python, cann }) {
   const { topology, deviceCount } = readLayout(inputs);
   const { device, steps, "dry-run": isDry } = inputs;
   const isAlone = staysOnThisMachine(topology, inputs);
-  const npus = device === "npu" && !isDry ? await prepareNpus(job, deviceCount, isAlone, inputs) : void 0;
-  const python = await findPython(job, inputs);
+  const npus = device === "npu" && !isDry ? await prepareNpus(job, deviceCount, isAlone, { chip: inputs.chip, cann }) : void 0;
   if (!isDry) {
     recordPackages(job, python);
     checkDrift(job, python);
     checkLegVersions(job, python);
   }
   if (!isDry && inputs.command === void 0) {
-    if (npus && !npus.hasCann) {
+    if (npus && !cann) {
       const fix = "Run setup-cann first, or use an image that has CANN.";
       throw new Failure("No CANN is installed here.", { cause: "cann-env-not-loaded", fix });
     }
@@ -843,50 +842,63 @@ function describeProof(title, device, proven) {
 }
 
 // src/commands/smoke-test.ts
+var INPUTS = {
+  ...frameworkInput("the one that this job set up, else `torch`"),
+  ...RAY_PLAN_INPUTS,
+  ...shared("device"),
+  ...STEP_INPUTS,
+  ...shared("chip", "cann-root", "python", "venv", "store", "store-limit", "dry-run")
+};
+var OUTPUTS = {
+  verdict: "`passed` on the NPU, `rehearsed` on the CPU, or `failed`.",
+  device: "Where the step was to run, and did unless it failed: `npu` or `cpu`.",
+  loss: "Rank 0's loss: of the first step for torch and ColossalAI, else the last value it called `backward` on.",
+  metrics: "JSON: `ranks`, `steps`, `step-seconds`, `peak-memory-bytes`, `cpu-fallbacks`, `kernels`, and the framework's own.",
+  trace: "Path of a small JSON file with each step's figures, to keep as a `baseline`.",
+  reproduction: "If `check-kernels` found a wrong kernel on this node: the folder that repeats it, to upload.",
+  ...RAY_TRAINER_OUTPUTS
+};
 var smokeTest = defineCommand({
   name: "smoke-test",
   role: "train",
   subjectInputs: STEP_SUBJECT,
   summary: "Take a training step, with a framework or your own script, and prove that it happened.",
+  example: '--command "python train.py" --steps 2',
   rest: COMMAND_ARGUMENTS,
-  inputs: {
-    ...frameworkInput("the one that this job set up, else `torch`"),
-    ...RAY_PLAN_INPUTS,
-    ...shared("device"),
-    ...STEP_INPUTS,
-    ...shared("chip", "cann-root", "python", "venv", "store", "store-limit", "dry-run")
-  },
-  outputs: {
-    verdict: "`passed` on the NPU, `rehearsed` on the CPU, or `failed`.",
-    device: "Where the step was to run, and did unless it failed: `npu` or `cpu`.",
-    loss: "Rank 0's loss: of the first step for torch and ColossalAI, else the last value it called `backward` on.",
-    metrics: "JSON: `ranks`, `steps`, `step-seconds`, `peak-memory-bytes`, `cpu-fallbacks`, `kernels`, and the framework's own.",
-    trace: "Path of a small JSON file with each step's figures, to keep as a `baseline`.",
-    reproduction: "If `check-kernels` found a wrong kernel on this node: the folder that repeats it, to upload.",
-    ...RAY_TRAINER_OUTPUTS
-  },
+  inputs: INPUTS,
+  outputs: OUTPUTS,
   onFailure: NOTIFY_NODES,
-  async run({ inputs: given, job, publish, stackFile, rest }) {
-    const { device } = given;
-    publish(given["dry-run"] ? { device } : { device, verdict: "failed" });
-    const inputs = { ...given, command: commandLine(given.command, rest) };
-    const setUp = FRAMEWORKS.find((name) => name === job.record.read().stack.framework);
+  async run(context) {
+    const { job, publish, publishStack } = context;
+    const { device, "dry-run": isDry } = context.inputs;
+    publishStack({ device });
+    if (!isDry) publish({ verdict: "failed" });
+    const command = commandLine(context.inputs.command, context.rest);
+    const inputs = { ...context.inputs, command, tables: tablesWith(context.stackFile) };
+    const python = await findPython(job, inputs);
+    const setUp = FRAMEWORKS.find((name) => name === environmentState(job, python).framework);
     const trainer = inputs.command ? userCommand : await loadRecipe(inputs.framework ?? setUp ?? "torch");
     refuseUnreadInputs(trainer, inputs);
-    const asked = { ...inputs, tables: tablesWith(stackFile) };
-    const proven = await runSmokeTest(job, trainer, asked, publish);
-    if (proven === void 0) return;
-    const loss = proven.loss ?? proven.ranks[0]?.step?.loss;
-    publish({ verdict: device === "npu" ? "passed" : "rehearsed", loss, metrics: metricsOf(proven) });
-    job.summary(describeProof(trainer.title, device, proven));
-    job.info([headline(trainer.title, device, proven), describeEnd(proven)].filter(Boolean).join("\n"));
-    await saveByteCode(job, { ranUsersCode: inputs.command !== void 0 });
+    const cann = device === "npu" && !isDry ? jobCann(job, inputs["cann-root"]) : void 0;
+    await takeStep(context, { trainer, inputs }, { python, cann });
   }
 });
+async function takeStep({ job, publish }, { trainer, inputs }, environment) {
+  const { device } = inputs;
+  const proven = await runSmokeTest(job, trainer, inputs, environment, publish);
+  if (proven === void 0) return;
+  const loss = proven.loss ?? proven.ranks[0]?.step?.loss;
+  publish({ verdict: device === "npu" ? "passed" : "rehearsed", loss, metrics: metricsOf(proven) });
+  job.summary(describeProof(trainer.title, device, proven));
+  job.info([headline(trainer.title, device, proven), describeEnd(proven)].filter(Boolean).join("\n"));
+  await saveByteCode(job, { ranUsersCode: inputs.command !== void 0 });
+}
 
 export {
   userCommand,
   requireCards,
   readLayout,
-  smokeTest
+  planStep,
+  smokeTest,
+  takeStep
 };

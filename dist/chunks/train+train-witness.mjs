@@ -9,7 +9,7 @@ import {
   isFile,
   isFolder,
   readJsonIfPresent
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/train/model.ts
 import { join } from "node:path";

@@ -70,7 +70,7 @@ import {
   isFolder,
   isWithin,
   messageOf
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/commands/inputs/ray.ts
 var GCS_ADDRESS = /^(?:auto|(?:\w[\w.-]*|\[[\da-f:]+\]):\d{1,5})$/i;

@@ -4,7 +4,7 @@ import {
   BadInput,
   Failure,
   SECOND
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/train/nodes/topology.ts
 import { isIP } from "node:net";

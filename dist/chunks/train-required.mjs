@@ -6,7 +6,7 @@ import {
 import {
   Failure,
   isFile
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/train/required.ts
 import { join } from "node:path";

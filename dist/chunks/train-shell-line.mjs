@@ -2,7 +2,7 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
   findProgram
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/train/shell-line.ts
 function shellLine(text) {

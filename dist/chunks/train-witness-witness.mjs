@@ -10,7 +10,7 @@ import {
   inContainer,
   randomId,
   splitPathList
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/train/witness/witness.ts
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";

@@ -25,7 +25,7 @@ import {
 } from "./pip-installers+torch.mjs";
 import {
   runPayload
-} from "./python-reuse+system-job.mjs";
+} from "./python+python-reuse.mjs";
 import {
   installedPackages
 } from "./python.mjs";
@@ -71,7 +71,7 @@ import {
   splitPathList,
   storeFolder,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 import {
   __toESM
 } from "./bundler-runtime.mjs";

@@ -39,12 +39,19 @@ export class PackageRestorer {
   /** What each package without a release's version was last installed from. */
   readonly #installed = new Map<string, string>();
   readonly #refused = new Map<string, string>();
+  readonly #warned = new Set<string>();
 
   constructor(
     readonly installer: Installer,
     private readonly options: RestoreOptions,
   ) {
     this.#setups = options.legs.map(setupOf);
+  }
+
+  /** Each trial restores a whole setup, and so meets the same gaps again. */
+  warnInFirstTrial(text: string): void {
+    if (!this.#warned.has(text)) this.options.job.warning(text);
+    this.#warned.add(text);
   }
 
   async restore(setup: Setup): Promise<Unrestored> {
@@ -153,7 +160,7 @@ export class PackageRestorer {
       if (isOurs && installedFrom(installed)) others.push(name);
       const { url } = this.#recordOf(name, value)?.replay.sources[name] ?? {};
       if (url && (isOurs || !installed))
-        this.options.job.warning(
+        this.warnInFirstTrial(
           `${name} ${value} came from ${url}, which is not to be had here. Give that wheel in wheels, or a release of the same number stands in.`,
         );
     }

@@ -37,7 +37,7 @@ export async function runTrial(
   for (const [name, why] of restored.unrestored) {
     const text = `${shownName(name)} ${setup[name]} cannot be restored: ${why}`;
     if (changed.has(name) || setup[name] === FROM_CHECKOUT) return skip(text);
-    job.warning(text);
+    restored.packages.warnInFirstTrial(text);
   }
   const moved =
     between && isPackage(between) ? await restored.packages.satisfy(between, `${setup[between]}`) : undefined;

@@ -17,27 +17,32 @@ interface Wanted {
   readonly nnal: boolean | undefined;
 }
 
-/** Adopts a CANN that fits, or takes one from the store, or installs one there. */
-export async function adoptOrInstallCann(job: Job, request: CannRequest): Promise<ChosenCann & { hasCard: boolean }> {
-  const version = await readVersion(request);
-  const asking = readInventory();
-  const onMachine = findCanns(request.root);
+/** What the machine has for a request. */
+export interface CannPlan {
+  /** With the chip and driver of this machine's cards. */
+  readonly request: CannRequest;
+  readonly inventory: Inventory;
+  /** The CANN to use, if one is there. One of the store's may still lack NNAL. */
+  readonly fitting: FoundCann | undefined;
+  readonly adopts: boolean;
+  /** Undefined if the version is still to be chosen. */
+  readonly version: string | undefined;
+  /** A sentence on each CANN that will not do. */
+  readonly misfits: readonly string[];
+}
+
+/** Looks for a CANN that fits, and changes nothing. */
+export async function planCann(job: Job, asked: CannRequest, known?: Inventory): Promise<CannPlan> {
+  const version = await readVersion(asked);
+  const asking = known ?? readInventory();
+  const onMachine = findCanns(asked.root, asked.home);
   const inventory = await asking;
-  const chip = request.chip ?? inventory.chip;
+  const chip = asked.chip ?? inventory.chip;
   if (inventory.chip !== undefined && inventory.chip !== chip) {
     job.warning(`chip is ${chip}, but this machine's cards are ${inventory.chip}: this CANN will not run on them.`);
   }
-  const wanted = { version, chip, hasCard: inventory.devices.length > 0, nnal: request.nnal };
-  const withDriver = { ...request, driver: inventory.driverVersion };
-  return { ...(await choose(job, withDriver, wanted, { inventory, onMachine })), hasCard: wanted.hasCard };
-}
-
-async function choose(
-  job: Job,
-  request: CannRequest,
-  wanted: Wanted,
-  { inventory, onMachine }: { inventory: Inventory; onMachine: readonly FoundCann[] },
-): Promise<ChosenCann> {
+  const wanted = { version, chip, hasCard: inventory.devices.length > 0, nnal: asked.nnal };
+  const request = { ...asked, chip, driver: inventory.driverVersion };
   const { root, install, store } = request;
   if (root !== undefined && cannsIn(root).length === 0)
     job.warning(`cann-root ${root} holds no CANN for this architecture.`);
@@ -50,10 +55,7 @@ async function choose(
     const verdict = found.includes(cann) ? (misfit(cann, wanted) ?? 'fits') : 'is passed over, as install is always';
     job.debug(`CANN ${cann.version} at ${cann.tree}, found through ${cann.foundThrough}, ${verdict}.`);
   }
-  if (fitting && !isOurs(fitting)) return adopt(job, request, fitting, wanted);
-
   const describe = (cann: FoundCann) => `CANN ${cann.version} at ${cann.tree} ${misfit(cann, wanted)}`;
-  const misfits = found.map(describe);
   const ofImage = fitting === undefined && inContainer() && found.find(({ entry }) => entry === undefined);
   if (ofImage) {
     const { wrongImage } = await import('./install-into-store.ts');
@@ -61,11 +63,20 @@ async function choose(
       wanted.version?.matches(ofImage.version) === false ? request.version : parseCannVersion(ofImage.version);
     throw wrongImage({ ...request, version, chip: wanted.chip ?? ofImage.chips[0] }, describe(ofImage));
   }
+  const adopts = fitting !== undefined && !isOurs(fitting);
+  const misfits = found.map(describe);
+  return { request, inventory, fitting, adopts, version: fitting?.version ?? version?.exact, misfits };
+}
+
+/** Adopts the CANN that fits, or takes one from the store, or installs one there. */
+export async function adoptOrInstallCann(job: Job, plan: CannPlan): Promise<ChosenCann> {
+  const { request, inventory, fitting, version: exact, misfits } = plan;
+  const { install, store } = request;
+  if (fitting && plan.adopts) return adopt(job, request, fitting);
   if (fitting === undefined) for (const line of misfits) job.info(`${line}.`);
 
-  const chip = wanted.chip ?? fitting?.chips[0];
+  const chip = request.chip ?? fitting?.chips[0];
   if (chip === undefined) throw install === 'never' ? nothingFits(request, misfits) : unknownChip(inventory);
-  const exact = fitting?.version ?? wanted.version?.exact;
   const stored = exact === undefined ? undefined : await takeStored(job, request, exact, chip);
   if (stored) return stored;
 
@@ -100,19 +111,18 @@ function misfit(cann: FoundCann, { version, chip, hasCard, nnal }: Wanted): stri
   return nnal && cann.nnal === undefined ? 'has no NNAL' : undefined;
 }
 
-async function adopt(job: Job, { dryRun }: CannRequest, cann: FoundCann, wanted: Wanted): Promise<ChosenCann> {
+async function adopt(job: Job, { dryRun, nnal, chip }: CannRequest, cann: FoundCann): Promise<ChosenCann> {
   const version = parseCannVersion(cann.version) ?? cann.version;
   if (!dryRun) await keepInStore(job, cann);
   if (!cann.hasOperators)
     job.warning(`CANN ${version} has no operators: it can compile, but not run anything on an NPU.`);
-  const nnalVersion = wanted.nnal === false ? undefined : parseCannVersion(cann.nnal?.version ?? '');
+  const nnalVersion = nnal === false ? undefined : parseCannVersion(cann.nnal?.version ?? '');
   if (nnalVersion !== undefined && nnalVersion !== version) {
     job.warning(
       `NNAL is ${nnalVersion} beside CANN ${version}. If ATB reports an undefined symbol, install NNAL ${version}.`,
     );
   }
-  const chip = wanted.chip ?? chipOfCann(cann);
-  return { origin: 'found', version, chip, tree: cann.tree, cann };
+  return { origin: 'found', version, chip: chip ?? chipOfCann(cann), tree: cann.tree, cann };
 }
 
 async function takeStored(

@@ -1,33 +1,14 @@
-import { writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { isFolder, isWithin, readTextIfPresent, splitPathList } from '../system/files.ts';
+import { delimiter } from 'node:path';
+import { isFolder, isWithin, splitPathList } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
+import { readState } from '../system/job/state.ts';
 import { ABI_FOLDER, behindVenv } from './environment.ts';
-
-type AtbVariables = Partial<Record<'ATB_HOME_PATH' | 'LD_LIBRARY_PATH' | 'PATH', string>>;
-
-const noteOf = (job: Job) => join(job.folder, 'atb.json');
-
-/** Keeps what setup-cann exported, for a later command whose shell has not sourced the env file yet. */
-export function noteExportedAtb(job: Job): void {
-  const { ATB_HOME_PATH, LD_LIBRARY_PATH, PATH } = process.env;
-  writeFileSync(noteOf(job), JSON.stringify({ format: 1, ATB_HOME_PATH, LD_LIBRARY_PATH, PATH }));
-}
-
-function exportedAtb(job: Job): AtbVariables {
-  try {
-    const note = JSON.parse(readTextIfPresent(noteOf(job)) ?? '{}');
-    return note.format === 1 ? note : {};
-  } catch {
-    // setup-cann was killed while it wrote the note.
-    return {};
-  }
-}
 
 /** Call with `torch.compiled_with_cxx11_abi()` once torch is known; it points later steps at ATB's matching build. */
 export function correctAtbAbi(job: Job, usesCxx11Abi: boolean): void {
-  const exported = exportedAtb(job);
-  const current: AtbVariables = process.env.ASCEND_HOME_PATH || process.env.ATB_HOME_PATH ? process.env : exported;
+  const exported = readState(job).cann?.exported ?? {};
+  // A shell may not have sourced the env file of setup-cann yet.
+  const current = process.env.ASCEND_HOME_PATH || process.env.ATB_HOME_PATH ? process.env : exported;
   const loaded = current.ATB_HOME_PATH ?? '';
   const [right, wrong] = usesCxx11Abi ? ['cxx_abi_1', 'cxx_abi_0'] : ['cxx_abi_0', 'cxx_abi_1'];
   const wanted = loaded.replace(ABI_FOLDER, `/${right}`);

@@ -106,7 +106,7 @@ export function behindVenv(folders: readonly string[]): string[] {
   return folders.length > 0 ? [...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders] : [];
 }
 
-/** Loading CANN is no cure for a library that it does not have. Returns what to say instead, if that is the case. */
+/** For a library that cannot be opened: the error to give if CANN lacks it, since loading CANN would then not help. */
 export async function explainMissingLibrary(
   cann: InstalledCann | undefined,
   message: string,

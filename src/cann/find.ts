@@ -3,8 +3,9 @@ import { constants } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { type Chip, hostArch } from '../stack/chips.ts';
-import { mayAccess, readTextIfPresent } from '../system/files.ts';
+import { ifPossible, mayAccess, readTextIfPresent } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
+import { type CannState, readState, updateState } from '../system/job/state.ts';
 import { operatingSystem } from '../system/machine.ts';
 import { entryAt, StoreEntry, storeEntries } from '../system/store/store.ts';
 import { HOST_RECORD, RECORD_NAME, SAVED_HOST_RECORD } from './host-record.ts';
@@ -36,7 +37,7 @@ export interface FoundCann extends InstalledCann {
 
 /** The CANN that the job's commands use, of those that `accepts` allows. `root` is the input `cann-root`. */
 export function jobCann(job: Job, root: string | undefined, accepts = (_: FoundCann) => true): FoundCann | undefined {
-  const cann = findCanns(root, job.record.read().stack['cann-home']).find(accepts);
+  const cann = findCanns(root, rememberedCann(job, root)?.home).find(accepts);
   job.debug(
     cann
       ? `The job's CANN is ${cann.version} at ${cann.tree}, found through ${cann.foundThrough}.`
@@ -45,24 +46,40 @@ export function jobCann(job: Job, root: string | undefined, accepts = (_: FoundC
   return cann;
 }
 
-/** Whose operators it has, where the disk settles that. */
+/** The CANN that an earlier command chose, unless the user has since named another root or loaded another CANN. */
+export function rememberedCann(
+  job: Job,
+  root: string | undefined,
+): Pick<CannState, 'home' | 'isFromSetupCann'> | undefined {
+  const { cann } = readState(job);
+  if (!cann || (root ?? cann.root) !== cann.root) return undefined;
+  const loaded = process.env.ASCEND_HOME_PATH;
+  if (loaded && loaded !== cann.home && loaded !== cann.loadedHome) return { home: loaded, isFromSetupCann: false };
+  if (readInstalledCann(cann.home)) return cann;
+  job.notice(`The CANN that this job chose earlier, at ${cann.home}, has gone. Run setup-cann to get it back.`);
+  ifPossible(() => updateState(job, () => ({ cann: undefined })));
+  return undefined;
+}
+
+/** The chip whose operators a CANN has, where it has those of just one. */
 export function chipOfCann(cann: InstalledCann | undefined): Chip | undefined {
   return cann?.chips.length === 1 ? cann.chips[0] : undefined;
 }
 
 /**
- * The machine's CANNs in order of preference: under `root`, in the environment, then in the usual places.
- * `home` is what setup-cann chose for this job. It has weighed `root` already, so that comes after it.
+ * The machine's CANNs in order of preference: the job's own at `home`, those under `root`, the one that the environment
+ * has loaded, and those in the usual places.
  */
 export function findCanns(root: string | undefined, home?: string): FoundCann[] {
   const through = (source: string, canns: readonly InstalledCann[]) =>
     canns.map((cann) => ({ ...cann, foundThrough: source }));
   const { ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME, CONDA_PREFIX } = process.env;
-  const homes = { ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME, "this job's setup-cann": home };
-  const current = Object.entries(homes).flatMap(([source, folder]) => {
-    const cann = folder && readInstalledCann(folder);
-    return cann ? through(source, [cann]) : [];
-  });
+  const at = (homes: Record<string, string | undefined>) =>
+    Object.entries(homes).flatMap(([source, folder]) => {
+      const cann = folder && readInstalledCann(folder);
+      return cann ? through(source, [cann]) : [];
+    });
+  const [own, loaded] = [at({ "this job's earlier choice": home }), at({ ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME })];
   const userPrefix = join(homedir(), 'Ascend');
   const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join(userPrefix, RECORD_NAME)]
     .flatMap((record) => infoValue(readTextIfPresent(record), 'Install_Path') ?? [])
@@ -71,15 +88,16 @@ export function findCanns(root: string | undefined, home?: string): FoundCann[] 
   // Huawei's conda packages install there.
   const conda = CONDA_PREFIX ? [join(CONDA_PREFIX, 'Ascend')] : [];
   const prefixes = new Set([
-    ...current.map(({ prefix }) => prefix),
+    ...[...own, ...loaded].map(({ prefix }) => prefix),
     ...conda,
     '/usr/local/Ascend',
     userPrefix,
     ...recorded,
   ]);
-  const underRoot = through('cann-root', root ? cannsIn(root) : []);
   const all = [
-    ...(home ? [...current, ...underRoot] : [...underRoot, ...current]),
+    ...own,
+    ...through('cann-root', root ? cannsIn(root) : []),
+    ...loaded,
     ...[...prefixes].flatMap((prefix) => through(`a search of ${prefix}`, cannsIn(prefix))),
   ];
   return distinct(all).flatMap((cann) => trusted(cann) ?? []);

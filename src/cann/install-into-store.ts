@@ -22,7 +22,7 @@ function stackFor({ otherVersions, version, chip, driver, stackFile }: CannReque
   return resolveStack({ ...otherVersions, 'cann-version': version, chip }, { driver }, tablesWith(stackFile));
 }
 
-const hasOtherVersions = ({ otherVersions }: CannRequest) => Object.values(otherVersions).some(Boolean);
+const hasOtherVersions = ({ otherVersions }: CannRequest) => Object.values(otherVersions ?? {}).some(Boolean);
 
 /** For a range, or no version at all: the newest in the store that suits the driver and the rest of the stack, else the resolver's choice. */
 export function chooseVersion(request: CannRequest & { chip: Chip }): string {
@@ -87,7 +87,7 @@ export async function installIntoStore(
 function checkRelease(job: Job, request: CannRequest & { version: string; chip: Chip }, tables: Tables): void {
   const { version, chip, strict, mirrors } = request;
   const release = tables.cann.find((row) => row.version === version);
-  if (hasOtherVersions(request) || release?.chips.includes(chip) === false)
+  if (request.otherVersions && (hasOtherVersions(request) || release?.chips.includes(chip) === false))
     enforceGrade(stackFor(request), strict, job);
   const misfit = driverMisfit(tables, version, request);
   if (misfit) job.warning(`${misfit.message} ${misfit.fix}`);
@@ -113,6 +113,8 @@ export interface CannRequest {
   /** The version of this machine's driver. */
   readonly driver?: string;
   readonly root?: string;
+  /** The CANN to try first. */
+  readonly home?: string;
   readonly install: 'auto' | 'always' | 'never';
   /** Undefined: install it with the rest, and do without it in a CANN that is adopted. */
   readonly nnal?: boolean;
@@ -123,8 +125,8 @@ export interface CannRequest {
   readonly strict: boolean;
   readonly dryRun: boolean;
   readonly timeoutMs: number;
-  /** The versions of the other components, which narrow the choice of a CANN to install. */
-  readonly otherVersions: StackRequest;
+  /** The versions of the other components, which narrow the choice. Left out if the caller grades the whole stack. */
+  readonly otherVersions?: StackRequest;
   readonly stackFile: StackFile | undefined;
 }
 

@@ -26,7 +26,7 @@ export const HOME_VARIABLES = [
   'ASDSIP_HOME_PATH',
 ] as const;
 
-// The scripts abort under `set -u`, may leave silently under `set -e`, and read their caller's arguments.
+// CANN's scripts abort under `set -u`, may leave silently under `set -e`, and read their caller's arguments.
 // They may also print to stdout, so the result goes to a descriptor of its own.
 const SOURCE_ALL = `
 set +eu +o pipefail

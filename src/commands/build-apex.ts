@@ -1,5 +1,5 @@
 import { installApex } from '../compile/apex.ts';
-import { findBuildMachine, withBuildContext } from '../compile/context.ts';
+import { buildInstaller, findBuildMachine, withBuildContext } from '../compile/context.ts';
 import { parsed, Unacceptable, withDefault } from '../inputs/kinds.ts';
 import { shared } from '../inputs/shared.ts';
 import { defineCommand } from './definition.ts';
@@ -10,6 +10,7 @@ export const buildApex = defineCommand({
   name: 'build-apex',
   role: 'build',
   summary: "Build Ascend's apex once, cache the wheel and install it.",
+  example: '--max-jobs 8',
   inputs: {
     'apex-version': withDefault(
       parsed("A branch, tag or commit of Ascend's apex.", (ref) => {
@@ -25,7 +26,14 @@ export const buildApex = defineCommand({
   async run(command) {
     const { inputs, job, publish } = command;
     const checkout = checkoutToBuild(command, 'apex');
-    await withBuildContext(job, inputs, await findBuildMachine(job, inputs), publish, (context) =>
+    const machine = await findBuildMachine(job, inputs);
+    const plan = {
+      ...machine,
+      installer: await buildInstaller(job, inputs),
+      minutes: inputs['timeout-minutes'],
+      publish,
+    };
+    await withBuildContext(job, inputs, plan, (context) =>
       installApex(context, { ref: inputs['apex-version'], checkout }),
     );
   },

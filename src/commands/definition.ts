@@ -14,6 +14,8 @@ export interface Context<I extends Inputs, O extends Outputs> {
   readonly job: Job;
   /** Sets outputs. Publish each as soon as it is known, since a failure reports those known so far. */
   publish(outputs: OutputValues<O>): void;
+  /** Sets outputs that describe the job's stack, such as its versions, and puts them in the record's `stack` too. */
+  publishStack(outputs: OutputValues<O>): void;
   readonly stackFile: StackFile | undefined;
   /** The whole matrix row. Its values have already reached `inputs`. */
   readonly leg: Readonly<Record<string, unknown>> | undefined;
@@ -21,12 +23,12 @@ export interface Context<I extends Inputs, O extends Outputs> {
   readonly inherited: readonly string[];
   /** The arguments after `--`. */
   readonly rest: readonly string[];
-  /** Given by a chain whose last step proves more than the command's own checks, to take them over. */
-  readonly deferCheck?: (check: () => Promise<void>) => void;
+  /** Hands the indexes and constraints on to later commands now. The host does so after a command that passed. */
+  carryInputsOver(): void;
 }
 
 /** One command, served both as an action and on the command line. */
-export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs, Result = unknown> {
+export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs> {
   readonly name: string;
   readonly role: Role;
   /** The inputs that say what it tries. A later step re-runs a failed one only if it was given the same. */
@@ -34,7 +36,9 @@ export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs,
   /** One sentence, for the manifest, the help and the reference. */
   readonly summary: string;
   /** What follows `ascend-ci NAME` in the help's example. */
-  readonly example?: string;
+  readonly example: string;
+  /** Runs that differ in these inputs add to each other, where otherwise a shell's second run replaces its first. */
+  readonly accumulates?: readonly string[];
   readonly commandLineOnly?: boolean;
   /** It needs nothing from the stack file, and must run even after a mistake in that file has failed the job. */
   readonly ignoresStackFile?: boolean;
@@ -46,8 +50,7 @@ export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs,
   readonly rest?: string;
   readonly inputs: I;
   readonly outputs: O;
-  /** Its result is for a command that runs this one. */
-  run(context: Context<I, O>): Promise<Result>;
+  run(context: Context<I, O>): Promise<void>;
   /** Runs after any failure, bad input included, if these few inputs can be read. Its own errors are dropped. */
   readonly onFailure?: {
     readonly inputs: Inputs;
@@ -57,9 +60,7 @@ export interface Command<I extends Inputs = Inputs, O extends Outputs = Outputs,
   post?(job: Job, outputs: OutputValues<O>): Promise<void>;
 }
 
-export function defineCommand<const I extends Inputs, const O extends Outputs, Result>(
-  command: Command<I, O, Result>,
-): Command<I, O, Result> {
+export function defineCommand<const I extends Inputs, const O extends Outputs>(command: Command<I, O>): Command<I, O> {
   return command;
 }
 

@@ -14,6 +14,7 @@ export const diagnose = defineCommand({
   name: 'diagnose',
   role: 'diagnose',
   summary: 'Name the cause of a failure, whose fault it is, and whether a re-run can help.',
+  example: 'train.log',
   ignoresStackFile: true,
   argument: 'log',
   inputs: {

@@ -11,6 +11,7 @@ export const doctor = defineCommand({
   name: 'doctor',
   role: 'set-up',
   summary: 'Check the driver, cards, CANN and Python stack before a job relies on them. Changes nothing.',
+  example: '--device-count 2',
   printsOwnResult: true,
   inputs: {
     ...shared('device', 'chip', 'cann-version', 'cann-root', 'python', 'venv', 'framework', 'store', 'strict'),
@@ -31,13 +32,10 @@ export const doctor = defineCommand({
       'JSON list of what `npu-smi` shows: `npuId`, `chipId`, `name`, `health`, `memoryUsedMb`, `memoryTotalMb`, `processes` (a count, or null) and, where known, `logicId` and `phyId`.',
   },
 
-  async run({ inputs, job, publish, stackFile }) {
+  async run({ inputs, job, publish, publishStack, stackFile }) {
     const inventory = inputs.device === 'npu' ? await readInventory() : undefined;
-    publish({
-      chip: inventory?.chip ?? inputs.chip ?? '',
-      'driver-version': inventory?.driverVersion ?? '',
-      devices: inventory?.devices ?? [],
-    });
+    publishStack({ chip: inventory?.chip ?? inputs.chip ?? '', 'driver-version': inventory?.driverVersion ?? '' });
+    publish({ devices: inventory?.devices ?? [] });
     const check = inputs.framework && (await loadRecipe(inputs.framework)).checkMachine;
     const checkFramework = check && ((deviceCount: number) => check(undefined, deviceCount, {}));
     const checks = await examine(job, { ...inputs, checkFramework, tables: tablesWith(stackFile) }, inventory);

@@ -13,6 +13,7 @@ export const matrix = defineCommand({
   name: 'matrix',
   role: 'housekeeping',
   summary: 'Expand the stack file into the legs of a job matrix, each with its versions, runner and image.',
+  example: '--stack-file ascend-stack.yml --json',
   inputs: {},
   outputs: {
     matrix: 'The legs as `{"include": [...]}`, ready for `fromJSON`.',

@@ -11,6 +11,7 @@ export const prune = defineCommand({
   name: 'prune',
   role: 'housekeeping',
   summary: 'Free the store: remove the least recently used entries, never one that a running job uses.',
+  example: '--store-limit 40GiB --dry-run',
   commandLineOnly: true,
   inputs: { ...shared('store', 'dry-run'), 'store-limit': withDefault(STORE_LIMIT, '0') },
   outputs: {

@@ -19,6 +19,7 @@ export const report = defineCommand({
   name: 'report',
   role: 'housekeeping',
   summary: "Gather a matrix's job records into a grid, and name what regressed since the last report.",
+  example: '--records records --output-dir report',
   inputs: {
     records: path('Folder that holds the job records, at any depth. Required.'),
     matrix: text(

@@ -7,6 +7,7 @@ export const resolve = defineCommand({
   name: 'resolve',
   role: 'housekeeping',
   summary: 'Fill in the versions left open and grade the whole stack, from the bundled tables alone.',
+  example: '--cann-version 9.1.0 --chip 910b',
   commandLineOnly: true,
   inputs: shared(
     'cann-version',

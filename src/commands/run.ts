@@ -39,10 +39,10 @@ export const run = defineCommand({
     tests: 'With `junit`, JSON: how many tests `passed`, `failed` and were `skipped`.',
     'failed-tests': `With \`junit\`, a list of the first ${MOST_LISTED} failed tests, each with its \`name\` and \`message\`.`,
   },
-  async run({ inputs, job: plainJob, publish, rest, inherited }) {
+  async run({ inputs, job: plainJob, publish, rest }) {
     const { junit } = inputs;
     const hasRest = rest.length > 0;
-    const command = commandLine(hasRest && inherited.includes('command') ? undefined : inputs.command, rest);
+    const command = commandLine(inputs.command, rest);
     if (!command) throw new BadInput('There is no command.', 'Set command, or on the command line put it after "--".');
     publish({ verdict: 'failed' });
     const cann = jobCann(plainJob, inputs['cann-root']);

@@ -1,94 +1,118 @@
-import { adoptOrInstallCann } from '../cann/adopt-or-install.ts';
-import { noteExportedAtb } from '../cann/atb-abi.ts';
+import { adoptOrInstallCann, type CannPlan, planCann } from '../cann/adopt-or-install.ts';
 import { parseChecksums } from '../cann/checksums.ts';
 import { exportCann, stubFolders } from '../cann/environment.ts';
 import { repairHostRecord } from '../cann/host-record.ts';
+import type { CannRequest } from '../cann/install-into-store.ts';
 import { abiOfTorchOnPath } from '../cann/vendor-scripts.ts';
-import { choice, type Inputs, list, toggle, withDefault } from '../inputs/kinds.ts';
+import { choice, list, toggle, withDefault } from '../inputs/kinds.ts';
 import { shared, timeoutMinutes } from '../inputs/shared.ts';
-import { FRAMEWORKS, type StackRequest } from '../stack/stack.ts';
+import { updateState } from '../system/job/state.ts';
 import { storeFolder } from '../system/store/store.ts';
 import { MINUTE } from '../system/text/units.ts';
-import { type Context, defineCommand, type Outputs } from './definition.ts';
+import { type Context, defineCommand } from './definition.ts';
+import { versionsOfJob } from './inputs/job-versions.ts';
+
+export const CANN_MINUTES = 120;
+
+export const CANN_INPUTS = {
+  ...shared('cann-version', 'chip', 'cann-root'),
+  install: withDefault(
+    choice(
+      "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",
+      ['auto', 'always', 'never'],
+    ),
+    'auto',
+  ),
+  nnal: {
+    ...toggle(
+      'NNAL, which holds ATB: `true` requires it, `false` leaves it out. Unset, an install includes it and an adopted CANN may lack it.',
+    ),
+    defaultText: undefined,
+    absent: undefined as boolean | undefined,
+  },
+  ...shared('cann-mirror'),
+  sha256: list(
+    'Digests that the `.run` files must have, one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum`.',
+    (line) => line,
+  ),
+  pythonpath: toggle("Export CANN's `PYTHONPATH`. Turn it off if CANN's packages shadow yours.", true),
+  ...shared('store', 'store-limit', 'strict', 'dry-run'),
+};
+
+export const CANN_OUTPUTS = {
+  'cann-version': "The version in use, in Huawei's spelling.",
+  'cann-home': 'Its `ASCEND_HOME_PATH`.',
+  chip: "The chip family: as given, else the card's, else that of CANN's operators.",
+};
+
+type CannContext = Context<typeof CANN_INPUTS, typeof CANN_OUTPUTS>;
 
 export const setupCann = defineCommand({
   name: 'setup-cann',
   role: 'set-up',
   summary: "Find or install Huawei's CANN, and export its environment to later steps.",
+  example: '--cann-version 9.1.0 --env-file ascend.env',
   inputs: {
-    ...shared('cann-version', 'chip'),
-    ...shared('cann-root'),
-    install: withDefault(
-      choice(
-        "`auto` installs unless a CANN that fits is there, but refuses to shadow a container image's own. `always` uses the store whatever else is there. Installing accepts Huawei's EULA.",
-        ['auto', 'always', 'never'],
-      ),
-      'auto',
-    ),
-    nnal: {
-      ...toggle(
-        'NNAL, which holds ATB: `true` requires it, `false` leaves it out. Unset, an install includes it and an adopted CANN may lack it.',
-      ),
-      defaultText: undefined,
-      absent: undefined as boolean | undefined,
-    },
-    ...shared('cann-mirror'),
-    sha256: list(
-      'Digests that the `.run` files must have, one a line: `toolkit=DIGEST`, `ops=DIGEST`, `nnal=DIGEST`, or the output of `sha256sum`.',
-      (line) => line,
-    ),
+    ...CANN_INPUTS,
     stubs: toggle("Put CANN's `devlib` on the library paths, to link on a machine without a driver."),
-    pythonpath: toggle("Export CANN's `PYTHONPATH`. Turn it off if CANN's packages shadow yours.", true),
-    ...shared('store'),
-    ...shared('store-limit'),
-    ...timeoutMinutes('waiting, downloading and installing', 120),
-    ...shared('strict', 'dry-run'),
+    ...timeoutMinutes('waiting, downloading and installing', CANN_MINUTES),
   },
   outputs: {
-    'cann-version': "The version in use, in Huawei's spelling.",
-    'cann-home': 'Its `ASCEND_HOME_PATH`.',
-    chip: "The chip family: as given, else the card's, else that of CANN's operators.",
+    ...CANN_OUTPUTS,
     origin: '`found` on the machine, already in the `store`, or `installed` by this step.',
   },
-  async run({ inputs, job, publish, stackFile, leg }) {
-    const checksums = parseChecksums(inputs.sha256);
-    if (!inputs['dry-run']) await repairHostRecord();
-    const { origin, version, chip, tree, cann, hasCard } = await adoptOrInstallCann(job, {
-      version: inputs['cann-version'],
-      chip: inputs.chip,
-      root: inputs['cann-root'],
-      install: inputs.install,
-      nnal: inputs.nnal,
-      mirrors: inputs['cann-mirror'],
-      checksums,
-      store: storeFolder(inputs.store),
-      storeLimit: inputs['store-limit'],
-      strict: inputs.strict,
-      dryRun: inputs['dry-run'],
-      timeoutMs: inputs['timeout-minutes'] * MINUTE,
-      otherVersions: otherVersions({ stackFile, leg }),
-      stackFile,
-    });
-    const options = { stubs: inputs.stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() };
-    const home = cann && (await exportCann(job, inputs.nnal === false ? { ...cann, nnal: undefined } : cann, options));
-    if (home && !inputs['dry-run']) noteExportedAtb(job);
-    publish({ 'cann-version': version, 'cann-home': home ?? tree, chip, origin });
-    if (home) job.info(`Using CANN ${version}${chip ? ` for ${chip}` : ''} at ${home}.`);
-    if (home && inputs.stubs && stubFolders(home).length === 0)
-      job.warning(`stubs is on, but ${home} has no devlib: linking against the driver will fail.`);
-    else if (hasCard && inputs.stubs)
-      job.warning('stubs is on although this machine has a card: a program may load a stub and find no device.');
-    if (!hasCard) job.summary('No NPU was found here, so no device was tested.');
-    return version;
+  async run(context) {
+    const { inputs, job, publish } = context;
+    const request = { ...cannRequestOf(context, inputs['timeout-minutes']), otherVersions: versionsOfJob(context) };
+    const { origin } = await setUpCann(context, await planCann(job, request), { stubs: inputs.stubs, isAlone: true });
+    publish({ origin });
   },
   post: repairHostRecord,
 });
 
-function otherVersions({ stackFile, leg }: Pick<Context<Inputs, Outputs>, 'stackFile' | 'leg'>): StackRequest {
-  const value = (name: string) => leg?.[name]?.toString() || stackFile?.values.get(name);
-  const names = ['torch', 'torch-npu', 'python', 'vllm-ascend', 'framework'].map((name) => `${name}-version`);
+export function cannRequestOf({ inputs, stackFile }: CannContext, minutes: number): CannRequest {
   return {
-    ...Object.fromEntries(names.map((name) => [name, value(name)])),
-    framework: FRAMEWORKS.find((name) => name === value('framework')?.toLowerCase().replace('_', '-')),
+    version: inputs['cann-version'],
+    chip: inputs.chip,
+    root: inputs['cann-root'],
+    install: inputs.install,
+    nnal: inputs.nnal,
+    mirrors: inputs['cann-mirror'],
+    checksums: parseChecksums(inputs.sha256),
+    store: storeFolder(inputs.store),
+    storeLimit: inputs['store-limit'],
+    strict: inputs.strict,
+    dryRun: inputs['dry-run'],
+    timeoutMs: minutes * MINUTE,
+    stackFile,
   };
+}
+
+/** Gets the planned CANN, and makes it that of later steps and commands. `isAlone`: it was not planned with a stack. */
+export async function setUpCann(
+  { inputs, job, publishStack }: CannContext,
+  plan: CannPlan,
+  { stubs = false, isAlone = false } = {},
+) {
+  const { dryRun, root, home: earlierHome } = plan.request;
+  if (!dryRun) await repairHostRecord();
+  const { origin, version, chip, tree, cann: found } = await adoptOrInstallCann(job, plan);
+  const cann = found && inputs.nnal === false ? { ...found, nnal: undefined } : found;
+  // Only an action's exports are sure to reach the next command.
+  const loadedHome = job.host === 'cli' ? process.env.ASCEND_HOME_PATH : undefined;
+  const home = cann && (await exportCann(job, cann, { stubs, pythonpath: inputs.pythonpath, abi: abiOfTorchOnPath() }));
+  if (home && !dryRun) {
+    const { ATB_HOME_PATH, LD_LIBRARY_PATH, PATH } = process.env;
+    const [exported, isFromSetupCann] = [{ ATB_HOME_PATH, LD_LIBRARY_PATH, PATH }, isAlone || home === earlierHome];
+    updateState(job, () => ({ cann: { home, chip, isFromSetupCann, root, loadedHome, exported } }));
+  }
+  publishStack({ 'cann-version': version, 'cann-home': home ?? tree, chip });
+  const hasCard = plan.inventory.devices.length > 0;
+  if (home) job.info(`Using CANN ${version}${chip ? ` for ${chip}` : ''} at ${home}.`);
+  if (home && stubs && stubFolders(home).length === 0)
+    job.warning(`stubs is on, but ${home} has no devlib: linking against the driver will fail.`);
+  else if (hasCard && stubs)
+    job.warning('stubs is on although this machine has a card: a program may load a stub and find no device.');
+  if (!hasCard) job.summary('No NPU was found here, so no device was tested.');
+  return { origin, cann: found };
 }

@@ -4,21 +4,31 @@ import { defaultFramework, requireCheckout } from '../frameworks/setup.ts';
 import { shared } from '../inputs/shared.ts';
 import { checkDrift } from '../pip/guard/drift.ts';
 import { Installer, openInstaller } from '../pip/installers/installer.ts';
-import { planEnvironment, plannedPython } from '../python/environment.ts';
+import { announceEnvironment, planEnvironment, plannedPython } from '../python/environment.ts';
 import { frameworkPins } from '../stack/framework-pins.ts';
 import { enforceGrade, resolveStack } from '../stack/resolver/resolve.ts';
 import { tablesWith } from '../stack/tables/index.ts';
 import { Failure } from '../system/failure.ts';
+import { noteEnvironment } from '../system/job/state.ts';
 import { installedStack, jobMachine } from '../torch/installed-stack.ts';
-import { defineCommand } from './definition.ts';
+import type { SetupRequest } from '../train/recipe.ts';
+import { type Context, defineCommand } from './definition.ts';
 import { INSTALLER_INPUTS } from './inputs/packages.ts';
 import { frameworkCheckout } from './inputs/source-dir.ts';
 import { frameworkInput } from './inputs/training.ts';
+
+export const FRAMEWORK_OUTPUTS = {
+  framework: 'The framework, which a later `smoke-test` uses unless it is given another.',
+  'framework-version': 'Its installed version.',
+  grade: 'The grade of the stack with this framework on it.',
+  python: 'The interpreter that it is installed for.',
+};
 
 export const setupFramework = defineCommand({
   name: 'setup-framework',
   role: 'set-up',
   summary: 'Install ColossalAI, verl or MindSpeed-RL, from a release or a checkout, leaving the torch stack as it is.',
+  example: '--framework verl',
   inputs: {
     ...frameworkInput('the one in `source-dir`, else `colossalai`'),
     ...shared('framework-version', 'source-dir', 'device', 'chip', 'cann-root'),
@@ -27,22 +37,18 @@ export const setupFramework = defineCommand({
     ...shared('strict', 'dry-run'),
   },
   outputs: {
-    framework: 'The framework, which a later `smoke-test` uses unless it is given another.',
-    'framework-version': 'Its installed version.',
-    grade: 'The grade of the stack with this framework on it.',
-    python: 'The interpreter that it is installed for.',
+    ...FRAMEWORK_OUTPUTS,
     requirements: 'In a dry run, the list of what it installs, for filling the wheel folder of an offline host.',
     'without-dependencies': 'In a dry run, those of `requirements` that are installed with `--no-deps`.',
   },
-  async run(command) {
-    const { job, publish, stackFile, deferCheck } = command;
-    const sourceDir = frameworkCheckout(command, command.inputs.framework);
-    const inputs = { ...command.inputs, 'source-dir': sourceDir };
+  async run(context) {
+    const { inputs, job, publish, publishStack } = context;
+    const sourceDir = frameworkCheckout(context, inputs.framework);
     const framework = inputs.framework ?? defaultFramework(sourceDir);
-    publish({ framework });
+    publishStack({ framework });
     const recipe = await loadRecipe(framework);
     requireCheckout(framework, recipe.title, sourceDir);
-    const environment = await planEnvironment(job, inputs);
+    const environment = announceEnvironment(job, await planEnvironment(job, inputs));
     const machine = jobMachine(job, inputs['cann-root']);
     const installed = installedStack(plannedPython(environment), machine, recipe.distribution);
     if (installed.torch === undefined && !inputs['dry-run']) {
@@ -52,7 +58,7 @@ export const setupFramework = defineCommand({
       });
     }
 
-    const tables = tablesWith(stackFile);
+    const tables = tablesWith(context.stackFile);
     const version = sourceDir ? undefined : inputs['framework-version'];
     const stackWith = (companions: typeof installed.companions) =>
       resolveStack({ ...inputs, framework, 'framework-version': version }, { ...installed, companions }, tables);
@@ -60,13 +66,13 @@ export const setupFramework = defineCommand({
     // A triton-ascend that the framework pins is graded after the install, which may replace it.
     const pinsTriton = 'triton-ascend' in frameworkPins(tables, found).pins;
     const stack = pinsTriton ? stackWith({ ...installed.companions, 'triton-ascend': undefined }) : found;
-    publish({ grade: stack.grade });
+    publishStack({ grade: stack.grade });
     enforceGrade(stack, inputs.strict, job);
-    const request = { job, stack, tables, sourceDir, isVersionAsked: version !== undefined, inputs };
+    const plan = { recipe, stack, tables, sourceDir, isVersionAsked: version !== undefined };
     if (inputs['dry-run']) {
       const installer = new Installer(job, plannedPython(environment), inputs, false);
       const { withDependencies = [], withoutDependencies = [] } =
-        recipe.requirements?.({ ...request, installer }) ?? {};
+        recipe.requirements?.({ ...plan, job, inputs, installer }) ?? {};
       publish({
         'framework-version': sourceDir ? undefined : stack.frameworkVersion,
         requirements: [...withDependencies, ...withoutDependencies],
@@ -77,17 +83,39 @@ export const setupFramework = defineCommand({
 
     checkDrift(job, environment.python);
     const installer = await openInstaller(job, inputs, environment);
-    const setUp = { ...request, installer, deferCheck };
-    const asked = await holdAskedVersions(setUp);
-    const result = await recipe.install(setUp);
-    publish({ 'framework-version': result.version, python: installer.python.executable });
-    if (pinsTriton) {
-      const triton = installer.packages().get('triton-ascend')?.version;
-      const finished = stackWith({ ...installed.companions, 'triton-ascend': triton });
-      publish({ grade: finished.grade });
-      enforceGrade(finished, inputs.strict, job);
-    }
-    if (reportUnmetPins(setUp, recipe.title, asked, inputs.strict)) publish({ grade: 'unverified' });
-    job.info(`${recipe.title} ${result.version} is ready.`);
+    noteEnvironment(job, installer.python, { framework });
+    publishStack({ python: installer.python.executable });
+    await setUpFramework(context, installer, plan);
   },
 });
+
+type FrameworkContext = Context<
+  ReturnType<typeof shared<'git-mirror' | 'framework-version' | 'store' | 'strict'>>,
+  typeof FRAMEWORK_OUTPUTS
+>;
+
+interface FrameworkPlan extends Omit<SetupRequest, 'job' | 'installer' | 'inputs'> {
+  readonly recipe: Awaited<ReturnType<typeof loadRecipe>>;
+}
+
+/** Installs the framework on a stack whose grade has been accepted, and lowers the grade if other versions stay. */
+export async function setUpFramework(
+  { job, inputs, publishStack }: FrameworkContext,
+  installer: Installer,
+  plan: FrameworkPlan,
+) {
+  const { recipe, stack, tables } = plan;
+  const request = { ...plan, job, installer, inputs };
+  const asked = await holdAskedVersions(request);
+  const { version } = await recipe.install(request);
+  publishStack({ 'framework-version': version });
+  if ('triton-ascend' in frameworkPins(tables, stack).pins) {
+    const { framework, frameworkVersion, device } = stack;
+    const installed = { ...installedStack(installer.python, { cann: stack.cann, chip: stack.chip }), frameworkVersion };
+    const finished = resolveStack({ framework, device }, installed, tables);
+    publishStack({ grade: finished.grade });
+    if (finished.grade !== stack.grade) enforceGrade(finished, inputs.strict, job);
+  }
+  if (reportUnmetPins(request, recipe.title, asked, inputs.strict)) publishStack({ grade: 'unverified' });
+  job.info(`${recipe.title} ${version} is ready.`);
+}

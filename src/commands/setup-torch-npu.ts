@@ -1,27 +1,40 @@
 import { shared, timeoutMinutes } from '../inputs/shared.ts';
-import { noteAskedVersions } from '../pip/guard/asked-versions.ts';
-import { noteUnfollowedConstraints } from '../pip/guard/pins.ts';
-import { plannedIndexes } from '../pip/indexes/indexes.ts';
+import { detectChip } from '../npu/inventory.ts';
+import { type IndexChoice, plannedIndexes } from '../pip/indexes/indexes.ts';
 import { openInstaller } from '../pip/installers/installer.ts';
+import { STACK_PACKAGES } from '../pip/quirks.ts';
 import { saveByteCode } from '../python/reuse/byte-code.ts';
-import { enforceGrade } from '../stack/resolver/resolve.ts';
 import { tablesWith } from '../stack/tables/index.ts';
-import { escapeMarkdown } from '../system/text/markdown.ts';
-import { MINUTE } from '../system/text/units.ts';
 import { checkStack } from '../torch/check-on-npu.ts';
-import { checkPlan } from '../torch/check-plan.ts';
-import { chooseStack, describeMachine } from '../torch/choose.ts';
-import { planInstall } from '../torch/plan.ts';
-import { notePlannedLayers } from '../torch/planned-layers.ts';
+import { acceptPlan } from '../torch/check-plan.ts';
+import { chooseStack } from '../torch/choose.ts';
+import { jobMachine } from '../torch/installed-stack.ts';
+import { planInstall, type TorchPlan } from '../torch/plan.ts';
 import { setUpStack } from '../torch/set-up.ts';
-import { defineCommand } from './definition.ts';
-import { INSTALLER_INPUTS, passIndexesOn } from './inputs/packages.ts';
+import { type Context, defineCommand } from './definition.ts';
+import { INSTALLER_INPUTS } from './inputs/packages.ts';
 import { TORCH_STACK_INPUTS } from './inputs/torch-stack.ts';
+
+export const TORCH_MINUTES = 60;
+
+export const TORCH_OUTPUTS = {
+  python: 'Path of the interpreter that has the stack.',
+  'python-version': 'The Python version, as major and minor.',
+  'torch-version':
+    'The torch version, without a label such as `+cpu`. A local build keeps its own, such as `+git1a2b3c`.',
+  'torch-npu-version': 'The torch_npu version; empty with `device: cpu`.',
+  grade: '`paired`, `attested`, `compatible`, `unverified` or `impossible`.',
+  reasons: 'A list of sentences that explain the grade, with their sources.',
+  requirements: 'The list of requirements that the stack consists of.',
+  indexes: "An object of the `default`, `torch` and `ascend` indexes in the plan. No `default` means the runner's own.",
+  constraints: "Path of the guard's constraints file; empty with `guard: false`.",
+};
 
 export const setupTorchNpu = defineCommand({
   name: 'setup-torch-npu',
   role: 'set-up',
   summary: 'Install the torch and torch_npu that fit the CANN, Python and architecture, and guard them.',
+  example: '--torch-version 2.9 --venv .venv --env-file ascend.env',
   inputs: {
     ...shared('torch-version', 'torch-npu-version', 'python-version', 'cann-version', 'vllm-ascend-version'),
     ...shared('framework', 'framework-version', 'chip', 'arch', 'device', 'device-count', 'cann-root'),
@@ -29,68 +42,50 @@ export const setupTorchNpu = defineCommand({
     ...INSTALLER_INPUTS,
     ...shared('python-mirror'),
     ...shared('strict', 'dry-run'),
-    ...timeoutMinutes('the install, and again for the check', 60),
+    ...timeoutMinutes('the install, and again for the check', TORCH_MINUTES),
   },
-  outputs: {
-    python: 'Path of the interpreter that has the stack.',
-    'python-version': 'The Python version, as major and minor.',
-    'torch-version':
-      'The torch version, without a label such as `+cpu`. A local build keeps its own, such as `+git1a2b3c`.',
-    'torch-npu-version': 'The torch_npu version; empty with `device: cpu`.',
-    grade: '`paired`, `attested`, `compatible`, `unverified` or `impossible`.',
-    reasons: 'A list of sentences that explain the grade, with their sources.',
-    requirements: 'The list of requirements that the stack consists of.',
-    indexes:
-      "An object of the `default`, `torch` and `ascend` indexes in the plan. No `default` means the runner's own.",
-    origin: '`found` if the stack was there, else `installed`.',
-    constraints: "Path of the guard's constraints file; empty with `guard: false`.",
-  },
-  async run({ inputs, job, publish, stackFile, inherited, deferCheck }) {
-    const { device, verify } = inputs;
-    const machine = await describeMachine(job, inputs);
-    const chosen = await chooseStack(job, { ...inputs, inherited }, machine, tablesWith(stackFile));
-    const { stack } = chosen;
-    publish({
-      'python-version': stack.python,
-      'torch-version': stack.torch,
-      'torch-npu-version': device === 'npu' ? stack.torchNpu : '',
-      grade: stack.grade,
-      reasons: stack.reasons,
-    });
-    enforceGrade(stack, inputs.strict, job);
-    const plan = planInstall(chosen);
-    publish({ requirements: plan.requirements, indexes: plannedIndexes(inputs, plan.indexNeeds) });
-    checkPlan(job, inputs, chosen, plan, machine.cann);
-    if (inputs['dry-run']) {
-      job.print(plan.requirements.join('\n'));
-      return undefined;
+  outputs: { ...TORCH_OUTPUTS, origin: '`found` if the stack was there, else `installed`.' },
+  async run(context) {
+    const { inputs, job, publish, publishStack, inherited } = context;
+    const { foundCann: cann, ...found } = inputs.device === 'npu' ? jobMachine(job, inputs['cann-root']) : {};
+    // Of the stack, only triton-ascend depends on the chip enough to wait for npu-smi.
+    const asksCard = inputs.device === 'npu' && inputs.extras.some(({ name }) => name === 'triton-ascend');
+    const machine = { ...found, chip: inputs.chip ?? found.chip ?? (asksCard ? await detectChip() : undefined) };
+    const plan = planInstall(await chooseStack(job, { ...inputs, inherited }, machine, tablesWith(context.stackFile)));
+    publishTorchPlan(context, plan, { withGrade: true });
+    acceptPlan(job, inputs, plan, machine.cann);
+    if (inputs['dry-run']) return job.print(plan.requirements.join('\n'));
+
+    const installer = await openInstaller(job, inputs, plan.environment);
+    const minutes = inputs['timeout-minutes'];
+    publishStack({ python: installer.python.executable });
+    publish(await setUpStack(job, installer, inputs, plan, minutes));
+    if (plan.wheels.some(({ name }) => !STACK_PACKAGES.includes(name))) {
+      const { installPackages, planPackages } = await import('./setup-packages.ts');
+      const packages = await planPackages(
+        job,
+        { wheels: inputs.wheels, packages: [], requirements: [], skip: [] },
+        installer.python,
+      );
+      await installPackages(job, installer, packages, plan.stack, minutes);
     }
-
-    const installer = await openInstaller(job, inputs, chosen.environment);
-    const timeoutMs = inputs['timeout-minutes'] * MINUTE;
-    publish({ python: installer.python.executable });
-    publish(await setUpStack({ job, installer, choice: inputs, chosen, plan, timeoutMs }, inputs.guard));
-    noteAskedVersions(job, installer.python, inputs.extras);
-    notePlannedLayers(job, installer.python, stack);
-    passIndexesOn(job, inputs);
-    noteUnfollowedConstraints(job, inputs.constraints, installer.python);
-
-    const check = verify !== 'none' && {
-      device,
-      verify,
-      deviceCount: inputs['device-count'],
-      timeoutMs,
-      cannRoot: inputs['cann-root'],
-    };
-    const runCheck = async () => {
-      const verdict = check
-        ? await job.phase('Check the torch stack', () => checkStack(job, installer.python, check))
-        : `torch ${stack.torch} is in place and was not loaded. No NPU was tested.`;
-      job.info(verdict);
-      job.summary(escapeMarkdown(verdict));
-    };
-    await (check && deferCheck ? deferCheck(runCheck) : runCheck());
-    return installer.python;
+    context.carryInputsOver();
+    await checkStack(job, installer.python, { ...inputs, cann, deviceCount: inputs['device-count'], minutes });
   },
   post: (job) => saveByteCode(job, { ranUsersCode: true }),
 });
+
+export function publishTorchPlan(
+  { inputs, publish, publishStack }: Context<Pick<typeof INSTALLER_INPUTS, keyof IndexChoice>, typeof TORCH_OUTPUTS>,
+  { stack, requirements, indexNeeds }: TorchPlan,
+  { withGrade }: { withGrade: boolean },
+): void {
+  const { python, torch, torchNpu, device, grade, reasons } = stack;
+  publishStack({
+    'python-version': python,
+    'torch-version': torch,
+    'torch-npu-version': device === 'npu' ? torchNpu : '',
+  });
+  if (withGrade) publishStack({ grade, reasons });
+  publish({ requirements, indexes: plannedIndexes(inputs, indexNeeds) });
+}

@@ -1,60 +1,22 @@
-import { findCanns } from '../cann/find.ts';
-import { loadRecipe } from '../frameworks/registry.ts';
-import { defaultFramework, requireCheckout } from '../frameworks/setup.ts';
-import type { Input, Inputs, Values } from '../inputs/kinds.ts';
-import { readInventory } from '../npu/inventory.ts';
-import { legVersions } from '../pip/guard/pins.ts';
-import { readProjectLists } from '../pip/projects/project-lists.ts';
-import { targetOf } from '../python/markers.ts';
-import { enforceGrade } from '../stack/resolver/resolve.ts';
-import { describeStack } from '../stack/stack.ts';
-import { tablesWith } from '../stack/tables/index.ts';
+import { installApex } from '../compile/apex.ts';
+import { withBuildContext } from '../compile/context.ts';
+import { findTarget } from '../compile/vllm/soc.ts';
+import { openInstaller } from '../pip/installers/installer.ts';
+import { describeInterpreter } from '../python/interpreter.ts';
 import { BadInput } from '../system/failure.ts';
-import { chooseStack } from '../torch/choose.ts';
-import { userCommand } from '../train/command.ts';
-import { requireCards } from '../train/machine.ts';
-import { readLayout } from '../train/smoke.ts';
-import { buildApex } from './build-apex.ts';
-import { buildVllmAscend } from './build-vllm-ascend.ts';
-import { type Command, type Context, defineCommand, type Outputs } from './definition.ts';
-import { frameworkCheckout, projectIn } from './inputs/source-dir.ts';
-import { commandLine, frameworkInput, refuseUnreadInputs } from './inputs/training.ts';
-import { setupCann } from './setup-cann.ts';
-import { setupFramework } from './setup-framework.ts';
-import { setupPackages } from './setup-packages.ts';
-import { setupTorchNpu } from './setup-torch-npu.ts';
-import { smokeTest } from './smoke-test.ts';
-
-// Stubs are for machines that cannot train.
-const { stubs: _, ...cannInputs } = setupCann.inputs;
-// Two commands have an `origin`, and two may build a wheel.
-const { origin: _cann, ...cannOutputs } = setupCann.outputs;
-const { requirements: _all, 'without-dependencies': _some, ...frameworkOutputs } = setupFramework.outputs;
-const { origin: _torch, ...torchOutputs } = setupTorchNpu.outputs;
-const { 'vllm-version': vllm, 'vllm-ascend-version': plugin } = buildVllmAscend.outputs;
-
-const outputs = {
-  ...cannOutputs,
-  ...torchOutputs,
-  'vllm-version': vllm,
-  'vllm-ascend-version': plugin,
-  dropped: setupPackages.outputs.dropped,
-  ...frameworkOutputs,
-  ...smokeTest.outputs,
-};
-
-const allInputs = {
-  ...cannInputs,
-  ...setupTorchNpu.inputs,
-  ...buildVllmAscend.inputs,
-  ...buildApex.inputs,
-  ...setupPackages.inputs,
-  ...setupFramework.inputs,
-  ...smokeTest.inputs,
-  ...frameworkInput('the one in `source-dir`, else `torch` for a `command`, else `colossalai`'),
-};
-
-type Chain = Context<typeof allInputs, typeof outputs>;
+import { noteEnvironment } from '../system/job/state.ts';
+import { checkStack } from '../torch/check-on-npu.ts';
+import { setUpStack } from '../torch/set-up.ts';
+import { setUpVllm } from './build-vllm-ascend.ts';
+import { defineCommand } from './definition.ts';
+import { BUILD_MINUTES } from './inputs/build.ts';
+import { projectIn } from './inputs/source-dir.ts';
+import { JOB_INPUTS, JOB_OUTPUTS, type JobContext, type JobPlan, planJob } from './plan-job.ts';
+import { setUpCann, setupCann } from './setup-cann.ts';
+import { setUpFramework } from './setup-framework.ts';
+import { installPackages, PACKAGES_MINUTES } from './setup-packages.ts';
+import { setupTorchNpu, TORCH_MINUTES } from './setup-torch-npu.ts';
+import { smokeTest, takeStep } from './smoke-test.ts';
 
 export const up = defineCommand({
   name: 'up',
@@ -62,131 +24,64 @@ export const up = defineCommand({
   subjectInputs: smokeTest.subjectInputs,
   summary:
     'Run the whole chain: CANN, the torch stack, the builds a framework needs, your packages, the framework, and one proven step.',
-  inputs: allInputs,
+  example: '--device cpu',
+  inputs: JOB_INPUTS,
   rest: smokeTest.rest,
-  outputs,
+  outputs: JOB_OUTPUTS,
   onFailure: smokeTest.onFailure,
-  async run(context) {
-    const inputs = { ...context.inputs, command: commandLine(context.inputs.command, context.rest) };
-    // A grade is about torch_npu and CANN, and a rehearsal uses neither.
-    const isShown = (name: string) =>
-      name in outputs && (inputs['dry-run'] || inputs.device === 'npu' || !/^(grade|reasons)$/.test(name));
-    const publish = (values: object) =>
-      context.publish(Object.fromEntries(Object.entries(values).filter(([name]) => isShown(name))));
-    const chain = { ...context, inputs, publish, rest: [] };
-    await runChain(chain, await planChain(chain));
-  },
+  run: async (context) => applyPlan(context, await planJob(context)),
   async post(job) {
-    for (const step of [setupCann, setupTorchNpu]) await step.post?.(job, {});
+    for (const part of [setupCann, setupTorchNpu]) await part.post?.(job, {});
   },
 });
 
-function run<I extends Inputs, Result>(chain: Chain, step: Command<I, Outputs, Result>, inputs: NoInfer<Values<I>>) {
-  return step.run({ ...chain, inputs });
-}
-
-/** For a command before the framework's: the deadline is the training step's, and the checkout the framework's. */
-function inputsFor({ inputs }: Chain, step: { inputs: { 'timeout-minutes': Input<number> } }) {
-  return { ...inputs, 'timeout-minutes': step.inputs['timeout-minutes'].absent, 'source-dir': undefined };
-}
-
-/** Chooses the stack, and refuses all that can be refused before it is installed. */
-async function planChain(chain: Chain) {
-  const { job, inputs, publish, stackFile, inherited } = chain;
-  const { device, command, 'dry-run': isDry } = inputs;
-  const sourceDir = frameworkCheckout(chain, inputs.framework);
-  const framework = inputs.framework ?? (command && !sourceDir ? 'torch' : defaultFramework(sourceDir));
-  publish({ framework, device, verdict: isDry ? undefined : 'failed' });
-  const recipe = await loadRecipe(framework);
-  requireCheckout(framework, recipe.title, sourceDir);
-  refuseUnreadInputs(command ? userCommand : recipe, inputs);
-  const { deviceCount, topology } = readLayout(inputs);
-  const hasPackages = inputs.packages.length + inputs.requirements.length + legVersions(job).size > 0;
-  const chip = device === 'npu' && !isDry ? (await requireCards(deviceCount, inputs.chip)).chip : inputs.chip;
-  const [found] = device === 'npu' && inputs.install !== 'always' ? findCanns(inputs['cann-root']) : [];
-  const driver = device === 'npu' && !found ? (await readInventory()).driverVersion : undefined;
-  const wanted = {
-    framework,
-    chip,
-    'source-dir': sourceDir,
-    'framework-version': sourceDir ? undefined : inputs['framework-version'],
-  };
-  const machine = { cann: found?.version, chip, driver };
-  const { stack, environment } = await chooseStack(
-    job,
-    { ...inputs, ...wanted, inherited },
-    machine,
-    tablesWith(stackFile),
-  );
-  publish({ grade: stack.grade, reasons: stack.reasons });
-  enforceGrade(stack, inputs.strict, { notice() {}, warning() {} }); // setup-torch-npu gives those
-  if (device === 'npu' && !isDry && !command) await recipe.checkMachine?.(stack.frameworkVersion, deviceCount, inputs);
-  if (environment) await readProjectLists(job, inputs.packages, inputs.requirements, targetOf(environment.python));
-  // A framework that is about to be replaced is no judge of the step's inputs.
-  if (isDry || !(sourceDir || inputs['framework-version'])) {
-    const planned = { python: environment?.python.executable, venv: undefined, 'python-version': undefined };
-    await run(chain, smokeTest, {
-      ...inputs,
-      ...planned,
-      framework,
-      'framework-version': stack.frameworkVersion,
-      'dry-run': true,
-    });
-  }
-  job.info(
-    device === 'cpu'
-      ? `A CPU rehearsal of ${recipe.title}: no card or CANN is needed.`
-      : `Planned: ${describeStack(stack)}.`,
-  );
-  return {
-    stack,
-    wanted,
-    deviceCount,
-    hasPackages,
-    cannVersion: found && !inputs['cann-version'] ? undefined : stack.cann,
-    builds: device === 'npu' ? (recipe.builds ?? []) : [],
-    // It imports all that the set-up's checks do, and compares its gradients. They then serve only to explain its failure.
-    stepChecksMore: recipe.checksGradients && !command && !inputs.model && topology.nodes === 1,
-  };
-}
-
-async function runChain(whole: Chain, plan: Awaited<ReturnType<typeof planChain>>): Promise<void> {
-  const { inputs, publish } = whole;
-  const { stack, wanted, builds } = plan;
-  const { chip, framework } = wanted;
-  const deferredChecks: (() => Promise<void>)[] = [];
-  const chain: Chain = plan.stepChecksMore ? { ...whole, deferCheck: (check) => deferredChecks.push(check) } : whole;
-
-  const forCann = { ...inputsFor(chain, setupCann), chip, stubs: false, 'cann-version': plan.cannVersion };
-  const cann = inputs.device === 'npu' && (await run(chain, setupCann, forCann));
-  const python = await run(chain, setupTorchNpu, {
-    ...inputsFor(chain, setupTorchNpu),
-    ...wanted,
-    'device-count': plan.deviceCount,
-    ...(inputs['dry-run'] && cann && { 'cann-version': cann }),
-  });
-  if (python === undefined) {
+/** `timeout-minutes` is the training step's, so each earlier part has its own command's default. */
+async function applyPlan(context: JobContext, plan: JobPlan): Promise<void> {
+  const { job, inputs, publish, publishStack } = context;
+  const { torch, packages } = plan;
+  let { stack } = torch;
+  const cann = plan.cann && (await setUpCann(context, plan.cann)).cann;
+  if (inputs['dry-run']) {
     const { vllm, vllmAscend, frameworkVersion } = stack;
-    return publish({ 'vllm-version': vllm, 'vllm-ascend-version': vllmAscend, 'framework-version': frameworkVersion });
+    publish({ 'vllm-version': vllm, 'vllm-ascend-version': vllmAscend, 'framework-version': frameworkVersion });
+    return job.print(torch.requirements.join('\n'));
   }
 
-  const place = { python: python.executable, venv: undefined };
-  const checkoutOf = (project: string) => ({
-    'source-dir': projectIn(inputs['source-dir']) === project ? inputs['source-dir'] : undefined,
-  });
-  const plugin = { chip, 'vllm-ascend-version': stack.vllmAscend, ...checkoutOf('vllm-ascend') };
-  // Its `requirements` would hide those of the torch stack.
-  const forPackages: Chain = { ...chain, publish: ({ dropped }) => publish({ dropped }) };
+  const installer = await openInstaller(job, inputs, torch.environment);
+  publishStack({ python: installer.python.executable });
+  noteEnvironment(job, installer.python, { framework: stack.framework });
+  publish({ constraints: (await setUpStack(job, installer, inputs, torch, TORCH_MINUTES)).constraints });
+  context.carryInputsOver();
+
+  // Where the step replaces the checks, they run only to explain a failure.
+  const deferred: (() => Promise<void>)[] = [];
+  const deferCheck = plan.stepReplacesChecks ? (check: () => Promise<void>) => void deferred.push(check) : undefined;
+  const check = { ...inputs, cann, deviceCount: plan.deviceCount, minutes: TORCH_MINUTES };
+  const checkTorch = () => checkStack(job, installer.python, check);
+  await (deferCheck && inputs.verify !== 'none' ? deferCheck(checkTorch) : checkTorch());
+
+  const checkoutOf = (name: string) => (projectIn(inputs['source-dir']) === name ? inputs['source-dir'] : undefined);
+  const builds = plan.cann && { cann, inventory: plan.cann.inventory, installer, minutes: BUILD_MINUTES };
   try {
-    if (builds.includes('build-vllm-ascend'))
-      await run(chain, buildVllmAscend, { ...inputsFor(chain, buildVllmAscend), ...place, ...plugin });
-    if (builds.includes('build-apex'))
-      await run(chain, buildApex, { ...inputsFor(chain, buildApex), ...place, ...checkoutOf('apex') });
-    if (plan.hasPackages) await run(forPackages, setupPackages, { ...inputsFor(chain, setupPackages), ...place });
-    await run(chain, setupFramework, { ...inputs, ...place, ...wanted });
-    await run(chain, smokeTest, { ...inputs, ...place, framework });
+    const { vllmAscend: version } = stack;
+    if (builds && version) {
+      const target = await findTarget(job, inputs, builds);
+      const request = { target, version, checkout: checkoutOf('vllm-ascend'), chooseRelease: () => version };
+      const built = await withBuildContext(job, inputs, builds, (build) => setUpVllm(context, build, request));
+      // A branch or a checkout tells its version only once it is read.
+      stack = { ...stack, vllmAscend: built };
+    }
+    const apex = { ref: inputs['apex-version'], checkout: checkoutOf('apex') };
+    if (builds && plan.framework.recipe.needsApex)
+      await withBuildContext(job, inputs, builds, (build) => installApex(build, apex));
+    if (packages && !packages.isEmpty)
+      publish({ dropped: (await installPackages(job, installer, packages, stack, PACKAGES_MINUTES)).dropped });
+    await setUpFramework(context, installer, { ...plan.framework, stack, deferCheck });
+    // CANN and the framework may have added to the Python's import path.
+    const python = (await describeInterpreter(job, installer.python.executable)) ?? installer.python;
+    await takeStep(context, plan.step, { python, cann });
   } catch (error) {
-    if (!(error instanceof BadInput)) for (const check of deferredChecks) await check();
+    if (!(error instanceof BadInput)) for (const explain of deferred) await explain();
     throw error;
   }
 }

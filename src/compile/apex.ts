@@ -77,7 +77,7 @@ async function checkoutSource(context: BuildContext, folder: string): Promise<Pi
   return { subject: 'apex', identity: digestTree(tree), tree: async () => tree };
 }
 
-/** Its setup.py looks for torch's headers in this one place. */
+/** apex's setup.py looks for torch's headers in this one place. */
 function requireTorchInside({ installer }: BuildContext): void {
   const { prefix, version } = installer.python;
   const packages = installer.packages();

@@ -5,7 +5,7 @@ import { type FoundCann, jobCann } from '../cann/find.ts';
 import type { GitMirror } from '../inputs/locations.ts';
 import { type Inventory, readInventory } from '../npu/inventory.ts';
 import { Installer, type InstallerChoice, openInstaller } from '../pip/installers/installer.ts';
-import { planEnvironment, plannedPython } from '../python/environment.ts';
+import { announceEnvironment, planEnvironment, plannedPython } from '../python/environment.ts';
 import { Failure } from '../system/failure.ts';
 import { randomId } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
@@ -20,7 +20,6 @@ interface BuildChoice extends InstallerChoice {
   readonly 'memory-per-job': number;
   readonly 'git-mirror': readonly GitMirror[];
   readonly 'remote-cache': boolean;
-  readonly 'timeout-minutes': number;
   readonly 'cann-root'?: string;
   readonly 'dry-run': boolean;
 }
@@ -29,10 +28,10 @@ interface BuildChoice extends InstallerChoice {
 export interface BuildContext {
   /** Its children have CANN's environment. */
   job: Job;
-  installer: Installer;
+  readonly installer: Installer;
   /** Undefined in a dry run on a machine that has none. */
   readonly cann: FoundCann | undefined;
-  publish(outputs: Partial<Record<'wheel' | 'cache-hit' | 'cache-key' | 'jobs' | 'vllm-version', unknown>>): void;
+  publish(outputs: Partial<Record<'wheel' | 'cache-hit' | 'cache-key' | 'jobs', unknown>>): void;
   readonly store: string;
   readonly remoteCache: boolean;
   readonly mirrors: readonly GitMirror[];
@@ -64,21 +63,31 @@ export async function withBuildCann(job: Job, { cann, inventory }: BuildMachine)
   return cann ? withCann(job, cann, inventory.devices.length > 0 ? {} : { stubs: true }) : job;
 }
 
-export async function withBuildContext(
+/** The installer of the job's environment. A dry run's has not made that environment. */
+export async function buildInstaller(job: Job, choice: BuildChoice): Promise<Installer> {
+  const plan = announceEnvironment(job, await planEnvironment(job, choice));
+  return choice['dry-run'] ? new Installer(job, plannedPython(plan), choice, false) : openInstaller(job, choice, plan);
+}
+
+interface BuildPlan extends BuildMachine {
+  readonly installer: Installer;
+  readonly minutes: number;
+  /** For a command whose outputs tell of its one build. */
+  readonly publish?: BuildContext['publish'];
+}
+
+export async function withBuildContext<Result>(
   job: Job,
   choice: BuildChoice,
-  machine: BuildMachine,
-  publish: BuildContext['publish'],
-  work: (context: BuildContext) => Promise<void>,
-) {
-  const dryRun = choice['dry-run'];
-  const plan = await planEnvironment(job, choice);
-  const installer = dryRun
-    ? new Installer(job, plannedPython(plan), choice, false)
-    : await openInstaller(job, choice, plan);
+  { installer, minutes, publish = () => {}, ...machine }: BuildPlan,
+  work: (context: BuildContext) => Promise<Result>,
+): Promise<Result> {
   const request = { maxJobs: choice['max-jobs'], memoryPerJob: choice['memory-per-job'] };
   const { jobs, reasoning } = chooseJobs({ ...request, runnerMaxJobs: process.env.MAX_JOBS }, readLimits());
   job.info(reasoning);
+  const hasCacheService = job.host === 'action' && Boolean(job.env.ACTIONS_RESULTS_URL || job.env.ACTIONS_CACHE_URL);
+  if (choice['remote-cache'] && !hasCacheService)
+    job.warning('remote-cache is on, but the cache service is open only to `uses:` steps. Only the store is used.');
   const scratch = join(job.folder, `build-${randomId()}`);
   mkdirSync(scratch);
   const context: BuildContext = {
@@ -87,15 +96,15 @@ export async function withBuildContext(
     cann: machine.cann,
     publish,
     store: storeFolder(choice.store),
-    remoteCache: choice['remote-cache'],
+    remoteCache: choice['remote-cache'] && hasCacheService,
     mirrors: choice['git-mirror'],
-    dryRun,
+    dryRun: choice['dry-run'],
     jobs,
-    deadline: Date.now() + choice['timeout-minutes'] * MINUTE,
+    deadline: Date.now() + minutes * MINUTE,
     scratch,
   };
   try {
-    await work(context);
+    return await work(context);
   } finally {
     publish({ jobs: context.jobs });
     await removeTree(scratch);

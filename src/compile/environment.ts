@@ -64,7 +64,7 @@ async function ccacheVariables({ job, store }: BuildContext, folder: string): Pr
   return { CCACHE_DIR: cache, CCACHE_BASEDIR: folder, CCACHE_NOHASHDIR: '1' };
 }
 
-/** Older ones give setup.py a relative `__file__`, from which upstream takes its root folder. */
+/** Older releases of setuptools give setup.py a relative `__file__`, from which upstream takes its root folder. */
 const SETUPTOOLS = 'setuptools>=70.1';
 
 interface CopyOptions {

@@ -81,7 +81,7 @@ function takeInputs(command: Command): { given: Map<string, string>; mistake?: B
       continue;
     }
     // The runner only warns of a misspelt input, and the job would pass on another stack than the one meant.
-    // Any other such variable may be the user's own.
+    // An INPUT_ variable that resembles no input may be the user's own.
     const suggestion = known.find(
       (input) => distance(name.replaceAll('_', '-'), input) <= Math.floor(input.length / 6),
     );

@@ -70,7 +70,7 @@ function withLongFlags(argv: readonly string[]): readonly string[] {
   return [...own.filter((arg) => arg !== '-v'), ...(own.includes('-v') ? ['--verbose=true'] : []), ...argv.slice(end)];
 }
 
-/** From our output, also where the shell has split one at a space, and from `ps`. */
+/** Hides the passwords among the arguments from `ps` and from our output, also where the shell has split one at a space. */
 function hidePasswords(argv: readonly string[]): void {
   const line = argv.join(' ');
   for (const [, flag = '', value = ''] of line.matchAll(/--([\w-]+)[= ](?!--)(.*?)(?= --|$)/gs))

@@ -61,7 +61,7 @@ export class EnvFile {
     if (end === -1) {
       appendFileSync(this.path, `${old === '' || old.endsWith('\n') ? '' : '\n'}${block}`);
     } else if (succeeded && !old.includes(block)) {
-      // It goes behind the other commands' blocks, which may repeat its old values, but not behind the user's last lines.
+      // The new block goes behind the other commands' blocks, which may repeat its old values, but not behind the user's last lines.
       const rest = old.slice(end + closing.length);
       const others = /^(?:.*\n)?# <<< ascend-ci \S+\n/s.exec(rest)?.[0] ?? '';
       writeFileSync(this.path, old.slice(0, start) + others + block + rest.slice(others.length));

@@ -6,24 +6,6 @@ import { SHELL_FLAGS } from './flags.ts';
 const WIDTH = 100;
 const MANY_FLAGS = 50;
 
-/** What follows `ascend-ci COMMAND`. */
-const EXAMPLES: Readonly<Record<string, string>> = {
-  'setup-cann': '--cann-version 9.1.0 --env-file ascend.env',
-  'setup-torch-npu': '--torch-version 2.9 --venv .venv --env-file ascend.env',
-  'build-vllm-ascend': '--vllm-ascend-version 0.23.0',
-  'build-apex': '--max-jobs 8',
-  'setup-framework': '--framework verl',
-  'smoke-test': '--command "python train.py" --steps 2',
-  doctor: '--device-count 2',
-  'reserve-npu': '--device-count 2 -- python train.py',
-  diagnose: 'train.log',
-  matrix: '--stack-file ascend-stack.yml --json',
-  report: '--records records --output-dir report',
-  resolve: '--cann-version 9.1.0 --chip 910b',
-  up: '--device cpu',
-  prune: '--store-limit 40GiB --dry-run',
-};
-
 /** Flags that mean the same in many commands. Any other is listed first, as the command's own. */
 const GROUPS: Readonly<Record<string, RegExp>> = {
   Versions: /^(framework|.+-version|version-file|strict)$/,
@@ -68,11 +50,10 @@ function commandHelp(command: Command, commands: readonly Command[]): string {
   const lists = [...groups]
     .filter(([, rows]) => rows.length > 0)
     .sort(([a], [b]) => Number(a === 'General') - Number(b === 'General'));
-  const example = command.example ?? EXAMPLES[command.name];
   return [
     `Usage: ascend-ci ${command.name} [FLAGS]${command.argument ? ` [${command.argument.toUpperCase()}]` : ''}${command.rest ? ' -- COMMAND...' : ''}`,
     command.summary,
-    `Example:\n  ascend-ci ${command.name} ${example}`,
+    `Example:\n  ascend-ci ${command.name} ${command.example}`,
     ...lists.map(([title, rows]) => `${title}:\n${columns(rows, termWidth)}`),
     `Outputs:\n${columns(Object.entries(allOutputs(command)))}`,
   ].join('\n\n');

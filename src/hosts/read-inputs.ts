@@ -5,8 +5,11 @@ import { absolutePath, type Input, type Inputs, Unacceptable, variableName } fro
 import type { StackFile } from '../stack/file/stack-file.ts';
 import { BadInput, messageOf } from '../system/failure.ts';
 import { isFile } from '../system/files.ts';
+import type { Job } from '../system/job/job.ts';
+import { isShellJob } from '../system/job/state.ts';
 import { learnPasswords, maskCredentials } from '../system/text/mask.ts';
 import { MIB } from '../system/text/units.ts';
+import { carriedText, carryOver } from './carried-inputs.ts';
 
 /** The text that the user gave for each input, by name. */
 export type GivenInputs = ReadonlyMap<string, string>;
@@ -40,7 +43,7 @@ export function readLeg(given: GivenInputs, command: Command): LegValues | undef
   if ('include' in leg) throw new BadInput('leg holds the whole matrix.', fix);
   if (isDeeperThan(DEEPEST_LEG, leg)) throw new BadInput(`leg is nested more than ${DEEPEST_LEG} levels deep.`, fix);
   for (const name of Object.keys(leg)) learnPasswords(name, legText(leg as LegValues, name) ?? '');
-  // These describe the leg's own steps.
+  // A leg's command, venv and deadline are for its own steps, not for the command that rebuilds it.
   const notInherited = { command: undefined, venv: undefined, 'timeout-minutes': undefined };
   return { ...leg, ...(command.role === 'rebuild' && notInherited) };
 }
@@ -50,8 +53,11 @@ function isDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
 }
 
-/** Each value comes from the first of: the input, the leg, the stack file, the runner's variable, the default. */
-export async function readInputs(command: Command, given: GivenInputs, leg: LegValues | undefined) {
+/**
+ * Each value comes from the first of: the input, the leg, the stack file, an earlier command of the job, the runner's
+ * variable, the default.
+ */
+export async function readInputs(command: Command, given: GivenInputs, leg: LegValues | undefined, job: Job) {
   const cwd = process.cwd();
   const stackPath = command.ignoresStackFile ? undefined : locateStackFile(given.get('stack-file')?.trim());
   const stackFile = stackPath ? await loadStackFile(stackPath) : undefined;
@@ -64,18 +70,33 @@ export async function readInputs(command: Command, given: GivenInputs, leg: LegV
       text: (name) => stackFile?.values.get(name),
     },
   ];
-  const values = Object.entries(command.inputs).map(([name, input]) => {
-    const variable = variableName(name);
-    const runner: Source = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
-    return [name, readValue(name, input, input.runnerMaySet ? [...sources, runner] : sources)];
-  });
   const texts = Object.keys(command.inputs).flatMap((name): [string, string][] => {
     const text = sources.map((source) => source.text(name)?.trim()).find(Boolean);
     return text ? [[name, text]] : [];
   });
+  const subject = JSON.stringify(texts.filter(([name]) => command.accumulates?.includes(name)));
+  const run = { command: command.name, subject };
+  const earlier: Source = {
+    origin: ' from an earlier command',
+    baseFolder: cwd,
+    text: (name) => carriedText(job, run, name),
+  };
+  const toCarry = new Map<string, string>();
+  const values = Object.entries(command.inputs).map(([name, input]) => {
+    const variable = variableName(name);
+    const runner: Source = { origin: ` in ${variable}`, baseFolder: cwd, text: () => process.env[variable] };
+    const all = [...sources, ...(input.carriesOver ? [earlier] : []), ...(input.runnerMaySet ? [runner] : [])];
+    const { value, text, source } = readValue(name, input, all);
+    // A shell's next command reads the variable and the directory's stack file itself, and must see a change in them.
+    const isReadAgain = isShellJob(job) && (source === runner || (source === sources[2] && !given.get('stack-file')));
+    if (input.carriesOver && text && source !== earlier && !isReadAgain)
+      toCarry.set(name, typeof value === 'string' ? value : text);
+    return [name, value];
+  });
   return {
     inputs: Object.fromEntries(values) as Record<string, unknown>,
     stackFile,
+    carryInputsOver: () => carryOver(job, run, toCarry),
     texts: Object.fromEntries(texts),
     inherited: texts.map(([name]) => name).filter((name) => !given.get(name)?.trim()),
   };
@@ -87,20 +108,20 @@ export function checkGiven(inputs: Inputs, given: GivenInputs): void {
   for (const [name, input] of Object.entries(inputs)) readValue(name, input, [source]);
 }
 
-function readValue(name: string, input: Input<unknown>, sources: readonly Source[]): unknown {
+function readValue(name: string, input: Input<unknown>, sources: readonly Source[]) {
   for (const source of sources) {
     const text = source.text(name)?.trim();
     if (!text) continue;
     learnPasswords(name, text);
     try {
-      return input.parse(text, source.baseFolder);
+      return { value: input.parse(text, source.baseFolder), text, source };
     } catch (error) {
       if (!(error instanceof Unacceptable)) throw error;
       const shown = text.length > 200 ? `${maskCredentials(text).slice(0, 200)}...` : text;
       throw new BadInput(`${name} cannot be "${shown}"${source.origin}.`, error.message);
     }
   }
-  return input.absent;
+  return { value: input.absent };
 }
 
 function legText(leg: LegValues | undefined, name: string): string | undefined {

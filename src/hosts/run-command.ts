@@ -6,7 +6,7 @@ import { asFailure, BadInput, Failure, messageOf } from '../system/failure.ts';
 import { ifPossible } from '../system/files.ts';
 import { createJobFolder } from '../system/job/folder.ts';
 import type { ErrorRecord } from '../system/job/record.ts';
-import { givesVerdict } from '../system/job/roles.ts';
+import { givesVerdict, triesStack } from '../system/job/roles.ts';
 import { handToRunner } from '../system/job/runner-temp.ts';
 import { stopAllChildren } from '../system/process/supervisor.ts';
 import { finishStoreUse } from '../system/store/store.ts';
@@ -18,7 +18,7 @@ import type { JobHost } from './running-job.ts';
 import { RunningJob } from './running-job.ts';
 import { StepRecorder } from './step-recorder.ts';
 import { renderSummary } from './step-summary.ts';
-import { keepDiskBounded, type StoreUse, storeLimitOf } from './upkeep.ts';
+import { keepDiskBounded, type StoreUse } from './upkeep.ts';
 
 export interface Invocation {
   readonly command: Command;
@@ -38,9 +38,6 @@ export interface Result {
   readonly outputs: Readonly<Record<string, unknown>>;
   readonly error?: ErrorRecord;
 }
-
-/** Outputs that also describe the job's stack in its record. */
-const STACK_OUTPUT = /^(.+-version|cann-home|chip|arch|python|framework|grade|device)$/;
 
 /** A container may run as a user with neither HOME nor an entry in passwd. Docker gives such a user `/` too. */
 export function ensureHome(): void {
@@ -93,19 +90,27 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
   try {
     if (thrown) throw thrown.error;
     invocation.onStart(job.folder);
-    const { inputs, stackFile, inherited, ...read } = await readInputs(command, given, leg);
+    // The words after `--` are the step's own command, which outranks the leg's.
+    const legInputs = rest.length > 0 ? { ...leg, command: undefined } : leg;
+    const { inputs, stackFile, inherited, carryInputsOver, ...read } = await readInputs(command, given, legInputs, job);
     texts = read.texts;
     recorder.noteInputs(texts);
+    if ('venv' in inputs && ownLeg?.packages && ownLeg.packages.constructor !== Object)
+      job.warning(`The leg's packages is not an object, so it pins nothing. Write it as {"NAME": "VERSION"}.`);
     job.dryRun = inputs['dry-run'] === true;
-    if (!job.dryRun) limit = storeLimitOf(job, command, inputs);
+    if (!job.dryRun) limit = inputs['store-limit'] as number | undefined;
     const publish = (values: object) => {
       Object.assign(outputs, JSON.parse(maskedJson(values)));
-      for (const [name, value] of Object.entries(outputs)) {
-        if (STACK_OUTPUT.test(name) && typeof value === 'string' && value !== '') recorder.stack[name] = value;
-      }
       recorder.save();
     };
-    await untilCancelled(command.run({ inputs, job, publish, stackFile, leg, inherited, rest }), cancellation);
+    const publishStack = (values: object) => {
+      for (const [name, value] of Object.entries(values))
+        if (value && typeof value === 'string') recorder.stack[name] = value;
+      publish(values);
+    };
+    const context = { inputs, job, publish, publishStack, carryInputsOver, stackFile, leg, inherited, rest };
+    await untilCancelled(command.run(context), cancellation);
+    if (!job.dryRun && triesStack(command.role)) carryInputsOver();
   } catch (error) {
     thrown = { error: cancellation.aborted ? cancellation.reason : error };
   }
@@ -113,9 +118,12 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
   const { onFailure } = command;
   if (thrown && onFailure && !cancellation.aborted) {
     const { error } = thrown;
-    const notifying = readInputs({ ...command, inputs: onFailure.inputs, ignoresStackFile: true }, given, leg).then(
-      ({ inputs }) => onFailure.run(job, inputs, error),
-    );
+    const notifying = readInputs(
+      { ...command, inputs: onFailure.inputs, ignoresStackFile: true },
+      given,
+      leg,
+      job,
+    ).then(({ inputs }) => onFailure.run(job, inputs, error));
     await untilCancelled(notifying, cancellation).catch(() => {});
   }
   outputs.record = job.record.path;

@@ -77,8 +77,6 @@ export class RunningJob implements Job {
   }
 
   warning(text: string): void {
-    // The commands that `up` chains each grade the same stack.
-    if (this.warnings.includes(text)) return;
     this.warnings.push(text);
     this.output.annotate('warning', maskCredentials(text));
   }

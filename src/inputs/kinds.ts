@@ -18,6 +18,8 @@ export interface Input<T> {
   readonly defaultText?: string;
   /** Whether the runner's `ASCEND_CI_<NAME>` variable sets it. */
   readonly runnerMaySet?: boolean;
+  /** Whether a value that one command is given holds for the job's later ones. */
+  readonly carriesOver?: boolean;
   readonly absent: T;
   /** `baseFolder` is what relative paths start from. Throws `Unacceptable`. */
   parse(text: string, baseFolder: string): T;
@@ -38,7 +40,7 @@ export function text(description: string): Input<string | undefined> {
   return parsed(description, (value) => value);
 }
 
-/** Its syntax is checked where it is used, since the libraries for that are slow to load. */
+/** A version's syntax is checked where the version is used, since the libraries for that are slow to load. */
 export function version(description: string, versionSyntax: Input<string>['versionSyntax']): Input<string | undefined> {
   const parse = (value: string) => {
     if (value.length <= LONGEST_VERSION) return value;
@@ -131,13 +133,12 @@ export function runnerMaySet<T>(input: Input<T>): Input<T> {
   return { ...input, runnerMaySet: true };
 }
 
-export function variableName(inputName: string): string {
-  return `ASCEND_CI_${inputName.toUpperCase().replaceAll('-', '_')}`;
+export function carriesOver<T>(input: Input<T>): Input<T> {
+  return { ...runnerMaySet(input), carriesOver: true };
 }
 
-/** The values of inputs that nobody gave, for a command that runs another. */
-export function defaultValues<I extends Inputs>(inputs: I): Values<I> {
-  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, input.absent])) as Values<I>;
+export function variableName(inputName: string): string {
+  return `ASCEND_CI_${inputName.toUpperCase().replaceAll('-', '_')}`;
 }
 
 /** An input's whole description. Manifests carry no defaults, since those would hide the stack file's values. */

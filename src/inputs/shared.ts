@@ -1,6 +1,7 @@
 import { ARCH_ALIASES, ARCHES, CHIP_ALIASES, CHIPS, type Chip, DEVICES, parseChip } from '../stack/chips.ts';
 import { FRAMEWORK_ALIASES, FRAMEWORKS } from '../stack/stack.ts';
 import {
+  carriesOver,
   choice,
   integer,
   list,
@@ -30,7 +31,7 @@ const CHIP_FAMILY = choice(
   CHIPS,
   CHIP_ALIASES,
 );
-const index = (description: string) => runnerMaySet(parsed(description, parseIndex));
+const index = (description: string) => carriesOver(parsed(description, parseIndex));
 
 const LATEST = '`latest` is the newest release in the bundled tables.';
 const NIGHTLY = "`nightly` is the newest pre-release on the job's indexes.";
@@ -64,7 +65,7 @@ export const STACK_FILE_INPUTS = {
   venv: runnerMaySet(path('Folder of a virtual environment to use, created if it is missing.')),
   'source-dir': parsed('A checkout to use instead of a release.', existingFolder),
   store: runnerMaySet(path("Folder that keeps installs, downloads and wheels between a host's jobs.")),
-  'store-limit': runnerMaySet(withDefault(STORE_LIMIT, '100GiB')),
+  'store-limit': carriesOver(withDefault(STORE_LIMIT, '100GiB')),
   // Not os.tmpdir(): jobs whose TMPDIR differs must still meet here.
   'lock-dir': runnerMaySet(
     withDefault(
@@ -79,7 +80,7 @@ export const STACK_FILE_INPUTS = {
       /\n/,
     ),
   ),
-  constraints: runnerMaySet(
+  constraints: carriesOver(
     path(
       "A file of `name==version` lines, such as a leg's last good pins, that this install and the job's later ones keep to.",
     ),

@@ -2,7 +2,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { findPython } from '../python/environment.ts';
+import { planEnvironment } from '../python/environment.ts';
 import { type InstalledPackages, installedPackages } from '../python/packages.ts';
 import { projectName } from '../python/requirement.ts';
 import { isFile, isWithin, readTextIfPresent } from '../system/files.ts';
@@ -51,7 +51,7 @@ const MOST_SUSPECTS = 8;
 export async function suspectsInLog(job: Job, logFile: string): Promise<string[] | undefined> {
   if (!isFile(logFile)) return undefined;
   const end = await readText(createReadStream(logFile, { start: Math.max(0, statSync(logFile).size - MIB / 8) }));
-  const python = await findPython(job, { python: job.record.read().interpreter }).catch(() => undefined);
+  const python = (await planEnvironment(job, { python: job.record.read().interpreter }).catch(() => undefined))?.python;
   const providers = providersOfModules(python ? installedPackages(python) : new Map());
   const folders = localFolders(job.record.read());
   const lines = end.split('\n').map((line) => line.slice(0, 500));

@@ -17,7 +17,12 @@ export function frameworkTable(framework: Framework | undefined): FrameworkTable
 export const GRADES = ['paired', 'attested', 'compatible', 'unverified', 'impossible'] as const;
 export type Grade = (typeof GRADES)[number];
 
-/** Whether someone vouches for it. */
+export interface GradeReason {
+  readonly grade: Grade;
+  readonly reason: string;
+}
+
+/** Whether Huawei or a framework vouches for the stack. */
 export function isSound({ grade }: { readonly grade: Grade }): boolean {
   return grade !== 'unverified' && grade !== 'impossible';
 }

@@ -1,17 +1,23 @@
 import { torchNeedsCuda } from '../pip/guard/cuda.ts';
 import { versionFits } from '../python/requirement.ts';
 import { chipLacks } from '../stack/chips.ts';
+import { enforceGrade } from '../stack/resolver/resolve.ts';
 import { parseCannRequest } from '../stack/versions/cann-request.ts';
 import { mayPair } from '../stack/versions/wheel-version.ts';
 import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job/job.ts';
-import type { ChosenStack, StackChoice } from './choose.ts';
 import type { TorchPlan } from './plan.ts';
 
-/** Says, before any work, where the plan and the machine disagree. */
-export function checkPlan(job: Job, choice: StackChoice, chosen: ChosenStack, plan: TorchPlan, cann?: string): void {
-  const { stack, packages, extras, environment } = chosen;
-  for (const warning of chosen.warnings) job.warning(warning);
+/** Applies the plan's grade and says, before any work, where the plan and the machine, which has `cann`, disagree. */
+export function acceptPlan(
+  job: Job,
+  choice: { strict: boolean; 'cann-version'?: string },
+  plan: TorchPlan,
+  cann?: string,
+): void {
+  const { stack, packages, extras, environment } = plan;
+  enforceGrade(stack, choice.strict, job);
+  for (const warning of plan.warnings) job.warning(warning);
   const torchNpu = packages.get('torch-npu')?.version;
   if (stack.device === 'cpu' && torchNpu !== undefined && !mayPair(stack.torch, torchNpu)) {
     throw new Failure(`torch ${stack.torch} would break the torch_npu ${torchNpu} in ${environment?.python.prefix}.`, {
@@ -31,7 +37,12 @@ export function checkPlan(job: Job, choice: StackChoice, chosen: ChosenStack, pl
     job.notice(
       `No CANN was found, so the stack is the one for CANN ${stack.cann}. Run setup-cann first, or set cann-version.`,
     );
-  } else if (cann !== undefined && asked !== undefined && !parseCannRequest(asked).matches(cann)) {
+  } else if (
+    cann !== undefined &&
+    cann !== stack.cann &&
+    asked !== undefined &&
+    !parseCannRequest(asked).matches(cann)
+  ) {
     job.warning(
       `The stack is chosen for CANN ${stack.cann}, but this job has CANN ${cann}. Give setup-cann the same cann-version.`,
     );

@@ -1,26 +1,63 @@
 import { readConstraints } from '../pip/guard/pins.ts';
 import { plainSources } from '../pip/indexes/indexes.ts';
-import { type EnvironmentPlan, plannedPython } from '../python/environment.ts';
+import type { PythonDownloadChoice } from '../pip/interpreters/get-python.ts';
+import { type EnvironmentPlan, type PythonChoice, plannedPython } from '../python/environment.ts';
 import { type InstalledPackages, installedPackages } from '../python/packages.ts';
+import { type Requirement, versionFits } from '../python/requirement.ts';
 import { hostArch } from '../stack/chips.ts';
+import { frameworkPins } from '../stack/framework-pins.ts';
 import { resolveStack } from '../stack/resolver/resolve.ts';
-import { COMPANIONS, GRADES, type Machine, type Stack, type StackRequest } from '../stack/stack.ts';
+import {
+  COMPANIONS,
+  GRADES,
+  isSound,
+  type Machine,
+  type Stack,
+  type StackRequest,
+  TORCH_PAIR,
+} from '../stack/stack.ts';
 import type { Tables } from '../stack/tables/rows.ts';
 import { isNightly, NIGHTLY } from '../stack/versions/wheel-version.ts';
 import type { Job } from '../system/job/job.ts';
-import type { ChosenStack, StackChoice } from './choose.ts';
 import { followWheels, offeredVersions, passedOver } from './given-builds.ts';
 import { asWheels, type GivenWheels, namedWheels, type Wheel, wheelsInFolders } from './given-wheels.ts';
 import { installedStack } from './installed-stack.ts';
 import { lookUpNightly } from './nightly.ts';
 import { readStackPins, type VersionFile, withConstraints } from './version-file.ts';
 
-/** All that bears on the versions but the Python. */
+/** The inputs of setup-torch-npu that bear on which stack it installs, and where. */
+export interface StackChoice extends StackRequest, PythonChoice, PythonDownloadChoice {
+  readonly extras: readonly Requirement[];
+  readonly wheels: readonly string[];
+  readonly 'version-file'?: string;
+  readonly 'cann-root'?: string;
+  readonly constraints?: string;
+  /** The inputs that come from the leg or the stack file. */
+  readonly inherited?: readonly string[];
+  /** Nobody named `framework`, so plain torch takes its place where it would spoil the stack. */
+  readonly frameworkYields?: boolean;
+  readonly 'dry-run': boolean;
+}
+
+export interface ChosenStack {
+  readonly stack: Stack;
+  /** Undefined in a dry run for another machine. */
+  readonly environment: EnvironmentPlan | undefined;
+  readonly packages: InstalledPackages;
+  /** The wheels to install as files. */
+  readonly wheels: readonly Wheel[];
+  readonly folders: readonly string[];
+  /** torchvision, torchaudio and triton-ascend, if wanted, with the specifier that the user gave. */
+  readonly extras: ReadonlyMap<string, string>;
+  readonly warnings: readonly string[];
+}
+
+/** What bears on the versions, apart from the inputs and the Python. */
 export interface VersionSources {
   readonly machine: Machine;
   readonly tables: Tables;
-  readonly file: VersionFile | undefined;
-  readonly given: GivenWheels;
+  readonly file?: VersionFile;
+  readonly given?: GivenWheels;
 }
 
 const PAIR_INPUTS = ['torch-version', 'torch-npu-version'] as const;
@@ -30,7 +67,7 @@ export async function chooseVersions(
   job: Job,
   environment: EnvironmentPlan | undefined,
   choice: StackChoice,
-  { machine, tables, file, given }: VersionSources,
+  { machine, tables, file, given = { named: [], offered: [], folders: [] } }: VersionSources,
 ): Promise<ChosenStack> {
   const python = environment && plannedPython(environment);
   const arch = choice.arch ?? hostArch();
@@ -38,8 +75,18 @@ export async function chooseVersions(
   const installed = python
     ? installedStack(python, machine, choice.framework === 'torch' ? '' : choice.framework)
     : machine;
-  const resolve = (request: StackRequest) => resolveStack(request, installed, tables);
-  // The two go together: a file's torch_npu would contradict an input's torch.
+  const resolve = (request: StackRequest) => {
+    const stack = resolveStack(request, installed, tables);
+    if (!choice.frameworkYields || stack.framework === 'torch') return stack;
+    const pins = packages.has(`${stack.framework}`) ? [] : Object.entries(frameworkPins(tables, stack).pins);
+    const replacesPackage = pins.some(
+      ([name, pin]) => packages.has(name) && !versionFits(packages.get(name)?.version, pin),
+    );
+    if (isSound(stack) && !replacesPackage) return stack;
+    const plain = resolveStack({ ...request, framework: 'torch' }, installed, tables);
+    return replacesPackage || isSound(plain) || plain.reasons.length < stack.reasons.length ? plain : stack;
+  };
+  // torch and torch_npu go together: a file's torch_npu would contradict an input's torch.
   const written = PAIR_INPUTS.filter((input) => choice[input]);
   const pinsFor = (version: string) => file && readStackPins(file, { python: version, arch }, written.length > 0);
   // For another machine, the Python that the file's markers are judged by is itself a result.
@@ -70,7 +117,7 @@ export async function chooseVersions(
   const best = resolve(wheels.length + offered.length > 0 ? onPython : request);
 
   const folders = plainSources(choice, given.folders).links;
-  const inIndexes = ['torch', 'torch-npu'].flatMap((name) => wheelsInFolders(plainSources(choice).links, name, best));
+  const inIndexes = TORCH_PAIR.flatMap((name) => wheelsInFolders(plainSources(choice).links, name, best));
   const stack = preferOffered(
     best,
     { ...onPython, 'python-version': best.python },

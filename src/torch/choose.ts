@@ -1,62 +1,26 @@
-import { detectChip } from '../npu/inventory.ts';
-import { getPython, mayGetPython, type PythonDownloadChoice } from '../pip/interpreters/get-python.ts';
+import { getPython, mayGetPython } from '../pip/interpreters/get-python.ts';
 import {
+  announceEnvironment,
   type EnvironmentPlan,
   jobVenvsFolder,
-  type PythonChoice,
   planEnvironment,
   plannedPython,
 } from '../python/environment.ts';
 import { defaultInterpreter, everyInterpreter, isEnvironment } from '../python/interpreter.ts';
-import { type InstalledPackages, installedPackages } from '../python/packages.ts';
-import { type Requirement, versionFits } from '../python/requirement.ts';
+import { installedPackages } from '../python/packages.ts';
+import { versionFits } from '../python/requirement.ts';
 import { hostArch } from '../stack/chips.ts';
-import { isSound, type Machine, type Stack, type StackRequest } from '../stack/stack.ts';
+import { isSound, type Machine } from '../stack/stack.ts';
 import type { Tables } from '../stack/tables/rows.ts';
 import { isDevelopmentBuild } from '../stack/versions/wheel-version.ts';
 import { BadInput, Failure } from '../system/failure.ts';
 import type { Job } from '../system/job/job.ts';
 import { inContainer } from '../system/machine.ts';
-import { chooseVersions } from './choose-versions.ts';
-import { NoFittingWheel, openWheels, type Wheel } from './given-wheels.ts';
-import { jobMachine } from './installed-stack.ts';
+import { type ChosenStack, chooseVersions, type StackChoice, type VersionSources } from './choose-versions.ts';
+import { NoFittingWheel, openWheels } from './given-wheels.ts';
 import { openVersionFile, type VersionFile } from './version-file.ts';
 
-/** The inputs of setup-torch-npu that bear on which stack it installs, and where. */
-export interface StackChoice extends StackRequest, PythonChoice, PythonDownloadChoice {
-  readonly extras: readonly Requirement[];
-  readonly wheels: readonly string[];
-  readonly 'version-file'?: string;
-  readonly 'cann-root'?: string;
-  readonly constraints?: string;
-  /** The inputs that come from the leg or the stack file. */
-  readonly inherited?: readonly string[];
-  readonly 'dry-run': boolean;
-}
-
 type EnvironmentFinder = (choice: StackChoice) => Promise<EnvironmentPlan | undefined>;
-
-export interface ChosenStack {
-  readonly stack: Stack;
-  /** Undefined in a dry run for another machine. */
-  readonly environment: EnvironmentPlan | undefined;
-  readonly packages: InstalledPackages;
-  /** The wheels to install as files. */
-  readonly wheels: readonly Wheel[];
-  readonly folders: readonly string[];
-  /** torchvision, torchaudio and triton-ascend, if wanted, with the specifier that the user gave. */
-  readonly extras: ReadonlyMap<string, string>;
-  readonly warnings: readonly string[];
-}
-
-/** Only triton-ascend is worth asking npu-smi for. */
-export async function describeMachine(job: Job, choice: StackChoice): Promise<Machine> {
-  const { device, chip: given, extras } = choice;
-  if (device === 'cpu') return {};
-  const { cann, chip } = jobMachine(job, choice['cann-root']);
-  const needsChip = extras.some(({ name }) => name === 'triton-ascend');
-  return { cann, chip: given ?? chip ?? (needsChip ? await detectChip() : undefined) };
-}
 
 /** Settles the Python and the versions together. It may put a Python into the store, and changes nothing else. */
 export async function chooseStack(
@@ -67,16 +31,21 @@ export async function chooseStack(
 ): Promise<ChosenStack> {
   const file = choice['version-file'] === undefined ? undefined : await openVersionFile(choice['version-file']);
   for (const why of file?.unread ?? []) job.warning(`${why} version-file goes on without that line.`);
-  const sources = { machine, tables, file, given: await openWheels(choice.wheels) };
+  const chosen = await chooseFrom(job, choice, { machine, tables, file, given: await openWheels(choice.wheels) });
+  if (chosen.environment) announceEnvironment(job, chosen.environment);
+  return chosen;
+}
+
+async function chooseFrom(job: Job, choice: StackChoice, sources: VersionSources): Promise<ChosenStack> {
   const chooseIn = (plan: EnvironmentPlan | undefined, asked: StackChoice) => chooseVersions(job, plan, asked, sources);
-  /** With the Python that the stack would take if any could be had. Undefined if no Python would help. */
+  /** Fetches the Python that the stack would take if any could be had. Undefined if no Python would help. */
   const withNewPython = async (asked: StackChoice) => {
     const { stack } = await chooseIn(undefined, asked);
     if (stack.grade === 'impossible') return undefined;
     return planEnvironment(job, { ...asked, python: (await getPython(job, asked, stack.python)).executable });
   };
   const findEnvironment = (asked: StackChoice) => environmentFor(job, asked, withNewPython);
-  const narrowed = await withProjectPython(job, choice, file, findEnvironment);
+  const narrowed = await withProjectPython(job, choice, sources.file, findEnvironment);
   const environment = await findEnvironment(narrowed);
   const isPythonOpen = [choice.python, choice['python-version']].every((given) => given === undefined);
   const mayChangePython = isPythonOpen && !(environment && isEnvironment(environment.python));
@@ -87,9 +56,7 @@ export async function chooseStack(
     const hasStack = environment && installedPackages(plannedPython(environment)).has('torch');
     if (!(error instanceof NoFittingWheel) || !mayChangePython || hasStack) throw error;
     for (const python of error.pythons.filter((one) => versionFits(one, narrowed['python-version'] ?? ''))) {
-      const other = await chooseStack(job, { ...choice, 'python-version': python }, machine, tables).catch(
-        ignoreMisfit,
-      );
+      const other = await chooseFrom(job, { ...choice, 'python-version': python }, sources).catch(ignoreMisfit);
       if (other === undefined) continue;
       job.notice(`Using Python ${python}, which the given wheels are built for.`);
       return other;

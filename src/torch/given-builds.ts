@@ -121,7 +121,7 @@ export function offeredVersions(request: StackRequest, offered: readonly Wheel[]
   });
 }
 
-/** Names what the folders hold in vain, so that nothing is passed over without a word. */
+/** Warnings that name the builds of torch and torch_npu which the folders hold and the job does not use. */
 export function passedOver(offered: readonly Wheel[], stack: Stack): string[] {
   return pairOf(stack).flatMap((name) => {
     const chosen = name === 'torch' ? stack.torch : stack.torchNpu;

@@ -27,7 +27,7 @@ export interface GivenWheels {
 }
 
 const DEEPEST_FOLDER = 8;
-/** They reach pip in one variable, whose length Linux limits. */
+/** The folders reach pip in one variable, whose length Linux limits. */
 const MOST_FOLDERS = 500;
 
 /** A glob stands for its matches, but several releases of one project are a choice, as they are in a folder. */

@@ -12,12 +12,11 @@ import {
 import { missingPackage } from '../pip/installers/install-failure.ts';
 import type { Installer, InstallOptions } from '../pip/installers/installer.ts';
 import { repairTriton } from '../pip/projects/triton.ts';
-import { ASCEND_INDEX_PACKAGES } from '../pip/quirks.ts';
+import { ASCEND_INDEX_PACKAGES, STACK_PACKAGES } from '../pip/quirks.ts';
 import { parseRequirement } from '../python/requirement.ts';
 import { isDevelopmentBuild } from '../stack/versions/wheel-version.ts';
 import { Failure } from '../system/failure.ts';
 import type { Job } from '../system/job/job.ts';
-import type { ChosenStack } from './choose.ts';
 import { wheelsInFolders } from './given-wheels.ts';
 import type { TorchPlan } from './plan.ts';
 
@@ -25,15 +24,14 @@ export interface StackInstall {
   readonly job: Job;
   readonly installer: Installer;
   readonly choice: IndexChoice;
-  readonly chosen: ChosenStack;
   readonly plan: TorchPlan;
   readonly timeoutMs: number;
 }
 
 /** Carries out the plan. Returns the folders and pages where builds that the default index lacks can be had again. */
 export async function installStack(work: StackInstall): Promise<readonly string[]> {
-  const { job, installer, choice, chosen, plan } = work;
-  const { stack, folders } = chosen;
+  const { job, installer, choice, plan } = work;
+  const { stack, folders } = plan;
   const offline = withoutIndexes(plainSources(choice, folders));
   if (wheelsInFolders(folders, 'torch', stack).length > 0 && choice['index-url'] === undefined) {
     if (await succeeds(job, () => installFrom(offline, work, true))) return folders;
@@ -59,12 +57,12 @@ export async function installStack(work: StackInstall): Promise<readonly string[
 
 /** Any torch computes on the CPU; the CPU build only saves gigabytes. */
 async function installForRehearsal(reached: ReachableSources, links: readonly string[], work: StackInstall) {
-  const { job, choice, chosen, plan } = work;
+  const { job, choice, plan } = work;
   if (reached.torchLinks.some(isUrl)) {
     if (await succeeds(job, () => installFrom(reached, work))) return links;
     job.info('The install from the CPU index failed.');
   }
-  const plain = plainSources(choice, chosen.folders);
+  const plain = plainSources(choice, plan.folders);
   if (plan.indexNeeds.torch !== 'unused' && !plan.keepsTorch && plain.links.length === 0) {
     job.notice(
       "Taking torch from the default index. PyPI's is a CUDA build, which runs on the CPU too but is several GB.",
@@ -74,15 +72,11 @@ async function installForRehearsal(reached: ReachableSources, links: readonly st
   return plain.links;
 }
 
-async function installFrom(
-  sources: PackageSources,
-  { job, installer, chosen, plan, timeoutMs }: StackInstall,
-  quiet = false,
-) {
+async function installFrom(sources: PackageSources, { job, installer, plan, timeoutMs }: StackInstall, quiet = false) {
   const before = installer.packages();
-  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : chosen.stack.device === 'npu';
+  const bansCuda = plan.keepsTorch ? !torchNeedsCuda(before) : plan.stack.device === 'npu';
   // A wheel that is already installed is not asked for again, so only this holds its version.
-  const pins = chosen.wheels.map(({ name, version }) => `${name}==${version}`);
+  const pins = plan.wheels.map(({ name, version }) => `${name}==${version}`);
   const constraints = [...pins, ...(bansCuda ? cudaBans(before) : [])];
   // The stack's own indexes have causes of their own, which withIndexAdvice gives.
   const options: InstallOptions = {
@@ -92,15 +86,15 @@ async function installFrom(
     timeoutMs,
     quiet,
   };
+  // The stack may need a project's own wheel, such as its numpy. What that wheel needs is setup-packages' to bring.
+  const own = plan.wheels.flatMap(({ name, location }) => (STACK_PACKAGES.includes(name) ? [] : location));
   // torch_npu declares one release of torch, which a build from a branch never is.
-  const isApart = (text: string) =>
-    isDevelopmentBuild(chosen.stack.torch) && parseRequirement(text)?.name === 'torch-npu';
-  await installer.install(
-    plan.requirements.filter((text) => !isApart(text)),
-    options,
-  );
-  if (plan.requirements.some(isApart))
-    await installer.install(plan.requirements.filter(isApart), { ...options, dependencies: false });
+  const isDevelopment = isDevelopmentBuild(plan.stack.torch);
+  const last = plan.requirements.filter((text) => isDevelopment && parseRequirement(text)?.name === 'torch-npu');
+  const rest = plan.requirements.filter((text) => !own.includes(text) && !last.includes(text));
+  await installer.install(own, { ...options, dependencies: false });
+  await installer.install(rest, options);
+  await installer.install(last, { ...options, dependencies: false });
 
   const after = installer.packages();
   if (bansCuda && torchNeedsCuda(after)) {
@@ -113,7 +107,7 @@ async function installFrom(
   if (triton !== undefined) await repairTriton(job, installer, options, triton);
 }
 
-/** False only for an installer that ran and failed by itself. */
+/** Returns false if the attempt failed for want of a package or an index. Any other failure is thrown. */
 async function succeeds(job: Job, attempt: () => Promise<void>): Promise<boolean> {
   try {
     await attempt();
@@ -128,7 +122,7 @@ async function succeeds(job: Job, attempt: () => Promise<void>): Promise<boolean
 /** PyPI never has a `+cpu` build, but a mirror or a folder may. */
 function mayHoldCpuTorch(
   sources: PackageSources,
-  { installer: { pipSettings }, chosen: { stack } }: StackInstall,
+  { installer: { pipSettings }, plan: { stack } }: StackInstall,
 ): boolean {
   const links = allLinks(sources, pipSettings);
   const runnersIndexes = allExtraIndexes({ ...sources, extraIndexes: [] }, pipSettings);
@@ -136,7 +130,7 @@ function mayHoldCpuTorch(
   return isInFolder || links.some(isUrl) || runnersIndexes.length > 0 || namedIndex(sources, pipSettings) !== undefined;
 }
 
-function noCpuTorch({ problems }: ReachableSources, { chosen: { stack } }: StackInstall, failure?: Failure): Failure {
+function noCpuTorch({ problems }: ReachableSources, { plan: { stack } }: StackInstall, failure?: Failure): Failure {
   const why = problems.torch?.fault?.sentence ?? problems.torch?.sentence ?? 'The CPU index is turned off.';
   return new Failure(
     `torch_npu on ${stack.arch} needs torch ${stack.torch}+cpu, and PyPI has only the CUDA build. ${why}`,
@@ -164,7 +158,7 @@ function withIndexAdvice(
   if (name === 'torch' && lacksCpuIndex) return noCpuTorch(reached, work, failure);
   const requirement = work.plan.requirements.find((text) => parseRequirement(text)?.name === name);
   if (name === undefined || requirement === undefined) return failure;
-  const { python, arch } = work.chosen.stack;
+  const { python, arch } = work.plan.stack;
   const input = ASCEND_INDEX_PACKAGES.includes(name)
     ? 'ascend-index-url'
     : name.startsWith('torch') && !lacksCpuIndex

@@ -1,16 +1,20 @@
-import { chipOfCann, jobCann } from '../cann/find.ts';
+import { chipOfCann, type FoundCann, jobCann } from '../cann/find.ts';
+import { readInstalledCann } from '../cann/read-installed.ts';
 import type { Python } from '../python/interpreter.ts';
 import { installedPackages } from '../python/packages.ts';
 import { CHIPS } from '../stack/chips.ts';
 import { COMPANIONS, type InstalledStack, type Machine } from '../stack/stack.ts';
 import type { Job } from '../system/job/job.ts';
+import { readState } from '../system/job/state.ts';
 import { glibcVersion } from '../system/machine.ts';
 
-/** The CANN and chip that the job has, from the disk and the record. */
-export function jobMachine(job: Job, cannRoot: string | undefined): Machine {
+/** The job's CANN, and the chip that it was set up for. */
+export function jobMachine(job: Job, cannRoot: string | undefined): Machine & { readonly foundCann?: FoundCann } {
   const cann = jobCann(job, cannRoot);
-  const recorded = CHIPS.find((name) => name === job.record.read().stack.chip);
-  return { cann: cann?.version, chip: recorded ?? chipOfCann(cann) };
+  const earlier = readState(job).cann;
+  const isEarlier = earlier && readInstalledCann(earlier.home)?.tree === cann?.tree;
+  const chip = isEarlier ? CHIPS.find((name) => name === earlier.chip) : undefined;
+  return { cann: cann?.version, chip: chip ?? chipOfCann(cann), foundCann: cann };
 }
 
 /** What the resolver must keep. `distribution` is the framework's own, if it has one. */

@@ -75,7 +75,7 @@ export async function lookUpNightly(
   );
   const newest = newestPrerelease('torch-npu', builds, torch ? `torch-npu for torch ${torch}` : undefined);
   if (wanted?.exact) return settled(torch, newest);
-  // Its torch may not be released yet.
+  // The torch for a nightly torch_npu may not be released yet.
   const latestTorch = ofSameTorch(await releasesOf('torch'), newest).at(-1);
   return settled(latestTorch && isPrerelease(latestTorch) ? latestTorch : undefined, newest);
 }

@@ -9,14 +9,14 @@ import {
   isLocalBuild,
   isPrerelease,
 } from '../stack/versions/wheel-version.ts';
-import type { ChosenStack } from './choose.ts';
+import type { ChosenStack } from './choose-versions.ts';
 
 /** In older releases of torch_npu, torchair imports pkg_resources, which setuptools has dropped. */
 const FIRST_WITHOUT_PKG_RESOURCES = '2.10.0';
 /** Older releases of torchvision name no torch, so a resolver would fall back on them. */
 const VISION_THAT_PINS_TORCH = '>=0.15';
 
-export interface TorchPlan {
+export interface TorchPlan extends ChosenStack {
   /** Everything that the stack consists of, satisfied or not. */
   readonly requirements: readonly string[];
   readonly indexNeeds: IndexNeeds;
@@ -46,7 +46,12 @@ export function planInstall(chosen: ChosenStack): TorchPlan {
   const hasTorch = keepsTorch || wheels.some(({ name }) => name === 'torch');
   const usesCpuIndex = hasTorch ? torch.endsWith('+cpu') : stack.needsCpuIndex;
   const torchIndex = !usesCpuIndex ? 'unused' : isNpu && !hasTorch ? 'required' : 'preferred';
-  return { requirements: [...requirements.values()], indexNeeds: { torch: torchIndex, ascend: isNpu }, keepsTorch };
+  return {
+    ...chosen,
+    requirements: [...requirements.values()],
+    indexNeeds: { torch: torchIndex, ascend: isNpu },
+    keepsTorch,
+  };
 }
 
 function companions({ stack, packages, extras }: ChosenStack, torch: string, keepsTorch: boolean): [string, string][] {

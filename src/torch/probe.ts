@@ -49,7 +49,7 @@ export async function verifyTorch(
     label: 'The check of torch',
     payload: 'torch/npu_operator.py',
     args: [depth],
-    // Otherwise `import torch` loads torch_npu, and hides its error in one of its own.
+    // With autoload on, `import torch` loads torch_npu, and hides its error in one of its own.
     env: { ...env, TORCH_DEVICE_BACKEND_AUTOLOAD: '0' },
     // CANN leaves kernel_meta and other folders wherever it runs.
     cwd: job.folder,

@@ -80,7 +80,7 @@ function readContent(file: ProjectFile, target: MarkerTarget, isOutranked: boole
   try {
     return file.read(target, PAIR);
   } catch (error) {
-    // The choice among its extras no longer matters. Any other mistake shows again.
+    // With the version given as an input, it does not matter which of the file's extras names torch. Other mistakes throw again.
     if (isOutranked) return file.read(target, []);
     throw error;
   }

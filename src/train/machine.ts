@@ -1,5 +1,5 @@
 import { withCann } from '../cann/environment.ts';
-import { jobCann } from '../cann/find.ts';
+import type { FoundCann } from '../cann/find.ts';
 import { requireNpu, warnOfHealth } from '../npu/granted.ts';
 import { choosePorts } from '../npu/lease/ports.ts';
 import { isHcclPort, leaseVariables } from '../npu/lease-environment.ts';
@@ -16,7 +16,7 @@ export async function requireCards(count: number, asked: Chip | undefined) {
       fix: `Send the job to a runner with ${asked} cards, or leave chip out.`,
     });
   }
-  return { chip: inventory.chip ?? asked, devices };
+  return { chip: inventory.chip ?? asked, devices, inventory };
 }
 
 /** What training on the NPU needs: cards, ports for HCCL, and the job with CANN loaded for its children. */
@@ -24,15 +24,14 @@ export async function prepareNpus(
   job: Job,
   count: number,
   isAlone: boolean,
-  asked: { chip?: Chip; 'cann-root'?: string },
+  { chip: asked, cann }: { chip?: Chip; cann?: FoundCann },
 ) {
-  const { chip, devices } = await requireCards(count, asked.chip);
+  const { chip, devices } = await requireCards(count, asked);
   const [first] = devices;
   warnOfHealth(job, devices.slice(0, count));
-  const cann = jobCann(job, asked['cann-root']);
   // A lease or the user may have chosen already; and what is free here may not be on another node.
   const mayChoose = first && isAlone && !Object.keys(process.env).some(isHcclPort);
   const block = mayChoose ? leaseVariables({ deviceIds: [], masterPort: await choosePorts(first, []), id: '' }) : {};
   const ports = Object.fromEntries(Object.entries(block).filter(([name]) => name.startsWith('HCCL_')));
-  return { chip, ports, hasCann: cann !== undefined, job: cann ? await withCann(job, cann, { stubs: false }) : job };
+  return { chip, ports, job: cann ? await withCann(job, cann, { stubs: false }) : job };
 }

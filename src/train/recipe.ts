@@ -121,8 +121,8 @@ export interface Trainer<Inputs = object> {
 export interface Recipe<StepInputs = object, SetupInputs = object> extends Trainer<StepInputs> {
   /** The distribution whose version is the framework's, where it is installed as one. */
   readonly distribution?: string;
-  /** What `up` builds first, on the NPU. */
-  readonly builds?: readonly ('build-vllm-ascend' | 'build-apex')[];
+  /** On the NPU, `up` builds apex first. Whether it builds vllm-ascend follows from the framework's table. */
+  readonly needsApex?: boolean;
   /** Throws if this machine's cards cannot take the step with that release (else the newest), so that nothing is installed in vain. */
   checkMachine?(
     version: string | undefined,

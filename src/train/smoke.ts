@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import type { FoundCann } from '../cann/find.ts';
 import { currentLease } from '../npu/lease-environment.ts';
 import { checkDrift, checkLegVersions } from '../pip/guard/drift.ts';
 import { withPython } from '../python/activation.ts';
-import { findPython, type PythonChoice } from '../python/environment.ts';
+import type { Python } from '../python/interpreter.ts';
 import { recordPackages } from '../python/packages.ts';
 import type { Chip, Device } from '../stack/chips.ts';
 import { type Cause, classify } from '../system/causes/index.ts';
@@ -24,10 +25,9 @@ import { requirePackage } from './required.ts';
 import { ranksAmong } from './witness/judge.ts';
 
 /** Under the input names. */
-interface SmokeInputs extends PythonChoice, PlaceInputs {
+interface SmokeInputs extends PlaceInputs {
   readonly device: Device;
   readonly chip?: Chip;
-  readonly 'cann-root'?: string;
   readonly 'device-count'?: number;
   readonly steps: number;
   readonly until: string;
@@ -39,6 +39,12 @@ interface SmokeInputs extends PythonChoice, PlaceInputs {
   readonly 'timeout-minutes'?: number;
   readonly 'dry-run'?: boolean;
   readonly command?: string;
+}
+
+/** What the step runs with. A command may bring a CANN of its own. */
+export interface StepEnvironment {
+  readonly python: Python;
+  readonly cann: FoundCann | undefined;
 }
 
 export function readLayout(inputs: SmokeInputs): { topology: Topology; deviceCount: number } {
@@ -54,10 +60,11 @@ export async function runSmokeTest<Inputs extends SmokeInputs>(
   job: Job,
   trainer: Trainer<Inputs>,
   inputs: Inputs,
+  environment: StepEnvironment,
   publish: (outputs: object) => void,
 ): Promise<ProvenRun | undefined> {
   if (!inputs['dry-run']) job.record.noteRunReached(job.stepId);
-  const prepared = await prepare(job, trainer, inputs);
+  const prepared = await planStep(job, trainer, inputs, environment);
   const { request } = prepared;
   publish(prepared.plan.outputs ?? {});
   if (inputs['dry-run']) return undefined;
@@ -83,7 +90,7 @@ export async function runSmokeTest<Inputs extends SmokeInputs>(
     const trace = traceOf(request, proven.measurements, proven.fallbacks);
     publish({ trace: writeTrace(request.folder, trace) });
     if (inputs.baseline) checkBaseline(request, trace, inputs.baseline, inputs.tolerance);
-    // It is enough for the head to have the baseline.
+    // The other nodes wait here to hear of a baseline that only the head has checked.
     await cluster.agree('baseline', () => true);
     return proven;
   });
@@ -99,16 +106,18 @@ function withoutBlamingCode(error: unknown): unknown {
   return new Failure(error.message, { ...error.details, override });
 }
 
-async function prepare<Inputs extends SmokeInputs>(
+/** Checks this node and the inputs, and works out the launch. A dry run checks only the inputs. */
+export async function planStep<Inputs extends SmokeInputs>(
   job: Job,
   trainer: Trainer<Inputs>,
   inputs: Inputs,
+  { python, cann }: StepEnvironment,
 ): Promise<PreparedRun> {
   const { topology, deviceCount } = readLayout(inputs);
   const { device, steps, 'dry-run': isDry } = inputs;
   const isAlone = staysOnThisMachine(topology, inputs);
-  const npus = device === 'npu' && !isDry ? await prepareNpus(job, deviceCount, isAlone, inputs) : undefined;
-  const python = await findPython(job, inputs);
+  const npus =
+    device === 'npu' && !isDry ? await prepareNpus(job, deviceCount, isAlone, { chip: inputs.chip, cann }) : undefined;
   if (!isDry) {
     recordPackages(job, python);
     checkDrift(job, python);
@@ -116,7 +125,7 @@ async function prepare<Inputs extends SmokeInputs>(
   }
   // A command may bring an environment of its own.
   if (!isDry && inputs.command === undefined) {
-    if (npus && !npus.hasCann) {
+    if (npus && !cann) {
       const fix = 'Run setup-cann first, or use an image that has CANN.';
       throw new Failure('No CANN is installed here.', { cause: 'cann-env-not-loaded', fix });
     }

@@ -152,7 +152,7 @@ test('RUNNER_DEBUG says which Python and which installer were chosen, and why', 
   const debug = { env: { RUNNER_DEBUG: '1' } };
   const first = await setup({ venv: undefined, device: 'cpu', installer: 'pip' }, debug);
   expect(first.stderr).toMatch(/debug: Using Python 3\S+ at \S+, because it is first on PATH/);
-  expect(first.stderr).toContain('debug: Packages go into a venv of this job, because');
+  expect(first.stderr).toContain('and packages go into a venv of this job, since');
   expect(first.stderr).toContain('debug: Using pip, because installer asks for it');
   const second = await setup({ venv: undefined, device: 'cpu', extras: 'torchvision' }, debug);
   expect(second.stderr).toContain(`at ${first.outputs.python}, because an earlier command of this job chose it`);

@@ -6,6 +6,8 @@ const MOST_JOBS = 4096;
 const LEAST_MEMORY_PER_JOB = 1024 ** 2;
 const memory = size('Memory that one compiler needs, for `max-jobs: auto`.');
 
+export const BUILD_MINUTES = 240;
+
 /** For both build commands: pass the values to `withBuildContext`. */
 export const BUILD_INPUTS = {
   'max-jobs': withDefault(
@@ -28,7 +30,7 @@ export const BUILD_INPUTS = {
   ...shared('git-mirror'),
   ...INSTALLER_INPUTS,
   ...shared('python-version', 'cann-root', 'dry-run'),
-  ...timeoutMinutes('building and installing', 240),
+  ...timeoutMinutes('building and installing', BUILD_MINUTES),
 };
 
 export const BUILD_OUTPUTS = {

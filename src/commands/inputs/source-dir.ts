@@ -18,7 +18,7 @@ export function projectIn(folder: string | undefined): Project | undefined {
   return frameworkIn(folder) ?? (isApexCheckout(folder) ? 'apex' : undefined);
 }
 
-/** A `source-dir` from the stack file or the leg reaches every step, so a build takes it only if it is its own. */
+/** A `source-dir` from the stack file or the leg reaches every step, so a build takes it only if it holds that build's project. */
 export function checkoutToBuild({ inputs, inherited, job }: WithSourceDir, project: Project): string | undefined {
   const folder = inputs['source-dir'];
   const found = projectIn(folder);
@@ -28,7 +28,7 @@ export function checkoutToBuild({ inputs, inherited, job }: WithSourceDir, proje
   return undefined;
 }
 
-/** Likewise, but a folder that holds no known project is meant for the framework, which refuses it. */
+/** The `source-dir` for the framework. A folder that holds no known project counts as meant for it, and is refused later. */
 export function frameworkCheckout(context: WithSourceDir, framework: Framework | undefined): string | undefined {
   const found = projectIn(context.inputs['source-dir']);
   if (found === undefined || framework === 'torch') return context.inputs['source-dir'];

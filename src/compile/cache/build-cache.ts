@@ -125,10 +125,6 @@ async function callCacheService(
 ) {
   const { job } = context;
   const service = Object.entries(job.env).filter(([name]) => name.startsWith('ACTIONS_'));
-  if (job.host !== 'action' || !(job.env.ACTIONS_RESULTS_URL || job.env.ACTIONS_CACHE_URL))
-    return job.warning(
-      'remote-cache is on, but the cache service is open only to `uses:` steps. Only the store is used.',
-    );
   // Most of the time that is left belongs to the build.
   const timeoutMs = Math.min(LONGEST_CACHE_CALL, remainingMs(context) / 10);
   // The client packs and unpacks relative to the workspace. Ours lies elsewhere on each runner, outside the checkout.

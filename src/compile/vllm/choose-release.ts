@@ -2,12 +2,12 @@ import { enforceGrade, resolveStack } from '../../stack/resolver/resolve.ts';
 import { FRAMEWORKS, frameworkTable, type Stack, type StackRequest } from '../../stack/stack.ts';
 import type { Tables } from '../../stack/tables/rows.ts';
 import { publicVersion } from '../../stack/versions/wheel-version.ts';
+import { environmentState } from '../../system/job/state.ts';
 import { installedStack } from '../../torch/installed-stack.ts';
-import { readPlannedLayers } from '../../torch/planned-layers.ts';
 import type { BuildContext } from '../context.ts';
 import type { Target } from './soc.ts';
 
-export interface ReleaseChoice extends Pick<StackRequest, 'vllm-ascend-version' | 'framework' | 'framework-version'> {
+interface ReleaseChoice extends Pick<StackRequest, 'vllm-ascend-version' | 'framework' | 'framework-version'> {
   readonly strict: boolean;
 }
 
@@ -17,7 +17,7 @@ const WITH_PLUGIN = FRAMEWORKS.filter((name) => frameworkTable(name).releases.so
 /** The release of vllm-ascend for this environment, graded with the framework that the job is setting up. */
 export function chooseRelease(context: BuildContext, choice: ReleaseChoice, { soc }: Target, tables: Tables): string {
   const { job, installer, cann } = context;
-  const planned = readPlannedLayers(job, installer.python);
+  const { planned } = environmentState(job, installer.python);
   const plannedRelease = tables.vllmAscend.find(({ version }) => version === planned?.vllmAscend)?.version;
   const resolveFor = (framework: Stack['framework'], frameworkVersion?: string) => {
     const installed = installedStack(installer.python, { cann: cann?.version }, framework);

@@ -54,7 +54,7 @@ export async function installRequirements(context: BuildContext, requirements: r
   }
   const fromIndex = [...wanted.filter((item) => !sourceOnlyProject(item)), ...broughtByVllm(context).filter(isOurs)];
   await installFromIndex(context, fromIndex, isNew);
-  // These come last, since their builds use the cmake and ninja that the others bring.
+  // Projects that have only sources come last, since their builds use the cmake and ninja that the others bring.
   for (const item of wanted) {
     const project = sourceOnlyProject(item);
     if (!project || !markerHolds(item.marker, targetOf(installer.python))) continue;

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { readRequirements } from '../../python/project-files/requirements-txt.ts';
 import { CHIP_TABLE } from '../../stack/chips.ts';
 import { TORCH_PAIR } from '../../stack/stack.ts';
-import { baseVersion, compareWheels, publicVersion } from '../../stack/versions/wheel-version.ts';
+import { baseVersion, compareWheels } from '../../stack/versions/wheel-version.ts';
 import { BadInput, Failure } from '../../system/failure.ts';
 import { isFolder } from '../../system/files.ts';
 import { failIfMissing, installLine, missingPrograms } from '../../system/programs.ts';
@@ -28,7 +28,7 @@ const SWITCHES = ['COMPILE_CUSTOM_KERNELS', 'VLLM_ASCEND_ENABLE_BATCH_MEMCPY', '
 interface PluginPlan {
   readonly plugin: PluginSource;
   readonly target: Target;
-  readonly vllm: VllmRequest | undefined;
+  readonly vllm: VllmRequest;
   /** Compile even where a published or installed build would do. */
   readonly fromSource: boolean;
 }
@@ -40,9 +40,7 @@ export async function installVllmAscend(
   setUpTorch: () => Promise<void>,
 ): Promise<void> {
   const { publish } = context;
-  const { plugin, target } = plan;
-  const vllm = plan.vllm ?? vllmOf(plugin);
-  publish({ 'vllm-version': 'release' in vllm ? vllm.release : vllm.ref });
+  const { plugin, target, vllm } = plan;
   const mayReuse = plugin.kind === 'release' && !plan.fromSource;
   const mayDownload = mayReuse && CHIP_TABLE[target.soc.chip].vllmAscend?.isOnPyPi === true;
   const isInImage = mayReuse && isInstalledByOthers(context, PLUGIN.name, plugin.version);
@@ -63,7 +61,6 @@ export async function installVllmAscend(
   if (context.dryRun) return;
 
   await installVllm(context, vllm);
-  publish({ 'vllm-version': publicVersion(installer.packages().get('vllm')?.version ?? '') });
   if (!(isInImage && (await adopt(context, plan)))) {
     const install = plugin.kind === 'checkout' ? installCheckout : installWhole;
     publish(await install(context, plan, key, mayDownload));
@@ -71,7 +68,7 @@ export async function installVllmAscend(
   await requireVllmImports(context);
 }
 
-function vllmOf(plugin: PluginSource): VllmRequest {
+export function vllmOf(plugin: PluginSource): VllmRequest {
   if (plugin.vllm !== undefined) return parseVllmRequest(plugin.vllm);
   throw new BadInput(`${plugin.subject} does not say which vLLM it needs.`, 'Give `vllm-version`.');
 }
@@ -164,7 +161,7 @@ async function requireCompilers({ job, installer }: BuildContext): Promise<void>
   const missing = [...(await missingForExtensions(installer.python)), ...missingPrograms(['make'])];
   const numa = (await hasHeader(NUMA.what)) ? [] : [NUMA];
   if (missing.length > 0) failIfMissing([...missing, ...numa]);
-  // Upstream lists it, but none of the plugin's own sources includes it.
+  // Upstream lists libnuma as a need, but none of the plugin's own sources includes it.
   if (numa.length > 0) job.info(`If the build misses libnuma: ${installLine(numa)}`);
 }
 

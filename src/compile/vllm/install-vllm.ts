@@ -33,7 +33,7 @@ export async function installVllm(context: BuildContext, request: VllmRequest): 
   if ('release' in request && isInstalled(context, request.release)) {
     job.info(`vLLM ${installer.packages().get('vllm')?.version} is already installed.`);
     if (isInstalledByOthers(context, VLLM.name, request.release)) return;
-    // An earlier run may have ended before them. Versions stay: the plugin's pins outrank vLLM's.
+    // An earlier run may have ended before it installed vLLM's requirements. Versions stay: the plugin's pins outrank vLLM's.
     const absent = requirementsOf(context, 'vllm').filter(({ name }) => !installer.packages().has(name));
     return installRequirements(context, absent, false);
   }

@@ -31,7 +31,7 @@ export async function pluginProblem(
   if (facts.error !== undefined) {
     // This throws if the fault is torch's, which no rebuild would mend.
     await verifyTorch(job, installer.python, 'import');
-    // Nor would one mend a checkout's Python, which fails before the extension is looked for.
+    // A rebuild would not mend a checkout's Python either, which fails before the extension is looked for.
     if (plugin.kind === 'checkout' && facts.platformPlugins && facts.hasExtension === undefined) {
       throw new Failure(`The checkout's vllm_ascend cannot be imported: ${facts.error}`, {
         cause: 'build-check-failed',

@@ -16,8 +16,6 @@ import {
   releaseSource,
 } from '../sources/source.ts';
 import { digestTree, scmVersion } from '../sources/tree.ts';
-import { chooseRelease, type ReleaseChoice } from './choose-release.ts';
-import type { Target } from './soc.ts';
 
 export const PLUGIN: Project = {
   name: 'vllm-ascend',
@@ -37,17 +35,21 @@ export interface PluginSource extends PinnedSource {
   readonly socSpelling: VllmAscendEra['socSpelling'];
 }
 
-interface PluginChoice extends ReleaseChoice {
-  readonly 'source-dir'?: string;
+export interface PluginRequest {
+  readonly checkout: string | undefined;
+  /** A release, a range or a git ref. */
+  readonly version: string | undefined;
+  /** Called if neither a checkout nor a ref is asked for. */
+  chooseRelease(): string;
 }
 
-export async function choosePlugin(context: BuildContext, choice: PluginChoice, target: Target, tables: Tables) {
-  const { 'source-dir': folder, 'vllm-ascend-version': written } = choice;
-  if (folder !== undefined) return describeTree(context, 'checkout', await checkoutSource(context, folder));
+export async function choosePlugin(context: BuildContext, request: PluginRequest, tables: Tables) {
+  const { checkout, version: written } = request;
+  if (checkout !== undefined) return describeTree(context, 'checkout', await checkoutSource(context, checkout));
   const ref = written && gitRefIn('vllm-ascend-version', written);
   if (ref) return describeTree(context, 'git', await gitSource(context, PLUGIN, ref));
 
-  const version = chooseRelease(context, choice, target, tables);
+  const version = request.chooseRelease();
   const source = releaseSource(context, PLUGIN, version);
   const row = tables.vllmAscend.find((release) => release.version === version && !release.inheritedFrom);
   const socSpelling = vllmAscendEra(tables, version)?.socSpelling;

@@ -4,7 +4,7 @@ import { checkStatedCards, type MindSpeedInputs, planMindSpeed } from './iterati
 
 export const mindspeedRl: Recipe<MindSpeedInputs, AssemblyInputs> = {
   title: 'MindSpeed-RL',
-  builds: ['build-apex', 'build-vllm-ascend'],
+  needsApex: true,
   takes: ['config', 'preprocess', 'model', 'overrides', 'train-files', 'ray-address'],
   defaultTimeoutMinutes: 60,
   checkMachine: (version, _, inputs) => checkStatedCards(version, inputs, true),

@@ -7,7 +7,6 @@ import { requireSharedMemory } from './shared-memory.ts';
 export const verl: Recipe<VerlInputs> = {
   title: 'verl',
   distribution: 'verl',
-  builds: ['build-vllm-ascend'],
   takes: ['model', 'overrides', 'train-files', 'val-files', 'ray-address'],
   defaultTimeoutMinutes: 60,
   checkMachine: (version, deviceCount, { overrides = '' }) =>

@@ -19,7 +19,7 @@ import { exportConstraintsFile, PINS_NAME } from './guard.ts';
 export interface Pin {
   readonly name: string;
   readonly specifier: string;
-  /** It also replaces the version that a requirement names. A leg's pin does, being what the job is there to test. */
+  /** Whether the pin also replaces the version that a requirement names. A leg's does, since the job is there to test it. */
   readonly outranks: boolean;
 }
 
@@ -50,12 +50,8 @@ export function noteUnfollowedConstraints(job: Job, file: string | undefined, py
 /** The leg's `packages`, each as a specifier, `nightly` or `latest`. */
 export function legVersions(job: Job): Map<string, string> {
   const written = job.record.read().leg?.packages ?? {};
-  const fix = 'Write it as {"NAME": "VERSION"}, with a version, a range or nightly.';
   // A row may have a `packages` of its own, for the workflow to read.
-  if (typeof written !== 'object' || Array.isArray(written)) {
-    job.warning(`The leg's packages is not an object, so it pins nothing. ${fix}`);
-    return new Map();
-  }
+  if (typeof written !== 'object' || Array.isArray(written)) return new Map();
   return new Map(
     Object.entries(written).map(([name, value]) => {
       const text = String(value).length > LONGEST_VERSION ? '' : tidy(String(value));
@@ -65,7 +61,7 @@ export function legVersions(job: Job): Map<string, string> {
       if (version && parseRequirement(name)?.name === projectName(name)) return [projectName(name), version];
       throw new BadInput(
         `The leg pins ${name.slice(0, 80)} to "${String(value).slice(0, 80)}", which is no version.`,
-        fix,
+        'Write it as {"NAME": "VERSION"}, with a version, a range or nightly.',
       );
     }),
   );
@@ -137,7 +133,7 @@ export function unmetPins(pins: readonly Pin[], packages: InstalledPackages): st
   });
 }
 
-/** So that the job's own `pip install` and `uv pip install` keep to them too. */
+/** Exports the pins as constraints, so that the user's own `pip install` and `uv pip install` keep to them too. */
 export function exportPins(job: Job, pip: PipSettings, pins: readonly Pin[]): void {
   const file = join(job.folder, PINS_NAME);
   if (pins.length === 0 && !isFile(file)) return;

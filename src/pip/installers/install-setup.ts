@@ -23,16 +23,23 @@ export interface InstallerChoice extends PythonChoice, IndexChoice {
 
 /** The tool and the sources of one command's installs. Each is chosen when it is first needed. */
 export class InstallSetup {
-  readonly pip: PipSettings;
+  pip: PipSettings;
   #tool: Promise<Tool> | undefined;
   #usualSources: Promise<PackageSources> | undefined;
 
   constructor(
     private readonly job: Job,
     public python: Python,
-    private readonly choice: InstallerChoice,
+    private choice: InstallerChoice,
   ) {
     this.pip = readPipSettings(python.prefix, process.env);
+  }
+
+  /** Chooses the tool and the sources anew: after the guard has exported settings, or for other folders of wheels. */
+  renew(wheelFolders?: readonly string[]): void {
+    this.choice = { ...this.choice, wheelFolders };
+    this.pip = readPipSettings(this.python.prefix, process.env);
+    this.#tool = this.#usualSources = undefined;
   }
 
   /** What can be had without asking an index whether it answers. */

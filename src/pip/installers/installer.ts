@@ -73,6 +73,8 @@ export async function openInstaller(job: Job, choice: InstallerChoice, plan?: En
 export class Installer {
   readonly setup: InstallSetup;
   #pins: Promise<Pin[]> | undefined;
+  /** The undeclared limits that the packages do not allow, which are not tried again. */
+  readonly #refusedLimits = new Set<string>();
 
   constructor(
     private readonly job: Job,
@@ -148,7 +150,11 @@ export class Installer {
     const isOpen = (name: string) =>
       ![...wanted.map(({ parsed }) => parsed), ...pins].some((item) => item?.name === name && item.specifier);
     const limits = undeclaredLimits(after).filter(
-      (limit) => after.has(limit.name) && !isSatisfied(limit, after) && isOpen(limit.name),
+      (limit) =>
+        after.has(limit.name) &&
+        !isSatisfied(limit, after) &&
+        isOpen(limit.name) &&
+        !this.#refusedLimits.has(limit.text),
     );
     for (const limit of isPlain ? limits : []) await this.#applyLimit(limit, texts(held), options);
     return true;
@@ -168,6 +174,7 @@ export class Installer {
       await this.#installAndCheck([limit.text, ...held], [], { ...options, editables: [], constraints });
     } catch (error) {
       if (!(error instanceof Failure) || error.details.cause !== undefined || this.job.signal.aborted) throw error;
+      this.#refusedLimits.add(limit.text);
       this.job.warning(
         `${limit.name} ${packages.get(limit.name)?.version} stays, since these packages need it. Others here are known to need ${limit.text}.`,
       );

@@ -9,7 +9,7 @@ import { isOnPypi } from './python-choice.ts';
 import type { Question } from './question.ts';
 import { bestCandidate, type Graded } from './ranking.ts';
 
-/** Older ones use names that numpy 2 removed, or were compiled against numpy 1. */
+/** Older releases of CANN and torch use names that numpy 2 removed, or were compiled against numpy 1. */
 const FIRST_WITH_NUMPY_2 = { cann: '9.0.0-beta.1', torch: '2.3.0' };
 const FIRST_PYTHON_WITHOUT_NUMPY_1 = '3.13';
 

@@ -1,9 +1,8 @@
 import { chipLacks } from '../chips.ts';
-import { COMPANIONS, type Companion } from '../stack.ts';
+import { COMPANIONS, type Companion, type GradeReason } from '../stack.ts';
 import { coversCann } from '../tables/index.ts';
 import { baseVersion, compareWheels, isDevelopmentBuild, isPrerelease, meets } from '../versions/wheel-version.ts';
 import type { Candidate } from './candidates.ts';
-import type { GradeReason } from './grading.ts';
 import type { Question } from './question.ts';
 
 /** From this torch on, torchaudio no longer pins one release of it. */
@@ -24,12 +23,12 @@ export function fittingReleases({ tables, chip }: Question, candidate: Candidate
     const rows = tables.tritonAscend.filter((row) => coversCann(row.cann, cann) && (row.torch?.includes(base) ?? true));
     return chipLacks(chip, 'triton') ? [] : [...pinned, ...rows.map(({ version }) => version)];
   }
-  // Releases pin a released torch.
+  // Released companions pin a released torch, so none fits a pre-release.
   const listed = tables.torch.find(({ version }) => version === base)?.[name];
   return isPrerelease(torch) ? [] : [...(name === 'torchaudio' ? pinned : []), ...(listed ? [listed] : [])];
 }
 
-/** Of those that were asked for, and those that are installed beside a torch that stays. */
+/** Grades the companions that were asked for, and those that are installed beside a torch that stays. */
 export function companionFindings(question: Question, candidate: Candidate): GradeReason[] {
   const { companions, installed, device, chip } = question;
   return COMPANIONS.flatMap((name): GradeReason[] => {

@@ -1,5 +1,5 @@
 import { CHIP_TABLE } from '../chips.ts';
-import { frameworkTable, GRADES, type Grade } from '../stack.ts';
+import { frameworkTable, GRADES, type Grade, type GradeReason } from '../stack.ts';
 import { coversCann, nearestRow } from '../tables/index.ts';
 import type { AttestedRow, Pair, Row, Tables, TorchNpuBuild } from '../tables/rows.ts';
 import { cannSeries, compareCann, isCannPreview } from '../versions/cann-version.ts';
@@ -9,11 +9,6 @@ import { companionFindings } from './companions.ts';
 import { isListed, pairsOf, type Release } from './layers.ts';
 import { pythonsWithWheels } from './python-choice.ts';
 import type { Question } from './question.ts';
-
-export interface GradeReason {
-  readonly grade: Grade;
-  readonly reason: string;
-}
 
 const finding = (grade: Grade, reason: string): GradeReason => ({ grade, reason });
 const cite = ({ source }: Pick<Row, 'source'>) => `(source: ${source})`;
@@ -31,7 +26,7 @@ export function findingsOn(question: Question, candidate: Candidate): [GradeReas
     ...chipFindings(question, candidate),
     attestation ?? pairFinding(question, candidate),
     ...torchFindings(candidate),
-    // What is installed and agrees with itself evidently could be installed.
+    // A torch and torch_npu that are installed and match each other are not impossible, whatever the tables say.
     ...clashes.map((clash) =>
       candidate.isInstalled && candidate.python && clash.grade === 'impossible'
         ? finding('unverified', clash.reason)
@@ -132,7 +127,7 @@ function pinFindings({ framework }: Question, candidate: Candidate): GradeReason
     findings.push(finding('impossible', reason));
   }
   if (!namedBuilds(candidate).includes(build.version)) {
-    // Its extension is compiled against torch, so another build of torch_npu for that torch may do.
+    // vllm-ascend's extension is compiled against torch, so another build of torch_npu for that torch may do.
     const pinnedTorch = baseVersion(plugin.row.torchNpu);
     const mayDo = pinnedTorch === baseVersion(build.version) || isOwnBuild(build) || isDevelopmentBuild(torch);
     const pin = `vllm-ascend ${plugin.version} pins torch_npu ${plugin.row.torchNpu} and torch ${pinnedTorch}`;

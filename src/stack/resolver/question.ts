@@ -62,7 +62,7 @@ export function readQuestion(request: StackRequest, installed: InstalledStack, t
     cann: request['cann-version'] ? cannRequest(tables, request['cann-version']) : undefined,
     torch: wheel('torch-version', builds.filter((build) => !isPrerelease(build)).map(baseVersion)),
     torchNpu: wheel('torch-npu-version', builds),
-    // Once it is installed, it is graded like any other build.
+    // A nightly that is installed is graded like any other build.
     nightly: Object.values(pair).some(isNightly) && !installed.torch ? pair : undefined,
     companions: request.companions ?? {},
     python: request['python-version'] ? parsePythonRequest(request['python-version']) : undefined,

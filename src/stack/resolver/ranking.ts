@@ -1,8 +1,8 @@
-import type { Grade } from '../stack.ts';
+import type { Grade, GradeReason } from '../stack.ts';
 import { cannSeries, compareCann } from '../versions/cann-version.ts';
 import { baseVersion, compareWheels, isPrerelease, meets } from '../versions/wheel-version.ts';
 import { type Candidate, candidatesOn, fitsDriver, likelyCann, namedBuilds, needsCpuIndex } from './candidates.ts';
-import { findingsOn, type GradeReason } from './grading.ts';
+import { findingsOn } from './grading.ts';
 import { layerChoices } from './layers.ts';
 import { isOnPypi } from './python-choice.ts';
 import type { Question } from './question.ts';

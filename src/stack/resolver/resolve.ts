@@ -38,7 +38,7 @@ export function enforceGrade(
     throw new Failure(verdict, { cause: 'unverified-stack', fix });
   }
   if (stack.device === 'cpu') {
-    // A rehearsal uses neither, so how they pair is no news.
+    // A rehearsal uses neither torch_npu nor CANN, so how they pair does not matter.
     const reason = reasons.find((text) => !/torch_npu|CANN/.test(text));
     if (grade === 'unverified' && reason) log.warning(reason);
     return;

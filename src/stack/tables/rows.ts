@@ -1,5 +1,5 @@
 import type { Arch, Chip } from '../chips.ts';
-import type { Framework } from '../stack.ts';
+import type * as frameworkTables from './frameworks.ts';
 
 export interface Row {
   readonly version: string;
@@ -122,7 +122,7 @@ export interface FrameworkTable {
 }
 
 /** Every list is newest first. Each framework's releases are under its name. */
-export interface Tables extends Readonly<Record<Exclude<Framework, 'torch'>, FrameworkTable['releases']>> {
+export interface Tables extends Readonly<Record<keyof typeof frameworkTables, FrameworkTable['releases']>> {
   readonly cann: readonly CannRelease[];
   readonly torchNpu: readonly TorchNpuBuild[];
   readonly releaseLines: readonly ReleaseLine[];

@@ -61,13 +61,21 @@ export function withOwnFolder(job: Job, folder: string, { exports = false } = {}
     'record',
     () => record,
   );
-  const exporters = ['exportVariable', 'prependPath', 'removeFromPath'] as const;
-  return exports ? apart : exporters.reduce((muted, name) => overriding(muted, name, () => () => {}), apart);
+  return exports ? apart : muting(apart, ['exportVariable', 'prependPath', 'removeFromPath']);
+}
+
+/** The same job, for a trial of work that will be done again and say the same then. */
+export function withoutMessages(job: Job): Job {
+  return muting(job, ['info', 'notice', 'warning']);
 }
 
 /** The folders in which the job's children find programs. */
 export function searchPath(job: Job): string[] {
   return splitPathList(job.env.PATH);
+}
+
+function muting(job: Job, methods: readonly (keyof Job)[]): Job {
+  return methods.reduce((muted, name) => overriding(muted, name, () => () => {}), job);
 }
 
 function overriding<Name extends keyof Job>(job: Job, overridden: Name, value: () => Job[Name]): Job {

@@ -31,8 +31,8 @@ export interface CarriedInputs {
   readonly command: string;
   /** Tells apart the runs of a command that add to each other, such as two installs of different packages. */
   readonly subject: string;
-  /** By input: its text, where a relative path in it starts, and the runner's variable for it at that time. */
-  readonly values: Readonly<Record<string, { text: string; baseFolder: string; variable?: string }>>;
+  /** By input: its text, and the runner's variable for it at that time. */
+  readonly values: Readonly<Record<string, { text: string; variable?: string }>>;
 }
 
 export interface CannState {

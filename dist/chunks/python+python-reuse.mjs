@@ -4,13 +4,11 @@ import {
   installedPackages
 } from "./python.mjs";
 import {
-  isRunnerFolder,
   payloadPath,
   runChild
 } from "./core.mjs";
 import {
-  probe,
-  withJobFolderLock
+  probe
 } from "./cann+system-job.mjs";
 import {
   Failure,
@@ -21,50 +19,14 @@ import {
   listFolder,
   randomId,
   readJsonIfPresent,
+  readState,
   readTextIfPresent,
-  writeAtomically
-} from "./cann+system-store.mjs";
-
-// src/system/job/state.ts
-import { statSync } from "node:fs";
-import { join } from "node:path";
-var FORMAT = 1;
-var stateFile = (job) => join(job.folder, "state.json");
-function isShellJob({ host, folder }) {
-  return host === "cli" && !isRunnerFolder(folder);
-}
-function readState(job) {
-  const { format, ...state } = readJsonIfPresent(stateFile(job)) ?? {};
-  if (format !== FORMAT) return {};
-  return isShellJob(job) ? withoutRemovedEnvironments(state) : state;
-}
-function updateState(job, change) {
-  withJobFolderLock(job.folder, () => {
-    const state = readState(job);
-    writeAtomically(stateFile(job), JSON.stringify({ format: FORMAT, ...state, ...change(state) }), 384);
-  });
-}
-function environmentState(job, { prefix }) {
-  return readState(job).environments?.[prefix] ?? {};
-}
-function noteEnvironment(job, { prefix }, facts) {
-  updateState(job, ({ environments }) => ({
-    environments: { ...environments, [prefix]: { ...environments?.[prefix], ...facts, createdAt: createdAt(prefix) } }
-  }));
-}
-function createdAt(prefix) {
-  return isFolder(prefix) ? statSync(join(prefix, "pyvenv.cfg"), { throwIfNoEntry: false })?.mtimeMs ?? 0 : void 0;
-}
-function withoutRemovedEnvironments(state) {
-  const kept = Object.entries(state.environments ?? {}).filter(([at, facts]) => facts.createdAt === createdAt(at));
-  const environments = Object.fromEntries(kept);
-  const isRemoved = state.python && !(state.python.prefix in environments);
-  return { ...state, environments, ...isRemoved && { python: void 0, carried: void 0 } };
-}
+  updateState
+} from "./system-store.mjs";
 
 // src/python/payload.ts
 import { rmSync, writeFileSync } from "node:fs";
-import { join as join2 } from "node:path";
+import { join } from "node:path";
 function runPayload(job, interpreter, { payload, args = [], ...spec }) {
   return withReport(
     job,
@@ -75,7 +37,7 @@ function askPayload(job, interpreter, payload, options) {
   return withReport(job, (file) => probe(interpreter, [payloadPath(payload), file], options));
 }
 async function withReport(job, run) {
-  const file = join2(job.folder, `report-${randomId()}.json`);
+  const file = join(job.folder, `report-${randomId()}.json`);
   try {
     writeFileSync(file, "\n");
     return { ...await run(file), report: readJsonIfPresent(file) };
@@ -85,10 +47,10 @@ async function withReport(job, run) {
 }
 
 // src/python/reuse/byte-code.ts
-import { join as join3 } from "node:path";
+import { join as join2 } from "node:path";
 async function restoreByteCode(job, python, storeRoot, before) {
   const { executable } = python;
-  const folders = [...installedPackages(python)].filter(([name, { metadataFolder }]) => metadataFolder !== before.get(name)?.metadataFolder).map(([, { metadataFolder }]) => metadataFolder).filter((folder) => readTextIfPresent(join3(folder, "INSTALLER"))?.trim() === "uv");
+  const folders = [...installedPackages(python)].filter(([name, { metadataFolder }]) => metadataFolder !== before.get(name)?.metadataFolder).map(([, { metadataFolder }]) => metadataFolder).filter((folder) => readTextIfPresent(join2(folder, "INSTALLER"))?.trim() === "uv");
   if (folders.length === 0) return;
   const store = await cacheFolder(job, storeRoot, "byte-code").catch((error) => {
     if (!(error instanceof Failure) || job.signal.aborted) throw error;
@@ -127,10 +89,6 @@ async function copyByteCode(job, executable, request) {
 }
 
 export {
-  readState,
-  updateState,
-  environmentState,
-  noteEnvironment,
   runPayload,
   askPayload,
   restoreByteCode,

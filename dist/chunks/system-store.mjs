@@ -5,7 +5,7 @@ const require = __createRequire(import.meta.url);
 import { createHash } from "node:crypto";
 import { constants as constants5 } from "node:fs";
 import { homedir as homedir2 } from "node:os";
-import { dirname as dirname7, join as join8 } from "node:path";
+import { dirname as dirname8, join as join11 } from "node:path";
 
 // src/stack/chips.ts
 var ROWS = [
@@ -191,11 +191,63 @@ function mayAccess(path, permissions) {
   }
 }
 
-// src/system/machine.ts
-import { spawnSync } from "node:child_process";
-import { existsSync as existsSync2, statfsSync } from "node:fs";
-import { userInfo } from "node:os";
-import { dirname as dirname2 } from "node:path";
+// src/system/job/state.ts
+import { statSync as statSync4 } from "node:fs";
+import { join as join4 } from "node:path";
+
+// src/system/job/folder-lock.ts
+import { mkdirSync as mkdirSync2, rmdirSync, rmSync, statSync as statSync2 } from "node:fs";
+import { join as join2 } from "node:path";
+
+// src/system/failure.ts
+var Failure = class extends Error {
+  constructor(message, details) {
+    super(message);
+    this.details = details;
+  }
+  details;
+};
+var BadInput = class extends Failure {
+  constructor(message, fix) {
+    super(message, { cause: "bad-input", fix });
+  }
+};
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+function errorCode(error) {
+  return error instanceof Error ? error.code : void 0;
+}
+function isDiskFull(error) {
+  return ["ENOSPC", "EDQUOT"].includes(errorCode(error) ?? "");
+}
+function asFailure(error) {
+  if (error instanceof Failure) return error;
+  const code = errorCode(error);
+  if (isDiskFull(error)) {
+    return new Failure(`The disk is full: ${messageOf(error)}`, {
+      cause: "disk-full",
+      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
+    });
+  }
+  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
+    return new Failure(`Access was refused: ${messageOf(error)}`, {
+      cause: "runner-user-permissions",
+      fix: "Give this user access to that path, or choose another."
+    });
+  }
+  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
+    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
+      cause: "unusable-path",
+      fix: "Check that no input names a file where a folder belongs, or the reverse."
+    });
+  }
+  return new Failure(`Unexpected error: ${messageOf(error)}`, {
+    cause: "internal-error",
+    fix: "This is a fault in ascend-ci. Please report it with the log above.",
+    tail: error instanceof Error ? error.stack : void 0
+  });
+}
 
 // src/system/text/units.ts
 var SECOND = 1e3;
@@ -216,7 +268,44 @@ function formatBytes(bytes) {
   return bytes >= MIB ? `${(bytes / MIB).toFixed(1)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
 }
 
+// src/system/job/folder-lock.ts
+var ABANDONED_AFTER = 5 * SECOND;
+function withJobFolderLock(jobFolder, update) {
+  const lock = join2(jobFolder, ".turn");
+  mkdirSync2(jobFolder, { recursive: true });
+  let holder = { id: "", seenAt: 0 };
+  while (!tryToCreate(lock)) {
+    const id = String(statSync2(lock, { throwIfNoEntry: false })?.ctimeMs);
+    if (id !== holder.id) holder = { id, seenAt: performance.now() };
+    const waits = Math.floor((performance.now() - holder.seenAt) / ABANDONED_AFTER);
+    if (waits > 0 && tryToCreate(`${lock}-broken-${id}-${waits}`)) rmSync(lock, { recursive: true, force: true });
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+  }
+  try {
+    update();
+  } finally {
+    ifPossible(() => rmdirSync(lock));
+  }
+}
+function tryToCreate(folder) {
+  try {
+    mkdirSync2(folder);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
+// src/system/job/runner-temp.ts
+import { chmodSync, existsSync as existsSync3, lchownSync, mkdirSync as mkdirSync3, renameSync as renameSync2, rmSync as rmSync2, statSync as statSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { dirname as dirname3, join as join3 } from "node:path";
+
 // src/system/machine.ts
+import { spawnSync } from "node:child_process";
+import { existsSync as existsSync2, statfsSync } from "node:fs";
+import { userInfo } from "node:os";
+import { dirname as dirname2 } from "node:path";
 function inContainer() {
   return isFile("/.dockerenv") || isFile("/run/.containerenv") || Boolean(process.env.KUBERNETES_SERVICE_HOST);
 }
@@ -252,15 +341,99 @@ function sharedMemorySpace() {
   return isFolder("/dev/shm") ? diskSpace("/dev/shm") : { size: 0, free: 0 };
 }
 
+// src/system/job/runner-temp.ts
+var BEGUN = ".ascend-ci-begun";
+var SET_ASIDE = ".ascend-ci-earlier-";
+async function beginRunnerFolder(folder) {
+  const temp = dirname3(folder);
+  if (existsSync3(join3(temp, BEGUN)) && existsSync3(folder)) return;
+  mkdirSync3(temp, { recursive: true });
+  const { uid } = statSync3(temp);
+  const found = statSync3(folder, { throwIfNoEntry: false });
+  if (found && isLeftOver(folder, uid) && !existsSync3(join3(temp, BEGUN)))
+    ifPossible(() => renameSync2(folder, join3(temp, `${SET_ASIDE}${found.ino}`)));
+  ifPossible(() => writeFileSync2(join3(temp, BEGUN), ""));
+  mkdirSync3(folder, { recursive: true });
+  if (uid !== process.getuid?.()) {
+    handToRunner(folder);
+    await letRunnerDeleteNewFolders(folder, uid);
+  }
+  for (const name of listFolder(temp).filter((name2) => name2.startsWith(SET_ASIDE)))
+    ifPossible(() => rmSync2(join3(temp, name), { recursive: true }));
+}
+function handToRunner(folder) {
+  if (!isRunnerFolder(folder)) return;
+  const runner = statSync3(dirname3(folder), { throwIfNoEntry: false });
+  if (!runner || runner.uid === process.getuid?.()) return;
+  for (const { path, stats } of walkTree(folder, { foldersOnly: true })) {
+    if (isRoot() && stats.uid !== runner.uid) ifPossible(() => lchownSync(path, runner.uid, runner.gid));
+    const needed = isRoot() ? 448 : runner.mode & 511;
+    if ((stats.mode & needed) !== needed) ifPossible(() => chmodSync(path, stats.mode | needed));
+  }
+}
+function isRunnerFolder(folder) {
+  const temp = process.env.RUNNER_TEMP;
+  return temp ? folder === join3(temp, "ascend-ci") : false;
+}
+function isLeftOver(folder, runnerUid) {
+  const jobStart = statSync3(join3(dirname3(folder), "_runner_file_commands"), { throwIfNoEntry: false })?.birthtimeMs;
+  if (jobStart && statSync3(folder).birthtimeMs > jobStart) return false;
+  for (const { stats } of walkTree(folder, { foldersOnly: true })) if (stats.uid !== runnerUid) return true;
+  return false;
+}
+var SET_DEFAULT_ACL = `import os, struct, sys
+entries = [(1, 7, 0), (2, 7, int(sys.argv[2])), (4, 5, 0), (16, 7, 0), (32, 5, 0)]
+os.setxattr(sys.argv[1], "system.posix_acl_default", struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *e) for e in entries))`;
+async function letRunnerDeleteNewFolders(folder, runnerUid) {
+  const [python, { exec }] = [systemPython(), await import("./actions-exec.lazy.mjs")];
+  const args = ["-ISc", SET_DEFAULT_ACL, folder, String(runnerUid)];
+  if (python) await exec(`"${python}"`, args, { silent: true, ignoreReturnCode: true });
+}
+
+// src/system/job/state.ts
+var FORMAT = 1;
+var stateFile = (job) => join4(job.folder, "state.json");
+function isShellJob({ host, folder }) {
+  return host === "cli" && !isRunnerFolder(folder);
+}
+function readState(job) {
+  const { format, ...state } = readJsonIfPresent(stateFile(job)) ?? {};
+  if (format !== FORMAT) return {};
+  return isShellJob(job) ? withoutRemovedEnvironments(state) : state;
+}
+function updateState(job, change) {
+  withJobFolderLock(job.folder, () => {
+    const state = readState(job);
+    writeAtomically(stateFile(job), JSON.stringify({ format: FORMAT, ...state, ...change(state) }), 384);
+  });
+}
+function environmentState(job, { prefix }) {
+  return readState(job).environments?.[prefix] ?? {};
+}
+function noteEnvironment(job, { prefix }, facts) {
+  updateState(job, ({ environments }) => ({
+    environments: { ...environments, [prefix]: { ...environments?.[prefix], ...facts, createdAt: createdAt(prefix) } }
+  }));
+}
+function createdAt(prefix) {
+  return isFolder(prefix) ? statSync4(join4(prefix, "pyvenv.cfg"), { throwIfNoEntry: false })?.mtimeMs ?? 0 : void 0;
+}
+function withoutRemovedEnvironments(state) {
+  const kept = Object.entries(state.environments ?? {}).filter(([at, facts]) => facts.createdAt === createdAt(at));
+  const environments = Object.fromEntries(kept);
+  const isRemoved = state.python && !(state.python.prefix in environments);
+  return { ...state, environments, ...isRemoved && { python: void 0, carried: void 0 } };
+}
+
 // src/system/store/store.ts
-import { chmodSync as chmodSync2, existsSync as existsSync3, renameSync as renameSync2, rmSync as rmSync2, statSync as statSync4 } from "node:fs";
+import { chmodSync as chmodSync3, existsSync as existsSync4, renameSync as renameSync3, rmSync as rmSync4, statSync as statSync7 } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname as dirname5, join as join5 } from "node:path";
+import { basename, dirname as dirname6, join as join8 } from "node:path";
 import { setImmediate } from "node:timers/promises";
 
 // src/system/process/holder.ts
 import { spawn } from "node:child_process";
-import { join as join3 } from "node:path";
+import { join as join6 } from "node:path";
 
 // src/system/process/child-environment.ts
 var RUNNER_CHANNELS = /^(GITHUB_(ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)$|ACTIONS_)/;
@@ -272,8 +445,8 @@ function childEnvironment(changes = {}, base = process.env) {
 
 // src/system/process/process-tree.ts
 import { spawnSync as spawnSync2 } from "node:child_process";
-import { rmSync } from "node:fs";
-import { join as join2 } from "node:path";
+import { rmSync as rmSync3 } from "node:fs";
+import { join as join5 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var TAGS_VARIABLE = "ASCEND_CI_PROCESS_TAGS";
 function readProcess(pid) {
@@ -343,10 +516,10 @@ function signalAll(members, signal) {
 }
 async function endNotedTrees(folder, graceMs) {
   const notes = listFolder(folder).filter((name) => name.endsWith(".json"));
-  const trees = notes.flatMap((name) => readJsonIfPresent(join2(folder, name)) ?? []);
+  const trees = notes.flatMap((name) => readJsonIfPresent(join5(folder, name)) ?? []);
   const alive = trees.filter((tree) => surveyTree(tree).length > 0);
   await Promise.all(alive.map((tree) => endTree(tree, graceMs)));
-  rmSync(folder, { recursive: true, force: true });
+  rmSync3(folder, { recursive: true, force: true });
   return alive.length;
 }
 
@@ -356,7 +529,7 @@ var HOLD = 'n=$3; while [ -e "$1" ] && [ -e "$2" ] && [ $((n -= 1)) -gt 0 ]; do 
 function holdForJob(job, locks) {
   if (job.host !== "action") return;
   const tree = { tag: randomId(), since: readProcess(process.pid)?.started ?? 0, sessions: {} };
-  const note = join3(holderNotesFolder(job), `${tree.tag}.json`);
+  const note = join6(holderNotesFolder(job), `${tree.tag}.json`);
   writeAtomically(note, JSON.stringify(tree));
   const runner = runnerPid();
   const args = ["-c", HOLD, "ascend-ci-holder", note, runner ? `/proc/${runner}` : note, String(LONGEST_JOB_SECONDS)];
@@ -371,7 +544,7 @@ async function releaseHeldLocks(job) {
   await endNotedTrees(holderNotesFolder(job), 0);
 }
 function holderNotesFolder(job) {
-  return join3(job.folder, "holders", job.stepId);
+  return join6(job.folder, "holders", job.stepId);
 }
 function runnerPid() {
   let ancestor = readProcess(process.ppid);
@@ -381,61 +554,9 @@ function runnerPid() {
 }
 
 // src/system/store/folders.ts
-import { accessSync as accessSync2, chmodSync, chownSync, constants as constants2, mkdirSync as mkdirSync2, readdirSync as readdirSync2, statSync as statSync2 } from "node:fs";
+import { accessSync as accessSync2, chmodSync as chmodSync2, chownSync, constants as constants2, mkdirSync as mkdirSync4, readdirSync as readdirSync2, statSync as statSync5 } from "node:fs";
 import { rm } from "node:fs/promises";
-import { dirname as dirname3, join as join4 } from "node:path";
-
-// src/system/failure.ts
-var Failure = class extends Error {
-  constructor(message, details) {
-    super(message);
-    this.details = details;
-  }
-  details;
-};
-var BadInput = class extends Failure {
-  constructor(message, fix) {
-    super(message, { cause: "bad-input", fix });
-  }
-};
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-function errorCode(error) {
-  return error instanceof Error ? error.code : void 0;
-}
-function isDiskFull(error) {
-  return ["ENOSPC", "EDQUOT"].includes(errorCode(error) ?? "");
-}
-function asFailure(error) {
-  if (error instanceof Failure) return error;
-  const code = errorCode(error);
-  if (isDiskFull(error)) {
-    return new Failure(`The disk is full: ${messageOf(error)}`, {
-      cause: "disk-full",
-      fix: "Free some space (`ascend-ci prune` empties the store), or choose a folder on a larger disk."
-    });
-  }
-  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
-    return new Failure(`Access was refused: ${messageOf(error)}`, {
-      cause: "runner-user-permissions",
-      fix: "Give this user access to that path, or choose another."
-    });
-  }
-  if (code === "ENOTDIR" || code === "EISDIR" || code === "EEXIST") {
-    return new Failure(`A path cannot be used: ${messageOf(error)}`, {
-      cause: "unusable-path",
-      fix: "Check that no input names a file where a folder belongs, or the reverse."
-    });
-  }
-  return new Failure(`Unexpected error: ${messageOf(error)}`, {
-    cause: "internal-error",
-    fix: "This is a fault in ascend-ci. Please report it with the log above.",
-    tail: error instanceof Error ? error.stack : void 0
-  });
-}
-
-// src/system/store/folders.ts
+import { dirname as dirname4, join as join7 } from "node:path";
 var LEDGER = ".ascend-ci";
 function diskUsage(folder) {
   const blocks = /* @__PURE__ */ new Map();
@@ -444,9 +565,9 @@ function diskUsage(folder) {
 }
 async function removeTree(folder) {
   const open = (path) => {
-    if ((statSync2(path).mode & 448) !== 448) chmodSync(path, 448);
+    if ((statSync5(path).mode & 448) !== 448) chmodSync2(path, 448);
     for (const child of readdirSync2(path, { withFileTypes: true }))
-      if (child.isDirectory()) open(join4(path, child.name));
+      if (child.isDirectory()) open(join7(path, child.name));
   };
   if (!isRoot() && realPathIfPresent(folder) === folder && isFolder(folder)) open(folder);
   await rm(folder, { recursive: true, force: true });
@@ -459,22 +580,22 @@ function mayRemove(folder) {
 }
 function createFolder(store, folder) {
   if (isFolder(folder)) return;
-  createFolder(store, dirname3(folder));
+  createFolder(store, dirname4(folder));
   try {
-    mkdirSync2(folder);
-    const { mode = 0, gid = -1 } = [store, join4(store, LEDGER)].includes(dirname3(folder)) ? statSync2(store) : {};
+    mkdirSync4(folder);
+    const { mode = 0, gid = -1 } = [store, join7(store, LEDGER)].includes(dirname4(folder)) ? statSync5(store) : {};
     if (mode & constants2.S_IWGRP && process.getgroups?.().includes(gid)) chownSync(folder, -1, gid);
-    chmodSync(folder, 493 | mode & 4095);
+    chmodSync2(folder, 493 | mode & 4095);
   } catch (error) {
     if (!isFolder(folder)) throw errorCode(error) === "ENOSPC" ? error : unwritable(store, error);
   }
 }
 function shareWithStoreUsers(store, tree) {
   const hidden = process.umask() & 45;
-  if (hidden === 0 || (statSync2(store).mode & 18) === 0) return;
+  if (hidden === 0 || (statSync5(store).mode & 18) === 0) return;
   for (const { path, stats } of walkTree(tree)) {
     const asOwner = (stats.mode >> 6 & 5) * 9;
-    if (!stats.isSymbolicLink() && stats.uid === process.getuid?.()) chmodSync(path, stats.mode | asOwner & hidden);
+    if (!stats.isSymbolicLink() && stats.uid === process.getuid?.()) chmodSync2(path, stats.mode | asOwner & hidden);
   }
 }
 function requireWritable(store, folder) {
@@ -504,13 +625,13 @@ import {
   fchmodSync,
   fstatSync,
   ftruncateSync,
-  mkdirSync as mkdirSync3,
+  mkdirSync as mkdirSync5,
   openSync,
-  statSync as statSync3,
+  statSync as statSync6,
   writeSync
 } from "node:fs";
 import { hostname } from "node:os";
-import { dirname as dirname4 } from "node:path";
+import { dirname as dirname5 } from "node:path";
 function tryLock(path, options = {}) {
   return attempt(path, options, 0);
 }
@@ -562,7 +683,7 @@ async function attempt(path, options, patienceMs) {
     release();
     throw error;
   });
-  const isCurrent = statSync3(path, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino;
+  const isCurrent = statSync6(path, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino;
   if (!isTaken || !isCurrent) {
     release();
     return isTaken ? attempt(path, options, patienceMs) : void 0;
@@ -604,7 +725,7 @@ function flock(path, descriptor, shared, patienceMs) {
 function openLockFile(path) {
   const { O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR } = constants3;
   try {
-    mkdirSync3(dirname4(path), { recursive: true });
+    mkdirSync5(dirname5(path), { recursive: true });
     try {
       const descriptor = openSync(path, O_CREAT | O_EXCL | O_RDWR);
       fchmodSync(descriptor, 438);
@@ -621,7 +742,7 @@ function openLockFile(path) {
     if (error instanceof Failure || errorCode(error) === "ENOSPC") throw error;
     throw new Failure(`Cannot open the lock file ${path}: ${messageOf(error)}`, {
       cause: "runner-user-permissions",
-      fix: `Let this user write to ${dirname4(path)}, or choose another folder.`
+      fix: `Let this user write to ${dirname5(path)}, or choose another folder.`
     });
   }
 }
@@ -639,19 +760,19 @@ var OBSOLETE_CACHE = /^(?:uv|python)-\d+(?:\.|$)/;
 var SLOW_MEASUREMENT_MS = 100;
 function storeFolder(given) {
   const { RUNNER_TOOL_CACHE: toolCache, XDG_CACHE_HOME: cacheHome } = process.env;
-  const forUser = toolCache ? join5(toolCache, "ascend-ci") : join5(cacheHome || join5(homedir(), ".cache"), "ascend-ci/store");
+  const forUser = toolCache ? join8(toolCache, "ascend-ci") : join8(cacheHome || join8(homedir(), ".cache"), "ascend-ci/store");
   return withLinksResolved(given ?? (isRoot() ? "/opt/ascend-ci" : forUser));
 }
 function withLinksResolved(path) {
-  return realPathIfPresent(path) ?? join5(withLinksResolved(dirname5(path)), basename(path));
+  return realPathIfPresent(path) ?? join8(withLinksResolved(dirname6(path)), basename(path));
 }
 var StoreEntry = class _StoreEntry {
   constructor(store, kind, name) {
     this.store = store;
     this.kind = kind;
     const safeName = name.replace(/^\.|[^\w.+-]/g, "_");
-    this.folder = join5(store, kind, safeName);
-    this.#ledgerPath = join5(store, LEDGER, kind, safeName);
+    this.folder = join8(store, kind, safeName);
+    this.#ledgerPath = join8(store, LEDGER, kind, safeName);
     this.useLockFile = `${this.#ledgerPath}.use`;
   }
   store;
@@ -666,12 +787,12 @@ var StoreEntry = class _StoreEntry {
     return marker?.format === 1 && isFolder(this.folder) ? marker.details : void 0;
   }
   lastUsed() {
-    return statSync4(`${this.#ledgerPath}.used`, { throwIfNoEntry: false })?.mtime ?? /* @__PURE__ */ new Date(0);
+    return statSync7(`${this.#ledgerPath}.used`, { throwIfNoEntry: false })?.mtime ?? /* @__PURE__ */ new Date(0);
   }
   /** Bytes on the disk. Unless `isExact`, a large tree's last figure serves for a time in proportion to its cost. */
   size(isExact) {
     const note = readJsonIfPresent(`${this.#ledgerPath}.size`);
-    const finishedAt = statSync4(`${this.#ledgerPath}.json`, { throwIfNoEntry: false })?.mtimeMs;
+    const finishedAt = statSync7(`${this.#ledgerPath}.json`, { throwIfNoEntry: false })?.mtimeMs;
     if (note && !isExact && note.at > (finishedAt ?? 0)) {
       const lifeMs = note.tookMs * (finishedAt ? 1e4 : 200);
       if (note.at > this.lastUsed().getTime() || Date.now() - note.at < lifeMs) return note.bytes;
@@ -689,7 +810,7 @@ var StoreEntry = class _StoreEntry {
   /** No new job takes a retired entry, so it can go once those that have it are done. */
   get isRetired() {
     const isObsolete = this.kind === CACHE_KIND && OBSOLETE_CACHE.test(basename(this.folder));
-    return isObsolete || existsSync3(`${this.#ledgerPath}.retired`);
+    return isObsolete || existsSync4(`${this.#ledgerPath}.retired`);
   }
   retire() {
     this.#note("retired");
@@ -700,12 +821,12 @@ var StoreEntry = class _StoreEntry {
   }
   #writeForAll(suffix, content) {
     writeAtomically(`${this.#ledgerPath}.${suffix}`, content);
-    chmodSync2(`${this.#ledgerPath}.${suffix}`, 420);
+    chmodSync3(`${this.#ledgerPath}.${suffix}`, 420);
   }
   /** Keeps `prune` away until the lock is released. */
   async borrow(job) {
-    for (const folder of [dirname5(this.folder), dirname5(this.#ledgerPath)]) createFolder(this.store, folder);
-    if (!existsSync3(this.useLockFile)) requireWritable(this.store, dirname5(this.useLockFile));
+    for (const folder of [dirname6(this.folder), dirname6(this.#ledgerPath)]) createFolder(this.store, folder);
+    if (!existsSync4(this.useLockFile)) requireWritable(this.store, dirname6(this.useLockFile));
     const waiting = { subject: `the removal of ${this.folder}`, timeoutMs: 30 * MINUTE, shared: true };
     const lock = await acquireLock(job, this.useLockFile, waiting);
     this.noteUse();
@@ -727,7 +848,7 @@ var StoreEntry = class _StoreEntry {
   async write(job, waiting, work) {
     const borrowed = await this.borrow(job);
     try {
-      requireWritable(this.store, dirname5(this.folder));
+      requireWritable(this.store, dirname6(this.folder));
       return await withLock(job, `${this.#ledgerPath}.lock`, waiting, (lock) => {
         createFolder(this.store, this.folder);
         return work([borrowed, lock]);
@@ -771,16 +892,16 @@ var StoreEntry = class _StoreEntry {
     const remains = new _StoreEntry(this.store, this.kind, `${basename(this.folder)}.${randomId()}`);
     remains.#note("use");
     remains.retire();
-    renameSync2(this.folder, remains.folder);
+    renameSync3(this.folder, remains.folder);
   }
   /** For whoever holds `useLockFile` alone. That file goes last, since it is what lists the entry. */
   async remove() {
     await this.#removeContent();
     for (const suffix of ["used", "size", "retired", "lock", "use"])
-      rmSync2(`${this.#ledgerPath}.${suffix}`, { force: true });
+      rmSync4(`${this.#ledgerPath}.${suffix}`, { force: true });
   }
   async #removeContent() {
-    rmSync2(`${this.#ledgerPath}.json`, { force: true });
+    rmSync4(`${this.#ledgerPath}.json`, { force: true });
     await removeTree(this.folder);
   }
 };
@@ -799,46 +920,46 @@ async function cacheFolder(job, store, name) {
 }
 async function finishStoreUse() {
   for (const { entry, lock } of inUse.values()) {
-    if (existsSync3(entry.useLockFile)) entry.noteUse();
+    if (existsSync4(entry.useLockFile)) entry.noteUse();
     if (entry.kind === CACHE_KIND)
       (await Promise.race([lock.catch(() => void 0), setImmediate(void 0)]))?.release();
   }
   return [...new Set([...inUse.values()].map(({ entry }) => entry.store))];
 }
 function storeEntries(store, onlyKind) {
-  return (onlyKind ? [onlyKind] : listFolder(join5(store, LEDGER))).flatMap(
-    (kind) => listFolder(join5(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename(file, ".use")))
+  return (onlyKind ? [onlyKind] : listFolder(join8(store, LEDGER))).flatMap(
+    (kind) => listFolder(join8(store, LEDGER, kind)).filter((file) => file.endsWith(".use")).map((file) => new StoreEntry(store, kind, basename(file, ".use")))
   );
 }
 function entryAt(folder) {
-  const entry = new StoreEntry(dirname5(dirname5(folder)), basename(dirname5(folder)), basename(folder));
-  return existsSync3(entry.useLockFile) ? entry : void 0;
+  const entry = new StoreEntry(dirname6(dirname6(folder)), basename(dirname6(folder)), basename(folder));
+  return existsSync4(entry.useLockFile) ? entry : void 0;
 }
 
 // src/cann/host-record.ts
-import { constants as constants4, existsSync as existsSync4, mkdirSync as mkdirSync4, renameSync as renameSync3, rmSync as rmSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join6 } from "node:path";
+import { constants as constants4, existsSync as existsSync5, mkdirSync as mkdirSync6, renameSync as renameSync4, rmSync as rmSync5, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join9 } from "node:path";
 var FOLDER = "/etc/Ascend";
 var RECORD_NAME = "ascend_cann_install.info";
-var HOST_RECORD = join6(FOLDER, RECORD_NAME);
+var HOST_RECORD = join9(FOLDER, RECORD_NAME);
 var SAVED_HOST_RECORD = `${HOST_RECORD}.saved-by-ascend-ci`;
-var LOCK_FILE = join6(FOLDER, "ascend-ci.lock");
+var LOCK_FILE = join9(FOLDER, "ascend-ci.lock");
 var NAMES_A_STORE = /\/cann\/[^/\s]+-[0-9a-f]{8}(\/|\s|$)/;
 var HostRecordRestorer = class {
   #ownRecord;
   async around(job, timeoutMs, install) {
-    if (!isRoot() || !mayAccess(existsSync4(FOLDER) ? FOLDER : "/etc", constants4.W_OK)) return install([]);
-    mkdirSync4(FOLDER, { recursive: true });
+    if (!isRoot() || !mayAccess(existsSync5(FOLDER) ? FOLDER : "/etc", constants4.W_OK)) return install([]);
+    mkdirSync6(FOLDER, { recursive: true });
     const lock = await acquireLock(job, LOCK_FILE, { subject: `CANN's install record in ${FOLDER}`, timeoutMs });
     try {
       restore();
-      if (existsSync4(HOST_RECORD)) renameSync3(HOST_RECORD, SAVED_HOST_RECORD);
-      if (this.#ownRecord) writeFileSync2(HOST_RECORD, this.#ownRecord);
+      if (existsSync5(HOST_RECORD)) renameSync4(HOST_RECORD, SAVED_HOST_RECORD);
+      if (this.#ownRecord) writeFileSync3(HOST_RECORD, this.#ownRecord);
       try {
         return await install([lock]);
       } finally {
         this.#ownRecord = readTextIfPresent(HOST_RECORD);
-        rmSync3(HOST_RECORD, { force: true });
+        rmSync5(HOST_RECORD, { force: true });
         restore();
       }
     } finally {
@@ -858,22 +979,22 @@ async function repairHostRecord() {
 }
 function restore() {
   const current = readTextIfPresent(HOST_RECORD);
-  if (current === "" || NAMES_A_STORE.test(current ?? "")) rmSync3(HOST_RECORD);
-  if (existsSync4(HOST_RECORD)) rmSync3(SAVED_HOST_RECORD, { force: true });
-  else if (existsSync4(SAVED_HOST_RECORD)) renameSync3(SAVED_HOST_RECORD, HOST_RECORD);
+  if (current === "" || NAMES_A_STORE.test(current ?? "")) rmSync5(HOST_RECORD);
+  if (existsSync5(HOST_RECORD)) rmSync5(SAVED_HOST_RECORD, { force: true });
+  else if (existsSync5(SAVED_HOST_RECORD)) renameSync4(SAVED_HOST_RECORD, HOST_RECORD);
   for (const name of listFolder(FOLDER).filter((folder) => /^\d{8}_\d{6}$/.test(folder))) {
-    const backup = readTextIfPresent(join6(FOLDER, name, RECORD_NAME)) ?? "";
-    if (NAMES_A_STORE.test(backup)) rmSync3(join6(FOLDER, name), { recursive: true });
+    const backup = readTextIfPresent(join9(FOLDER, name, RECORD_NAME)) ?? "";
+    if (NAMES_A_STORE.test(backup)) rmSync5(join9(FOLDER, name), { recursive: true });
   }
 }
 function unlock(lock) {
-  rmSync3(lock.path, { force: true });
+  rmSync5(lock.path, { force: true });
   lock.release();
 }
 
 // src/cann/read-installed.ts
-import { existsSync as existsSync5 } from "node:fs";
-import { basename as basename2, dirname as dirname6, join as join7 } from "node:path";
+import { existsSync as existsSync6 } from "node:fs";
+import { basename as basename2, dirname as dirname7, join as join10 } from "node:path";
 
 // src/stack/versions/version-request.ts
 var LONGEST_VERSION = 200;
@@ -943,63 +1064,63 @@ function semanticVersionOf(version) {
 }
 
 // src/cann/read-installed.ts
-var archFolder = (home) => join7(home, `${hostArch()}-linux`);
+var archFolder = (home) => join10(home, `${hostArch()}-linux`);
 function infoValue(text, key) {
   return new RegExp(`^[ \\t]*${key}[ \\t]*[=:][ \\t]*(\\S.*)$`, "im").exec(text ?? "")?.[1]?.trim();
 }
 function readInstalledCann(home) {
-  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join7(archFolder(home), name))).find((file) => file !== void 0);
+  const info = ["ascend_toolkit_install.info", "ascend_all_cann_install.info"].map((name) => realPathIfPresent(join10(archFolder(home), name))).find((file) => file !== void 0);
   const version = info && infoValue(readTextIfPresent(info), "version");
   if (!info || !version) return void 0;
-  const tree = dirname6(dirname6(info));
-  const parent = dirname6(tree);
+  const tree = dirname7(dirname7(info));
+  const parent = dirname7(tree);
   const isOlderLayout = basename2(parent) === "ascend-toolkit";
-  const prefix = isOlderLayout ? dirname6(parent) : parent;
-  const latest = join7(parent, "latest");
-  const isLatest = isOlderLayout && realPathIfPresent(join7(archFolder(latest), basename2(info))) === info;
+  const prefix = isOlderLayout ? dirname7(parent) : parent;
+  const latest = join10(parent, "latest");
+  const isLatest = isOlderLayout && realPathIfPresent(join10(archFolder(latest), basename2(info))) === info;
   const script = [
-    ...isLatest ? [join7(parent, "set_env.sh")] : [],
-    join7(tree, "set_env.sh"),
-    join7(archFolder(tree), "script/set_env.sh"),
-    join7(prefix, "ascend-toolkit/set_env.sh")
-  ].find((file) => existsSync5(file));
+    ...isLatest ? [join10(parent, "set_env.sh")] : [],
+    join10(tree, "set_env.sh"),
+    join10(archFolder(tree), "script/set_env.sh"),
+    join10(prefix, "ascend-toolkit/set_env.sh")
+  ].find((file) => existsSync6(file));
   if (script === void 0) return void 0;
   const operators = readOperators(isLatest ? [tree, latest] : [tree]);
   return { version, tree, prefix, script, ...operators, nnal: readNnal(prefix, version) };
 }
 function readOperators(homes) {
   const packages = homes.flatMap(
-    (home) => infoValue(readTextIfPresent(join7(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
+    (home) => infoValue(readTextIfPresent(join10(archFolder(home), "ascend_ops_install.info")), "package_name") ?? []
   );
-  const kernels = homes.flatMap((home) => listFolder(join7(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
+  const kernels = homes.flatMap((home) => listFolder(join10(home, "opp/built-in/op_impl/ai_core/tbe/kernel"))).filter((name) => name !== "config");
   const names = (packages.length > 0 ? packages : kernels).map(
     (name) => name.toLowerCase().replace(/^ascend(-cann-)?|-ops$/g, "")
   );
   const proofs = homes.flatMap((home) => [
-    join7(home, "opp_kernel/version.info"),
-    join7(archFolder(home), "ascend_ops_install.info")
+    join10(home, "opp_kernel/version.info"),
+    join10(archFolder(home), "ascend_ops_install.info")
   ]);
   return {
-    hasOperators: kernels.length > 0 || proofs.some((file) => existsSync5(file)),
+    hasOperators: kernels.length > 0 || proofs.some((file) => existsSync6(file)),
     chips: CHIPS.filter((chip) => names.some((name) => CHIP_TABLE[chip].operators.test(name)))
   };
 }
 function readNnal(prefix, toolkitVersion) {
-  const atb = join7(prefix, "nnal/atb");
-  const version = infoValue(readTextIfPresent(join7(atb, "latest/version.info")), "Ascend-cann-atb");
-  const matching = join7(atb, toolkitVersion, "atb/set_env.sh");
-  if (version !== toolkitVersion && existsSync5(matching)) return { script: matching, version: toolkitVersion };
-  const script = join7(atb, "set_env.sh");
-  return existsSync5(script) ? { script, version } : void 0;
+  const atb = join10(prefix, "nnal/atb");
+  const version = infoValue(readTextIfPresent(join10(atb, "latest/version.info")), "Ascend-cann-atb");
+  const matching = join10(atb, toolkitVersion, "atb/set_env.sh");
+  if (version !== toolkitVersion && existsSync6(matching)) return { script: matching, version: toolkitVersion };
+  const script = join10(atb, "set_env.sh");
+  return existsSync6(script) ? { script, version } : void 0;
 }
 function cannsIn(folder) {
-  const older = join7(folder, "ascend-toolkit");
-  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => compareCann(b, a)).map((name) => join7(parent, name));
+  const older = join10(folder, "ascend-toolkit");
+  const versionsIn = (parent, pattern) => listFolder(parent).filter((name) => pattern.test(name)).sort((a, b) => compareCann(b, a)).map((name) => join10(parent, name));
   const homes = [
     folder,
-    join7(folder, "cann"),
-    join7(older, "latest"),
-    join7(folder, "latest"),
+    join10(folder, "cann"),
+    join10(older, "latest"),
+    join10(folder, "latest"),
     ...versionsIn(folder, /^(cann-)?\d/),
     ...versionsIn(older, /^\d/)
   ];
@@ -1012,11 +1133,21 @@ function distinct(installations) {
 
 // src/cann/find.ts
 function jobCann(job, root, accepts = (_) => true) {
-  const cann = findCanns(root, job.record.read().stack["cann-home"]).find(accepts);
+  const cann = findCanns(root, rememberedCann(job, root)?.home).find(accepts);
   job.debug(
     cann ? `The job's CANN is ${cann.version} at ${cann.tree}, found through ${cann.foundThrough}.` : "The job has no CANN."
   );
   return cann;
+}
+function rememberedCann(job, root) {
+  const { cann } = readState(job);
+  if (!cann || (root ?? cann.root) !== cann.root) return void 0;
+  const loaded = process.env.ASCEND_HOME_PATH;
+  if (loaded && loaded !== cann.home && loaded !== cann.loadedHome) return { home: loaded, isFromSetupCann: false };
+  if (readInstalledCann(cann.home)) return cann;
+  job.notice(`The CANN that this job chose earlier, at ${cann.home}, has gone. Run setup-cann to get it back.`);
+  ifPossible(() => updateState(job, () => ({ cann: void 0 })));
+  return void 0;
 }
 function chipOfCann(cann) {
   return cann?.chips.length === 1 ? cann.chips[0] : void 0;
@@ -1024,24 +1155,25 @@ function chipOfCann(cann) {
 function findCanns(root, home) {
   const through = (source, canns) => canns.map((cann) => ({ ...cann, foundThrough: source }));
   const { ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME, CONDA_PREFIX } = process.env;
-  const homes = { ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME, "this job's setup-cann": home };
-  const current = Object.entries(homes).flatMap(([source, folder]) => {
+  const at = (homes) => Object.entries(homes).flatMap(([source, folder]) => {
     const cann = folder && readInstalledCann(folder);
     return cann ? through(source, [cann]) : [];
   });
-  const userPrefix = join8(homedir2(), "Ascend");
-  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join8(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
-  const conda = CONDA_PREFIX ? [join8(CONDA_PREFIX, "Ascend")] : [];
+  const [own, loaded] = [at({ "this job's earlier choice": home }), at({ ASCEND_HOME_PATH, ASCEND_TOOLKIT_HOME })];
+  const userPrefix = join11(homedir2(), "Ascend");
+  const recorded = [HOST_RECORD, SAVED_HOST_RECORD, join11(userPrefix, RECORD_NAME)].flatMap((record) => infoValue(readTextIfPresent(record), "Install_Path") ?? []).filter((prefix) => entryAt(prefix) === void 0);
+  const conda = CONDA_PREFIX ? [join11(CONDA_PREFIX, "Ascend")] : [];
   const prefixes = /* @__PURE__ */ new Set([
-    ...current.map(({ prefix }) => prefix),
+    ...[...own, ...loaded].map(({ prefix }) => prefix),
     ...conda,
     "/usr/local/Ascend",
     userPrefix,
     ...recorded
   ]);
-  const underRoot = through("cann-root", root ? cannsIn(root) : []);
   const all = [
-    ...home ? [...current, ...underRoot] : [...underRoot, ...current],
+    ...own,
+    ...through("cann-root", root ? cannsIn(root) : []),
+    ...loaded,
     ...[...prefixes].flatMap((prefix) => through(`a search of ${prefix}`, cannsIn(prefix)))
   ];
   return distinct(all).flatMap((cann) => trusted(cann) ?? []);
@@ -1069,7 +1201,7 @@ function trusted(cann) {
   return marker && { ...cann, entry, version: marker.version, chips: [marker.chip], nnal: marker.parts.nnal && cann.nnal };
 }
 async function keepInStore(job, { entry }) {
-  if (entry && mayAccess(dirname7(entry.useLockFile), constants5.W_OK)) await entry.use(job);
+  if (entry && mayAccess(dirname8(entry.useLockFile), constants5.W_OK)) await entry.use(job);
 }
 
 export {
@@ -1132,9 +1264,17 @@ export {
   userName,
   operatingSystem,
   glibcVersion,
-  systemPython,
   diskSpace,
   sharedMemorySpace,
+  withJobFolderLock,
+  beginRunnerFolder,
+  handToRunner,
+  isRunnerFolder,
+  isShellJob,
+  readState,
+  updateState,
+  environmentState,
+  noteEnvironment,
   TAGS_VARIABLE,
   readProcess,
   surveyTree,
@@ -1164,6 +1304,7 @@ export {
   readInstalledCann,
   cannsIn,
   jobCann,
+  rememberedCann,
   chipOfCann,
   findCanns,
   cannEntry,

@@ -17,7 +17,7 @@ import {
   needsNetworkToPin,
   pinSource,
   retryingGit
-} from "./compile+compile-sources.git.mjs";
+} from "./compile+compile-sources.mjs";
 import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";
@@ -25,9 +25,7 @@ import {
   hashOfFile
 } from "./system-download-transfer.mjs";
 import {
-  installedStack,
   pipArguments,
-  readPlannedLayers,
   unpack,
   verifyTorch
 } from "./pip-installers+torch.mjs";
@@ -39,10 +37,6 @@ import {
   failIfMissing,
   missingPrograms
 } from "./system-programs.mjs";
-import {
-  enforceGrade,
-  resolveStack
-} from "./stack-resolver.mjs";
 import {
   vllmAscendEra
 } from "./stack-tables.mjs";
@@ -58,15 +52,13 @@ import {
   compareWheels,
   minorVersion,
   parseSourceRequest,
-  parseWheelVersion,
-  publicVersion
+  parseWheelVersion
 } from "./renovatebot-pep440.mjs";
 import {
   FRAMEWORKS,
   TORCH_PAIR,
   bundlePath,
   childFailure,
-  frameworkTable,
   payloadPath,
   runChild
 } from "./core.mjs";
@@ -93,7 +85,7 @@ import {
   removeTree,
   splitPathList,
   writeAtomically
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/compile/sources/source.ts
 import { copyFileSync as copyFileSync2 } from "node:fs";
@@ -365,50 +357,17 @@ async function fetchSubmodules(job, tree, copy, mirrors) {
 
 // src/compile/vllm/plugin-source.ts
 import { join as join4 } from "node:path";
-
-// src/compile/vllm/choose-release.ts
-var WITH_PLUGIN = FRAMEWORKS.filter((name) => frameworkTable(name).releases.some((row) => "vllmAscend" in row));
-function chooseRelease(context, choice, { soc }, tables) {
-  const { job, installer, cann } = context;
-  const planned = readPlannedLayers(job, installer.python);
-  const plannedRelease = tables.vllmAscend.find(({ version: version2 }) => version2 === planned?.vllmAscend)?.version;
-  const resolveFor = (framework2, frameworkVersion) => {
-    const installed = installedStack(installer.python, { cann: cann?.version }, framework2);
-    const vllmAscend = /\.dev\d|^0\.0\.0/.test(installed.vllmAscend ?? "") ? void 0 : installed.vllmAscend;
-    const unasked = (vllmAscend ? void 0 : plannedRelease) ?? (framework2 ? void 0 : ">=0");
-    const request = {
-      framework: framework2,
-      "framework-version": frameworkVersion,
-      "vllm-ascend-version": choice["vllm-ascend-version"] ?? unasked,
-      "torch-version": installed.torch && publicVersion(installed.torch),
-      "cann-version": cann?.version,
-      chip: soc.chip
-    };
-    return resolveStack(request, { ...installed, vllmAscend }, tables);
-  };
-  const [named, version] = planned?.framework ? [planned.framework, planned.frameworkVersion] : [choice.framework, choice["framework-version"]];
-  const framework = WITH_PLUGIN.find((name) => name === named);
-  const own = framework ? resolveFor(framework, version) : resolveFor(void 0);
-  const attestedElsewhere = () => WITH_PLUGIN.map((name) => resolveFor(name)).find(
-    ({ grade, keepsInstalled }) => grade === "attested" && keepsInstalled
-  );
-  const stack = framework || own.grade === "attested" ? own : attestedElsewhere() ?? own;
-  enforceGrade(stack, choice.strict, job);
-  return stack.vllmAscend ?? "";
-}
-
-// src/compile/vllm/plugin-source.ts
 var PLUGIN = {
   name: "vllm-ascend",
   url: "https://github.com/vllm-project/vllm-ascend.git",
   leftovers: /^(build|dist|\.deps|\.?venv|csrc\/(build|build_out|output)|vllm_ascend\/(lib|lib64|include|.*\.so|_build_info\.py|_cann_ops_custom\/[^.].*))$/
 };
-async function choosePlugin(context, choice, target, tables) {
-  const { "source-dir": folder, "vllm-ascend-version": written } = choice;
-  if (folder !== void 0) return describeTree(context, "checkout", await checkoutSource(context, folder));
+async function choosePlugin(context, request, tables) {
+  const { checkout, version: written } = request;
+  if (checkout !== void 0) return describeTree(context, "checkout", await checkoutSource(context, checkout));
   const ref = written && gitRefIn("vllm-ascend-version", written);
   if (ref) return describeTree(context, "git", await gitSource(context, PLUGIN, ref));
-  const version = chooseRelease(context, choice, target, tables);
+  const version = request.chooseRelease();
   const source = releaseSource(context, PLUGIN, version);
   const row = tables.vllmAscend.find((release) => release.version === version && !release.inheritedFrom);
   const socSpelling = vllmAscendEra(tables, version)?.socSpelling;
@@ -537,10 +496,6 @@ async function installCached(context, build) {
 async function callCacheService(context, action, key, parent) {
   const { job } = context;
   const service = Object.entries(job.env).filter(([name]) => name.startsWith("ACTIONS_"));
-  if (job.host !== "action" || !(job.env.ACTIONS_RESULTS_URL || job.env.ACTIONS_CACHE_URL))
-    return job.warning(
-      "remote-cache is on, but the cache service is open only to `uses:` steps. Only the store is used."
-    );
   const timeoutMs = Math.min(LONGEST_CACHE_CALL, remainingMs(context) / 10);
   const env = { ...Object.fromEntries(service), GITHUB_WORKSPACE: parent };
   const args = [bundlePath("cache-service.mjs"), action, ARCHIVED_FOLDER, key];

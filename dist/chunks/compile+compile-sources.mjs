@@ -21,7 +21,7 @@ import {
   MINUTE,
   SECOND,
   isFile
-} from "./cann+system-store.mjs";
+} from "./system-store.mjs";
 
 // src/compile/compilers.ts
 import { join } from "node:path";
