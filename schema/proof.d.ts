@@ -38,7 +38,7 @@ export interface KernelFacts extends KernelCoverage {
   readonly wrong: ReadonlyArray<WrongKernel>;
 }
 
-export type FindingKind = "wrong-device" | "non-finite-gradients" | "non-finite-weights" | "non-finite-loss" | "skipped" | "zero-gradients" | "frozen" | "no-weight-change" | "weights-swapped-out" | "model-unchanged" | "wrong-kernel" | "witness-error";
+export type FindingKind = "non-finite-gradients" | "non-finite-weights" | "non-finite-loss" | "skipped" | "zero-gradients" | "frozen" | "no-weight-change" | "weights-swapped-out" | "model-unchanged" | "wrong-device" | "wrong-kernel" | "witness-error";
 
 export interface Settings {
   readonly folder: string;
@@ -53,7 +53,7 @@ export interface Settings {
 
 export interface Finding {
   readonly kind: FindingKind;
-  /** What `error.cause` and `allow` call it. */
+  /** The finding's name in `error.cause` and in `allow`. */
   readonly cause: string;
   readonly step: number;
   /** A wrong kernel's operator, or the witness's own traceback. */

@@ -15,7 +15,7 @@ import {
 } from "./report.mjs";
 import {
   smokeTest
-} from "./train+train-baseline.mjs";
+} from "./train+train-baseline+train-witness.mjs";
 import {
   INSTALLER_INPUTS,
   asWheels,

@@ -7,7 +7,7 @@ import {
 } from "./compile+compile-cache+compile-sources.mjs";
 import {
   frameworkInput
-} from "./train-nodes+train-witness.mjs";
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";

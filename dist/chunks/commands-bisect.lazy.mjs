@@ -33,7 +33,7 @@ import "./stack-matrix-names.mjs";
 import {
   gitEnvironment
 } from "./compile-sources-git-environment.mjs";
-import "./train+train-baseline.mjs";
+import "./train+train-baseline+train-witness.mjs";
 import "./train-shell-line.mjs";
 import "./npu-lease-ports.mjs";
 import "./train-torchrun.mjs";
@@ -41,7 +41,7 @@ import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
-import "./train-nodes+train-witness.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";

@@ -4,7 +4,7 @@ import {
   run
 } from "./commands-run.mjs";
 import "./train-shell-line.mjs";
-import "./train-nodes+train-witness.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";
 import "./train+train-witness.mjs";

@@ -5,7 +5,7 @@ import {
 } from "./train-shell-line.mjs";
 import {
   commandLine
-} from "./train-nodes+train-witness.mjs";
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
   checkDrift,
   checkLegVersions,

@@ -10,7 +10,7 @@ import "./compile+compile-limit+compile-wheels.mjs";
 import "./python-imports.mjs";
 import "./compile+compile-sources.mjs";
 import "./compile-sources-git-environment.mjs";
-import "./train-nodes+train-witness.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";

@@ -3,7 +3,7 @@ const require = __createRequire(import.meta.url);
 import {
   smokeTest,
   takeStep
-} from "./train+train-baseline.mjs";
+} from "./train+train-baseline+train-witness.mjs";
 import "./train-shell-line.mjs";
 import "./npu-lease-ports.mjs";
 import "./train-torchrun.mjs";
@@ -11,7 +11,7 @@ import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
-import "./train-nodes+train-witness.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";

@@ -37,12 +37,12 @@ import {
   smokeTest,
   takeStep,
   userCommand
-} from "./train+train-baseline.mjs";
+} from "./train+train-baseline+train-witness.mjs";
 import {
   commandLine,
   frameworkInput,
   refuseUnreadInputs
-} from "./train-nodes+train-witness.mjs";
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";

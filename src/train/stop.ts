@@ -16,7 +16,7 @@ export interface Stop {
   readonly unwound: Promise<void>;
 }
 
-/** For a stopped script's `finally` blocks and exit handlers. */
+/** How long a stopped script's `finally` blocks and exit handlers may take. */
 const UNWIND_MS = 20 * SECOND;
 /** How long ranks that have not stepped yet may trail those that are done. */
 const SLOW_RANK_MS = 120 * SECOND;

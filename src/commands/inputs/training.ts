@@ -21,7 +21,7 @@ import { parseModel } from '../../train/model.ts';
 import { notifyNodes } from '../../train/nodes/join.ts';
 import { DEFAULT_MASTER_PORT } from '../../train/nodes/topology.ts';
 import type { Trainer } from '../../train/recipe.ts';
-import { ALLOWABLE_CAUSES } from '../../train/witness/warnings.ts';
+import { ALLOWABLE_CAUSES } from '../../train/witness/allow.ts';
 import type { Command } from '../definition.ts';
 import { RAY_TRAINER_INPUTS } from './ray.ts';
 

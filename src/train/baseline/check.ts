@@ -26,7 +26,7 @@ function whyNotComparable(trace: Trace, baseline: Trace): Failure | undefined {
   );
 }
 
-/** What else than the code may explain a difference. */
+/** Changes of device, seed and stack, which may explain a difference as well as the code does. */
 function otherChanges(trace: Trace, baseline: Trace): string[] {
   const factsOf = ({ device, chip, seed, stack }: Trace): Record<string, unknown> => ({
     device: chip ?? device,

@@ -5,7 +5,7 @@ import type { Trace, TraceStep } from './trace-file.ts';
 /** The part of a trace that comes from the ranks. */
 export type Measurements = Pick<Trace, 'ranks' | 'starting-weights' | 'steps'>;
 
-/** Enough to tell any two float32 values apart. */
+/** Nine significant digits tell any two float32 values apart. */
 const DIGITS = 9;
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);

@@ -29,7 +29,7 @@ export type Tolerance = Readonly<Partial<Record<Figure, Margin>>>;
 const FIGURES = Object.keys(DEFAULT_MARGINS) as Figure[];
 /** What a margin without a name stands for. */
 const NUMERICS: readonly Figure[] = ['loss', 'gradient-norm', 'update-norm'];
-/** As the trace, the `metrics` output and trainers' logs spell them. */
+/** The figures' names in the trace, the `metrics` output and trainers' logs. */
 const OTHER_NAMES = new Map<string, Figure>([
   ['grad-norm', 'gradient-norm'],
   ['seconds', 'time'],

@@ -36,7 +36,7 @@ function coverageOf(proofs: readonly NodeProof[]) {
   };
 }
 
-/** For the `metrics` output. */
+/** The `kernels` part of the `metrics` output. */
 export function kernelMetrics(proofs: readonly NodeProof[]): object | undefined {
   if (!proofs.some((proof) => proof.kernels)) return undefined;
   const { checked, skipped, rounding, operators } = coverageOf(proofs);

@@ -28,7 +28,7 @@ export function allowedWarning({ message, details }: Failure): string {
   return `${message} This is ${details.cause}, which \`allow\` makes a warning.`;
 }
 
-/** For every failure with one of those causes that is found outside the witness, whose judge.py does the same. */
+/** Every check outside the witness ends here. The witness's own findings meet `allow` in judge.py. */
 export function failUnlessAllowed({ job, allow }: Allowance, failure: Failure): void {
   if (!isAllowed(allow, failure)) throw failure;
   job.warning(allowedWarning(failure));

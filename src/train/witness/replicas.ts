@@ -1,7 +1,7 @@
 import { Failure } from '../../system/failure.ts';
 import type { NodeProof, WeightChecksums } from './proof.ts';
 
-/** Of the distance that the weights have moved. Cards may round one update differently in its last bit. */
+/** Cards may round an update differently, so replicas may differ by this share of the distance that they moved. */
 const ROUNDING = 1e-3;
 
 /** The ranks of each launch, for a command that makes several: a launch has each rank's n-th process. */

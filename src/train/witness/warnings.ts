@@ -4,8 +4,6 @@ import { counted, explainFinding } from './explain-finding.ts';
 import { describeZeroRate } from './judge.ts';
 import type { NodeProof } from './proof.ts';
 
-export { ALLOWABLE_CAUSES } from './allow.ts';
-
 const NAMES_SHOWN = 6;
 
 function listed(names: readonly string[]): string {

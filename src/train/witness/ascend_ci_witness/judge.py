@@ -46,7 +46,7 @@ class Judge(Observer):
             self._on_fault()
 
     def suspect(self, kind: FindingKind, steps_lasted: int | None) -> None:
-        """For what a later step may mend. The process is not done until None withdraws the suspicion."""
+        """Notes a finding that a later step may mend. The process is not done until a call with None withdraws it."""
         if steps_lasted is None:
             self._suspicions.pop(kind, None)
             return
@@ -111,7 +111,7 @@ class Judge(Observer):
         )
 
     def conclude(self) -> Judgement:
-        """Once every observer has seen a whole step."""
+        """Sums up the steps so far. It is called once every observer has seen a whole step."""
         judgement, is_frozen = self.judgement, self._is_frozen_rank()
         has_steps = judgement["seenSteps"] >= self._steps if is_frozen else self._has_enough_steps()
         judgement["done"] = has_steps and not judgement["fault"] and all(map(self._is_allowed, self._suspicions))

@@ -49,8 +49,8 @@ class CollectiveWatcher(Observer):
         self._note = isolator(self._note_call)
         self._shapes: set[torch.Size] = set()
         self.ranks_may_differ = False
-        self._has_stepped = False
-        # From the start of a backward pass to the end of the update.
+        self.has_stepped = False
+        # True from the start of a backward pass to the end of the update.
         self._has_fresh_gradients = False
         # Every function of torch.distributed ends in one of these methods, however it was imported.
         group = torch.distributed.ProcessGroup if torch.distributed.is_available() else None
@@ -62,7 +62,7 @@ class CollectiveWatcher(Observer):
         self._has_fresh_gradients = True
 
     def after_update(self, update: Update, only_makes_state: bool) -> None:
-        self._has_stepped |= not only_makes_state
+        self.has_stepped |= not only_makes_state
         self._has_fresh_gradients = False
 
     def _around(self, name: str, call: Function, /, *args: object, **kwargs: object) -> object:
@@ -77,7 +77,7 @@ class CollectiveWatcher(Observer):
     def _is_beyond_replicas(self, name: str, tensor: Tensor) -> bool:
         if name in POINT_TO_POINT:
             return True
-        if self._has_stepped:
+        if self.has_stepped:
             return not self._has_fresh_gradients and self._holds_weights(tensor)
         if tensor.dim() > 1 and tensor.numel() > 1 and not self._has_shape_of_weight(tensor):
             return True

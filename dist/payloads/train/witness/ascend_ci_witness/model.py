@@ -74,7 +74,6 @@ class ModelSearch(Observer):
     ) -> None:
         self._optimizers, self._finder, self._collectives, self._check = optimizers, finder, collectives, check
         self._searches = self._optimizers_found = 0
-        self._has_stepped = False
         self._starting_weights: str | None = None
 
     def before_backward(self, roots: list[Tensor], is_nested: bool) -> None:
@@ -86,9 +85,6 @@ class ModelSearch(Observer):
         # The first backward pass searches again: a trainer may wrap its optimizer after a step that made the state.
         if self._searches == 0:
             self._search()
-
-    def after_update(self, update: Update, only_makes_state: bool) -> None:
-        self._has_stepped |= not only_makes_state
 
     def report(self, measured: Measured) -> None:
         measured["startingWeights"] = self._starting_weights
@@ -107,5 +103,5 @@ class ModelSearch(Observer):
             progress.names = {key: names[key] for key in held if key in names}
             variable = variables.get(id(optimizer))
             progress.label = type(optimizer).__name__ + (f" ({variable})" if variable else "")
-        if not self._has_stepped:
+        if not self._collectives.has_stepped:
             self._starting_weights = starting_digest(list(weights.values()), self._optimizers.weights())

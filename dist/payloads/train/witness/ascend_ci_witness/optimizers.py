@@ -32,7 +32,7 @@ class Progress:
 class Optimizers:
     def __init__(self) -> None:
         self.live: weakref.WeakKeyDictionary[Optimizer, Progress] = weakref.WeakKeyDictionary()
-        # Also of the optimizers that are gone.
+        # This list keeps the progress of an optimizer that has been freed.
         self.every: list[Progress] = []
 
     def add(self, optimizer: Optimizer, now: float) -> Progress:

@@ -10,19 +10,9 @@ from typing import Literal, TypedDict
 from .kernels.proof import KernelFacts
 
 FindingKind = Literal[
-    "wrong-device",
-    "non-finite-gradients",
-    "non-finite-weights",
-    "non-finite-loss",
-    "skipped",
-    "zero-gradients",
-    "frozen",
-    "no-weight-change",
-    "weights-swapped-out",
-    "model-unchanged",
-    "wrong-kernel",
-    "witness-error",
-]
+    "non-finite-gradients", "non-finite-weights", "non-finite-loss", "skipped", "zero-gradients", "frozen",
+    "no-weight-change", "weights-swapped-out", "model-unchanged", "wrong-device", "wrong-kernel", "witness-error",
+]  # fmt: skip
 
 
 class Settings(TypedDict):
@@ -38,7 +28,7 @@ class Settings(TypedDict):
 
 class Finding(TypedDict):
     kind: FindingKind
-    # What `error.cause` and `allow` call it.
+    # The finding's name in `error.cause` and in `allow`.
     cause: str
     step: int
     # A wrong kernel's operator, or the witness's own traceback.

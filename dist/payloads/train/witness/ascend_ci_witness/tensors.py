@@ -62,7 +62,7 @@ def _wide_enough(tensor: Tensor) -> Tensor:
 
 def norms(tensors: list[Tensor]) -> list[float]:
     """Each tensor's norm, which is finite exactly when all its values are."""
-    # All are queued before the first is read, so the device is waited for once.
+    # All norms are queued before the first is read, so the device is waited for once.
     queued = [torch.linalg.vector_norm(_wide_enough(tensor)) for tensor in tensors]
     # Squares overflow long before values do; the largest value then stands in for the norm.
     return [norm if math.isfinite(norm) else _largest(tensor) for tensor, norm in zip(tensors, map(float, queued))]
@@ -91,7 +91,7 @@ def sample(weight: Tensor, where: slice) -> Tensor:
 
 
 def sample_if_readable(parameter: Tensor, count: int | None = None) -> Tensor | None:
-    """For weights that no optimizer holds: they may be quantised, or on no device at all."""
+    """A weight that no optimizer holds may be quantised, or on no device at all."""
     try:
         weight = local(parameter)
         return None if weight is None else sample(weight, evenly(weight, count)).double()

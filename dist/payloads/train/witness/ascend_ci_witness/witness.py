@@ -28,7 +28,7 @@ from .untrained import UntrainedWeights
 
 def _use_deterministic_algorithms() -> None:
     torch.use_deterministic_algorithms(True, warn_only=True)
-    # That mode would also fill each new empty tensor with NaN, such as the padding of a gradient buffer.
+    # torch's deterministic mode would also fill each empty tensor with NaN, such as a gradient buffer's padding.
     if "torch.utils.deterministic" in sys.modules:
         setattr(torch.utils.deterministic, "fill_uninitialized_memory", False)  # noqa: B010
 
@@ -53,7 +53,7 @@ def watch(settings_json: str) -> None:
         model_check = ModelChangeCheck(settings["device"], optimizers, judge)
         search = ModelSearch(optimizers, finder, collectives, model_check)
         reporter = Reporter(settings, file, judge, stopper, meter.observers)
-        # In the order in which they are called. The judge counts a step first, and the reporter writes it last.
+        # Observers are called in this order: the judge counts a step first, and the reporter writes it last.
         meter.observers += [judge, collectives, model_check, search]
         meter.observers += [TraceRecorder(settings, collectives), UntrainedWeights(optimizers)]
         if os.environ.get("ASCEND_CI_WITNESS_SEED") and not torch.are_deterministic_algorithms_enabled():

@@ -30,7 +30,7 @@ def _current_lines(outer: list[str]) -> list[str]:
 
 class _Thread(threading.local):
     def __init__(self) -> None:
-        # By the number of an autograd node, which each thread counts by itself.
+        # The lines that made each autograd node, by the node's number, which each thread counts by itself.
         self.lines: dict[int, list[str]] = {}
         self.is_in_optimizer = False
 
@@ -39,7 +39,7 @@ class Origins:
     def __init__(self, isolator: Isolator, on_training: Callable[[], None]) -> None:
         self._on_training = isolator(on_training)
         self._thread = _Thread()
-        # For each running backward pass, the lines of its nodes and of its call. It runs on the device's own thread.
+        # For each running backward pass, the lines of its nodes and of its call. The device's own thread reads them.
         self._backward_passes: list[tuple[dict[int, list[str]], list[str]]] = [(self._thread.lines, [])]
         wrap(torch.autograd, "backward", self._around_backward)
         register_optimizer_step_pre_hook(isolator(lambda *_: self._note_optimizer(True)))
@@ -77,7 +77,7 @@ class Origins:
         return "optimizer" if self._thread.is_in_optimizer and not torch.is_grad_enabled() else "forward"
 
     def lines(self) -> list[str]:
-        """In a backward pass, those of the forward operator whose gradient this is."""
+        """The lines that asked for the running operator; for a gradient, those of its forward operator."""
         node = torch._C._current_autograd_node()
         of_nodes, of_call = self._backward_passes[-1]
         is_gradient = node is not None and not torch.is_grad_enabled()  # else a checkpoint is computed again

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from .cpu_check.call import Call, Results, map_tensors, tensors_in
 
-# Of a call's inputs, and again of its results.
+# The memory budget: a call's inputs may hold this many values, and so may its results.
 MOST_VALUES = 2**24
 VALUES_IN_PART = 2**22
 SIDE_OF_PART = 128

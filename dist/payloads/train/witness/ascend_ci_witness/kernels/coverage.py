@@ -12,7 +12,7 @@ from .cpu_check.compare import Outcome
 from .proof import KernelCoverage, KernelTally, Phase, SkipReason
 
 CHECKED = ("agrees", "rounding", "trivial", "wrong")
-# For each of: the forward pass, the backward pass, the optimizer, and what runs without gradients, such as generation.
+# The forward pass, the backward pass, the optimizer and what runs without gradients each get this much checking.
 BUDGET_SECONDS = 60
 # A first call often multiplies zeros, which a wrong kernel gets right too.
 TRIES_FOR_TRIVIAL = 4

@@ -32,7 +32,7 @@ def describe_arguments(call: Call) -> str:
 
 
 def _storable(call: Call, before: Call) -> dict[str, object]:
-    """Only what torch.load takes with weights_only. A tensor keeps its layout, on which a fault may depend."""
+    """The arguments, as torch.load takes them with weights_only. A fault may depend on a layout, so that is kept."""
     values = iter(before.tensors())
     torch_npu = sys.modules["torch_npu"]
 

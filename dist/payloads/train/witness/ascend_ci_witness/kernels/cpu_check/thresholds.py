@@ -35,7 +35,7 @@ def _cosine(actual: Tensor, expected: Tensor) -> float:
 
 
 def describe_error(actual: Tensor, expected: Tensor, precision: Precision) -> str | None:
-    """None if they agree. Both are flat, and what is expected is finite."""
+    """Returns None if the tensors agree. Both must be flat, and `expected` finite."""
     if torch.equal(actual, expected):
         return None
     count, size = actual.numel(), expected.abs()

@@ -37,20 +37,12 @@ import {
   STEP_SUBJECT,
   TRACE_NAME,
   commandLine,
-  counted,
-  describeCoverage,
   describeMargin,
-  findFault,
-  findFinalFault,
-  findMissingProof,
-  findWarnings,
   formatTrace,
   frameworkInput,
   inCluster,
-  kernelMetrics,
-  ranksAmong,
   refuseUnreadInputs
-} from "./train-nodes+train-witness.mjs";
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
@@ -146,6 +138,157 @@ var userCommand = {
 
 // src/train/smoke.ts
 import { join as join3 } from "node:path";
+
+// src/train/kernels/explain.ts
+import { relative } from "node:path";
+
+// src/train/kernels/coverage.ts
+var PHASES = { forward: "forward pass", backward: "backward pass", optimizer: "optimizer's step" };
+var SKIP_REASONS = {
+  random: "random",
+  uninitialised: "uninitialised",
+  collective: "collective",
+  "no-cpu": "no CPU kernel",
+  ambiguous: "several results are right",
+  size: "over the memory budget",
+  time: "over the time budget"
+};
+function coverageOf(proofs) {
+  const ranks = proofs.flatMap((proof) => proof.kernels ?? []);
+  const most = (figure2) => Math.max(0, ...ranks.map((facts) => figure2(facts) ?? 0));
+  const merged = (tally) => ({
+    calls: most((facts) => tally(facts)?.calls),
+    operators: [...new Set(ranks.flatMap((facts) => tally(facts)?.operators ?? []))].sort()
+  });
+  const checked = Object.keys(PHASES).map(
+    (phase) => [phase, most((facts) => facts.checked[phase])]
+  );
+  return {
+    checked,
+    total: checked.reduce((sum2, [, calls]) => sum2 + calls, 0),
+    operators: most((facts) => facts.operators),
+    seconds: most((facts) => facts.seconds),
+    rounding: merged((facts) => facts.rounding),
+    skipped: Object.entries(SKIP_REASONS).map(([reason, label]) => ({ reason, label, ...merged((facts) => facts.skipped[reason]) })).filter(({ calls }) => calls > 0)
+  };
+}
+function kernelMetrics(proofs) {
+  if (!proofs.some((proof) => proof.kernels)) return void 0;
+  const { checked, skipped, rounding, operators } = coverageOf(proofs);
+  return {
+    checked: Object.fromEntries(checked),
+    operators,
+    "within-rounding": rounding.calls,
+    skipped: Object.fromEntries(skipped.map(({ reason, calls }) => [reason, calls]))
+  };
+}
+function describeCoverage(proofs) {
+  const { checked, total, operators, seconds, rounding, skipped } = coverageOf(proofs);
+  const all = skipped.reduce((sum2, { calls }) => sum2 + calls, total);
+  const parts = checked.map(([phase, calls]) => `${calls} ${phase}`).join(", ");
+  const headline2 = `Kernels: ${total} of ${all} distinct calls were compared with the CPU (${parts}; ${operators} operators; ${seconds.toFixed(1)} s).`;
+  const rows = [
+    ...rounding.calls > 0 ? [{ ...rounding, label: "Agree only within rounding" }] : [],
+    ...skipped.map((each) => ({ ...each, label: `Skipped, ${each.label}` }))
+  ].map(({ label, calls, operators: names }) => [label, String(calls), names.join(", ").replaceAll("aten::", "")]);
+  const missed = checked.flatMap(([phase, calls]) => calls > 0 ? [] : PHASES[phase]);
+  return {
+    text: [headline2, ...rows.map(([label, calls, names]) => `  ${label}: ${calls} (${names})`)].join("\n"),
+    markdown: [
+      escapeMarkdown(headline2),
+      ...rows.length > 0 ? [markdownTable(["", "Calls", "Operators"], rows)] : []
+    ].join("\n\n"),
+    ...missed.length > 0 && {
+      gap: `check-kernels compared nothing in the ${missed.join(" or the ")}. It sees only torch operators that run on the NPU, from when the first optimizer is made.`
+    }
+  };
+}
+
+// src/train/kernels/explain.ts
+function shortLine(line) {
+  return isWithin(line, process.cwd()) ? relative(".", line) : line.replace(/^.*-packages\//, "");
+}
+function explainWrongKernel(wrong, { host }) {
+  const where = wrong.lines.map(shortLine).join(", in ");
+  const origin = where && (wrong.phase === "backward" ? `, for ${where}` : `, at ${where}`);
+  const next = wrong.reproduction ? `Run \`python ${wrong.reproduction}/reproduce.py\` on ${host}. If it fails too, send that folder to Huawei: it holds the call's inputs.` : `No reproduction could be saved: ${wrong.notSaved}.`;
+  return [
+    `got a wrong result from ${wrong.operator} in the ${PHASES[wrong.phase]}${origin}: ${wrong.error}. The call was (${wrong.arguments})`,
+    `${next} Another CANN or torch_npu may have the right kernel. If the difference is harmless, set \`allow: wrong-kernel\`.`
+  ];
+}
+
+// src/train/witness/explain-finding.ts
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+function explainFinding(finding, proof, device) {
+  const [what, fix] = wordsFor(finding, proof, device);
+  const tail = finding.kind === "witness-error" ? finding.detail : void 0;
+  return new Failure(`Rank ${proof.rank} on ${proof.host} ${what}.`, { cause: finding.cause, fix, tail });
+}
+function wordsFor({ kind, step, detail }, proof, device) {
+  const steps = counted(step, "optimizer step");
+  switch (kind) {
+    case "wrong-device":
+      return [
+        `trained on the wrong device: its parameters are on ${proof.step?.devices.join(", ")}, not on the ${device.toUpperCase()}`,
+        device === "npu" ? 'Move the model to the NPU. A script that picks "cuda if available, else cpu", and a framework that cannot import torch_npu, fall back to the CPU without a word.' : "Keep the model on the CPU for a rehearsal, or leave out `device: cpu`."
+      ];
+    case "non-finite-gradients":
+      return [
+        `had non-finite gradients (NaN or infinity) in step ${step}`,
+        "Look for the first NaN with torch.autograd.set_detect_anomaly(True). If the same step is finite on the CPU, suspect a kernel or the data type."
+      ];
+    case "skipped":
+      return [
+        `had non-finite gradients (NaN or infinity), so its update was skipped; ${steps} seen`,
+        "A gradient scaler may skip a few early steps, but not all. Check the loss for NaN, or train in bfloat16 or float32."
+      ];
+    case "non-finite-weights":
+      return [
+        `had non-finite weights (NaN or infinity) after step ${step}, although its gradients were finite`,
+        proof.step?.dtypes.includes("float16") ? "Keep the weights in float32 or bfloat16: Adam's epsilon is zero in float16." : "Check the learning rate, the optimizer and the initial weights."
+      ];
+    case "non-finite-loss":
+      return [
+        `had a loss of NaN or infinity in step ${step}`,
+        "Check for a batch whose labels are all masked, for a logarithm of 0 or a division by it, and for code that replaces NaN gradients."
+      ];
+    case "frozen":
+      return [
+        `had no gradient to apply: its optimizer holds no trainable weight; ${steps} seen`,
+        "Check requires_grad, and which parameters the optimizer is given."
+      ];
+    case "zero-gradients":
+      return [
+        `had no gradient to apply: all were zero or missing; ${steps} seen`,
+        "Check that backward() runs before step() and zero_grad() after it, and that the optimizer holds the parameters that the loss depends on. In GRPO and its like, equal rewards for all samples of a prompt give no gradient."
+      ];
+    case "no-weight-change":
+      return [
+        `changed no weight${proof.provenSteps ? " in its last step" : ""}, although it had gradients; ${steps} seen`,
+        "Check that the learning rate rises above zero, and is large enough to show in the type of the weights."
+      ];
+    case "model-unchanged":
+      return [
+        `changed its optimizer's weights, but never the model's; ${steps} seen`,
+        "The optimizer holds copies, such as float32 master weights. Copy them back in place after each step, with parameter.data.copy_(master)."
+      ];
+    case "wrong-kernel":
+      return explainWrongKernel(proof.kernels?.wrong.find((each) => each.operator === detail), proof);
+    case "weights-swapped-out":
+      return [
+        "keeps its optimizer's weights swapped out between steps, so nothing is proven",
+        "Turn that swapping off for this step, such as MindSpeed's --swap-optimizer."
+      ];
+    case "witness-error":
+      return [
+        "could not be inspected by the step witness, so nothing is proven",
+        "If the error shown comes from the device, run doctor. Otherwise report it to ascend/setup-cann, naming the optimizer."
+      ];
+  }
+}
 
 // src/train/baseline/compare.ts
 var STEP_FIGURES = ["loss", "gradient-norm", "update-norm", "tensors"];
@@ -515,6 +658,74 @@ function checkStoppedRun(outcome, proofs, stop) {
   if (allStopped && !outcome.ok && outcome.endedBy === void 0) throw childFailure(outcome, { fix });
 }
 
+// src/train/witness/judge.ts
+function ranksAmong(proofs) {
+  return proofs.filter((proof) => proof.seenSteps > 0).sort((a, b) => a.rank - b.rank || a.node - b.node);
+}
+function findFault(proofs, device) {
+  const faulty = proofs.find((proof) => proof.fault?.kind === "wrong-kernel") ?? proofs.find((proof) => proof.fault !== void 0);
+  return faulty?.fault && explainFinding(faulty.fault, faulty, device);
+}
+function proofFailure(message, fix, cause = "missing-ranks") {
+  return new Failure(message, { cause, fix });
+}
+function devicesUsed(ranks, device) {
+  if (device === "cpu") return ranks.length;
+  return new Set(ranks.flatMap(({ node, step }) => step?.cards.map((card) => `${node} ${card}`) ?? [])).size;
+}
+function findMissingProof(proofs, expected) {
+  const fault = findFault(proofs, expected.device);
+  if (fault) return fault;
+  const ranks = ranksAmong(proofs);
+  if (ranks.length === 0) {
+    const hasOptimizer = proofs.length > 0;
+    const why = hasOptimizer ? "an optimizer was made, but its step() never ran to the end" : "no process made a torch optimizer";
+    const fix = hasOptimizer ? "Check that the data is not empty, that it is enough for gradient accumulation, and that the script did not resume a finished run." : "Check that the command trains, with a torch.optim.Optimizer or a subclass, and that it hands this step's environment on to Python.";
+    return proofFailure(`No training step was taken: ${why}.`, fix, "no-step");
+  }
+  const behind = ranks.find((proof) => proof.provenSteps + proof.zeroRateSteps < expected.steps);
+  if (behind?.lastFinding && !behind.isFrozen) return explainFinding(behind.lastFinding, behind, expected.device);
+  if (behind) {
+    const idle = behind.seenSteps - behind.provenSteps;
+    const why = behind.zeroRateSteps ? `; ${describeZeroRate(behind)}` : idle ? `; ${idle} more changed nothing` : "";
+    return proofFailure(
+      `Rank ${behind.rank} on ${behind.host} proved only ${behind.provenSteps} of ${counted(expected.steps, "step")}${why}.`,
+      "If the training is that short, lower `steps` or let it run for longer. Otherwise check in the log why it ended.",
+      "too-few-steps"
+    );
+  }
+  if (ranks[0]?.lastFinding && ranks.every((proof) => proof.isFrozen))
+    return explainFinding(ranks[0].lastFinding, ranks[0], expected.device);
+  const worldSize = Math.max(...ranks.map((proof) => proof.worldSize));
+  const present = new Set(ranks.filter((proof) => proof.worldSize === worldSize).map((proof) => proof.rank));
+  const absent = Array.from({ length: worldSize }, (_, rank) => rank).filter((rank) => !present.has(rank));
+  if (absent.length > 0) {
+    return proofFailure(
+      `No step was proven by ${absent.length === 1 ? "rank" : "ranks"} ${absent.join(", ")} of ${worldSize}.`,
+      "Read the log of those ranks. If they run on other machines, run this step there too, with `nodes`, `node-rank` and `master-address`."
+    );
+  }
+  const [devices, nodes] = [devicesUsed(ranks, expected.device), new Set(ranks.map((proof) => proof.node)).size];
+  if (devices >= expected.devices && nodes >= expected.nodes) return void 0;
+  if (devices < ranks.length && nodes >= expected.nodes) {
+    return proofFailure(
+      `${ranks.length} ranks shared ${counted(devices, "card")}, but ${expected.devices} were asked for.`,
+      'Give each rank its own: call torch.npu.set_device(int(os.environ["LOCAL_RANK"])) before the model is moved.'
+    );
+  }
+  return proofFailure(
+    `The training used ${counted(devices, "device")} on ${counted(nodes, "node")}, but ${expected.devices} on ${expected.nodes} were asked for.`,
+    "Start one rank for each device, with torchrun for example, or lower `device-count`."
+  );
+}
+function describeZeroRate({ zeroRateSteps }) {
+  return `the first ${zeroRateSteps === 1 ? "step" : `${zeroRateSteps} steps`} had a learning rate of 0, as in a warm-up`;
+}
+function findFinalFault(ranks, device) {
+  const faulty = ranks.find((proof) => proof.faultIfOver);
+  return faulty?.faultIfOver && explainFinding(faulty.faultIfOver, faulty, device);
+}
+
 // src/train/witness/replicas.ts
 var ROUNDING = 1e-3;
 function launchesAmong(ranks) {
@@ -606,6 +817,48 @@ function stopWhenProven({ job, allow, steps, topology }, witness, cluster, watch
   unwound.catch(() => {
   });
   return { isOnOneNode: topology.nodes === 1, isRequested: () => isRequested, unwound };
+}
+
+// src/train/witness/warnings.ts
+var NAMES_SHOWN = 6;
+function listed(names) {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.slice(0, NAMES_SHOWN).join(", ") + more;
+}
+function findWarnings(ranks, device, steps) {
+  const warnings = /* @__PURE__ */ new Map();
+  for (const proof of [...ranks].reverse()) {
+    for (const finding of proof.allowed) {
+      if (finding.kind !== "frozen" || !proof.isFrozen || ranks.every(({ isFrozen }) => isFrozen))
+        warnings.set(finding.kind + finding.detail, allowedWarning(explainFinding(finding, proof, device)));
+    }
+    for (const { optimizer, steps: taken, tensors } of proof.idleOptimizers ?? []) {
+      const what = taken ? `changed no weight in ${counted(taken, "step")}` : "never took a step";
+      const holds = tensors.length > 0 ? ` It holds ${listed(tensors)}.` : "";
+      warnings.set(
+        optimizer + holds,
+        `The optimizer ${optimizer} ${what}.${holds} Look for a detach(), or a missing step().`
+      );
+    }
+    if (proof.provenSteps < steps)
+      warnings.set(
+        "rate",
+        `Only ${proof.provenSteps} of ${steps} steps changed the weights: ${describeZeroRate(proof)}.`
+      );
+    if (proof.stalledAfter)
+      warnings.set(
+        "stall",
+        `The weights stopped changing after step ${proof.stalledAfter}. Unless the training had converged, check its learning rate and gradients.`
+      );
+    if (proof.errorFromStop)
+      warnings.set(
+        "stop",
+        `Being stopped made the script end with ${proof.errorFromStop}. \`until: exit\` lets it finish.`
+      );
+  }
+  const names = [...new Set(ranks.flatMap((proof) => proof.withoutGradient ?? []))];
+  const withoutGradient = `${counted(names.length, "trainable tensor")} never got a gradient: ${listed(names)}. Look for a detach(), or freeze what is not meant to learn.`;
+  return [...warnings.values(), ...names.length > 0 ? [withoutGradient] : []];
 }
 
 // src/train/prove.ts
@@ -790,7 +1043,7 @@ async function planStep(job, trainer, inputs, { python, cann }) {
 }
 
 // src/train/summary.ts
-import { relative } from "node:path";
+import { relative as relative2 } from "node:path";
 function figure(value) {
   return typeof value === "number" ? String(Number(value.toPrecision(5))) : value ?? "";
 }
@@ -815,7 +1068,7 @@ function describeEnd({ ranks }) {
   const [line] = ranks.flatMap((proof) => proof.stoppedAt ?? []);
   const [runner] = ranks.flatMap((proof) => proof.testRunner ?? []);
   if (line === void 0) return runner && `It ran to its end, as ${runner} always does.`;
-  const shown = isWithin(line, process.cwd()) ? relative(".", line) : line;
+  const shown = isWithin(line, process.cwd()) ? relative2(".", line) : line;
   return `It was then stopped, at ${shown}. What follows did not run: later steps, saving, evaluation, and the rest of the shell line. \`until: exit\` runs them too.`;
 }
 function describeProof(title, device, proven) {
