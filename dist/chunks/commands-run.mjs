@@ -69,6 +69,7 @@ var run = defineCommand({
     const job = cann ? await withCann(plainJob, cann, {}) : plainJob;
     const isNamed = inputs.python !== void 0 || inputs.venv !== void 0;
     const python = await findPython(job, inputs).catch((error) => isNamed ? Promise.reject(error) : void 0);
+    job.record.noteRunReached(job.stepId);
     if (python) {
       recordPackages(job, python);
       checkDrift(job, python);
@@ -115,10 +116,11 @@ function judge(outcome, results, exitCode) {
   if (typeof results === "object" && results.failed.length > 0) {
     const { failed } = results;
     const names = failed.slice(0, MOST_NAMED).map(({ name }) => name);
+    const testMessages = failed.slice(0, MOST_LISTED).map(({ message }) => message);
     const ending = outcome.ok ? " The command exited with 0 all the same." : "";
     throw new Failure(
       `Failed tests (${failed.length}): ${names.join(", ")}${failed.length > MOST_NAMED ? " and others" : ""}.${ending}`,
-      { cause: "tests-failed", fix: `Begin with the first: ${failed[0]?.message}`, ...evidence }
+      { cause: "tests-failed", fix: `Begin with the first: ${testMessages[0]}`, testMessages, ...evidence }
     );
   }
   if (!outcome.ok) {

@@ -1723,7 +1723,7 @@ var StepRecorder = class {
       id: job.stepId,
       command: command.name,
       role: command.role,
-      reachedRun: command.role === "test",
+      reachedRun: false,
       startedAt: (/* @__PURE__ */ new Date()).toISOString(),
       status: "running",
       dryRun: false,

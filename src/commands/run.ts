@@ -49,6 +49,7 @@ export const run = defineCommand({
     const job = cann ? await withCann(plainJob, cann, {}) : plainJob;
     const isNamed = inputs.python !== undefined || inputs.venv !== undefined;
     const python = await findPython(job, inputs).catch((error) => (isNamed ? Promise.reject(error) : undefined));
+    job.record.noteRunReached(job.stepId);
     if (python) {
       recordPackages(job, python);
       checkDrift(job, python);
@@ -88,7 +89,7 @@ function writtenAt(file: string): string | undefined {
   return isFile(file) ? String(statSync(file, { bigint: true }).ctimeNs) : undefined;
 }
 
-/** A sentence stands for a file that cannot be used. One left by an earlier run is not this command's. */
+/** The results, or a sentence on why the file cannot be used. A file that an earlier run left does not count. */
 async function readResults(file: string, before: string | undefined): Promise<TestResults | string> {
   if ([undefined, before].includes(writtenAt(file))) return `The command did not write ${file}.`;
   const results = (await import('../report/junit.ts')).readJunit(file);
@@ -102,10 +103,11 @@ function judge(outcome: Outcome, results: TestResults | string | undefined, exit
   if (typeof results === 'object' && results.failed.length > 0) {
     const { failed } = results;
     const names = failed.slice(0, MOST_NAMED).map(({ name }) => name);
+    const testMessages = failed.slice(0, MOST_LISTED).map(({ message }) => message);
     const ending = outcome.ok ? ' The command exited with 0 all the same.' : '';
     throw new Failure(
       `Failed tests (${failed.length}): ${names.join(', ')}${failed.length > MOST_NAMED ? ' and others' : ''}.${ending}`,
-      { cause: 'tests-failed', fix: `Begin with the first: ${failed[0]?.message}`, ...evidence },
+      { cause: 'tests-failed', fix: `Begin with the first: ${testMessages[0]}`, testMessages, ...evidence },
     );
   }
   if (!outcome.ok) {

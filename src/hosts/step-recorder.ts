@@ -30,7 +30,7 @@ export class StepRecorder {
       id: job.stepId,
       command: command.name,
       role: command.role,
-      reachedRun: command.role === 'test',
+      reachedRun: false,
       startedAt: new Date().toISOString(),
       status: 'running',
       dryRun: false,
