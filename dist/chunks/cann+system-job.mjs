@@ -323,7 +323,6 @@ var OLD_ROLES = /* @__PURE__ */ new Map([
   ["report", "housekeeping"],
   ["resolve", "housekeeping"]
 ]);
-var OLD_SUBJECT = ["command", "framework", "device", "device-count", "model", "overrides", "config"];
 function upgradeRecord(stored) {
   const { host, steps, version } = stored;
   return {
@@ -336,7 +335,7 @@ function upgradeRecord(stored) {
 function upgradeStep(step, isOfFirstRelease) {
   const { command, role, inputs, outputs } = step;
   if (role) return { reachedRun: false, ...step, role };
-  const subject = Object.entries(inputs ?? {}).filter(([name, text]) => OLD_SUBJECT.includes(name) && text !== "npu");
+  const subject = Object.entries(inputs ?? {}).filter(([name, text]) => TARGET.includes(name) && text !== "npu");
   const foundNothing = command === "diagnose" && outputs.cause === "none" && outputs.blame !== "code";
   return {
     ...step,

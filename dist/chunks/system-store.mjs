@@ -122,6 +122,7 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync
 } from "node:fs";
@@ -170,8 +171,13 @@ function statIfPresent(path) {
 function writeAtomically(path, content, mode) {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomId()}.tmp`;
-  writeFileSync(draft, content, { mode });
-  renameSync(draft, path);
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, path);
+  } catch (error) {
+    ifPossible(() => rmSync(draft));
+    throw error;
+  }
 }
 function randomId() {
   return randomBytes(6).toString("hex");
@@ -196,7 +202,7 @@ import { statSync as statSync4 } from "node:fs";
 import { join as join4 } from "node:path";
 
 // src/system/job/folder-lock.ts
-import { mkdirSync as mkdirSync2, rmdirSync, rmSync, statSync as statSync2 } from "node:fs";
+import { mkdirSync as mkdirSync2, rmdirSync, rmSync as rmSync2, statSync as statSync2 } from "node:fs";
 import { join as join2 } from "node:path";
 
 // src/system/failure.ts
@@ -278,7 +284,7 @@ function withJobFolderLock(jobFolder, update) {
     const id = String(statSync2(lock, { throwIfNoEntry: false })?.ctimeMs);
     if (id !== holder.id) holder = { id, seenAt: performance.now() };
     const waits = Math.floor((performance.now() - holder.seenAt) / ABANDONED_AFTER);
-    if (waits > 0 && tryToCreate(`${lock}-broken-${id}-${waits}`)) rmSync(lock, { recursive: true, force: true });
+    if (waits > 0 && tryToCreate(`${lock}-broken-${id}-${waits}`)) rmSync2(lock, { recursive: true, force: true });
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
   }
   try {
@@ -298,7 +304,7 @@ function tryToCreate(folder) {
 }
 
 // src/system/job/runner-temp.ts
-import { chmodSync, existsSync as existsSync3, lchownSync, mkdirSync as mkdirSync3, renameSync as renameSync2, rmSync as rmSync2, statSync as statSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { chmodSync, existsSync as existsSync3, lchownSync, mkdirSync as mkdirSync3, renameSync as renameSync2, rmSync as rmSync3, statSync as statSync3, writeFileSync as writeFileSync2 } from "node:fs";
 import { dirname as dirname3, join as join3 } from "node:path";
 
 // src/system/machine.ts
@@ -359,7 +365,7 @@ async function beginRunnerFolder(folder) {
     await letRunnerDeleteNewFolders(folder, uid);
   }
   for (const name of listFolder(temp).filter((name2) => name2.startsWith(SET_ASIDE)))
-    ifPossible(() => rmSync2(join3(temp, name), { recursive: true }));
+    ifPossible(() => rmSync3(join3(temp, name), { recursive: true }));
 }
 function handToRunner(folder) {
   if (!isRunnerFolder(folder)) return;
@@ -426,7 +432,7 @@ function withoutRemovedEnvironments(state) {
 }
 
 // src/system/store/store.ts
-import { chmodSync as chmodSync3, existsSync as existsSync4, renameSync as renameSync3, rmSync as rmSync4, statSync as statSync7 } from "node:fs";
+import { chmodSync as chmodSync3, existsSync as existsSync4, renameSync as renameSync3, rmSync as rmSync5, statSync as statSync7 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname as dirname6, join as join8 } from "node:path";
 import { setImmediate } from "node:timers/promises";
@@ -445,7 +451,7 @@ function childEnvironment(changes = {}, base = process.env) {
 
 // src/system/process/process-tree.ts
 import { spawnSync as spawnSync2 } from "node:child_process";
-import { rmSync as rmSync3 } from "node:fs";
+import { rmSync as rmSync4 } from "node:fs";
 import { join as join5 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var TAGS_VARIABLE = "ASCEND_CI_PROCESS_TAGS";
@@ -519,7 +525,7 @@ async function endNotedTrees(folder, graceMs) {
   const trees = notes.flatMap((name) => readJsonIfPresent(join5(folder, name)) ?? []);
   const alive = trees.filter((tree) => surveyTree(tree).length > 0);
   await Promise.all(alive.map((tree) => endTree(tree, graceMs)));
-  rmSync3(folder, { recursive: true, force: true });
+  rmSync4(folder, { recursive: true, force: true });
   return alive.length;
 }
 
@@ -898,10 +904,10 @@ var StoreEntry = class _StoreEntry {
   async remove() {
     await this.#removeContent();
     for (const suffix of ["used", "size", "retired", "lock", "use"])
-      rmSync4(`${this.#ledgerPath}.${suffix}`, { force: true });
+      rmSync5(`${this.#ledgerPath}.${suffix}`, { force: true });
   }
   async #removeContent() {
-    rmSync4(`${this.#ledgerPath}.json`, { force: true });
+    rmSync5(`${this.#ledgerPath}.json`, { force: true });
     await removeTree(this.folder);
   }
 };
@@ -937,7 +943,7 @@ function entryAt(folder) {
 }
 
 // src/cann/host-record.ts
-import { constants as constants4, existsSync as existsSync5, mkdirSync as mkdirSync6, renameSync as renameSync4, rmSync as rmSync5, writeFileSync as writeFileSync3 } from "node:fs";
+import { constants as constants4, existsSync as existsSync5, mkdirSync as mkdirSync6, renameSync as renameSync4, rmSync as rmSync6, writeFileSync as writeFileSync3 } from "node:fs";
 import { join as join9 } from "node:path";
 var FOLDER = "/etc/Ascend";
 var RECORD_NAME = "ascend_cann_install.info";
@@ -959,7 +965,7 @@ var HostRecordRestorer = class {
         return await install([lock]);
       } finally {
         this.#ownRecord = readTextIfPresent(HOST_RECORD);
-        rmSync5(HOST_RECORD, { force: true });
+        rmSync6(HOST_RECORD, { force: true });
         restore();
       }
     } finally {
@@ -979,16 +985,16 @@ async function repairHostRecord() {
 }
 function restore() {
   const current = readTextIfPresent(HOST_RECORD);
-  if (current === "" || NAMES_A_STORE.test(current ?? "")) rmSync5(HOST_RECORD);
-  if (existsSync5(HOST_RECORD)) rmSync5(SAVED_HOST_RECORD, { force: true });
+  if (current === "" || NAMES_A_STORE.test(current ?? "")) rmSync6(HOST_RECORD);
+  if (existsSync5(HOST_RECORD)) rmSync6(SAVED_HOST_RECORD, { force: true });
   else if (existsSync5(SAVED_HOST_RECORD)) renameSync4(SAVED_HOST_RECORD, HOST_RECORD);
   for (const name of listFolder(FOLDER).filter((folder) => /^\d{8}_\d{6}$/.test(folder))) {
     const backup = readTextIfPresent(join9(FOLDER, name, RECORD_NAME)) ?? "";
-    if (NAMES_A_STORE.test(backup)) rmSync5(join9(FOLDER, name), { recursive: true });
+    if (NAMES_A_STORE.test(backup)) rmSync6(join9(FOLDER, name), { recursive: true });
   }
 }
 function unlock(lock) {
-  rmSync5(lock.path, { force: true });
+  rmSync6(lock.path, { force: true });
   lock.release();
 }
 

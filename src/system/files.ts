@@ -9,6 +9,7 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
+  rmSync,
   type Stats,
   statSync,
   writeFileSync,
@@ -80,8 +81,13 @@ function statIfPresent(path: string) {
 export function writeAtomically(path: string, content: string, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomId()}.tmp`;
-  writeFileSync(draft, content, { mode });
-  renameSync(draft, path);
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, path);
+  } catch (error) {
+    ifPossible(() => rmSync(draft));
+    throw error;
+  }
 }
 
 export function randomId(): string {

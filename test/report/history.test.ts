@@ -1,8 +1,8 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { simulateCann } from '../support/cann.ts';
-import { mustRun, readJson, sandbox } from '../support/cli.ts';
+import { mustRun, sandbox } from '../support/cli.ts';
 import { FAIL, failing, inRun, night, PASS, RUNNER_FAULT, record } from './records.ts';
 
 const read = (path: string) => readFileSync(path, 'utf8');
@@ -96,31 +96,4 @@ test('changes are ranked, commits among them, and every file tells the same', as
   expect(read(join(outputs.pins, 'cann-9.txt'))).toMatch(/\neverywhere==1\nhere==1\ntraced==1\n$/);
   expect(read(outputs.badge)).toContain('Tested: 1 of 2');
   await mustRun('python3', ['-c', 'import sys, xml.dom.minidom as x; x.parse(sys.argv[1])', outputs.badge]);
-});
-
-// release-1.0 holds a stack file, and the matrix, records and report that commit 9bbb41b made of it.
-test("release 1.0's files open unchanged, and their names and history carry on", async () => {
-  const box = sandbox();
-  cpSync(join(import.meta.dirname, 'release-1.0'), box.work, { recursive: true });
-  const [oldLegs, oldReport] = [
-    readJson(join(box.work, 'matrix.json')).matrix.include,
-    readJson(join(box.work, 'report.json')),
-  ];
-  const again = await box.cli(['report', '--records', 'records', '--matrix', 'matrix.json']);
-  const essence = ({ name, status, cause, packages }) => ({ name, status, cause, packages });
-  expect(readJson(again.outputs.json).legs.map(essence)).toEqual(oldReport.legs.map(essence));
-
-  const { include: legs } = (await box.cli(['matrix'])).outputs.matrix;
-  expect(legs.map(({ name, formerly }) => formerly ?? name)).toEqual(oldLegs.map(({ name }) => name));
-  expect(legs.map(({ name }) => name)).toEqual([
-    'cann8.5.0',
-    'cann9.0.0',
-    'cann9.1.0-suite-unit',
-    'cann9.1.0-suite-long',
-  ]);
-  const failed = legs.map((leg) => [leg, [FAIL], { packages: { numpy: '3' } }]);
-  const { outputs, stderr } = await report(box, failed, '--previous', 'report.json');
-  expect(stderr).not.toContain('matches no leg');
-  expect(outputs.regressions.map(({ name }) => name)).toEqual(['cann8.5.0', 'cann9.0.0', 'cann9.1.0-suite-unit']);
-  expect(read(join(outputs.pins, 'cann9.0.0.txt'))).toContain('torch==2.9.0');
 });

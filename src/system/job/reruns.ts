@@ -2,7 +2,7 @@ import type { JobRecord, StepRecord } from './record-schema.ts';
 import { triesStack } from './roles.ts';
 
 /** With another value of one of these, or without it, a step is another test. */
-const TARGET = ['command', 'framework', 'device', 'device-count', 'model', 'overrides', 'config'];
+export const TARGET = ['command', 'framework', 'device', 'device-count', 'model', 'overrides', 'config'];
 
 /** Whether `later` tried again what `earlier` had. It may add a setting, such as a venv, but not drop or change one. */
 export function isRerun(later: StepRecord, earlier: StepRecord, ignored: readonly string[] = []): boolean {

@@ -1,5 +1,6 @@
 // All that is known about the records of earlier releases. Code elsewhere sees only today's form.
 import type { JobRecord, StepRecord, StoredRecord, StoredStep } from './record-schema.ts';
+import { TARGET } from './reruns.ts';
 import type { Role } from './roles.ts';
 
 /** Of the commands that were released before steps had roles. The others of that time set up. */
@@ -17,7 +18,6 @@ const OLD_ROLES = new Map<string, Role>([
   ['report', 'housekeeping'],
   ['resolve', 'housekeeping'],
 ]);
-const OLD_SUBJECT = ['command', 'framework', 'device', 'device-count', 'model', 'overrides', 'config'];
 
 export function upgradeRecord(stored: StoredRecord): JobRecord {
   const { host, steps, version } = stored;
@@ -32,7 +32,8 @@ export function upgradeRecord(stored: StoredRecord): JobRecord {
 function upgradeStep(step: StoredStep, isOfFirstRelease: boolean): StepRecord {
   const { command, role, inputs, outputs } = step;
   if (role) return { reachedRun: false, ...step, role };
-  const subject = Object.entries(inputs ?? {}).filter(([name, text]) => OLD_SUBJECT.includes(name) && text !== 'npu');
+  // A subject leaves out the values that are defaults, as `device: npu` is.
+  const subject = Object.entries(inputs ?? {}).filter(([name, text]) => TARGET.includes(name) && text !== 'npu');
   // In the first release a `diagnose` that found nothing did not say that the job had failed.
   const foundNothing = command === 'diagnose' && outputs.cause === 'none' && outputs.blame !== 'code';
   return {
