@@ -42,6 +42,17 @@ describe("one job's result", () => {
     expect(leg).toMatchObject({ status: 'incomplete', message: expect.stringContaining(`was ${ending} during run`) });
   });
 
+  test.each([
+    [false, 'before', ['up', '--device', 'cpu', '--requirements', 'absent.txt', '--', 'false']],
+    [true, 'in', training('--', 'false')],
+  ])('has a step for bisect to replay (%s) if it failed %s its run', async (failed, _when, command) => {
+    const box = sandbox();
+    expect(await reportedLeg(box, record(box, 'a', [command]))).toMatchObject({
+      status: 'failed',
+      replay: { steps: [{ failed }] },
+    });
+  });
+
   test("a check that was allowed to fail is not blamed for a later failure of the workflow's own step", async () => {
     const box = sandbox();
     const job = new WorkflowJob(box);

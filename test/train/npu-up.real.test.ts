@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { reportedLeg } from '../report/records.ts';
 import { canRunAct, runWorkflow } from '../support/act.ts';
 import { WorkflowJob } from '../support/action.ts';
 import { privateHost } from '../support/cann-host.ts';
@@ -30,6 +31,7 @@ describe('up, with the default device', () => {
       metrics: { ranks: 1, 'cpu-fallbacks': [] },
     });
     expect([code, host.openedCards()]).toEqual([0, [0]]);
+    expect((await reportedLeg(host.box, readFileSync(outputs.record, 'utf8'))).status).toBe('passed');
   });
 
   test('proves it on two', async () => {
