@@ -28,8 +28,8 @@ import {
   runCommand
 } from "./chunks/core.mjs";
 import {
-  secretsIn,
-  verdictLine
+  causeLine,
+  secretsIn
 } from "./chunks/cann+system-job.mjs";
 import {
   BadInput,
@@ -87,7 +87,7 @@ async function runAction(command) {
     }
   });
   if (error2) error(`${error2.message}
-Fix: ${error2.fix}`, { title: verdictLine(error2) });
+Fix: ${error2.fix}`, { title: causeLine(error2) });
   return exitCode;
 }
 function takeInputs(command) {

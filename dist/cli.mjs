@@ -19,10 +19,10 @@ import {
   version
 } from "./chunks/core.mjs";
 import {
+  causeLine,
   learnPasswords,
   maskCredentials,
-  shellQuoted,
-  verdictLine
+  shellQuoted
 } from "./chunks/cann+system-job.mjs";
 import {
   BadInput,
@@ -193,7 +193,7 @@ function finish({ outputs, error, exitCode }, format) {
   }
   if (error) {
     const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
-    writeLine(process.stderr, [...lines, error.cause !== "bad-input" && verdictLine(error)].filter(Boolean).join("\n"));
+    writeLine(process.stderr, [...lines, error.cause !== "bad-input" && causeLine(error)].filter(Boolean).join("\n"));
   }
   return exitCode;
 }

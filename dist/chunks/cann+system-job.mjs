@@ -441,7 +441,7 @@ function describeHost() {
     ...run
   };
 }
-function verdictLine({ cause, blame, retry }) {
+function causeLine({ cause, blame, retry }) {
   const rerun = retry ? "A re-run may help." : blame === "unknown" ? "" : "A re-run alone will not help.";
   return `Cause: ${cause === "none" ? "not recognised" : cause}. Blame: ${blame}. ${rerun}`.trimEnd();
 }
@@ -707,7 +707,7 @@ export {
   upgradeRecord,
   RecordFile,
   workflowRun,
-  verdictLine,
+  causeLine,
   withSignal,
   withEnvironment,
   withOwnFolder,

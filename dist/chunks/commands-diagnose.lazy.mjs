@@ -50,10 +50,10 @@ import {
 import {
   askSmi,
   cannLogFolder,
+  causeLine,
   chosenLogFolder,
   sharedLogFolder,
-  triesStack,
-  verdictLine
+  triesStack
 } from "./cann+system-job.mjs";
 import {
   MINUTE,
@@ -150,14 +150,14 @@ function present(job, diagnosis) {
   const { message, fix, line, sighting, alsoSeen = [] } = diagnosis;
   const place = sighting && `${sighting.source}, line ${sighting.lineNumber}`;
   const others = alsoSeen.length > 0 && `Also in the log: ${alsoSeen.join(", ")}.`;
-  if (job.host === "action") job.notice(`${verdictLine(diagnosis)}
+  if (job.host === "action") job.notice(`${causeLine(diagnosis)}
 ${message}
 Fix: ${fix}`);
   if (sighting) job.info(job.host === "action" ? `${place}:
   ${line}` : `Found in ${place}.`);
   if (others) job.info(others);
   const blocks = [
-    `**${escapeMarkdown(verdictLine(diagnosis))}**`,
+    `**${escapeMarkdown(causeLine(diagnosis))}**`,
     escapeMarkdown(message),
     sighting && codeBlock(sighting.line),
     `**Fix:** ${escapeMarkdown(fix)}`,

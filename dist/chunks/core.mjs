@@ -6,6 +6,7 @@ import {
   abiOfTorchOnPath,
   asShellLine,
   askSmi,
+  causeLine,
   driverVersionOnDisk,
   exportCann,
   givesVerdict,
@@ -19,8 +20,7 @@ import {
   secretsIn,
   shownCommand,
   stubFolders,
-  triesStack,
-  verdictLine
+  triesStack
 } from "./cann+system-job.mjs";
 import {
   ARCHES,
@@ -1847,7 +1847,7 @@ function heading({ command, status, dryRun, seconds }) {
   return `### ${status === "succeeded" ? "" : "\u274C "}${command}: ${ending} (${formatDuration(seconds * SECOND)})`;
 }
 function describeError(error) {
-  return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join("\n\n");
+  return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, causeLine(error)].join("\n\n");
 }
 
 // src/system/job/leftovers.ts

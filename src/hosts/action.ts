@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { allInputs, type Command, RUNNER_INPUTS } from '../commands/definition.ts';
 import { BadInput, messageOf } from '../system/failure.ts';
 import { randomId } from '../system/files.ts';
-import { verdictLine } from '../system/job/record.ts';
+import { causeLine } from '../system/job/record.ts';
 import { handToRunner } from '../system/job/runner-temp.ts';
 import { inContainer } from '../system/machine.ts';
 import { releaseHeldLocks } from '../system/process/holder.ts';
@@ -63,7 +63,7 @@ export async function runAction(command: Command): Promise<number> {
       for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
     },
   });
-  if (error) core.error(`${error.message}\nFix: ${error.fix}`, { title: verdictLine(error) });
+  if (error) core.error(`${error.message}\nFix: ${error.fix}`, { title: causeLine(error) });
   return exitCode;
 }
 

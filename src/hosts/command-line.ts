@@ -5,7 +5,7 @@ import { BadInput } from '../system/failure.ts';
 import { randomId } from '../system/files.ts';
 import { JOB_FOLDER_VARIABLE } from '../system/job/folder.ts';
 import { withJobFolderLock } from '../system/job/folder-lock.ts';
-import { verdictLine } from '../system/job/record.ts';
+import { causeLine } from '../system/job/record.ts';
 import { learnPasswords, maskCredentials } from '../system/text/mask.ts';
 import { didYouMean } from '../system/text/suggest.ts';
 import { EnvFile } from './env-file.ts';
@@ -114,7 +114,7 @@ function finish({ outputs, error, exitCode }: Result, format: 'json' | 'lines' |
   }
   if (error) {
     const lines = [`error: ${error.message}`, `fix: ${error.fix}`, error.log && `log: ${error.log}`];
-    writeLine(process.stderr, [...lines, error.cause !== 'bad-input' && verdictLine(error)].filter(Boolean).join('\n'));
+    writeLine(process.stderr, [...lines, error.cause !== 'bad-input' && causeLine(error)].filter(Boolean).join('\n'));
   }
   return exitCode;
 }

@@ -1,5 +1,5 @@
 import type { ErrorRecord, StepRecord } from '../system/job/record.ts';
-import { verdictLine } from '../system/job/record.ts';
+import { causeLine } from '../system/job/record.ts';
 import { codeBlock, collapsed, escapeMarkdown, markdownTable } from '../system/text/markdown.ts';
 import { maskCredentials } from '../system/text/mask.ts';
 import { formatDuration, SECOND } from '../system/text/units.ts';
@@ -42,5 +42,5 @@ function heading({ command, status, dryRun, seconds }: StepRecord): string {
 }
 
 function describeError(error: ErrorRecord): string {
-  return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, verdictLine(error)].join('\n\n');
+  return [escapeMarkdown(error.message), `**Fix:** ${escapeMarkdown(error.fix)}`, causeLine(error)].join('\n\n');
 }
