@@ -34,7 +34,7 @@ export function handToRunner(folder: string): void {
   if (!isRunnerFolder(folder)) return;
   const runner = statSync(dirname(folder), { throwIfNoEntry: false });
   if (!runner || runner.uid === process.getuid?.()) return;
-  // Files stay as they are: they may be hard links into the store, and deleting one takes only its folder.
+  // Files stay as they are: with UV_LINK_MODE=hardlink they are links into the store, and deleting one takes only its folder.
   for (const { path, stats } of walkTree(folder, { foldersOnly: true })) {
     if (isRoot() && stats.uid !== runner.uid) ifPossible(() => lchownSync(path, runner.uid, runner.gid));
     const needed = isRoot() ? 0o700 : runner.mode & 0o777;
