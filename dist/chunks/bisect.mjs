@@ -1,9 +1,6 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  run
-} from "./commands-run.mjs";
-import {
   COMMIT_ID,
   UnreadableRecord,
   historyAfter,
@@ -13,6 +10,9 @@ import {
   readRecord,
   readReport
 } from "./report.mjs";
+import {
+  run
+} from "./commands-run.mjs";
 import {
   smokeTest
 } from "./train+train-baseline+train-witness.mjs";

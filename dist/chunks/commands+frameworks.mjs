@@ -1,16 +1,16 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
-  defaultFramework,
-  frameworkCheckout,
-  requireCheckout
-} from "./compile+compile-cache+compile-sources.mjs";
-import {
   frameworkInput
 } from "./commands-inputs+train-baseline+train-nodes.mjs";
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
+import {
+  defaultFramework,
+  frameworkCheckout,
+  requireCheckout
+} from "./compile+compile-cache+compile-sources.mjs";
 import {
   INSTALLER_INPUTS,
   Installer,

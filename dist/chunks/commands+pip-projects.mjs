@@ -267,7 +267,7 @@ var ProjectWork = class {
       } else if (error instanceof PipCannotDrop && await setup.switchTo("uv")) {
         job.notice(`${error.message} Trying uv.`);
         await this.#installWithUv(roots);
-      } else throw namingConflict(error);
+      } else throw await namingConflict(error);
     }
   }
   /** An override whose marker never holds excludes the package. uv has `--excludes` only from 0.9.8 on. */

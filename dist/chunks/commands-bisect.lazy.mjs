@@ -22,7 +22,6 @@ import {
   withChanges,
   withNeeds
 } from "./bisect.mjs";
-import "./commands-run.mjs";
 import {
   suspectsOf
 } from "./report.mjs";
@@ -30,9 +29,7 @@ import {
   shortened
 } from "./report-untrusted.mjs";
 import "./stack-matrix-names.mjs";
-import {
-  gitEnvironment
-} from "./compile-sources-git-environment.mjs";
+import "./commands-run.mjs";
 import "./train+train-baseline+train-witness.mjs";
 import "./train-shell-line.mjs";
 import "./npu-lease-ports.mjs";
@@ -44,6 +41,9 @@ import "./system-ports.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./frameworks-registry.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
+import {
+  gitEnvironment
+} from "./compile-sources-git-environment.mjs";
 import "./train-nodes.mjs";
 import "./train+train-witness.mjs";
 import {
@@ -59,7 +59,7 @@ import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import "./system-job-outcome.mjs";
 import "./npu-visible-devices.mjs";
-import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-certificates.mjs";
 import "./yaml.mjs";
 import "./python-project-files.mjs";

@@ -18,6 +18,7 @@ import "./stack-resolver.mjs";
 import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-download-request.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";

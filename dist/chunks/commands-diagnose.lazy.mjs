@@ -28,7 +28,9 @@ import {
   outcomeOf
 } from "./system-job-outcome.mjs";
 import "./npu-visible-devices.mjs";
+import "./diagnose-rules+diagnose-scan.mjs";
 import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";

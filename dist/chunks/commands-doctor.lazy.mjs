@@ -13,9 +13,6 @@ import {
   sharedMemoryFix
 } from "./stack-container-options.mjs";
 import {
-  checkImports
-} from "./python-imports.mjs";
-import {
   HCCL_PORTS,
   brokenDevices,
   currentLease,
@@ -33,6 +30,9 @@ import {
 import {
   loadRecipe
 } from "./frameworks-registry.mjs";
+import {
+  checkImports
+} from "./python-imports.mjs";
 import {
   findOverwrites,
   findPython,
@@ -68,10 +68,12 @@ import "./system-job-outcome.mjs";
 import {
   VISIBLE_DEVICES
 } from "./npu-visible-devices.mjs";
+import "./diagnose-rules+diagnose-scan.mjs";
+import "./diagnose-rules.mjs";
 import {
   INDISPENSABLE_NEEDS,
   INSTALL_ALL_NEEDS
-} from "./diagnose-rules.mjs";
+} from "./stack-cann-python-needs.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";

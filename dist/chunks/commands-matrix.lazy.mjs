@@ -1,38 +1,39 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  nameCombinations
+} from "./stack-matrix-names.mjs";
+import {
   run
 } from "./commands-run.mjs";
 import {
   up
 } from "./commands.mjs";
-import {
-  nameCombinations
-} from "./stack-matrix-names.mjs";
+import "./train+train-baseline+train-witness.mjs";
+import "./train-shell-line.mjs";
+import "./npu-lease-ports.mjs";
+import "./commands-setup-torch-npu.mjs";
 import "./compile-vllm.mjs";
 import "./compile-vllm-soc.mjs";
 import "./commands-build-apex.mjs";
 import "./commands-inputs-build.mjs";
+import "./train-torchrun.mjs";
 import {
   containerOptions
 } from "./stack-container-options.mjs";
-import "./commands+frameworks.mjs";
-import "./compile+compile-cache+compile-sources.mjs";
-import "./compile+compile-limit+compile-wheels.mjs";
-import "./python-imports.mjs";
-import "./compile+compile-sources.mjs";
-import "./compile-sources-git-environment.mjs";
-import "./train+train-baseline+train-witness.mjs";
-import "./train-shell-line.mjs";
-import "./npu-lease-ports.mjs";
-import "./train-torchrun.mjs";
 import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
+import "./commands+frameworks.mjs";
 import "./commands-inputs+train-baseline+train-nodes.mjs";
 import "./frameworks-registry.mjs";
+import "./compile+compile-cache+compile-sources.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
+import "./compile+compile-limit+compile-wheels.mjs";
+import "./python-imports.mjs";
+import "./compile+compile-sources.mjs";
+import "./compile-sources-git-environment.mjs";
 import "./train-nodes.mjs";
 import "./train+train-witness.mjs";
 import {
@@ -42,7 +43,6 @@ import {
 } from "./stack-file.mjs";
 import "./system-download-transfer.mjs";
 import "./commands+pip-projects.mjs";
-import "./commands-setup-torch-npu.mjs";
 import "./pip-installers+torch.mjs";
 import "./python+python-reuse.mjs";
 import "./python.mjs";
@@ -59,6 +59,7 @@ import {
 import "./stack-versions-cann-request.mjs";
 import "./npu-visible-devices.mjs";
 import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-download-request.mjs";
 import "./system-certificates.mjs";
 import "./yaml.mjs";

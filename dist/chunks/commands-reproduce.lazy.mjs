@@ -13,17 +13,17 @@ import {
   setupOf,
   shownName
 } from "./bisect.mjs";
-import "./commands-run.mjs";
 import "./report.mjs";
 import "./report-untrusted.mjs";
 import "./stack-matrix-names.mjs";
-import {
-  containerOptions
-} from "./stack-container-options.mjs";
+import "./commands-run.mjs";
 import "./train+train-baseline+train-witness.mjs";
 import "./train-shell-line.mjs";
 import "./npu-lease-ports.mjs";
 import "./train-torchrun.mjs";
+import {
+  containerOptions
+} from "./stack-container-options.mjs";
 import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import "./train-required.mjs";
@@ -48,7 +48,7 @@ import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import "./system-job-outcome.mjs";
 import "./npu-visible-devices.mjs";
-import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-certificates.mjs";
 import "./yaml.mjs";
 import "./python-project-files.mjs";

@@ -5,14 +5,14 @@ import {
   setUpFramework,
   setupFramework
 } from "./commands+frameworks.mjs";
+import "./commands-inputs+train-baseline+train-nodes.mjs";
+import "./frameworks-registry.mjs";
 import "./compile+compile-cache+compile-sources.mjs";
+import "./frameworks-built-in-expected-loss.mjs";
 import "./compile+compile-limit+compile-wheels.mjs";
 import "./python-imports.mjs";
 import "./compile+compile-sources.mjs";
 import "./compile-sources-git-environment.mjs";
-import "./commands-inputs+train-baseline+train-nodes.mjs";
-import "./frameworks-registry.mjs";
-import "./frameworks-built-in-expected-loss.mjs";
 import "./train-nodes.mjs";
 import "./train+train-witness.mjs";
 import "./system-download-transfer.mjs";
@@ -24,6 +24,7 @@ import "./stack-resolver.mjs";
 import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-download-request.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";

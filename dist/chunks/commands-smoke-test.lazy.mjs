@@ -24,7 +24,7 @@ import "./stack-resolver.mjs";
 import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import "./npu-visible-devices.mjs";
-import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-certificates.mjs";
 import "./python-project-files.mjs";
 import "./exodus-bytes.mjs";

@@ -1,6 +1,20 @@
 import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 import {
+  planStep,
+  readLayout,
+  requireCards,
+  smokeTest,
+  takeStep,
+  userCommand
+} from "./train+train-baseline+train-witness.mjs";
+import {
+  TORCH_MINUTES,
+  TORCH_OUTPUTS,
+  publishTorchPlan,
+  setupTorchNpu
+} from "./commands-setup-torch-npu.mjs";
+import {
   VLLM_OUTPUTS,
   buildVllmAscend,
   checkVllmInputs,
@@ -21,6 +35,14 @@ import {
   setupFramework
 } from "./commands+frameworks.mjs";
 import {
+  commandLine,
+  frameworkInput,
+  refuseUnreadInputs
+} from "./commands-inputs+train-baseline+train-nodes.mjs";
+import {
+  loadRecipe
+} from "./frameworks-registry.mjs";
+import {
   defaultFramework,
   frameworkCheckout,
   installApex,
@@ -31,33 +53,11 @@ import {
   withBuildContext
 } from "./compile+compile-limit+compile-wheels.mjs";
 import {
-  planStep,
-  readLayout,
-  requireCards,
-  smokeTest,
-  takeStep,
-  userCommand
-} from "./train+train-baseline+train-witness.mjs";
-import {
-  commandLine,
-  frameworkInput,
-  refuseUnreadInputs
-} from "./commands-inputs+train-baseline+train-nodes.mjs";
-import {
-  loadRecipe
-} from "./frameworks-registry.mjs";
-import {
   PACKAGES_MINUTES,
   installPackages,
   planPackages,
   setupPackages
 } from "./commands+pip-projects.mjs";
-import {
-  TORCH_MINUTES,
-  TORCH_OUTPUTS,
-  publishTorchPlan,
-  setupTorchNpu
-} from "./commands-setup-torch-npu.mjs";
 import {
   acceptPlan,
   checkStack,

@@ -1601,18 +1601,6 @@ async function pauseWhileReaderLags(stream) {
   stream.resume();
 }
 
-// src/diagnose/secrets.ts
-var SHORTEST_SECRET = 6;
-var KNOWN_TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|hf_(?![a-z]+_)|pypi-Ag|sk-|xox[abp]-|AKIA)[\w-]{16,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+/g;
-var PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]{0,8000}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g;
-var HEADER = /((?:authorization|cookie)["']?: ?["']?|\bbearer )[^\r\n"']{8,}/gi;
-var ASSIGNMENT = /((?:(?<!(?:[be]os|pad|unk|sep|cls|mask)_)token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_id)?)["']?(?: ?[=:] ?)|--[\w-]{0,20}(?:token|password|api-key) )(?:"[^"\r\n]{4,}"|'[^'\r\n]{4,}'|[^\s"',;&]{4,})/gi;
-var VARIABLE = /\b([A-Z][A-Z\d_]{0,80})=(["']?)([^\s"';&$][^\s"';&]*)/g;
-function maskSecrets(text2) {
-  const known = Object.entries(process.env).flatMap(([name, value = ""]) => [...secretsIn(value), ...isSecretVariable(name) ? value.split(/\r?\n/) : []]).filter((secret) => secret.length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
-  return maskCredentials(known.reduce((masked, secret) => masked.replaceAll(secret, "***"), text2)).replace(PRIVATE_KEY, "***").replace(KNOWN_TOKEN, "***").replace(VARIABLE, (whole, name, quote, value) => isSecretValue(name, value) ? `${name}=${quote}***` : whole).replace(HEADER, "$1***").replace(ASSIGNMENT, "$1***");
-}
-
 // src/hosts/running-job.ts
 import { appendFileSync, mkdirSync as mkdirSync3 } from "node:fs";
 import { delimiter, join as join6 } from "node:path";
@@ -1705,6 +1693,18 @@ var RunningJob = class {
     if (!this.dryRun) this.output.changePath(change);
   }
 };
+
+// src/diagnose/secrets.ts
+var SHORTEST_SECRET = 6;
+var KNOWN_TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|hf_(?![a-z]+_)|pypi-Ag|sk-|xox[abp]-|AKIA)[\w-]{16,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+/g;
+var PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]{0,8000}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g;
+var HEADER = /((?:authorization|cookie)["']?: ?["']?|\bbearer )[^\r\n"']{8,}/gi;
+var ASSIGNMENT = /((?:(?<!(?:[be]os|pad|unk|sep|cls|mask)_)token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_id)?)["']?(?: ?[=:] ?)|--[\w-]{0,20}(?:token|password|api-key) )(?:"[^"\r\n]{4,}"|'[^'\r\n]{4,}'|[^\s"',;&]{4,})/gi;
+var VARIABLE = /\b([A-Z][A-Z\d_]{0,80})=(["']?)([^\s"';&$][^\s"';&]*)/g;
+function maskSecrets(text2) {
+  const known = Object.entries(process.env).flatMap(([name, value = ""]) => [...secretsIn(value), ...isSecretVariable(name) ? value.split(/\r?\n/) : []]).filter((secret) => secret.length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
+  return maskCredentials(known.reduce((masked, secret) => masked.replaceAll(secret, "***"), text2)).replace(PRIVATE_KEY, "***").replace(KNOWN_TOKEN, "***").replace(VARIABLE, (whole, name, quote, value) => isSecretValue(name, value) ? `${name}=${quote}***` : whole).replace(HEADER, "$1***").replace(ASSIGNMENT, "$1***");
+}
 
 // src/hosts/step-recorder.ts
 import { rmSync as rmSync2 } from "node:fs";
@@ -2090,9 +2090,15 @@ async function runAndReport(host, invocation, cancellation) {
       job.warning(`The leg's packages is not an object, so it pins nothing. Write it as {"NAME": "VERSION"}.`);
     job.dryRun = inputs["dry-run"] === true;
     if (!job.dryRun) limit = inputs["store-limit"];
+    let isSaveDue = false;
     const publish = (values) => {
       Object.assign(outputs, JSON.parse(maskedJson(values)));
-      recorder.save();
+      if (isSaveDue) return;
+      isSaveDue = true;
+      queueMicrotask(() => {
+        isSaveDue = false;
+        recorder.save();
+      });
     };
     const publishStack = (values) => {
       for (const [name, value] of Object.entries(values))
@@ -2481,9 +2487,9 @@ export {
   runOrFail,
   childFailure,
   describeEnding,
-  maskSecrets,
   RunningJob,
   version2 as version,
+  maskSecrets,
   escapeMarkdown,
   markdownTable,
   formattedTable,

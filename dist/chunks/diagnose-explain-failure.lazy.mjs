@@ -7,7 +7,9 @@ import {
 } from "./diagnose.mjs";
 import "./system-job-outcome.mjs";
 import "./npu-visible-devices.mjs";
+import "./diagnose-rules+diagnose-scan.mjs";
 import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./exodus-bytes.mjs";
 import "./core.mjs";
 import "./cann+system-job.mjs";

@@ -13,12 +13,14 @@ import {
   ERROR_KINDS,
   LINE_BREAK,
   RULES,
-  STRENGTHS,
   Scanner,
   exceptionIn,
   hasOrdinaryException,
   scanText,
   withoutNoise
+} from "./diagnose-rules+diagnose-scan.mjs";
+import {
+  STRENGTHS
 } from "./diagnose-rules.mjs";
 import {
   TextDecoder,

@@ -4,13 +4,13 @@ import {
   BUILT_IN_TRAINER,
   planBuiltIn
 } from "./frameworks-built-in-qwen-steps.mjs";
-import {
-  requireImports
-} from "./python-imports.mjs";
 import "./train-torchrun.mjs";
 import "./train-required.mjs";
 import "./system-ports.mjs";
 import "./frameworks-built-in-expected-loss.mjs";
+import {
+  requireImports
+} from "./python-imports.mjs";
 import "./train+train-witness.mjs";
 import "./python+python-reuse.mjs";
 import {

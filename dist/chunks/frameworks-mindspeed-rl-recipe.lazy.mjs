@@ -19,12 +19,6 @@ import {
   visibleRate,
   withExports
 } from "./unbash.mjs";
-import {
-  checkOut,
-  missingForExtensions,
-  pinSource
-} from "./compile+compile-sources.mjs";
-import "./compile-sources-git-environment.mjs";
 import "./train-witness-witness.mjs";
 import {
   requireNpu
@@ -33,6 +27,12 @@ import {
   requirePackage
 } from "./train-required.mjs";
 import "./system-ports.mjs";
+import {
+  checkOut,
+  missingForExtensions,
+  pinSource
+} from "./compile+compile-sources.mjs";
+import "./compile-sources-git-environment.mjs";
 import {
   staysOnThisMachine,
   topologyOf
@@ -65,7 +65,7 @@ import {
   VISIBLE_DEVICES,
   firstVisibleIds
 } from "./npu-visible-devices.mjs";
-import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-download-request.mjs";
 import "./system-certificates.mjs";
 import {

@@ -23,18 +23,18 @@ import {
   visibleRate,
   withExports
 } from "./unbash.mjs";
-import {
-  isInstalledByOthers
-} from "./compile+compile-limit+compile-wheels.mjs";
-import {
-  requireImports
-} from "./python-imports.mjs";
 import "./train-witness-witness.mjs";
 import "./npu.mjs";
 import {
   requirePackage
 } from "./train-required.mjs";
 import "./system-ports.mjs";
+import {
+  isInstalledByOthers
+} from "./compile+compile-limit+compile-wheels.mjs";
+import {
+  requireImports
+} from "./python-imports.mjs";
 import "./train-nodes.mjs";
 import {
   failUnlessAllowed,
@@ -58,6 +58,7 @@ import "./stack-tables.mjs";
 import "./stack-versions-cann-request.mjs";
 import "./npu-visible-devices.mjs";
 import "./diagnose-rules.mjs";
+import "./stack-cann-python-needs.mjs";
 import "./system-certificates.mjs";
 import {
   readRequirements

@@ -36,9 +36,8 @@ import {
   parseCannRequest
 } from "./stack-versions-cann-request.mjs";
 import {
-  CANN_NEEDS,
-  rulesMatching
-} from "./diagnose-rules.mjs";
+  CANN_NEEDS
+} from "./stack-cann-python-needs.mjs";
 import {
   SYSTEM_CERTIFICATES,
   certificatesForPip
@@ -153,7 +152,6 @@ import {
   splitPathList,
   storeFolder,
   tidy,
-  updateState,
   writeAtomically
 } from "./system-store.mjs";
 import {
@@ -383,8 +381,10 @@ function exportGuard(job, python, pip, origins) {
   const file = join2(job.folder, CONSTRAINTS_NAME);
   const heading = "# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.";
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ""].join("\n"));
-  noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
-  watchVllm(job, python);
+  noteEnvironment(job, python, {
+    guard: { versions: guardedVersions(packages), links },
+    vllm: packages.get("vllm")?.version
+  });
   exportConstraintsFile(job, pip, file);
   const merge = (name, theirs, ours, separator = " ") => job.exportVariable(name, [.../* @__PURE__ */ new Set([...theirs, ...ours.map(asListItem)])].join(separator));
   const forPip = links.length > 0 ? links : origins.untried;
@@ -929,8 +929,7 @@ function plannedPython({ python, newVenv }) {
   return newVenv?.seesBasePackages === false ? { ...python, importPaths: [] } : python;
 }
 function rememberEnvironment(job, { executable, prefix }) {
-  noteEnvironment(job, { prefix }, {});
-  updateState(job, () => ({ python: { executable, prefix, activePrefix: activePrefix() } }));
+  noteEnvironment(job, { prefix }, {}, { python: { executable, prefix, activePrefix: activePrefix() } });
 }
 function jobVenvsFolder(job) {
   return join9(job.folder, "venv");
@@ -1189,8 +1188,11 @@ function withCredentials({ sources, pip }, url) {
 function unwrapped(tail) {
   return tail.replace(/[\s│]+/g, " ");
 }
-function installFailure(outcome, pins, targets) {
-  const unreachable = rulesMatching(outcome.tail).find(({ cause }) => cause === "index-unreachable");
+async function rulesMatching(text) {
+  return (await import("./diagnose-scan-scanner.lazy.mjs")).rulesMatching(text);
+}
+async function installFailure(outcome, pins, targets) {
+  const unreachable = (await rulesMatching(outcome.tail)).find(({ cause }) => cause === "index-unreachable");
   if (unreachable) return childFailure(outcome, { cause: unreachable.cause, fix: unreachable.fix });
   const name = missingPackage(outcome.tail);
   const missing = name && [...targets, ...pins].filter((text) => parseRequirement(text)?.name === name);
@@ -1207,10 +1209,10 @@ function installFailure(outcome, pins, targets) {
   const fix = CONFLICT.test(outcome.tail) && involved.length > 0 ? `The log names the conflict. This job holds ${involved.join(", ")}: choose releases that fit, or change the pin.` : "The log says what the installer objects to. Check the versions asked for, and index-url.";
   return childFailure(outcome, { fix });
 }
-function namingConflict(error) {
+async function namingConflict(error) {
   if (!(error instanceof Failure) || error.details.cause !== void 0) return error;
   const [cause, tail] = ["pip-resolution-conflict", error.details.tail ?? ""];
-  const isPlainConflict = CONFLICT.test(tail) && rulesMatching(tail).every((rule) => rule.cause === cause);
+  const isPlainConflict = CONFLICT.test(tail) && (await rulesMatching(tail)).every((rule) => rule.cause === cause);
   return isPlainConflict ? new Failure(error.message, { ...error.details, cause }) : error;
 }
 function assertVersion(name, specifier, packages) {
@@ -1670,7 +1672,7 @@ async function runInstall(context, tools, request, pins, options) {
       sources = others;
       skipped ??= failure;
     } else {
-      const last = failure ?? skipped ?? installFailure(failed, pins, request.targets);
+      const last = failure ?? skipped ?? await installFailure(failed, pins, request.targets);
       throw next && isUvTransferFailure(failed) ? new UvTransferFailure(last.message, last.details) : last;
     }
   }
@@ -1959,7 +1961,7 @@ async function verifyTorch(job, python, depth, { deviceCount = 1, timeoutMs = 10
   if (report?.stage !== "done" || !outcome.ok) {
     const what = STAGES[report?.stage ?? "torch"];
     const error = report?.error?.split("\n")[0] ?? `the check ${describeEnding(outcome)}`;
-    const [known] = rulesMatching(error);
+    const [known] = (await import("./diagnose-scan-scanner.lazy.mjs")).rulesMatching(error);
     if (known)
       throw new Failure(`${what}: ${error}
 ${CAUSES[known.cause].summary}`, { cause: known.cause, fix: known.fix });

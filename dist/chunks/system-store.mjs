@@ -416,8 +416,9 @@ function updateState(job, change) {
 function environmentState(job, { prefix }) {
   return readState(job).environments?.[prefix] ?? {};
 }
-function noteEnvironment(job, { prefix }, facts) {
+function noteEnvironment(job, { prefix }, facts, alongside) {
   updateState(job, ({ environments }) => ({
+    ...alongside,
     environments: { ...environments, [prefix]: { ...environments?.[prefix], ...facts, createdAt: createdAt(prefix) } }
   }));
 }

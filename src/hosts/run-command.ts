@@ -99,9 +99,16 @@ async function runAndReport(host: JobHost, invocation: Invocation, cancellation:
       job.warning(`The leg's packages is not an object, so it pins nothing. Write it as {"NAME": "VERSION"}.`);
     job.dryRun = inputs['dry-run'] === true;
     if (!job.dryRun) limit = inputs['store-limit'] as number | undefined;
+    let isSaveDue = false;
     const publish = (values: object) => {
       Object.assign(outputs, JSON.parse(maskedJson(values)));
-      recorder.save();
+      // Outputs that are published one after another share one write of the record.
+      if (isSaveDue) return;
+      isSaveDue = true;
+      queueMicrotask(() => {
+        isSaveDue = false;
+        recorder.save();
+      });
     };
     const publishStack = (values: object) => {
       for (const [name, value] of Object.entries(values))

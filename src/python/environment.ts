@@ -6,7 +6,7 @@ import { minorVersion, parsePythonRequest } from '../stack/versions/wheel-versio
 import { BadInput, Failure } from '../system/failure.ts';
 import { isFile, listFolder, mayAccess } from '../system/files.ts';
 import type { Job } from '../system/job/job.ts';
-import { noteEnvironment, readState, updateState } from '../system/job/state.ts';
+import { noteEnvironment, readState } from '../system/job/state.ts';
 import { inContainer } from '../system/machine.ts';
 import {
   defaultInterpreter,
@@ -101,8 +101,7 @@ export function plannedPython({ python, newVenv }: EnvironmentPlan): Python {
 
 /** Lets the job's later commands find this environment without being told. */
 export function rememberEnvironment(job: Job, { executable, prefix }: Python): void {
-  noteEnvironment(job, { prefix }, {});
-  updateState(job, () => ({ python: { executable, prefix, activePrefix: activePrefix() } }));
+  noteEnvironment(job, { prefix }, {}, { python: { executable, prefix, activePrefix: activePrefix() } });
 }
 
 export function jobVenvsFolder(job: Job): string {

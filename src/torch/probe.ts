@@ -1,4 +1,3 @@
-import { rulesMatching } from '../diagnose/scan/scanner.ts';
 import type { Python } from '../python/interpreter.ts';
 import { runPayload } from '../python/payload.ts';
 import { CAUSES } from '../system/causes/index.ts';
@@ -60,7 +59,7 @@ export async function verifyTorch(
   if (report?.stage !== 'done' || !outcome.ok) {
     const what = STAGES[report?.stage ?? 'torch'];
     const error = report?.error?.split('\n')[0] ?? `the check ${describeEnding(outcome)}`;
-    const [known] = rulesMatching(error);
+    const [known] = (await import('../diagnose/scan/scanner.ts')).rulesMatching(error);
     if (known)
       throw new Failure(`${what}: ${error}\n${CAUSES[known.cause].summary}`, { cause: known.cause, fix: known.fix });
     const timeout = outcome.endedBy === 'deadline' ? ({ cause: 'timeout' } as const) : {};

@@ -84,8 +84,10 @@ export function exportGuard(job: Job, python: Python, pip: PipSettings, origins:
   const file = join(job.folder, CONSTRAINTS_NAME);
   const heading = '# Holds the torch stack in place. To lift it, run setup-torch-npu with guard: false.';
   writeAtomically(file, [heading, ...guardConstraints(packages, servesTorch), ''].join('\n'));
-  noteEnvironment(job, python, { guard: { versions: guardedVersions(packages), links } });
-  watchVllm(job, python);
+  noteEnvironment(job, python, {
+    guard: { versions: guardedVersions(packages), links },
+    vllm: packages.get('vllm')?.version,
+  });
 
   exportConstraintsFile(job, pip, file);
   const merge = (name: string, theirs: readonly string[], ours: readonly string[], separator = ' ') =>

@@ -1,4 +1,3 @@
-import { rulesMatching } from '../../diagnose/scan/scanner.ts';
 import type { InstalledPackages } from '../../python/packages.ts';
 import { parseRequirement, parseWheelName, projectName, versionFits } from '../../python/requirement.ts';
 import { Failure } from '../../system/failure.ts';
@@ -99,9 +98,18 @@ function unwrapped(tail: string): string {
   return tail.replace(/[\s│]+/g, ' ');
 }
 
+/** The rules are slow to load, and only a failure needs them. */
+async function rulesMatching(text: string) {
+  return (await import('../../diagnose/scan/scanner.ts')).rulesMatching(text);
+}
+
 /** The failure of pip or uv, which ran under these pins. */
-export function installFailure(outcome: Outcome, pins: readonly string[], targets: readonly string[]): Failure {
-  const unreachable = rulesMatching(outcome.tail).find(({ cause }) => cause === 'index-unreachable');
+export async function installFailure(
+  outcome: Outcome,
+  pins: readonly string[],
+  targets: readonly string[],
+): Promise<Failure> {
+  const unreachable = (await rulesMatching(outcome.tail)).find(({ cause }) => cause === 'index-unreachable');
   if (unreachable) return childFailure(outcome, { cause: unreachable.cause, fix: unreachable.fix });
   const name = missingPackage(outcome.tail);
   const missing = name && [...targets, ...pins].filter((text) => parseRequirement(text)?.name === name);
@@ -123,10 +131,10 @@ export function installFailure(outcome: Outcome, pins: readonly string[], target
 }
 
 /** Gives its cause to a resolver's refusal that no rule explains more exactly. */
-export function namingConflict(error: unknown): unknown {
+export async function namingConflict(error: unknown): Promise<unknown> {
   if (!(error instanceof Failure) || error.details.cause !== undefined) return error;
   const [cause, tail] = ['pip-resolution-conflict', error.details.tail ?? ''] as const;
-  const isPlainConflict = CONFLICT.test(tail) && rulesMatching(tail).every((rule) => rule.cause === cause);
+  const isPlainConflict = CONFLICT.test(tail) && (await rulesMatching(tail)).every((rule) => rule.cause === cause);
   return isPlainConflict ? new Failure(error.message, { ...error.details, cause }) : error;
 }
 

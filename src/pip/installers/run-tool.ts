@@ -96,7 +96,7 @@ export async function runInstall(
       skipped ??= failure;
     } else {
       // That the other sources lack the package is no news.
-      const last = failure ?? skipped ?? installFailure(failed, pins, request.targets);
+      const last = failure ?? skipped ?? (await installFailure(failed, pins, request.targets));
       throw next && isUvTransferFailure(failed) ? new UvTransferFailure(last.message, last.details) : last;
     }
   }

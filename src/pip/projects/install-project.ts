@@ -157,7 +157,7 @@ class ProjectWork {
       } else if (error instanceof PipCannotDrop && (await setup.switchTo('uv'))) {
         job.notice(`${error.message} Trying uv.`);
         await this.#installWithUv(roots);
-      } else throw namingConflict(error);
+      } else throw await namingConflict(error);
     }
   }
 

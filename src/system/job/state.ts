@@ -96,8 +96,15 @@ export function environmentState(job: JobFolder, { prefix }: { readonly prefix: 
   return readState(job).environments?.[prefix] ?? {};
 }
 
-export function noteEnvironment(job: JobFolder, { prefix }: { readonly prefix: string }, facts: EnvironmentState) {
+/** `alongside` are fields of the job's own to replace in the same write. */
+export function noteEnvironment(
+  job: JobFolder,
+  { prefix }: { readonly prefix: string },
+  facts: EnvironmentState,
+  alongside?: JobState,
+) {
   updateState(job, ({ environments }) => ({
+    ...alongside,
     environments: { ...environments, [prefix]: { ...environments?.[prefix], ...facts, createdAt: createdAt(prefix) } },
   }));
 }
