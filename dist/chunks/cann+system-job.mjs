@@ -29,7 +29,7 @@ import {
 
 // src/cann/environment.ts
 import { existsSync } from "node:fs";
-import { delimiter, dirname as dirname3, join as join7 } from "node:path";
+import { delimiter, dirname as dirname3, join as join8 } from "node:path";
 
 // src/npu/smi.ts
 import { join as join2 } from "node:path";
@@ -197,9 +197,9 @@ ${stderr}`, succeeded: ok, timedOut };
 import { mkdirSync } from "node:fs";
 
 // src/system/job/record.ts
-import { statSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync as writeFileSync2 } from "node:fs";
 import { hostname, machine } from "node:os";
-import { join as join4 } from "node:path";
+import { join as join5 } from "node:path";
 
 // src/system/limits.ts
 import { availableParallelism, freemem } from "node:os";
@@ -275,6 +275,9 @@ function memoryHeadroom(group) {
   };
 }
 
+// src/system/job/reruns.ts
+import { createHash } from "node:crypto";
+
 // src/system/job/roles.ts
 var ROLES = [
   // These try a stack, so their steps make a leg's result.
@@ -300,12 +303,46 @@ function isRerun(later, earlier, ignored = []) {
   const { subject, reachedRun, error } = earlier;
   if (subject?.command === void 0 ? later.command !== earlier.command : later.role !== earlier.role) return false;
   if (!subject) return true;
+  if (subject.digest) return subject.digest === digestOf(later.subject);
   const names = error?.cause === "bad-input" ? ["command", "framework"].filter((name) => name in subject) : [...TARGET, ...reachedRun ? Object.keys(subject) : []];
   return names.every((name) => ignored.includes(name) || later.subject?.[name] === subject[name]);
+}
+function digestOf(subject) {
+  return createHash("sha256").update(JSON.stringify({ ...subject })).digest("hex");
 }
 function countedSteps({ host, steps }) {
   const tries = steps.filter(({ role, dryRun }) => triesStack(role) && !dryRun);
   return tries.filter((step, index) => host.inWorkflow || !tries.slice(index + 1).some((next) => isRerun(next, step)));
+}
+
+// src/system/job/unrecorded.ts
+import { writeFileSync } from "node:fs";
+import { join as join4 } from "node:path";
+function markUnrecorded(jobFolder, { command, role, subject, startedAt }) {
+  const name = ["unrecorded", Date.parse(startedAt), command, role, digestOf(subject)].join(".");
+  writeFileSync(join4(jobFolder, name), "");
+}
+function unrecordedSteps(jobFolder) {
+  return listFolder(jobFolder).flatMap((id) => {
+    const [, start, command, role, digest = ""] = /^unrecorded\.(\d+)\.(.+)\.(.+)\.(\w+)$/.exec(id) ?? [];
+    if (!command) return [];
+    const message = `${command} failed while the job record could not be written, so its cause is lost.`;
+    return {
+      id,
+      command,
+      role,
+      subject: { digest },
+      reachedRun: false,
+      startedAt: new Date(Number(start)).toISOString(),
+      status: "failed",
+      dryRun: false,
+      seconds: 0,
+      phases: [],
+      warnings: [],
+      outputs: {},
+      error: { cause: "disk-full", blame: "runner", retry: true, message, fix: "Free some space, and run it again." }
+    };
+  });
 }
 
 // src/system/job/upgrade-record.ts
@@ -354,31 +391,45 @@ var SPARE_BYTES = 16 * 1024;
 var RecordFile = class {
   constructor(jobFolder) {
     this.jobFolder = jobFolder;
-    this.path = this.existingPath() ?? join4(jobFolder, `record-${randomId()}.json`);
+    this.path = this.existingPath() ?? this.newPath();
   }
   jobFolder;
   /** Differs between jobs, so that their records can be copied into one folder. */
   path;
+  leg;
+  /** Turns to this leg's own record, if the folder's latest is another leg's. */
+  useLeg(leg) {
+    this.leg = leg;
+    this.path = this.existingPath() ?? this.newPath();
+  }
   read() {
     return readOwnRecord(this.path) ?? { format: 1, id: randomId(), host: describeHost(), stack: {}, steps: [] };
   }
   /** `change` must be quick: commands that run side by side wait for it. */
   update(change) {
-    const changed = () => {
+    const changed = (unrecorded = []) => {
       if (!isFile(this.path)) this.path = this.existingPath() ?? this.path;
       const record = this.read();
+      if (!record.host.runUrl) Object.assign(record.host, workflowRun());
+      record.steps.push(...unrecorded);
       change(record);
       return { ...record, steps: stepsToKeep(record) };
     };
     try {
       withJobFolderLock(this.jobFolder, () => {
-        const json = maskedJson(changed(), 2);
-        writeAtomically(this.path, `${json}${" ".repeat(SPARE_BYTES)}
+        const unrecorded = unrecordedSteps(this.jobFolder);
+        writeAtomically(this.path, `${maskedJson(changed(unrecorded), 2)}${" ".repeat(SPARE_BYTES)}
 `);
+        for (const { id } of unrecorded) rmSync(join5(this.jobFolder, id));
       });
     } catch (error) {
       if (!isDiskFull(error) || !isFile(this.path) || !overwriteInPlace(this.path, changed())) throw error;
     }
+  }
+  /** For a failure that `update` refused. The record would show the leg as good, and so would one that a later pass begins. */
+  noteUnrecorded(step) {
+    ifPossible(() => rmSync(this.path));
+    ifPossible(() => markUnrecorded(this.jobFolder, step));
   }
   /** Says that a step's training or tests begin, so that a failure from here on can be replayed. */
   noteRunReached(stepId) {
@@ -388,13 +439,18 @@ var RecordFile = class {
       })
     );
   }
-  /** A job folder that the user has named can outlive a workflow run, and then holds that run's record too. */
+  newPath() {
+    return join5(this.jobFolder, `record-${randomId()}.json`);
+  }
+  /** A job folder that the user has named may hold the records of other workflow runs and other legs too. */
   existingPath() {
     const { runUrl, runAttempt } = workflowRun();
     const isOfOtherRun = ({ host }) => runUrl && host.runUrl && (host.runUrl !== runUrl || (host.runAttempt ?? runAttempt) !== runAttempt);
-    return listFolder(this.jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join4(this.jobFolder, name)).find((path) => {
+    const isOfOtherLeg = ({ leg }) => leg && this.leg && maskedJson([leg.name ?? leg]) !== maskedJson([this.leg.name ?? this.leg]);
+    const writtenAt = (path) => ifPossible(() => statSync(path).mtimeMs) ?? 0;
+    return listFolder(this.jobFolder).filter((name) => RECORD_NAME.test(name)).map((name) => join5(this.jobFolder, name)).sort((a, b) => writtenAt(b) - writtenAt(a)).find((path) => {
       const record = readOwnRecord(path);
-      return record && !isOfOtherRun(record);
+      return record && !isOfOtherRun(record) && !isOfOtherLeg(record);
     });
   }
 };
@@ -418,7 +474,7 @@ function overwriteInPlace(path, record) {
   const json = [record, { ...record, steps: brief }].map((each) => maskedJson(each)).find((text) => Buffer.byteLength(text) <= content.length);
   if (json === void 0) return false;
   content.write(json);
-  writeFileSync(path, content, { flag: "r+" });
+  writeFileSync2(path, content, { flag: "r+" });
   return true;
 }
 function workflowRun() {
@@ -485,11 +541,11 @@ function overriding(job, overridden, value) {
 
 // src/cann/log-folder.ts
 import { homedir } from "node:os";
-import { join as join5 } from "node:path";
-var sharedLogFolder = () => join5(homedir(), "ascend", "log");
-var folderInJob = (job) => join5(job.folder, "cann-logs");
+import { join as join6 } from "node:path";
+var sharedLogFolder = () => join6(homedir(), "ascend", "log");
+var folderInJob = (job) => join6(job.folder, "cann-logs");
 function chosenLogFolder({ env }) {
-  return env.ASCEND_PROCESS_LOG_PATH || (env.ASCEND_WORK_PATH ? join5(env.ASCEND_WORK_PATH, "log") : void 0);
+  return env.ASCEND_PROCESS_LOG_PATH || (env.ASCEND_WORK_PATH ? join6(env.ASCEND_WORK_PATH, "log") : void 0);
 }
 function cannLogFolder(job) {
   return chosenLogFolder(job) ?? folderInJob(job);
@@ -499,7 +555,7 @@ function ownLogFolder(job) {
 }
 
 // src/cann/vendor-scripts.ts
-import { dirname as dirname2, join as join6 } from "node:path";
+import { dirname as dirname2, join as join7 } from "node:path";
 var SEARCH_PATHS = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CMAKE_PREFIX_PATH", "LIBRARY_PATH"];
 var HOME_VARIABLES = [
   "ASCEND_HOME_PATH",
@@ -528,7 +584,7 @@ function withoutAnyCann() {
   ]);
 }
 async function runVendorScripts(cann, atbAbi) {
-  const scripts = [cann.script, join6(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
+  const scripts = [cann.script, join7(cann.tree, "share/info/ascendnpu-ir/bin/set_env.sh")].filter(isFile);
   const atb = atbAbi !== void 0 && cann.nnal ? [cann.nnal.script, String(atbAbi)] : ["", ""];
   const tuning = Object.keys(process.env).filter((name) => /^(ATB|LCCL|ASDOPS)_/.test(name));
   const unset = Object.fromEntries([...tuning, "BASH_ENV", "SHELLOPTS"].map((name) => [name, void 0]));
@@ -595,9 +651,9 @@ function abiOfTorchOnPath() {
   const python = findProgram("python3");
   if (python === void 0) return void 0;
   const abis = /* @__PURE__ */ new Set();
-  for (const lib of ["lib", "lib64"].map((name) => join6(python, "../..", name))) {
+  for (const lib of ["lib", "lib64"].map((name) => join7(python, "../..", name))) {
     for (const version of listFolder(lib).filter((name) => name.startsWith("python3"))) {
-      const config = readTextIfPresent(join6(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
+      const config = readTextIfPresent(join7(lib, version, "site-packages/torch/share/cmake/Torch/TorchConfig.cmake"));
       if (config !== void 0) abis.add(config.includes("_GLIBCXX_USE_CXX11_ABI=0") ? 0 : 1);
     }
   }
@@ -644,7 +700,7 @@ async function cannEnvironment(cann, options) {
   return { home, variables, addedToPath, removedFromPath: splitPathList(process.env.PATH).filter(isUnwanted) };
 }
 function stubFolders(home) {
-  return [join7(home, `${hostArch()}-linux/devlib`), join7(home, "devlib")].filter(isFolder);
+  return [join8(home, `${hostArch()}-linux/devlib`), join8(home, "devlib")].filter(isFolder);
 }
 function smiFolderOffPath() {
   const smi = findProgram("npu-smi") ? void 0 : findSmi();
@@ -660,7 +716,7 @@ function loadedAbi({ prefix }) {
 }
 function behindVenv(folders) {
   const { VIRTUAL_ENV, CONDA_PREFIX, PATH } = process.env;
-  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join7(folder, "bin")] : []);
+  const active = [VIRTUAL_ENV, CONDA_PREFIX].flatMap((folder) => folder ? [join8(folder, "bin")] : []);
   return folders.length > 0 ? [...splitPathList(PATH).filter((entry) => active.includes(entry)), ...folders] : [];
 }
 async function explainMissingLibrary(cann, message) {
@@ -668,7 +724,7 @@ async function explainMissingLibrary(cann, message) {
   if (cann === void 0 || library === void 0) return void 0;
   const loaded = await runVendorScripts(cann, void 0).catch(() => void 0);
   const { front = [], back = [] } = loaded?.paths.get("LD_LIBRARY_PATH") ?? {};
-  if (!loaded || [...front, ...back].some((folder) => existsSync(join7(folder, library)))) return void 0;
+  if (!loaded || [...front, ...back].some((folder) => existsSync(join8(folder, library)))) return void 0;
   return {
     cause: "cann-library-missing",
     message: `${library} cannot be opened, because CANN ${cann.version} at ${cann.tree} does not have it.`,

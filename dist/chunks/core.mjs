@@ -1706,9 +1706,6 @@ function maskSecrets(text2) {
   return maskCredentials(known.reduce((masked, secret) => masked.replaceAll(secret, "***"), text2)).replace(PRIVATE_KEY, "***").replace(KNOWN_TOKEN, "***").replace(VARIABLE, (whole, name, quote, value) => isSecretValue(name, value) ? `${name}=${quote}***` : whole).replace(HEADER, "$1***").replace(ASSIGNMENT, "$1***");
 }
 
-// src/hosts/step-recorder.ts
-import { rmSync as rmSync2 } from "node:fs";
-
 // package.json
 var version2 = "1.0.0";
 
@@ -1719,6 +1716,7 @@ var StepRecorder = class {
     this.call = call;
     this.leg = leg;
     const { command, given } = call;
+    if (leg) job.record.useLeg(leg);
     this.step = {
       id: job.stepId,
       command: command.name,
@@ -1764,7 +1762,7 @@ var StepRecorder = class {
     } catch (refusal) {
       if (!this.hasWarned) job.warning(`The job record cannot be written: ${messageOf(refusal).split(",")[0]}`);
       this.hasWarned = true;
-      if (step.error && triesStack(step.role) && !step.dryRun) ifPossible(() => rmSync2(job.record.path));
+      if (step.error && triesStack(step.role) && !step.dryRun) job.record.noteUnrecorded(step);
     }
     return step;
   }

@@ -1272,8 +1272,8 @@ function isWarning(before) {
 // src/diagnose/scan/error-lines.ts
 var ERROR_KINDS = ["failure", "complaint", "exit", "aftermath", "remark"];
 var CANN_CODE = /(?<![\w/-])(E[A-Z\d]\d{4})(?:\)?:|(?=\[PID)| {2})(.*)/;
-var ASSERTION = /(?:^|[\])Z]:? |\.py:\d+: |^FAILED .* - )(?:E +)?(?:AssertionError\b|assert )/;
-var ASSERTION_TEXTS = ["AssertionError", " assert "];
+var ASSERTION = /(?:^|[\])Z]:? |\.py:\d+: |^FAILED .* - )(?:E +)?(?:AssertionError\b|assert )|(?:(?:^|[\])Z]:? )E +|\.py:\d+: |^FAILED .* - )Failed: (?!Timeout)/;
+var ASSERTION_TEXTS = ["AssertionError", " assert ", " Failed: "];
 var RANK_EXIT = "failed (exitcode: ";
 var CRASHES = ["Segmentation fault", "core dumped", "Bus error", "Illegal instruction", "Fatal Python", "what():"];
 var ERROR_TEXTS = Object.fromEntries([

@@ -507,7 +507,7 @@ function decisiveLeg(attempts) {
 }
 function wasRerun(earlier, all) {
   const tries = countedSteps(earlier).filter(({ role }) => givesVerdict(role));
-  const repeats = ({ steps }) => tries.every((tried) => steps.some((step) => isRerun(step, tried, PLACES)));
+  const repeats = (later) => tries.every((tried) => countedSteps(later).some((step) => isRerun(step, tried, PLACES)));
   const { runAttempt, job } = earlier.host;
   if (runAttempt === void 0)
     return all.some((later) => later !== earlier && startOf(later) > lastEnd(earlier) && repeats(later));

@@ -64,7 +64,12 @@ function outcomeAt({ host, steps }, step) {
   const { error, status, command } = step;
   if (status === "failed" && error) {
     const isBetter = found && isUnexplained(error) && (found.cause !== error.cause || found.blame !== error.blame);
-    return failed(isBetter ? { ...error, ...found, blame: blameOf(error, found) } : error, step);
+    const best = isBetter ? { ...error, ...found, blame: blameOf(error, found) } : error;
+    const wayOut = `No later command repeated ${step.subject?.command ?? command}, so it still counts. If it was a mistake, delete the job's record.`;
+    return failed(
+      !host.inWorkflow && later.some(goodStatusOf) ? { ...best, fix: `${best.fix} ${wayOut}` } : best,
+      step
+    );
   }
   if (found && diagnosis?.jobStatus !== "cancelled") return failed(found, diagnosis);
   return incomplete(`The job was ${status === "cancelled" ? "cancelled" : "killed"} during ${command}.`);

@@ -1,9 +1,7 @@
-import { rmSync } from 'node:fs';
 import { version } from '../../package.json';
 import type { Command } from '../commands/definition.ts';
 import { maskSecrets } from '../diagnose/secrets.ts';
 import { messageOf } from '../system/failure.ts';
-import { ifPossible } from '../system/files.ts';
 import type { JobRecord, StepRecord } from '../system/job/record.ts';
 import { givesVerdict, triesStack } from '../system/job/roles.ts';
 import { oomKills } from '../system/limits.ts';
@@ -26,6 +24,7 @@ export class StepRecorder {
     outputs: Record<string, unknown>,
   ) {
     const { command, given } = call;
+    if (leg) job.record.useLeg(leg);
     this.step = {
       id: job.stepId,
       command: command.name,
@@ -69,8 +68,7 @@ export class StepRecorder {
       // On a full disk, `prune` and `diagnose` must still run.
       if (!this.hasWarned) job.warning(`The job record cannot be written: ${messageOf(refusal).split(',')[0]}`);
       this.hasWarned = true;
-      // Without this failure the record would show a leg as good. Without the record, the leg is missing.
-      if (step.error && triesStack(step.role) && !step.dryRun) ifPossible(() => rmSync(job.record.path));
+      if (step.error && triesStack(step.role) && !step.dryRun) job.record.noteUnrecorded(step);
     }
     return step;
   }

@@ -64,7 +64,8 @@ export function decisiveLeg(attempts: readonly Attempt[]): LegResult {
 
 function wasRerun(earlier: JobRecord, all: readonly JobRecord[]): boolean {
   const tries = countedSteps(earlier).filter(({ role }) => givesVerdict(role));
-  const repeats = ({ steps }: JobRecord) => tries.every((tried) => steps.some((step) => isRerun(step, tried, PLACES)));
+  const repeats = (later: JobRecord) =>
+    tries.every((tried) => countedSteps(later).some((step) => isRerun(step, tried, PLACES)));
   const { runAttempt, job } = earlier.host;
   // Outside a workflow, a re-run is a job that began later and tried the same.
   if (runAttempt === undefined)

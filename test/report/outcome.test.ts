@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { WorkflowJob } from '../support/action.ts';
@@ -100,6 +100,33 @@ describe('only a re-run replaces a try', () => {
     expect(await reportedLeg(box, read(path))).toMatchObject({ status: 'failed', cause: 'nnal-missing' });
   });
 
+  test('in a shell, a typo that was mended still counts, and diagnose says how to take it back', async () => {
+    const box = sandbox();
+    await box.cli(running('ture'));
+    const { outputs } = await box.cli(PASS);
+    expect((await box.cli(['diagnose'])).outputs.fix).toMatch(/repeated ture.*delete the job's record/);
+    rmSync(outputs.record);
+    expect((await reportedLeg(box, read((await box.cli(PASS)).outputs.record))).status).toBe('tested');
+  });
+
+  test("a later job's dry run repeats nothing", async () => {
+    const box = sandbox();
+    const failed = await record(box, 'a', [training('--', 'false')]);
+    const later = record(box, 'a', [training('--dry-run', '--', 'false'), PASS]);
+    expect((await night(box, ['a'], [failed, later])).statuses).toEqual({ a: 'failed' });
+  });
+
+  test('legs that share a job folder keep their own results', async () => {
+    const box = sandbox();
+    const env = { ASCEND_CI_JOB_FOLDER: box.folder('night') };
+    await record(box, 'a', [running('exit $CODE')], { env: { ...env, CODE: '1' } });
+    await record(box, 'b', [running('exit $CODE')], { env: { ...env, CODE: '0' } });
+    await record(box, 'c', [['setup-packages', '--dry-run']], { env });
+    const { outputs } = await box.cli(['report', '--records', env.ASCEND_CI_JOB_FOLDER]);
+    const statuses = Object.fromEntries(outputs.legs.map(({ name, status }) => [name, status]));
+    expect(statuses).toMatchObject({ a: 'failed', b: 'tested', c: expect.not.stringMatching('tested') });
+  });
+
   test('in a workflow, a second step is one more test', async () => {
     const box = sandbox();
     const text = record(box, 'a', [UNTIL_MENDED, MEND, UNTIL_MENDED], { env: inRun(1) });
@@ -165,6 +192,7 @@ describe("only tonight's records count", () => {
   test('a job folder that outlives its run begins a new record', async () => {
     const box = sandbox();
     const place = { ASCEND_CI_JOB_FOLDER: box.folder('kept') };
+    await record(box, 'a', [PASS], { env: place });
     await record(box, 'a', [FAIL], { env: { ...inRun(1), ...place } });
     const tonight = record(box, 'a', [PASS], { env: { ...inRun(2), ...place } });
     expect((await night(box, ['a'], [tonight], [], inRun(2))).statuses).toEqual({ a: 'tested' });
@@ -197,6 +225,20 @@ describe('a failure is recorded', () => {
     const { stderr } = await box.cli(running('false'), { wrapper: ['sh', '-c', 'ulimit -f 0; exec "$@"', 'sh'] });
     expect(stderr).toContain('The job record cannot be written');
     expect(existsSync(outputs.record)).toBe(false);
+  });
+
+  test.skipIf(!canMountPrivately)('by a later command, if the disk was full before the first', async () => {
+    const box = sandbox();
+    const disk = box.folder('disk');
+    const check = `${cli} run -- test -e mended`;
+    const script = `cat /dev/zero >$FILL; ${check}; rm $FILL; ${cli} run -- touch mended; cat ${disk}/record-*.json >other.json
+      ${check}; cat ${disk}/record-*.json >same.json`;
+    await box.run('sh', ['-c', script], {
+      env: { ASCEND_CI_JOB_FOLDER: disk, FILL: join(disk, 'fill') },
+      wrapper: withPrivateMounts(`mount -t tmpfs -o size=1m none ${disk}`),
+    });
+    const statusIn = async (file: string) => (await reportedLeg(box, read(join(box.work, file)))).status;
+    expect([await statusIn('other.json'), await statusIn('same.json')]).toEqual(['runner-fault', 'tested']);
   });
 });
 
@@ -249,6 +291,8 @@ describe('the step, diagnose and report give one blame', () => {
     ['code', 'an assertion that quotes one', `assert 1 == 2, "${NO_SPACE}"`],
     ['code', 'an assertion after a caught one', `${caught(RAISE)}\nassert 1 == 2`],
     ['code', "an assertion after an error in CANN's log", `${LOG_ERROR}\nassert 1 == 2`],
+    ['code', "pytest's report of pytest.raises", `print("E   Failed: DID NOT RAISE\\n${NO_SPACE}"); exit(1)`],
+    ['runner', "pytest's report of a timeout", `print("E   Failed: Timeout >9s\\n${NO_SPACE}"); exit(1)`],
     ['code', 'another exception after a printed error', 'print("bind: Address already in use")\n{}["key"]'],
     ['code', 'an assertion that only JUnit tells of', `print("${NO_SPACE}")\n${junit('assert 1 == 2')}`],
     ['unknown', 'a failure that only JUnit tells of', `print("${NO_SPACE}")\n${LOG_ERROR}\n${junit('1 != 2')}`],

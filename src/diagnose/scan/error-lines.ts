@@ -11,9 +11,10 @@ export type ErrorKind = (typeof ERROR_KINDS)[number];
 /** `EL0004: text` in older releases of CANN, `Title(EL0004): text` in newer ones. */
 export const CANN_CODE = /(?<![\w/-])(E[A-Z\d]\d{4})(?:\)?:|(?=\[PID)| {2})(.*)/;
 
-/** Python's and pytest's line for a failed assertion, or a JUnit file's message for one. */
-export const ASSERTION = /(?:^|[\])Z]:? |\.py:\d+: |^FAILED .* - )(?:E +)?(?:AssertionError\b|assert )/;
-export const ASSERTION_TEXTS = ['AssertionError', ' assert '];
+/** Python's and pytest's line for a failed assertion, or a JUnit file's message for one. `pytest.fail` is one too. */
+export const ASSERTION =
+  /(?:^|[\])Z]:? |\.py:\d+: |^FAILED .* - )(?:E +)?(?:AssertionError\b|assert )|(?:(?:^|[\])Z]:? )E +|\.py:\d+: |^FAILED .* - )Failed: (?!Timeout)/;
+export const ASSERTION_TEXTS = ['AssertionError', ' assert ', ' Failed: '];
 
 const RANK_EXIT = 'failed (exitcode: ';
 const CRASHES = ['Segmentation fault', 'core dumped', 'Bus error', 'Illegal instruction', 'Fatal Python', 'what():'];

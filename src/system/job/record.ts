@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname, machine } from 'node:os';
 import { join } from 'node:path';
 import { isDiskFull } from '../failure.ts';
@@ -9,6 +9,7 @@ import { maskedJson } from '../text/mask.ts';
 import { withJobFolderLock } from './folder-lock.ts';
 import type { ErrorRecord, JobRecord, StepRecord, StoredRecord } from './record-schema.ts';
 import { countedSteps } from './reruns.ts';
+import { markUnrecorded, unrecordedSteps } from './unrecorded.ts';
 import { upgradeRecord } from './upgrade-record.ts';
 
 export type { ErrorRecord, JobRecord, PackageSource, StepRecord } from './record-schema.ts';
@@ -22,9 +23,16 @@ const SPARE_BYTES = 16 * 1024;
 export class RecordFile {
   /** Differs between jobs, so that their records can be copied into one folder. */
   path: string;
+  private leg: JobRecord['leg'];
 
   constructor(private readonly jobFolder: string) {
-    this.path = this.existingPath() ?? join(jobFolder, `record-${randomId()}.json`);
+    this.path = this.existingPath() ?? this.newPath();
+  }
+
+  /** Turns to this leg's own record, if the folder's latest is another leg's. */
+  useLeg(leg: JobRecord['leg']): void {
+    this.leg = leg;
+    this.path = this.existingPath() ?? this.newPath();
   }
 
   read(): JobRecord {
@@ -33,21 +41,31 @@ export class RecordFile {
 
   /** `change` must be quick: commands that run side by side wait for it. */
   update(change: (record: JobRecord) => void): void {
-    const changed = () => {
+    const changed = (unrecorded: readonly StepRecord[] = []) => {
       // Another first command may have begun the record since this one looked.
       if (!isFile(this.path)) this.path = this.existingPath() ?? this.path;
       const record = this.read();
+      // A record that a shell began would otherwise count in every later run of the workflow.
+      if (!record.host.runUrl) Object.assign(record.host, workflowRun());
+      record.steps.push(...unrecorded);
       change(record);
       return { ...record, steps: stepsToKeep(record) };
     };
     try {
       withJobFolderLock(this.jobFolder, () => {
-        const json = maskedJson(changed(), 2);
-        writeAtomically(this.path, `${json}${' '.repeat(SPARE_BYTES)}\n`);
+        const unrecorded = unrecordedSteps(this.jobFolder);
+        writeAtomically(this.path, `${maskedJson(changed(unrecorded), 2)}${' '.repeat(SPARE_BYTES)}\n`);
+        for (const { id } of unrecorded) rmSync(join(this.jobFolder, id));
       });
     } catch (error) {
       if (!isDiskFull(error) || !isFile(this.path) || !overwriteInPlace(this.path, changed())) throw error;
     }
+  }
+
+  /** For a failure that `update` refused. The record would show the leg as good, and so would one that a later pass begins. */
+  noteUnrecorded(step: StepRecord): void {
+    ifPossible(() => rmSync(this.path));
+    ifPossible(() => markUnrecorded(this.jobFolder, step));
   }
 
   /** Says that a step's training or tests begin, so that a failure from here on can be replayed. */
@@ -59,17 +77,25 @@ export class RecordFile {
     );
   }
 
-  /** A job folder that the user has named can outlive a workflow run, and then holds that run's record too. */
+  private newPath(): string {
+    return join(this.jobFolder, `record-${randomId()}.json`);
+  }
+
+  /** A job folder that the user has named may hold the records of other workflow runs and other legs too. */
   private existingPath(): string | undefined {
     const { runUrl, runAttempt } = workflowRun();
     const isOfOtherRun = ({ host }: JobRecord) =>
       runUrl && host.runUrl && (host.runUrl !== runUrl || (host.runAttempt ?? runAttempt) !== runAttempt);
+    const isOfOtherLeg = ({ leg }: JobRecord) =>
+      leg && this.leg && maskedJson([leg.name ?? leg]) !== maskedJson([this.leg.name ?? this.leg]);
+    const writtenAt = (path: string) => ifPossible(() => statSync(path).mtimeMs) ?? 0;
     return listFolder(this.jobFolder)
       .filter((name) => RECORD_NAME.test(name))
       .map((name) => join(this.jobFolder, name))
+      .sort((a, b) => writtenAt(b) - writtenAt(a))
       .find((path) => {
         const record = readOwnRecord(path);
-        return record && !isOfOtherRun(record);
+        return record && !isOfOtherRun(record) && !isOfOtherLeg(record);
       });
   }
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { JobRecord, StepRecord } from './record-schema.ts';
 import { triesStack } from './roles.ts';
 
@@ -9,11 +10,19 @@ export function isRerun(later: StepRecord, earlier: StepRecord, ignored: readonl
   const { subject, reachedRun, error } = earlier;
   if (subject?.command === undefined ? later.command !== earlier.command : later.role !== earlier.role) return false;
   if (!subject) return true;
+  if (subject.digest) return subject.digest === digestOf(later.subject);
   const names =
     error?.cause === 'bad-input'
       ? ['command', 'framework'].filter((name) => name in subject)
       : [...TARGET, ...(reachedRun ? Object.keys(subject) : [])];
   return names.every((name) => ignored.includes(name) || later.subject?.[name] === subject[name]);
+}
+
+/** Stands for the subject of a step that could not be recorded. */
+export function digestOf(subject: StepRecord['subject']): string {
+  return createHash('sha256')
+    .update(JSON.stringify({ ...subject }))
+    .digest('hex');
 }
 
 /** The steps that make the job's result. In a shell a re-run replaces a try; in a workflow it is one more test. */
