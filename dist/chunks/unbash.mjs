@@ -97,10 +97,10 @@ function decodeBytes(bytes) {
 function readByteEscape(source, pos, limit) {
   if (source.charCodeAt(pos) !== 92 || pos + 2 > limit)
     return void 0;
-  const escaped2 = source.charCodeAt(pos + 1);
+  const escaped = source.charCodeAt(pos + 1);
   const digitsStart = pos + 2;
   let end = digitsStart;
-  if (escaped2 === 120) {
+  if (escaped === 120) {
     if (digitsStart < limit && source.charCodeAt(digitsStart) === 123) {
       end++;
       while (end < limit && isHex(source.charCodeAt(end)))
@@ -114,7 +114,7 @@ function readByteEscape(source, pos, limit) {
       return void 0;
     return { value: Number.parseInt(source.slice(digitsStart, end), 16), end };
   }
-  if (!isOctal(escaped2))
+  if (!isOctal(escaped))
     return void 0;
   while (end < limit && end - digitsStart < 2 && isOctal(source.charCodeAt(end)))
     end++;
@@ -156,8 +156,8 @@ function decodeAnsiCQuoted(source, start, limit) {
       continue;
     }
     pos++;
-    const escaped2 = source[pos++];
-    switch (escaped2) {
+    const escaped = source[pos++];
+    switch (escaped) {
       case "a":
         value += "\x07";
         break;
@@ -224,11 +224,11 @@ function decodeAnsiCQuoted(source, start, limit) {
       case "u":
       case "U": {
         const digitsStart = pos;
-        const maxDigits = escaped2 === "u" ? 4 : 8;
+        const maxDigits = escaped === "u" ? 4 : 8;
         while (pos < limit && pos - digitsStart < maxDigits && isHex(source.charCodeAt(pos)))
           pos++;
         if (pos === digitsStart) {
-          value += `\\${escaped2}`;
+          value += `\\${escaped}`;
           break;
         }
         const point = Number.parseInt(source.slice(digitsStart, pos), 16);
@@ -238,7 +238,7 @@ function decodeAnsiCQuoted(source, start, limit) {
         break;
       }
       default:
-        value += `\\${escaped2}`;
+        value += `\\${escaped}`;
         break;
     }
   }
@@ -3327,10 +3327,10 @@ var Lexer = class _Lexer {
                 litBuf += "\\";
               preserveLiteral = true;
             }
-            const escaped2 = src[pos++];
-            text += escaped2;
+            const escaped = src[pos++];
+            text += escaped;
             if (bp)
-              litBuf += escaped2;
+              litBuf += escaped;
           }
         }
         continue;
@@ -6916,38 +6916,50 @@ var Parser = class {
   }
 };
 
-// src/frameworks/shell/trace.ts
+// src/frameworks/shell/evaluator.ts
 import { resolve } from "node:path";
+
+// src/frameworks/shell/conditions.ts
+import { existsSync } from "node:fs";
+
+// src/frameworks/shell/patterns.ts
+var LONGEST_WITH_STAR = 4096;
+var TOKEN = /\\.|\[.[^\]]*\]|\*+|./gs;
+var SUPPORTED_SET = /^\[[!^]?-?(?:[\w. /,=](?:-\w)?)+-?\]$/;
+function tokenSource(token) {
+  if (token === "?") return ".";
+  return SUPPORTED_SET.test(token) ? token.replace("[!", "[^") : token.slice(-1).replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+}
+function globSource(glob, value, lastStar = ".*") {
+  const stretches = [""];
+  for (const token of glob?.match(TOKEN) ?? []) {
+    if (/^\[./s.test(token) && !SUPPORTED_SET.test(token)) return void 0;
+    stretches.push(token.startsWith("*") ? "" : `${stretches.pop()}${tokenSource(token)}`);
+  }
+  const [first, ...starred] = stretches;
+  if (glob === void 0 || starred.length > 0 && value.length > LONGEST_WITH_STAR) return void 0;
+  const atomic = (stretch, index) => `(?=(?<s${index}>.*?${stretch}))\\k<s${index}>`;
+  return [first, ...starred.slice(0, -1).map(atomic), ...starred.slice(-1).map((last) => lastStar + last)].join("");
+}
 
 // src/frameworks/shell/unknowns.ts
 var MARK = /\0(unset|not-run):([\da-f]*)\0/g;
 var mark = (kind, text) => `\0${kind}:${Buffer.from(text).toString("hex")}\0`;
 var unsetVariable = (name) => mark("unset", name);
 var notRun = (source) => mark("not-run", source.split("\n", 1)[0]?.slice(0, 120) ?? "");
+var UNKNOWN = notRun("");
 var isKnown = (text) => !text.includes("\0");
-var marksOf = (...texts) => [...new Set(texts.join("").match(MARK))].join("");
+var marksOf = (...texts) => texts.every(isKnown) ? "" : [...new Set([...texts, UNKNOWN].join("").match(MARK))].join("");
 function testedText(text) {
   const settled = text.replace(MARK, (whole, kind) => kind === "unset" ? "" : whole);
   return isKnown(settled) ? settled : void 0;
 }
 function unknownsIn(texts, wanted) {
-  const marks = [...texts.join("").matchAll(MARK)].filter(([, kind]) => kind === wanted);
+  const marks = [...texts.join("").matchAll(MARK)].filter(([, kind, hex]) => kind === wanted && hex);
   return [...new Set(marks.map(([, , hex = ""]) => Buffer.from(hex, "hex").toString()))];
 }
 
-// src/frameworks/shell/assignment.ts
-function evaluateAssignment({ name, value, append, index, text }, expander, variables) {
-  const element = (word) => /^\[.*\]=/.test(word.text) ? [notRun(text)] : expander.fields(word);
-  const written = value.type === "ArrayValue" ? value.elements.flatMap(element) : [expander.text(value)];
-  const old = variables.peek(name) ?? [];
-  if (value.type === "ArrayValue") return { written, result: append ? [...old, ...written] : written };
-  const at = index ? Number(expander.sum(index.text)) : 0;
-  if (!(at >= 0 && at <= old.length)) return { written, result: [notRun(text)] };
-  return { written, result: old.toSpliced(at, 1, `${append && old[at] || ""}${written[0]}`) };
-}
-
 // src/frameworks/shell/conditions.ts
-import { existsSync } from "node:fs";
 var not = (truth) => truth === void 0 ? void 0 : !truth;
 var either = (truths) => truths.includes(true) || (truths.includes(void 0) ? void 0 : false);
 var both = (truths) => not(either(truths.map(not)));
@@ -6965,37 +6977,42 @@ function unary(operator, operand) {
   const text = testedText(operand);
   return text === void 0 ? void 0 : UNARY.get(operator)?.(text);
 }
-function binary(first, operator, second) {
+function binary(first, operator, second, onError) {
   const [left, right] = [testedText(first), testedText(second)];
   if (left === void 0 || right === void 0) return void 0;
   if (/^(?:==?|!=)$/.test(operator)) return left === right !== (operator === "!=");
-  const areNumbers = [left, right].every((text) => /^\s*[-+]?\d+\s*$/.test(text));
-  return NUMERIC.get(operator)?.includes(areNumbers ? Math.sign(Number(left) - Number(right)) : Number.NaN);
+  if (![left, right].every((text) => /^\s*[-+]?\d+\s*$/.test(text))) return NUMERIC.has(operator) ? onError : void 0;
+  return NUMERIC.get(operator)?.includes(Math.sign(Number(left) - Number(right)));
 }
-function testCommand(args) {
+function testCommand(args, isWhole = true) {
   const [first = "", second = "", third = ""] = args;
-  if (args.length <= 1) return unary("-n", first);
+  const onError = isWhole ? false : void 0;
+  const inner = (start, end) => testCommand(args.slice(start, end), false);
+  if (args.some((arg) => testedText(arg) === void 0)) return void 0;
+  if (args.length <= 1) return args.length === 0 || !isWhole && /^-\w$/.test(first) ? onError : unary("-n", first);
+  if (args.length === 3 && /^(?:==?|!=|-\w\w)$/.test(second)) return binary(first, second, third, onError);
   for (const [operator, combine] of [["-o", either], ["-a", both]]) {
     const at = args.indexOf(operator, 1);
-    if (at > 0) return combine([testCommand(args.slice(0, at)), testCommand(args.slice(at + 1))]);
+    const sides = at > 0 ? [inner(0, at), inner(at + 1)] : [];
+    if (at > 0) return sides.includes(void 0) ? void 0 : combine(sides);
   }
-  if (first === "!") return not(testCommand(args.slice(1)));
-  if (args.length === 2) return unary(first, second);
-  return args.length === 3 ? binary(first, second, third) : void 0;
+  if (first === "!") return not(inner(1));
+  if (args.length === 2) return /^-\w$/.test(first) ? unary(first, second) : onError;
+  return void 0;
 }
-function matches(value, pattern) {
-  const text = testedText(value);
-  return text === void 0 || pattern === void 0 ? void 0 : new RegExp(`^${pattern}$`, "s").test(text);
+function matches(value, glob) {
+  const [text, source] = [testedText(value), globSource(glob, value)];
+  return text === void 0 || source === void 0 ? void 0 : new RegExp(`^${source}$`, "s").test(text);
 }
 function testExpression(node, expander) {
-  const evaluate = (inner) => testExpression(inner, expander);
+  const evaluate2 = (inner) => testExpression(inner, expander);
   switch (node.type) {
     case "TestGroup":
-      return evaluate(node.expression);
+      return evaluate2(node.expression);
     case "TestNot":
-      return node.negations.reduce(not, evaluate(node.operand));
+      return node.negations.reduce(not, evaluate2(node.operand));
     case "TestLogical":
-      return (node.operator === "&&" ? both : either)(node.operands.map(evaluate));
+      return (node.operator === "&&" ? both : either)(node.operands.map(evaluate2));
     case "TestUnary":
       return unary(node.operator, expander.text(node.operand));
     default: {
@@ -7005,7 +7022,7 @@ function testExpression(node, expander) {
         return binary(sum(left), node.operator, sum(expander.text(node.right)));
       }
       if (!/^(?:==?|!=)$/.test(node.operator)) return void 0;
-      const isMatch = matches(left, expander.pattern(node.right));
+      const isMatch = matches(left, expander.glob(node.right));
       return node.operator === "!=" ? not(isMatch) : isMatch;
     }
   }
@@ -7018,7 +7035,7 @@ var BINARY = /* @__PURE__ */ new Map([
   ["*", (a, b) => a * b],
   ["/", (a, b) => a / b],
   ["%", (a, b) => a % b],
-  ["**", (a, b) => a ** (b > 64n ? 64n : b)],
+  ["**", (a, b) => a ** b],
   ["<<", (a, b) => a << (b & 63n)],
   [">>", (a, b) => a >> (b & 63n)],
   ["&", (a, b) => a & b],
@@ -7045,33 +7062,34 @@ function calculate(written, operands, depth = 0) {
     if (/^10#\d+$/.test(text)) return BigInt(text.slice(3));
     if (/^\w+[[#]/.test(text)) return notRun(source);
     if (!/^[A-Za-z_]\w*$/.test(text)) throw refuse(`"${text}" is not a whole number`);
-    const value = calculate(operands.get(text) ?? unsetVariable(text), operands, depth + 1);
+    const value = calculate(operands.get(text), operands, depth + 1);
     return isKnown(value) ? BigInt(value) : value;
   }
   function apply(operator, a, b) {
     if (typeof a === "string" || typeof b === "string") return marksOf(String(a), String(b));
     if (b === 0n && /[/%]/.test(operator)) throw refuse("it divides by 0");
     if (b < 0n && operator === "**") throw refuse("its exponent is negative");
-    const result = BINARY.get(operator)?.(a, b);
+    const result = b > 64n && operator === "**" ? void 0 : BINARY.get(operator)?.(a, b);
     return result === void 0 ? notRun(source) : BigInt.asIntN(64, BigInt(result));
   }
   function store(target, value) {
-    if (target.type !== "ArithmeticWord") throw refuse("it assigns to what is no variable");
+    if (target.type !== "ArithmeticWord" || !/^\w+$/.test(target.value))
+      throw refuse("it assigns to what is no plain variable");
     operands.set(target.value, String(value));
     return value;
   }
-  function evaluate(node) {
+  function evaluate2(node) {
     switch (node.type) {
       case "ArithmeticWord":
         return operand(node.value);
       case "ArithmeticGroup":
-        return evaluate(node.expression);
+        return evaluate2(node.expression);
       case "ArithmeticTernary": {
-        const test = evaluate(node.test);
-        return typeof test === "string" ? test : evaluate(test ? node.consequent : node.alternate);
+        const test = evaluate2(node.test);
+        return typeof test === "string" ? test : evaluate2(test ? node.consequent : node.alternate);
       }
       case "ArithmeticUnary": {
-        const value = evaluate(node.operand);
+        const value = evaluate2(node.operand);
         if (node.operator === "!") return apply("==", value, 0n);
         if (node.operator === "~") return apply("^", value, -1n);
         if (node.operator.length === 1) return apply(node.operator, 0n, value);
@@ -7080,12 +7098,12 @@ function calculate(written, operands, depth = 0) {
       }
       case "ArithmeticBinary": {
         const { operator, left, right } = node;
-        if (operator === "=") return store(left, evaluate(right));
-        const first = evaluate(left);
-        if (BINARY.has(operator)) return apply(operator, first, evaluate(right));
-        if (operator.endsWith("=")) return store(left, apply(operator.slice(0, -1), first, evaluate(right)));
+        if (operator === "=") return store(left, evaluate2(right));
+        const first = evaluate2(left);
+        if (BINARY.has(operator)) return apply(operator, first, evaluate2(right));
+        if (operator.endsWith("=")) return store(left, apply(operator.slice(0, -1), first, evaluate2(right)));
         if (typeof first === "string") return first;
-        return apply("!=", operator === "&&" === (first !== 0n) ? evaluate(right) : first, 0n);
+        return apply("!=", operator === "&&" === (first !== 0n) ? evaluate2(right) : first, 0n);
       }
       default:
         return notRun(source);
@@ -7096,35 +7114,45 @@ function calculate(written, operands, depth = 0) {
   const command = commands[0]?.command;
   const expression = command?.type === "ArithmeticCommand" ? command.expression : void 0;
   if (errors || !expression || expression.end - 2 < source.trimEnd().length) throw refuse("it is no sum");
-  return String(evaluate(expression));
+  return String(evaluate2(expression));
 }
 
-// src/frameworks/shell/variables.ts
+// src/frameworks/shell/state.ts
 var LONGEST_VALUE = 256 * 1024;
 function requireShort(length) {
   if (length <= LONGEST_VALUE) return;
   throw new BadInput(`overrides builds a value of over ${LONGEST_VALUE} characters.`, "Write the values out.");
 }
-var Variables = class {
+var ShellState = class {
   constructor(env) {
     this.env = env;
   }
   env;
   /** The script's own variables that it has used. */
   used = /* @__PURE__ */ new Set();
+  functions = /* @__PURE__ */ new Map();
   /** `$1` and on. A pasted script has none, a function has those of its call. */
   positional = [];
   /** `set -a`: every assignment exports. */
   exportsAll = false;
+  /** For each command in progress, the variables that its own hide. */
+  scopes = [];
   own = /* @__PURE__ */ new Map();
-  /** Where the script has said so. Otherwise a variable is exported if it came from the environment. */
-  isExported = /* @__PURE__ */ new Map();
+  lastSourced = "";
+  variable(name) {
+    const value = this.env[name];
+    const inherited = typeof value === "string" ? { values: [value], isExported: true } : void 0;
+    return this.own.get(name) ?? inherited ?? { isExported: false, sourced: this.lastSourced };
+  }
   peek(name) {
     if (name === "@" || name === "*") return this.positional;
-    if (name === "#") return [String(this.positional.length)];
-    if (this.own.has(name)) return this.own.get(name);
-    const value = /^\d+$/.test(name) ? this.positional[Number(name) - 1] : this.env[name];
-    return typeof value === "string" ? [value] : void 0;
+    if (/^(?:#|\d+)$/.test(name)) {
+      const uncounted = this.positional.slice(0, Number(name) || void 0).find((word) => word.includes(UNKNOWN));
+      const value = name === "#" ? String(this.positional.length) : this.positional[Number(name) - 1];
+      return uncounted ? [marksOf(uncounted)] : value === void 0 ? void 0 : [value];
+    }
+    const { values, sourced } = this.variable(name);
+    return sourced ? [sourced + UNKNOWN] : values;
   }
   get(name) {
     if (this.own.has(name)) this.used.add(name);
@@ -7132,103 +7160,124 @@ var Variables = class {
   }
   set(name, values) {
     requireShort(values?.reduce((length, value) => length + value.length + 1, 0) ?? 0);
-    this.own.set(name, values);
-    if (this.exportsAll && values) this.isExported.set(name, true);
+    const { attribute, isExported } = this.variable(name);
+    this.own.set(name, {
+      values: attribute ? [attribute + UNKNOWN] : values,
+      isExported: isExported || this.exportsAll && values !== void 0,
+      attribute
+    });
   }
-  setExported(name, isExported) {
-    this.isExported.set(name, isExported);
+  change(name, changes) {
+    this.own.set(name, { ...this.variable(name), ...changes });
+  }
+  /** Code that is not run may have set any variable. Those of the step's `env` are the user's word, and stand. */
+  noteSourced(mark2) {
+    this.lastSourced = mark2;
+    for (const name of this.own.keys()) if (name !== "PWD" && name !== "IFS") this.change(name, { sourced: mark2 });
   }
   exports() {
     const changes = /* @__PURE__ */ new Map();
-    for (const name of /* @__PURE__ */ new Set([...this.own.keys(), ...this.isExported.keys()])) {
-      const isExported = this.isExported.get(name) ?? name in this.env;
-      const values = isExported && name !== "PWD" ? this.peek(name) : void 0;
-      if (values?.length === 1) changes.set(name, values[0]);
+    for (const [name, { values, isExported }] of this.own) {
+      if (name === "PWD") continue;
+      if (isExported && values?.length === 1) changes.set(name, values[0]);
       else if (!isExported && name in this.env) changes.set(name, void 0);
     }
     return changes;
   }
-  /** Runs `work`, and then gives these variables back what they held. */
-  restoring(names, work) {
-    const restorers = [this.own, this.isExported].flatMap(
-      (map) => names.map((name) => {
-        const [wasThere, held] = [map.has(name), map.get(name)];
-        return () => wasThere ? map.set(name, held) : map.delete(name);
-      })
-    );
+  /** Has the innermost `scoped` give this variable back what it holds now. Returns false if it does so already. */
+  makeLocal(name) {
+    const scope = this.scopes.at(-1);
+    if (scope === void 0 || scope.has(name)) return false;
+    scope.set(name, this.own.get(name));
+    return true;
+  }
+  scoped(work) {
+    this.scopes.push(/* @__PURE__ */ new Map());
     try {
       return work();
     } finally {
-      for (const restore of restorers) restore();
+      for (const [name, hidden] of this.scopes.pop() ?? []) hidden ? this.own.set(name, hidden) : this.own.delete(name);
     }
   }
-  /** Runs `work` as a subshell, whose assignments end with it. */
+  /** Runs `work` as a subshell, whose changes end with it. */
   apart(work) {
-    const { own, isExported, exportsAll, positional } = this;
-    this.own = new Map(own);
-    this.isExported = new Map(isExported);
+    const outer = { ...this };
+    this.own = new Map(this.own);
+    this.functions = new Map(this.functions);
+    this.scopes = this.scopes.map((scope) => new Map(scope));
     try {
       return work();
     } finally {
-      this.own = own;
-      this.isExported = isExported;
-      this.exportsAll = exportsAll;
-      this.positional = positional;
+      Object.assign(this, outer);
     }
   }
 };
 
 // src/frameworks/shell/expansion.ts
-var RUN_TIME_VARIABLE = /^(?:[0?$!_-]|BASH\w*|RANDOM|SECONDS|PIPESTATUS|LINENO|E?UID|PPID|HOSTNAME|OSTYPE)$/;
+var RUN_TIME_VARIABLE = /^(?:[0?$!_-]|BASH\w*|S?RANDOM|(?:EPOCH)?SECONDS|PIPESTATUS|LINENO|E?UID|PPID|HOSTNAME|(?:OS|HOST|MACH)TYPE|FUNCNAME|REPLY|MAPFILE|OPT(?:ARG|IND))$/;
 var piece = (text, kind) => [{ text, kind }];
 var joined = (pieces) => pieces.map(({ text }) => text).join("");
-var escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-function globSource(glob) {
-  return glob.replace(/\[[!^]?(?:\w-\w|[\w.])+\]|\*+|./gs, (token) => {
-    if (token.startsWith("*")) return ".*";
-    if (token.length > 1) return token.replace("[!", "[^");
-    return token === "?" ? "." : escaped(token);
-  });
-}
 var Expander = class {
-  constructor(variables, effects) {
-    this.variables = variables;
+  constructor(state, effects) {
+    this.state = state;
     this.effects = effects;
   }
-  variables;
+  state;
   effects;
   /** Marks of the variables that a `${NAME:?}` found empty. */
   demanded = [];
   text(word) {
     return joined(this.pieces(word));
   }
-  fields(word) {
+  /** Without `keepsUnset`, an unset variable outside quotes makes no word, as in bash. */
+  fields(word, keepsUnset = true) {
     const fields = [void 0];
     const append = (text) => fields.push((fields.pop() ?? "") + text);
+    const separators = [...` 	
+${this.state.peek("IFS")?.[0] ?? ""}`];
     let isValue = false;
     for (const { text, kind } of this.pieces(word)) {
+      const isSplit = kind === "substituted" && (!isValue || /\s[+~]*\w[\w.]*=/.test(text));
+      const tested = testedText(text);
       if (kind === "gap" && !isValue) fields.push(void 0);
-      else if (kind !== "substituted" || isValue) append(text);
+      else if (!isSplit) append(text);
+      else if (this.ifsMark() && separators.some((each) => text.includes(each))) append(this.ifsMark() + UNKNOWN);
       else {
-        for (const [index, part] of text.split(/[ \t\n]+/).entries()) {
+        const marked = tested === void 0 && !isValue ? text + UNKNOWN : keepsUnset ? text : tested ?? text;
+        for (const [index, part] of marked.split(/[ \t\n]+/).entries()) {
           if (index > 0) fields.push(void 0);
           if (part !== "") append(part);
         }
       }
       isValue ||= kind === "written" && text.includes("=");
+      const matchesFiles = kind !== "quoted" && !isValue && /(?<!\S)[^\s=]*[*?]/.test(text);
+      if (matchesFiles) return [notRun(word.text) + UNKNOWN];
     }
     const expandsBraces = !word.text.includes("=") && word.parts?.some(({ type }) => type === "BraceExpansion");
-    return expandsBraces ? [notRun(word.text)] : fields.filter((field) => field !== void 0);
+    const hasFileSet = !word.text.includes("=") && word.parts?.some((part) => part.type === "Glob" && !part.text.includes(","));
+    return expandsBraces || hasFileSet ? [notRun(word.text) + UNKNOWN] : fields.filter((field) => field !== void 0);
   }
-  /** The source of a regular expression for a glob. Undefined if it is not known. */
-  pattern(word) {
+  /** A word as a pattern, with a backslash before each quoted character. Undefined if it is not known. */
+  glob(word) {
     const pieces = this.pieces(word);
     if (testedText(joined(pieces)) === void 0) return void 0;
-    return pieces.map(({ text, kind }) => (kind === "quoted" ? escaped : globSource)(testedText(text) ?? "")).join("");
+    return pieces.map(({ text, kind }) => testedText(text)?.replace(/./gs, kind === "quoted" ? "\\$&" : "$&")).join("");
+  }
+  /** The values on the right of an assignment, and all that the variable holds after it. Arrays with gaps or keys are not followed. */
+  assigned({ name, value, append, index, text }) {
+    const element = (word) => /^\[.*\]\+?=/.test(word.text) ? [notRun(text) + UNKNOWN] : this.fields(word);
+    const home = (each) => each.kind === "written" ? each.text.replaceAll(":~/", () => `:${this.home()}/`) : each.text;
+    const written = value.type === "ArrayValue" ? value.elements.flatMap(element) : [this.pieces(value).map(home).join("")];
+    const old = this.state.peek(name) ?? [];
+    if (value.type === "ArrayValue") return { written, result: append ? [...old, ...written] : written };
+    const at = index ? Number(this.sum(index.text)) : 0;
+    if (!(at >= 0 && at <= old.length) || index && !old.every(isKnown))
+      return { written, result: [notRun(text) + UNKNOWN] };
+    return { written, result: old.toSpliced(at, 1, `${append && old[at] || ""}${written[0]}`) };
   }
   sum(source) {
     return calculate(source, {
-      get: (name) => this.variables.get(name)?.[0],
+      get: (name) => this.valuesOf(name, name)?.[0] ?? unsetVariable(name),
       set: (name, value) => this.effects.assign(name, [value]),
       expand: (text) => {
         const command = parse(`: "${text}"`).commands[0]?.command;
@@ -7237,14 +7286,23 @@ var Expander = class {
       }
     });
   }
+  home() {
+    return this.state.get("HOME")?.[0] ?? unsetVariable("HOME");
+  }
+  valuesOf(name, source) {
+    return this.state.get(name) ?? (RUN_TIME_VARIABLE.test(name) ? [notRun(source)] : void 0);
+  }
+  /** Empty while IFS is bash's own. Another is not followed, so this mark goes where it would matter. */
+  ifsMark() {
+    return (this.state.peek("IFS")?.[0] ?? " 	\n") === " 	\n" ? "" : notRun("IFS=...");
+  }
   pieces(word, inQuotes = false) {
     const [first, ...rest] = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: 0, end: 0 }];
     if (first === void 0) return [];
     const pieces = this.part(first, inQuotes);
     const before = first.type === "Literal" && !inQuotes && /^(?:[\w.+@/-]+=)?(?=~\/)|^(?=~$)/.exec(first.text);
     if (before) {
-      const home = this.variables.get("HOME")?.[0] ?? unsetVariable("HOME");
-      pieces[0] = { text: `${before[0]}${home}${joined(pieces).slice(before[0].length + 1)}`, kind: "written" };
+      pieces[0] = { text: pieces[0]?.text.replace("~", () => this.home()) ?? "", kind: "written" };
     }
     return this.parts(rest, inQuotes, pieces);
   }
@@ -7267,7 +7325,8 @@ var Expander = class {
     ];
     switch (part.type) {
       case "Literal":
-        return piece(part.value, inQuotes || /\\[*?[]/.test(part.text) ? "quoted" : "written");
+        if (inQuotes) return piece(part.value, "quoted");
+        return part.text.split(/\\\n|\\(.)/s).flatMap((text, at) => text ? piece(text, at % 2 ? "quoted" : "written") : []);
       case "Glob":
         return part.kind === "bracket" ? enclosed("[", part.parts, "]") : piece(part.value, "written");
       case "BraceExpansion":
@@ -7292,29 +7351,39 @@ var Expander = class {
   }
   parameter(part, inQuotes) {
     const { parameter: name, operation, prefix } = part;
-    const all = this.variables.get(name) ?? (RUN_TIME_VARIABLE.test(name) ? [notRun(part.text)] : void 0);
-    if (operation?.type === "Unknown" || operation?.type === "Slice" && !all) return piece(part.text, "quoted");
+    const all = this.valuesOf(name, part.text);
+    const isResolver = operation?.type === "Slice" && !all && !/^[\d\s($]/.test(operation.offset.text);
+    if (operation?.type === "Unknown" || isResolver) return piece(part.text, "quoted");
     const subscript = part.index?.text ?? (/^[@*]$/.test(name) ? name : "0");
     const isArray = /^[@*]$/.test(subscript);
     const position = isArray ? "0" : this.sum(subscript);
     const kind = inQuotes ? "quoted" : "substituted";
     if (!isKnown(position) || prefix === "!") return piece(notRun(part.text), kind);
+    const isUncounted = (text) => text.includes(UNKNOWN) || text !== "" && testedText(text) === "";
+    const isByPlace = position !== "0" || isArray && operation?.type === "Slice";
+    if (isByPlace && all?.some(isUncounted)) return piece(marksOf(...all), kind);
     const element = all?.at(Number(position));
     const values = isArray ? all : element === void 0 ? void 0 : [element];
-    const spread = (texts) => subscript === "*" ? piece(texts.join(" "), kind) : texts.flatMap((text, index) => [...index > 0 ? piece(" ", "gap") : [], ...piece(text, kind)]);
+    const spread = (texts) => subscript === "*" ? piece(texts.join(texts.length > 1 ? this.ifsMark() || " " : ""), kind) : texts.flatMap((text, index) => [
+      ...index > 0 ? piece(this.ifsMark() || " ", "gap") : [],
+      ...piece(text, kind)
+    ]);
     if (operation?.type === "Default") {
-      const tested = testedText(values?.join("") ?? "");
+      const tested = testedText(values?.join(" ") ?? "");
       if (tested === void 0) return spread(values ?? []);
       const isSet = operation.operator.startsWith(":") ? tested !== "" : Boolean(values?.length);
       const action = operation.operator.at(-1);
-      if (action === "+" && !isSet) return piece("", kind);
+      if (action === "+" && !isSet) return spread(isArray && !values?.length ? [] : [""]);
       if (action !== "+" && isSet) return spread(values ?? []);
       if (action === "?") {
         this.demanded.push(unsetVariable(name));
         return spread([unsetVariable(name)]);
       }
       const pieces = this.pieces(operation.operand, inQuotes);
-      if (action === "=") this.effects.assign(name, [joined(pieces)]);
+      if (action === "=") {
+        this.effects.assign(name, [joined(pieces)]);
+        return piece(joined(pieces), kind);
+      }
       return [...piece("", kind), ...pieces].map((p) => p.kind === "written" ? { ...p, kind } : p);
     }
     if (prefix === "#") {
@@ -7324,14 +7393,16 @@ var Expander = class {
     if (values === void 0) return spread([unsetVariable(name)]);
     if (operation === void 0) return spread(values);
     if (operation.type === "Slice" && isArray) {
-      return spread(this.slice(part.index ? values : ["", ...values], operation) ?? [notRun(part.text)]);
+      return spread(this.slice(part.index ? values : [notRun("$0"), ...values], operation) ?? [notRun(part.text)]);
     }
-    return spread(values.map((value) => marksOf(value) || (this.edit(value, operation) ?? notRun(part.text))));
+    const edited = (value) => isKnown(value) ? this.edit(value, operation) ?? notRun(part.text) : testedText(value) === "" && operation.type !== "Replace" ? value : marksOf(value);
+    return spread(values.map(edited));
   }
   slice(items, bounds) {
     const offset = Number(this.sum(bounds.offset.text));
     const length = bounds.length ? Number(this.sum(bounds.length.text)) : items.length;
-    return Number.isNaN(offset + length) ? void 0 : items.slice(offset).slice(0, length);
+    const rest = offset < -items.length ? [] : items.slice(offset);
+    return Number.isNaN(offset) || !(length >= -rest.length) ? void 0 : rest.slice(0, length);
   }
   edit(value, operation) {
     const { operator } = operation;
@@ -7341,23 +7412,29 @@ var Expander = class {
       return value.replace(letters, (text) => operator.startsWith("^") ? text.toUpperCase() : text.toLowerCase());
     }
     if (operation.type !== "Remove" && operation.type !== "Replace") return void 0;
-    const glob = this.pattern(operation.type === "Remove" ? operation.operand : operation.pattern);
-    if (glob === void 0) return void 0;
+    const glob = this.glob(operation.type === "Remove" ? operation.operand : operation.pattern);
+    const source = globSource(glob, value, operator === "#" ? ".*?" : ".*");
+    if (source === void 0) return void 0;
     if (operation.type === "Remove") {
-      const shortest = glob.replace(/\\.|\.\*/gs, (token) => token === ".*" ? ".*?" : token);
-      const kept = { "#": `^${shortest}(.*)`, "##": `^${glob}(.*)`, "%": `^(.*)${glob}$`, "%%": `^(.*?)${glob}$` };
-      return new RegExp(kept[operation.operator], "s").exec(value)?.[1] ?? value;
+      const kept = operator.startsWith("#") ? `^${source}(?<kept>.*)` : `^(?<kept>.*${operator === "%%" ? "?" : ""})${source}$`;
+      return new RegExp(kept, "s").exec(value)?.groups?.kept ?? value;
     }
     const replacement = this.text(operation.replacement);
-    const anchored = operator === "/#" ? `^${glob}` : operator === "/%" ? `${glob}$` : glob;
+    const anchored = operator === "/#" ? `^${source}` : operator === "/%" ? `${source}$` : source;
     requireShort(operator === "//" ? value.length * replacement.length : 0);
-    return anchored === "" ? value : value.replace(new RegExp(anchored, operator === "//" ? "gs" : "s"), () => replacement);
+    if (replacement.includes("&")) return void 0;
+    const isRepeated = operator === "//" && source !== ".*";
+    return anchored === "" ? value : value.replace(new RegExp(anchored, isRepeated ? "gs" : "s"), () => replacement);
   }
 };
 
 // src/frameworks/shell/known-commands.ts
 import { basename, dirname } from "node:path";
 var NPU_PROBE = /^(?:\S*python[\d.]* -c import (?:torch[,;] ?(?:import )?)?torch_npu|(?:command -v |which )?npu-smi(?: info)?)$/;
+var SETS_UP_TOOLS = /(?:ascend|cann|nnal|atb)\S*\/set_?env\.(?:ba)?sh\b|\bactivate\b|\bconda(?:\.sh\b| shell\.)/i;
+function maySetAnyVariable(name, source) {
+  return /^(?:source|\.|eval)$/.test(name) && !SETS_UP_TOOLS.test(source);
+}
 function formatDate(format, now) {
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 6e4).toISOString();
   const [Y = "", m, d, H, M, S] = local.split(/\D/);
@@ -7374,24 +7451,30 @@ function printedBy(name, args) {
   if (path === void 0 || path.startsWith("-") || !/^(?:base|dir)name$/.test(name)) return void 0;
   if (name === "basename" && /^\$\{?(?:0|BASH_SOURCE)/.test(unknownsIn([path], "not-run").join())) return "smoke-test";
   if (!args.every(isKnown)) return marksOf(...args);
-  return name === "dirname" ? dirname(path) : basename(path, suffix);
+  if (name === "dirname") return suffix === void 0 ? dirname(path).replace(/(?<=.)\/+$/, "") : void 0;
+  return basename(path, suffix) || basename(path) || path.slice(0, 1);
 }
-function knownResult(words) {
+function knownResult(words, state) {
   const [name = "", ...args] = words;
   if (name === "test" || name === "[") return { truth: testCommand(name === "[" ? args.slice(0, -1) : args) };
   if (/^(?:true|:|false|shopt)$/.test(name)) return { truth: name !== "false" };
   if (NPU_PROBE.test(words.join(" "))) return { truth: true, line: name.includes("python") ? void 0 : notRun(name) };
-  const line = printedBy(name, args);
+  if (name === "getopts" && args.length === 2 && state.positional.length === 0) return { truth: false };
+  const line = name === "pwd" ? state.peek("PWD")?.[0] : printedBy(name, args);
   return line === void 0 ? void 0 : { truth: true, line };
 }
 
-// src/frameworks/shell/trace-line.ts
+// src/frameworks/shell/evaluator.ts
+var MOST_STEPS = 2e4;
+var MOST_NESTED_SCOPES = 64;
+var DECLARATION = /^(?:export|declare|typeset|readonly|local|unset)$/;
+var UNSUPPORTED = /^(?:(?:break|continue) (?!1$)|shopt -s .*(?:nocasematch|lastpipe|expand_aliases)|builtin |(?:command )?(?:export|declare|typeset|readonly|local|unset) |command (?:cd|set|shift|source|\.|eval|read|let) )/;
 var isLooseArgument = (word) => /^\s*(?:[+~-]|[^\s/]\S*=|$)/.test(word);
 var holdsArguments = (line) => "words" in line && line.words.some((word) => /^[+~]*\w[\w.]*=/.test(word));
-
-// src/frameworks/shell/trace.ts
-var MOST_STEPS = 2e4;
-var MOST_NESTED_CALLS = 32;
+function unsupported(what) {
+  const fix = "Write the script without it, or paste only the trainer's command. docs/verl.md lists what is read.";
+  return new BadInput(`overrides uses ${what}, which is not supported.`, fix);
+}
 var Jump = class {
   constructor(keyword, truth) {
     this.keyword = keyword;
@@ -7400,87 +7483,107 @@ var Jump = class {
   keyword;
   truth;
 };
-var Trace = class {
+var ScriptEvaluator = class {
   constructor(source, env, needsExports) {
     this.source = source;
     this.needsExports = needsExports;
-    this.variables = new Variables({ ...env, PWD: process.cwd() });
-    this.expander = new Expander(this.variables, {
+    this.state = new ShellState({ ...env, IFS: " 	\n", PWD: process.cwd() });
+    this.expander = new Expander(this.state, {
       assign: (name, values) => this.assign(name, values),
       outputOf: (script, text) => {
         const [outer, lines] = [this.output, this.lines.length];
         this.output = "";
-        this.subshell(script);
+        this.lastTruth = this.subshell(script);
         const printed = this.output.replace(/\n+$/, "");
         this.output = outer;
         this.lines.length = lines;
-        return testedText(printed) === void 0 ? notRun(text) : printed;
+        return unknownsIn([printed], "not-run").length > 0 ? notRun(text) : printed;
       }
     });
   }
   source;
   needsExports;
   lines = [];
-  variables;
+  state;
   expander;
   /** The last line that the script echoed. */
   lastEcho = "";
-  functions = /* @__PURE__ */ new Map();
-  /** For each function in progress, what its local variables hide. */
-  calls = [];
   output = "";
   steps = 0;
-  /** Marks, while it is not known whether bash would get here. They spoil whatever is assigned. */
-  doubt = "";
-  /** The same, from a jump that may have been taken until the end of its loop or function. */
-  doubtAfterJump = "";
-  /** Returns false if the script ends at an `exit` that reports a failure. */
+  lastTruth = true;
+  /** The mark of a condition that decides whether bash would get here. */
+  condition = "";
+  /** The jumps that may have been taken, until the end of their loop, function or subshell. */
+  possibleJumps = [];
+  /** In a loop whose passes cannot be counted, each branch may be taken in one of them. */
+  takesAllBranches = false;
+  /** Returns false if the script ends at an `exit`. */
   follow(script) {
-    return this.until(/./, () => this.run(script) || true) !== false;
-  }
-  until(keywords, work) {
     try {
-      return work();
+      this.run(script);
+      return true;
     } catch (error) {
-      if (error instanceof Jump && keywords.test(error.keyword)) return error.truth;
-      throw error;
+      if (!(error instanceof Jump)) throw error;
+      if (error.keyword === "exit") return false;
+      throw unsupported(`\`${error.keyword}\` outside a ${error.keyword === "return" ? "function" : "loop"}`);
     }
   }
-  /** Runs a loop or a function, up to a jump out of it. */
-  enclosed(keywords, work) {
-    const outer = this.doubtAfterJump;
-    const truth = this.until(keywords, work);
-    const isSure = this.doubtAfterJump === outer;
-    this.doubtAfterJump = outer;
-    return isSure ? truth : void 0;
+  /** Marks, while it is not known whether bash would get here. They stand for whatever is assigned. */
+  get doubt() {
+    return this.condition || (this.possibleJumps.find(({ keyword }) => keyword !== "exit")?.mark ?? "");
+  }
+  markOf({ pos, end }) {
+    return notRun(this.source.slice(pos, end));
+  }
+  /** Runs a loop, one pass of it, a function or a subshell, up to one of these jumps out of it. */
+  until(keywords, work, barred) {
+    const outer = this.possibleJumps.length;
+    let truth;
+    try {
+      truth = work();
+    } catch (error) {
+      if (error instanceof Jump && barred?.test(error.keyword))
+        throw unsupported(`\`${error.keyword}\` outside a loop`);
+      if (!(error instanceof Jump && keywords.test(error.keyword))) throw error;
+      truth = error.truth;
+    }
+    const isOwn = ({ keyword }, index) => index >= outer && keywords.test(keyword);
+    if (this.possibleJumps.some(isOwn)) truth = void 0;
+    this.possibleJumps = this.possibleJumps.filter((jump, index) => !isOwn(jump, index));
+    return truth;
   }
   subshell(node) {
-    return this.variables.apart(() => this.until(/./, () => this.run(node)));
+    return this.state.apart(() => this.until(/exit|return/, () => this.run(node), /break|continue/));
   }
-  perhaps(condition, work) {
-    const outer = this.doubt;
-    this.doubt ||= notRun(this.source.slice(condition.pos, condition.end));
+  perhaps(condition, work, isLoop = false) {
+    const outer = { condition: this.condition, takesAllBranches: this.takesAllBranches };
+    this.condition ||= this.markOf(condition);
+    this.takesAllBranches ||= isLoop;
     work();
-    this.output += this.doubt;
-    this.doubt = outer;
+    this.output += this.condition;
+    Object.assign(this, outer);
     return void 0;
   }
   assign(name, values) {
-    const doubt = this.doubt || this.doubtAfterJump;
-    this.variables.set(name, doubt ? [doubt] : values);
+    this.state.set(name, this.doubt ? [this.doubt + UNKNOWN] : values);
   }
   run(node) {
     this.steps += 1;
-    if (this.steps > MOST_STEPS || this.calls.length > MOST_NESTED_CALLS) {
-      throw new BadInput(
-        "overrides holds a loop or a function that does not end.",
-        "Paste only the trainer's command."
-      );
+    if (this.steps > MOST_STEPS || this.state.scopes.length > MOST_NESTED_SCOPES) {
+      const fix = "Paste only the trainer's command.";
+      throw new BadInput("overrides holds a loop or a function that does not end.", fix);
     }
+    const truth = this.evaluate(node);
+    this.lastTruth = this.takesAllBranches ? void 0 : truth;
+    return this.lastTruth;
+  }
+  evaluate(node) {
     switch (node.type) {
       case "Script":
       case "CompoundList":
-        return node.commands.reduce((_, statement) => this.run(statement.command), true);
+        return node.commands.reduce((_, statement) => this.evaluate(statement), true);
+      case "Statement":
+        return node.background ? either([this.subshell(node.command), true]) : this.run(node.command);
       case "Command":
         return this.command(node);
       case "Redirected":
@@ -7490,13 +7593,16 @@ var Trace = class {
       case "Subshell":
         return this.subshell(node.body);
       case "Pipeline": {
+        const { output } = this;
         const truths = node.commands.map((part, index) => {
           const lines = this.lines.length;
-          const truth = node.commands.length > 1 ? this.subshell(part) : this.run(part);
+          this.output = output;
+          const truth2 = node.commands.length > 1 ? this.subshell(part) : this.run(part);
           if (index > 0 && !this.lines.slice(lines).some(holdsArguments)) this.lines.length = lines;
-          return truth;
+          return truth2;
         });
-        return node.prefixes.filter(({ type }) => type === "Negation").reduce(not, truths.at(-1));
+        const truth = truths.at(-1) && (both(truths) || void 0);
+        return node.prefixes.filter(({ type }) => type === "Negation").reduce(not, truth);
       }
       case "AndOr":
         return node.commands.reduce((truth, next, index) => {
@@ -7510,26 +7616,20 @@ var Trace = class {
       case "Case":
         return this.choose(node);
       case "For": {
-        const values = node.wordlist?.flatMap((word) => this.expander.fields(word)) ?? this.variables.positional;
+        const values = node.wordlist?.flatMap((word) => this.expander.fields(word)) ?? this.state.positional;
         const pass = (value) => {
           this.assign(node.name.value, [value]);
-          const body = () => this.until(/continue/, () => this.run(node.body));
-          return isKnown(value) ? body() : this.perhaps(node, body);
+          return this.until(/continue/, () => this.run(node.body));
         };
-        return this.enclosed(/break/, () => values.map(pass).at(-1));
+        const passes = (_, value) => isKnown(value) ? pass(value) : this.perhaps(node, () => pass(value), true);
+        return this.until(/break/, () => values.reduce(passes, true));
       }
       case "While":
-        return this.enclosed(/break/, () => {
-          for (; ; ) {
-            const goesOn = node.kind === "while" ? this.run(node.clause) : not(this.run(node.clause));
-            if (goesOn === void 0 || goesOn && this.doubtAfterJump)
-              return this.perhaps(node, () => this.run(node.body));
-            if (!goesOn) return true;
-            this.until(/continue/, () => this.run(node.body));
-          }
-        });
+        return this.until(/break/, () => this.repeat(node));
       case "Function":
-        this.functions.set(node.name.value, node.body);
+        if (this.doubt && this.state.functions.has(node.name.value))
+          throw unsupported(`a function ${node.name.value} whose definition depends on a command`);
+        this.state.functions.set(node.name.value, node.body);
         return true;
       case "TestCommand":
         return testExpression(node.expression, this.expander);
@@ -7537,8 +7637,21 @@ var Trace = class {
         const sum = this.expander.sum(node.body);
         return isKnown(sum) ? sum !== "0" : void 0;
       }
+      case "ArithmeticFor": {
+        const sums = [node.initialize, node.update].flatMap((sum) => sum ? this.source.slice(sum.pos, sum.end) : []);
+        const pass = () => [sums.map((sum) => this.expander.sum(sum)), this.run(node.body)];
+        return this.until(/break|continue/, () => this.perhaps(node, pass, true));
+      }
       default:
-        return this.perhaps(node, () => "body" in node && typeof node.body === "object" && this.run(node.body));
+        throw unsupported(`\`${node.type.toLowerCase()}\``);
+    }
+  }
+  repeat(node) {
+    const pass = () => this.until(/continue/, () => this.run(node.body));
+    for (let truth = true; ; truth = pass()) {
+      const goesOn = node.kind === "while" ? this.run(node.clause) : not(this.run(node.clause));
+      if (goesOn === false) return truth;
+      if (goesOn === void 0 || this.doubt) return this.perhaps(node, () => [pass(), this.run(node.clause)], true);
     }
   }
   branch([first, ...others], otherwise) {
@@ -7548,110 +7661,153 @@ var Trace = class {
     return this.perhaps(first.clause, () => [this.run(first.then), this.branch(others, otherwise)]);
   }
   choose(node) {
-    const value = this.expander.text(node.word);
-    let fallsThrough = false;
+    const value = this.takesAllBranches ? UNKNOWN : this.expander.text(node.word);
+    let [fallsThrough, result] = [false, true];
     for (const [index, { pattern, body, terminator = ";;" }] of node.items.entries()) {
-      const truth = fallsThrough || either(pattern.map((word) => matches(value, this.expander.pattern(word))));
+      const truth = fallsThrough || either(pattern.map((word) => matches(value, this.expander.glob(word))));
       if (truth === void 0)
         return this.perhaps(node, () => node.items.slice(index).map((item) => this.run(item.body)));
-      const result = truth && this.run(body);
-      if (truth && terminator === ";;") return result;
+      if (truth) result = this.run(body);
+      if (truth && terminator === ";;") break;
       fallsThrough = truth && terminator === ";&";
     }
-    return true;
+    return result;
   }
   redirected({ redirects }, work) {
     const { output } = this;
     const truth = work();
-    const takesOutput = (one) => one.operator.includes(">") && (one.descriptor?.type !== "FileDescriptor" || one.descriptor.value === 1);
+    const takesOutput = (one) => /^(?:&?>|>[>&|])/.test(one.operator) && (one.descriptor?.type !== "FileDescriptor" || one.descriptor.value === 1) && !/>(?:&1|\s*\/dev\/stdout)$/.test(this.source.slice(one.pos, one.end));
     if (redirects.some(takesOutput)) this.output = output;
     return truth;
   }
   assignment(node) {
-    const { written, result } = evaluateAssignment(node, this.expander, this.variables);
+    const { written, result } = this.expander.assigned(node);
     this.assign(node.name, result);
-    return { name: node.name, values: this.doubt ? [this.doubt] : written, isArray: node.value.type === "ArrayValue" };
+    const values = this.condition ? [this.condition] : written;
+    return { name: node.name, values, isArray: node.value.type === "ArrayValue" };
   }
-  declare(keyword, args) {
-    const flags = args.flatMap(({ text }) => text.startsWith("-") ? [text] : []).join("");
-    if (flags.includes("f")) return true;
-    for (const arg of args.filter(({ text }) => !text.startsWith("-"))) {
-      const [name = "", value] = arg.type === "Assignment" ? [arg.name] : this.expander.text(arg).split(/=(.*)/s);
-      const locals = /local|declare/.test(keyword) && !flags.includes("g") ? this.calls.at(-1) : void 0;
-      if (locals && !locals.has(name)) locals.set(name, this.variables.peek(name));
-      if (keyword !== "export" && /[Ailnu]/.test(flags)) this.assign(name, [notRun(`${keyword} ${flags} ${arg.text}`)]);
-      else if (arg.type === "Assignment") this.assignment(arg);
-      else if (value !== void 0) this.assign(name, [value]);
-      else if (locals || keyword === "unset") this.assign(name, void 0);
-      if (keyword === "export" || flags.includes("x")) this.variables.setExported(name, !flags.includes("n"));
-      if (keyword === "unset" && !this.doubt && !this.doubtAfterJump) this.variables.setExported(name, false);
+  declare(keyword, node) {
+    const { state, expander } = this;
+    const flags = node.args.flatMap(({ text }) => /^[-+]/.test(text) ? [text] : []).join("");
+    const isLocal = /local|declare|typeset/.test(keyword) && state.scopes.length > 0;
+    if (keyword === "local" && !isLocal) throw unsupported("`local` outside a function");
+    if (/[+n]/.test(flags) && keyword !== "export") throw unsupported(`\`${keyword} ${flags}\``);
+    const declared = node.args.flatMap((arg) => {
+      if (arg.type === "Assignment") {
+        const hasBraces = arg.value.type === "Word" && arg.value.parts?.some(({ type }) => type === "BraceExpansion");
+        return [{ name: arg.name, values: hasBraces ? [notRun(arg.text)] : expander.assigned(arg).result }];
+      }
+      const words = arg.text.startsWith("-") ? [] : keyword === "unset" ? [expander.text(arg)] : expander.fields(arg);
+      return words.map((word) => word.split(/=(.*)/s)).map(([name = "", ...value]) => ({ name, values: value.length > 0 ? value.slice(0, 1) : void 0 }));
+    });
+    for (const { name, values } of declared) {
+      const array = /^(\w+)\[/.exec(name)?.[1];
+      if (/[fFp]/.test(flags)) keyword === "unset" && state.functions.delete(name);
+      else if (array) this.assign(array, [this.markOf(node) + UNKNOWN]);
+      else if (!isKnown(name)) keyword === "unset" || state.noteSourced(this.markOf(node));
+      else {
+        const hides = isLocal && !flags.includes("g") && state.makeLocal(name);
+        if (/[Ailu]/.test(flags)) state.change(name, { attribute: this.markOf(node) });
+        if (values || hides || keyword === "unset") this.assign(name, values);
+        if (keyword === "readonly" || flags.includes("r")) state.change(name, { attribute: this.markOf(node) });
+        if (keyword === "export" || flags.includes("x")) state.change(name, { isExported: !flags.includes("n") });
+        if (keyword === "unset" && !this.doubt) state.change(name, { isExported: false });
+      }
     }
     return true;
   }
   call(body, args) {
-    const { positional } = this.variables;
-    this.variables.positional = args;
-    this.calls.push(/* @__PURE__ */ new Map());
-    try {
-      return this.enclosed(/return/, () => this.run(body));
-    } finally {
-      for (const [name, values] of this.calls.pop() ?? []) this.variables.set(name, values);
-      this.variables.positional = positional;
-    }
+    const { positional } = this.state;
+    this.state.positional = args;
+    const truth = this.state.scoped(() => this.until(/return/, () => this.run(body), /break|continue/));
+    this.state.positional = positional;
+    return truth;
   }
   command(node) {
     const keyword = node.name?.text ?? "";
-    if (/^(?:export|declare|readonly|local|unset)$/.test(keyword)) return this.declare(keyword, node.args);
+    if (DECLARATION.test(keyword)) return this.declare(keyword, node);
+    const keepsUnset = !/^(?:test|\[|set)$/.test(keyword) && !this.state.functions.has(keyword);
     const expand = () => [node.name, ...node.args].flatMap(
-      (word) => word?.type === "Word" ? this.expander.fields(word) : word ? [notRun(word.text)] : []
+      (word) => word?.type === "Word" ? this.expander.fields(word, keepsUnset) : word ? [notRun(word.text)] : []
     );
     const assignments = node.prefix.filter((prefix) => prefix.type === "Assignment");
     const words = expand();
     if (!isLooseArgument(words[0] ?? "")) {
-      const names = assignments.map(({ name }) => name);
-      return this.variables.restoring(names, () => {
+      return this.state.scoped(() => {
         for (const assignment of assignments) {
-          this.variables.set(assignment.name, evaluateAssignment(assignment, this.expander, this.variables).result);
-          this.variables.setExported(assignment.name, true);
+          this.state.makeLocal(assignment.name);
+          this.state.set(assignment.name, this.expander.assigned(assignment).result);
+          this.state.change(assignment.name, { isExported: true });
         }
         return this.redirected(node, () => this.start(words, node));
       });
     }
+    this.lastTruth = true;
+    if (node.redirects.some(({ operator }) => operator === "<")) this.output += this.markOf(node);
     this.lines.push(...assignments.map((assignment) => this.assignment(assignment)));
     if (words.length > 0) this.lines.push({ words: assignments.length > 0 ? expand() : words });
-    const assigned = assignments.flatMap(({ name }) => this.variables.peek(name) ?? []);
-    return testedText(assigned.join("")) === void 0 ? void 0 : true;
+    return this.lastTruth;
   }
   start(words, node) {
     const [name = "", ...args] = words;
-    const { variables } = this;
-    const body = this.functions.get(name);
+    const { state, doubt } = this;
+    const body = state.functions.get(name);
     if (body) return this.call(body, args);
+    if (UNSUPPORTED.test(words.join(" ")))
+      throw unsupported(`\`${this.source.slice(node.pos, node.end).slice(0, 80)}\``);
     if (/^(?:exit|return|break|continue)$/.test(name)) {
-      if (!this.doubt && !this.doubtAfterJump) throw new Jump(name, (args[0] ?? "0") === "0");
-      if (name !== "exit") this.doubtAfterJump ||= this.doubt;
+      const status = args[0] === void 0 ? this.lastTruth : /^\d+$/.test(args[0]) ? Number(args[0]) % 256 === 0 : void 0;
+      if (!doubt) throw new Jump(name, /break|continue/.test(name) || status);
+      this.possibleJumps.push({ keyword: name, mark: doubt });
       return void 0;
     }
-    const known = knownResult(words) ?? (name === "pwd" ? { truth: true, line: variables.peek("PWD")?.[0] } : void 0);
+    const known = knownResult(words, state);
     if (known?.line !== void 0) this.output += `${known.line}
 `;
     if (name === "echo") this.lastEcho = testedText(args.join(" ")) ?? "";
     if (known) return known.truth;
-    if (name === "shift") variables.positional = variables.positional.slice(Number(args[0] ?? 1));
-    if (name === "set" && args.includes("--")) variables.positional = args.slice(args.indexOf("--") + 1);
-    const allExport = name === "set" && /^(?:[-+]\w+ |\w+ )*?([-+])(?:\w*a|\w*o allexport)/.exec(args.join(" "));
-    if (allExport) variables.exportsAll = allExport[1] === "-";
-    if (name === "let") for (const sum of args) this.expander.sum(sum);
-    if (/^(?:shift|set|let)$/.test(name)) return true;
-    const result = notRun(this.source.slice(node.pos, node.end));
-    if (name === "cd") {
-      const path = [variables.peek("PWD")?.[0] ?? "", args.at(-1) ?? ""];
+    if (name === "shift" || name === "set") return this.setArguments(words, node);
+    if (name === "let") {
+      const last = args.map((sum) => this.expander.sum(sum)).at(-1) ?? "0";
+      return isKnown(last) ? last !== "0" : void 0;
+    }
+    const result = this.markOf(node);
+    if (/^(?:cd|pushd|popd)$/.test(name)) {
+      const path = [
+        state.peek("PWD")?.[0] ?? "",
+        name === "cd" && /^[^-]/.test(args.at(-1) ?? "") ? args.at(-1) ?? "" : result
+      ];
       this.assign("PWD", [marksOf(...path) || resolve(...path)]);
-    } else this.output += result;
-    const isFilled = /^(?:read|mapfile|readarray)$/.test(name) || name === "printf" && args[0] === "-v";
-    for (const target of isFilled ? args : []) this.assign(target, [result]);
-    this.lines.push({ words, exports: this.needsExports(words) ? variables.exports() : void 0 });
+    }
+    if (name !== "cd") this.output += result;
+    if (maySetAnyVariable(name, this.source.slice(node.pos, node.end))) state.noteSourced(result);
+    const isFilled = /^(?:read|mapfile|readarray|getopts)$/.test(name) || name === "printf" && args[0] === "-v";
+    for (const target of isFilled ? args : []) if (/^\w+$/.test(target)) this.assign(target, [result + UNKNOWN]);
+    this.lines.push({ words, exports: this.needsExports(words) ? state.exports() : void 0 });
     return name === "cd" || void 0;
+  }
+  /** `shift` and `set`. Of the shell's options, only `-a` is followed. */
+  setArguments([name, ...args], node) {
+    const { state } = this;
+    const replace = (words, isSure) => {
+      state.positional = isSure && !this.doubt ? words : [this.markOf(node) + UNKNOWN];
+    };
+    if (name === "shift") {
+      const count = Number(args[0] ?? 1);
+      const isSure = count >= 0 && !state.positional.join().includes(UNKNOWN);
+      if (isSure && count > state.positional.length) return false;
+      replace(state.positional.slice(count), isSure);
+      return isSure || void 0;
+    }
+    const first = args.findIndex(
+      (arg, at) => arg === "--" || !(/^[-+]/.test(arg) || /^[-+]\w*o$/.test(args[at - 1] ?? ""))
+    );
+    if (first >= 0) replace(args.slice(args[first] === "--" ? first + 1 : first), true);
+    const allExport = /(?:^| )([-+])(?:\w*a|\w*o allexport)/.exec(
+      args.slice(0, first < 0 ? void 0 : first).join(" ")
+    );
+    if (allExport) state.exportsAll = allExport[1] === "-";
+    return true;
   }
 };
 
@@ -7659,6 +7815,7 @@ var Trace = class {
 var LONGEST_SCRIPT = 128 * 1024;
 var OVERRIDE = /^(\+\+|\+|~)?([A-Za-z_][\w./@-]*)(?:=(.*))?$/s;
 var CONFIG_FLAG = /^(?:--config-|-c)(name|path|n|p)(?:=(.*))?$/s;
+var NAMES_TRAINER = /^[^#\n]*\s(?:-m +[\w.]+\.main_\w+|[\w./]*train_grpo\.py)/m;
 var PYTHON = /^[^=]*\bpython[\d.]*$/;
 var HARMLESS = /^(?:echo|printf|mkdir|tee|date|sleep|wait|trap|rm)$/;
 var HOW_TO_WRITE = "Paste the launch script, or write key=value, separated by spaces or lines.";
@@ -7727,7 +7884,12 @@ function requireKnown(words) {
     ...notRun2.map((source) => `A value in overrides depends on \`${source}\`, which is never run.`)
   ];
   if (problems.length === 0) return;
-  throw new BadInput(problems.join(" "), "Set each as a variable in the step's env, or write its value in place.");
+  const isSourced = notRun2.some((source) => /^(?:source|\.|eval) /.test(source));
+  const afterSource = isSourced ? " That line may set any variable: take it out if it sets none of these." : "";
+  throw new BadInput(
+    problems.join(" "),
+    `Set each as a variable in the step's env, or write its value in place.${afterSource}`
+  );
 }
 function readArguments(words) {
   const rest = words.map((word) => word.trimStart()).filter(Boolean);
@@ -7757,7 +7919,7 @@ function warningsAbout(launch, others) {
     commands.length > 0 && `These commands in overrides are not run: ${commands.join(", ")}. Run those that the trainer needs in an earlier step.`
   ].filter((warning) => warning !== false);
 }
-function traceOf(text, env) {
+function evaluate(text, env) {
   if (text.length > LONGEST_SCRIPT || text.includes("\0")) {
     throw new BadInput(`overrides must be text of at most ${LONGEST_SCRIPT} characters.`, HOW_TO_WRITE);
   }
@@ -7771,26 +7933,26 @@ function traceOf(text, env) {
     const quoted = source.split("\n")[line - 1]?.trim().slice(0, 120);
     throw new BadInput(`overrides is not valid shell: ${error.message}, in line ${line}: ${quoted}`, HOW_TO_WRITE);
   }
-  const trace = new Trace(source, env, (words) => launchIn({ words }) !== void 0);
+  const evaluator = new ScriptEvaluator(source, env, (words) => launchIn({ words }) !== void 0);
   try {
-    return { trace, succeeds: trace.follow(script) };
+    return { evaluator, reachesEnd: evaluator.follow(script) };
   } catch (thrown) {
     throw thrown instanceof RangeError ? new BadInput("overrides is nested too deeply.", HOW_TO_WRITE) : thrown;
   }
 }
 function readLaunchScript(text, env) {
-  const { trace, succeeds } = traceOf(text, env);
-  const { lines, variables, expander } = trace;
+  const { evaluator, reachesEnd } = evaluate(text, env);
+  const { lines, state, expander } = evaluator;
   const launches = lines.flatMap((line, index) => [launchIn(line) ?? []].flat().map((found) => ({ ...found, index })));
   if (launches.length > 1) {
     throw new BadInput(`overrides starts a trainer ${launches.length} times.`, "Keep the one command to test.");
   }
   const [launch] = launches;
-  const loose = looseArguments(lines.slice((launch?.index ?? -1) + 1), variables.used, launch !== void 0);
-  if (!succeeds && !launch) {
+  const loose = looseArguments(lines.slice((launch?.index ?? -1) + 1), state.used, launch !== void 0);
+  if (!launch && (!reachesEnd || NAMES_TRAINER.test(text))) {
     requireKnown(expander.demanded);
     throw new BadInput(
-      `The script in overrides exits before it starts the trainer. ${trace.lastEcho}`.trim(),
+      `The script in overrides exits before it starts the trainer. ${evaluator.lastEcho}`.trim(),
       "It gets no arguments here. Set the variables that it asks for in the step's env."
     );
   }
@@ -7800,7 +7962,7 @@ function readLaunchScript(text, env) {
   return {
     ...readArguments(words),
     program: launch?.program,
-    exports: launch?.exports ?? variables.exports(),
+    exports: launch?.exports ?? state.exports(),
     warnings: warningsAbout(launch && lines[launch.index], others)
   };
 }

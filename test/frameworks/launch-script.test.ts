@@ -1,8 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { readLaunchScript } from '../../src/frameworks/hydra/launch-script.ts';
 import { formatOverride } from '../../src/frameworks/hydra/overrides.ts';
+import { scripts } from './generated-scripts.ts';
 
 const env = { HOME: '/home/ci', PATH: '/usr/bin:/bin', TP: '2', EMPTY: '' };
 const RUN = 'python3 -m verl.trainer.main_ppo';
@@ -28,6 +32,9 @@ describe('a launch script', () => {
     `A=(); for r in actor ref; do [ $r = x ] && continue; A+=($r.tp=$TP); done; i=0; while [ $i -lt 2 ]; do i=$((i+1)); done
      A[1]=a.b=$i; ${RUN} \${A[@]+"\${A[@]}"} a.n=\${#A[@]} "\${A[@]:1:1}x" "a.all=\${A[*]}"`,
     `x=1; twice() { local x=$(($1 * 2)); echo $x; }; main() { (x=9); ${RUN} a.x=$x a.y=$(twice 4) "$@"; }; main a.z=3`,
+    `A=${'a'.repeat(14)}; ${RUN} a.a=\${A##*a*a*a*a*a*a*a*a*b} a.b=\${A%a*a*a*a*a*a*a*a*a}`,
+    `IFS=$'\\n\\t'; A=(a.b=1 'a.c=x y'); ${RUN} "\${A[@]}" $(IFS=' '; echo a.f=$TP)`,
+    `exec 2>/dev/null; B=2; source /no/Ascend/ascend-toolkit/set_env.sh; . no/bin/activate; X='1 a.e=2'; ${RUN} a.b=$B a.c=\${C:-1} a.d=$X`,
     `S='1 + 2'; ${RUN} a.a=$(($S * 3)) a.b=$((S * 3)) a.c=$((-7 / 2)) a.d=$((010 + 0x10)) a.e=$[2**10]`,
   ])('gives what bash gives: %j', (script) => {
     expect(read(script)).toEqual(givenByBash(script));
@@ -48,6 +55,34 @@ describe('a launch script', () => {
     const sums = fc.sample(sum, { seed: 5, numRuns: 300 });
     const script = `${RUN} ${sums.map((text) => `a.b=$(( ${text} ))`).join(' ')}`;
     expect(read(script)).toEqual(givenByBash(script));
+  });
+
+  it('gives what bash gives or is refused, whatever it holds', () => {
+    const launch = `\nR=(); for each in "\${B[@]}"; do R+=("a.b=<$each>"); done; ${RUN} a.a=1 "\${R[@]}"`;
+    const accepted = fc.sample(scripts, { seed: 5, numRuns: 1000 }).flatMap((body) => {
+      try {
+        return { script: body + launch, overrides: read(body + launch) };
+      } catch (error) {
+        expect(error, body).toHaveProperty('details.cause', 'bad-input');
+        return [];
+      }
+    });
+    const cwd = mkdtempSync(join(tmpdir(), 'scripts-'));
+    onTestFinished(() => rmSync(cwd, { recursive: true }));
+    writeFileSync(join(cwd, 'more.sh'), 'x=7 NO=8\n');
+    const tools = `probe() { false; }; lines() { echo b a; }; python3() { printf '%s\\0' "\${@:3}" >&3; }`;
+    const input = accepted.map(({ script }) => `${script}\0`).join('');
+    const each = `${tools}; while IFS= read -rd '' s; do (eval "$s") 3>&1 </dev/null &>/dev/null; printf '\\1'; done`;
+    const printed = execFileSync('/bin/bash', ['--norc', '-c', each], { env, cwd, input, encoding: 'utf8' });
+    const results = printed.split('\x01').map((words) => words.split('\0').slice(0, -1));
+    const differing = accepted
+      .map((ours, index) => ({ ...ours, bash: results[index] }))
+
+      // bash has no result where it stops at an error, in a part that no argument depends on.
+      .filter(({ overrides, bash }) => bash.length > 0 && String(overrides) !== String(bash));
+    expect(differing.slice(0, 3)).toEqual([]);
+    // A reader that refused everything would agree too.
+    expect(results.filter((words) => words.length > 0).length).toBeGreaterThan(500);
   });
 
   it('is found among other commands, which are named and not run', () => {
@@ -101,6 +136,13 @@ describe('a launch script', () => {
       [`n=1; read n; ${RUN} a.b=$n`, /depends on `read n`/],
       [`declare -A m=([a]=1); ${RUN} a.b=\${m[a]}`, /never run/],
       [`if [ $# -lt 1 ]; then echo "Give a size." >&2; exit 1; fi; ${RUN} a.b=$1`, /exits before.*Give a size/],
+      [`IFS=,; L=a.b=1,a.c=2; ${RUN} $L`, /depends on `IFS=/],
+      [`for a in 1 2; do for b in 1 2; do break 2; done; done; ${RUN} a.b=$a`, /uses `break 2`/],
+      [`A=(a.b=1 a.c=2); unset A[1]; ${RUN} "\${A[@]}"`, /depends on `unset A\[1\]`/],
+      [`source env.sh; ${RUN} a.b=\${B:-1}`, /depends on `source env.sh`/],
+      [`B=1; . env.sh; ${RUN} a.b=$B`, /depends on `. env.sh`/],
+      [`F=(data/*.parquet); ${RUN} a.b=$F`, /depends on `data\/\*.parquet`/],
+      [`if [ -n "$NO" ]; then ${RUN} a.b=1; fi`, /exits before/],
       [`${RUN} a.b=1; ${RUN} a.b=2`, /2 times/],
       [`${RUN} a.b=$((1 / 0))`, /divides by 0/],
       [`${RUN} a.b=$((1.5 * 2))`, /cannot work out/],

@@ -1,9 +1,8 @@
 import { parse } from 'unbash';
 import { BadInput } from '../../system/failure.ts';
-import { Trace } from '../shell/trace.ts';
-import { isLooseArgument, type TraceLine } from '../shell/trace-line.ts';
+import { type EvaluatedLine, isLooseArgument, ScriptEvaluator } from '../shell/evaluator.ts';
+import type { Exports } from '../shell/state.ts';
 import { isKnown, unknownsIn } from '../shell/unknowns.ts';
-import type { Exports } from '../shell/variables.ts';
 import type { Override } from './overrides.ts';
 
 /** What the `overrides` input asks of a trainer. */
@@ -22,6 +21,7 @@ export interface LaunchScript {
 const LONGEST_SCRIPT = 128 * 1024;
 const OVERRIDE = /^(\+\+|\+|~)?([A-Za-z_][\w./@-]*)(?:=(.*))?$/s;
 const CONFIG_FLAG = /^(?:--config-|-c)(name|path|n|p)(?:=(.*))?$/s;
+const NAMES_TRAINER = /^[^#\n]*\s(?:-m +[\w.]+\.main_\w+|[\w./]*train_grpo\.py)/m;
 const PYTHON = /^[^=]*\bpython[\d.]*$/;
 /** Leaving these out changes nothing that a step depends on. */
 const HARMLESS = /^(?:echo|printf|mkdir|tee|date|sleep|wait|trap|rm)$/;
@@ -64,7 +64,7 @@ function changesByEnv(wrappers: readonly string[]): [string, string | undefined]
 }
 
 /** The trainer and its arguments, also behind `ray job submit --`, `nohup` or `uv run`. */
-function launchIn(line: TraceLine): { program: string; args: string[]; exports: Exports } | undefined {
+function launchIn(line: EvaluatedLine): { program: string; args: string[]; exports: Exports } | undefined {
   if (!('words' in line) || /^(?:echo|printf)$/.test(line.words[0] ?? '')) return undefined;
   // YAML's folded style leaves a space, not a line break, after a continuation backslash.
   const words = line.words.map((word) => word.trimStart()).filter(Boolean);
@@ -79,7 +79,7 @@ function launchIn(line: TraceLine): { program: string; args: string[]; exports: 
 }
 
 /** The arguments that stand on lines of their own. `name=value` is one, unless the script uses it as a variable. */
-function looseArguments(lines: readonly TraceLine[], used: ReadonlySet<string>, followsLaunch: boolean): string[] {
+function looseArguments(lines: readonly EvaluatedLine[], used: ReadonlySet<string>, followsLaunch: boolean): string[] {
   let takesPlainKeys = true;
   return lines.flatMap((line) => {
     if ('words' in line) {
@@ -104,7 +104,12 @@ function requireKnown(words: readonly string[]): void {
     ...notRun.map((source) => `A value in overrides depends on \`${source}\`, which is never run.`),
   ];
   if (problems.length === 0) return;
-  throw new BadInput(problems.join(' '), "Set each as a variable in the step's env, or write its value in place.");
+  const isSourced = notRun.some((source) => /^(?:source|\.|eval) /.test(source));
+  const afterSource = isSourced ? ' That line may set any variable: take it out if it sets none of these.' : '';
+  throw new BadInput(
+    problems.join(' '),
+    `Set each as a variable in the step's env, or write its value in place.${afterSource}`,
+  );
 }
 
 function readArguments(words: readonly string[]): Omit<LaunchScript, 'exports' | 'warnings'> {
@@ -125,7 +130,7 @@ function readArguments(words: readonly string[]): Omit<LaunchScript, 'exports' |
   return read;
 }
 
-function warningsAbout(launch: TraceLine | undefined, others: readonly TraceLine[]): string[] {
+function warningsAbout(launch: EvaluatedLine | undefined, others: readonly EvaluatedLine[]): string[] {
   const hasRuntimeEnv =
     launch !== undefined && 'words' in launch && launch.words.some((word) => /^--runtime-env/.test(word));
   const names = others.flatMap((line) => ('words' in line ? line.words.slice(0, 1) : []));
@@ -139,7 +144,7 @@ function warningsAbout(launch: TraceLine | undefined, others: readonly TraceLine
   ].filter((warning) => warning !== false);
 }
 
-function traceOf(text: string, env: NodeJS.ProcessEnv): { trace: Trace; succeeds: boolean } {
+function evaluate(text: string, env: NodeJS.ProcessEnv): { evaluator: ScriptEvaluator; reachesEnd: boolean } {
   if (text.length > LONGEST_SCRIPT || text.includes('\0')) {
     throw new BadInput(`overrides must be text of at most ${LONGEST_SCRIPT} characters.`, HOW_TO_WRITE);
   }
@@ -156,9 +161,9 @@ function traceOf(text: string, env: NodeJS.ProcessEnv): { trace: Trace; succeeds
     const quoted = source.split('\n')[line - 1]?.trim().slice(0, 120);
     throw new BadInput(`overrides is not valid shell: ${error.message}, in line ${line}: ${quoted}`, HOW_TO_WRITE);
   }
-  const trace = new Trace(source, env, (words) => launchIn({ words }) !== undefined);
+  const evaluator = new ScriptEvaluator(source, env, (words) => launchIn({ words }) !== undefined);
   try {
-    return { trace, succeeds: trace.follow(script) };
+    return { evaluator, reachesEnd: evaluator.follow(script) };
   } catch (thrown) {
     throw thrown instanceof RangeError ? new BadInput('overrides is nested too deeply.', HOW_TO_WRITE) : thrown;
   }
@@ -166,18 +171,18 @@ function traceOf(text: string, env: NodeJS.ProcessEnv): { trace: Trace; succeeds
 
 /** Reads a pasted launch script, the trainer's command alone, or only its arguments. Nothing is run. */
 export function readLaunchScript(text: string, env: NodeJS.ProcessEnv): LaunchScript {
-  const { trace, succeeds } = traceOf(text, env);
-  const { lines, variables, expander } = trace;
+  const { evaluator, reachesEnd } = evaluate(text, env);
+  const { lines, state, expander } = evaluator;
   const launches = lines.flatMap((line, index) => [launchIn(line) ?? []].flat().map((found) => ({ ...found, index })));
   if (launches.length > 1) {
     throw new BadInput(`overrides starts a trainer ${launches.length} times.`, 'Keep the one command to test.');
   }
   const [launch] = launches;
-  const loose = looseArguments(lines.slice((launch?.index ?? -1) + 1), variables.used, launch !== undefined);
-  if (!succeeds && !launch) {
+  const loose = looseArguments(lines.slice((launch?.index ?? -1) + 1), state.used, launch !== undefined);
+  if (!launch && (!reachesEnd || NAMES_TRAINER.test(text))) {
     requireKnown(expander.demanded);
     throw new BadInput(
-      `The script in overrides exits before it starts the trainer. ${trace.lastEcho}`.trim(),
+      `The script in overrides exits before it starts the trainer. ${evaluator.lastEcho}`.trim(),
       "It gets no arguments here. Set the variables that it asks for in the step's env.",
     );
   }
@@ -187,7 +192,7 @@ export function readLaunchScript(text: string, env: NodeJS.ProcessEnv): LaunchSc
   return {
     ...readArguments(words),
     program: launch?.program,
-    exports: launch?.exports ?? variables.exports(),
+    exports: launch?.exports ?? state.exports(),
     warnings: warningsAbout(launch && lines[launch.index], others),
   };
 }

@@ -1,9 +1,9 @@
 import { type ArithmeticExpression, parse } from 'unbash';
 import { BadInput } from '../../system/failure.ts';
-import { isKnown, marksOf, notRun, unsetVariable } from './unknowns.ts';
+import { isKnown, marksOf, notRun } from './unknowns.ts';
 
 export interface Operands {
-  get(name: string): string | undefined;
+  get(name: string): string;
   set(name: string, value: string): void;
   /** Expands the variables and substitutions in a piece of source. */
   expand(source: string): string;
@@ -18,7 +18,7 @@ const BINARY = new Map<string, (a: bigint, b: bigint) => bigint | boolean>([
   ['*', (a, b) => a * b],
   ['/', (a, b) => a / b],
   ['%', (a, b) => a % b],
-  ['**', (a, b) => a ** (b > 64n ? 64n : b)],
+  ['**', (a, b) => a ** b],
   ['<<', (a, b) => a << (b & 63n)],
   ['>>', (a, b) => a >> (b & 63n)],
   ['&', (a, b) => a & b],
@@ -49,7 +49,7 @@ export function calculate(written: string, operands: Operands, depth = 0): strin
     if (/^10#\d+$/.test(text)) return BigInt(text.slice(3));
     if (/^\w+[[#]/.test(text)) return notRun(source);
     if (!/^[A-Za-z_]\w*$/.test(text)) throw refuse(`"${text}" is not a whole number`);
-    const value = calculate(operands.get(text) ?? unsetVariable(text), operands, depth + 1);
+    const value = calculate(operands.get(text), operands, depth + 1);
     return isKnown(value) ? BigInt(value) : value;
   }
 
@@ -57,12 +57,13 @@ export function calculate(written: string, operands: Operands, depth = 0): strin
     if (typeof a === 'string' || typeof b === 'string') return marksOf(String(a), String(b));
     if (b === 0n && /[/%]/.test(operator)) throw refuse('it divides by 0');
     if (b < 0n && operator === '**') throw refuse('its exponent is negative');
-    const result = BINARY.get(operator)?.(a, b);
+    const result = b > 64n && operator === '**' ? undefined : BINARY.get(operator)?.(a, b);
     return result === undefined ? notRun(source) : BigInt.asIntN(64, BigInt(result));
   }
 
   function store(target: ArithmeticExpression, value: Sum): Sum {
-    if (target.type !== 'ArithmeticWord') throw refuse('it assigns to what is no variable');
+    if (target.type !== 'ArithmeticWord' || !/^\w+$/.test(target.value))
+      throw refuse('it assigns to what is no plain variable');
     operands.set(target.value, String(value));
     return value;
   }

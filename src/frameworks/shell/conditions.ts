@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { TestExpression } from 'unbash';
 import { isFile, isFolder } from '../../system/files.ts';
 import type { Expander } from './expansion.ts';
+import { globSource } from './patterns.ts';
 import { testedText } from './unknowns.ts';
 
 /** Whether a command succeeds. Undefined if only a run could tell. */
@@ -30,30 +31,35 @@ function unary(operator: string, operand: string): Truth {
   return text === undefined ? undefined : UNARY.get(operator)?.(text);
 }
 
-function binary(first: string, operator: string, second: string): Truth {
+function binary(first: string, operator: string, second: string, onError?: Truth): Truth {
   const [left, right] = [testedText(first), testedText(second)];
   if (left === undefined || right === undefined) return undefined;
   if (/^(?:==?|!=)$/.test(operator)) return (left === right) !== (operator === '!=');
-  const areNumbers = [left, right].every((text) => /^\s*[-+]?\d+\s*$/.test(text));
-  return NUMERIC.get(operator)?.includes(areNumbers ? Math.sign(Number(left) - Number(right)) : Number.NaN);
+  if (![left, right].every((text) => /^\s*[-+]?\d+\s*$/.test(text))) return NUMERIC.has(operator) ? onError : undefined;
+  return NUMERIC.get(operator)?.includes(Math.sign(Number(left) - Number(right)));
 }
 
-/** The `test` command, and `[` without its closing bracket. */
-export function testCommand(args: readonly string[]): Truth {
+/** The `test` command. An error makes all of it false, so one inside a larger test leaves that unknown. */
+export function testCommand(args: readonly string[], isWhole = true): Truth {
   const [first = '', second = '', third = ''] = args;
-  if (args.length <= 1) return unary('-n', first);
+  const onError = isWhole ? false : undefined;
+  const inner = (start: number, end?: number) => testCommand(args.slice(start, end), false);
+  if (args.some((arg) => testedText(arg) === undefined)) return undefined;
+  if (args.length <= 1) return args.length === 0 || (!isWhole && /^-\w$/.test(first)) ? onError : unary('-n', first);
+  if (args.length === 3 && /^(?:==?|!=|-\w\w)$/.test(second)) return binary(first, second, third, onError);
   for (const [operator, combine] of [['-o', either] as const, ['-a', both] as const]) {
     const at = args.indexOf(operator, 1);
-    if (at > 0) return combine([testCommand(args.slice(0, at)), testCommand(args.slice(at + 1))]);
+    const sides = at > 0 ? [inner(0, at), inner(at + 1)] : [];
+    if (at > 0) return sides.includes(undefined) ? undefined : combine(sides);
   }
-  if (first === '!') return not(testCommand(args.slice(1)));
-  if (args.length === 2) return unary(first, second);
-  return args.length === 3 ? binary(first, second, third) : undefined;
+  if (first === '!') return not(inner(1));
+  if (args.length === 2) return /^-\w$/.test(first) ? unary(first, second) : onError;
+  return undefined;
 }
 
-export function matches(value: string, pattern: string | undefined): Truth {
-  const text = testedText(value);
-  return text === undefined || pattern === undefined ? undefined : new RegExp(`^${pattern}$`, 's').test(text);
+export function matches(value: string, glob: string | undefined): Truth {
+  const [text, source] = [testedText(value), globSource(glob, value)];
+  return text === undefined || source === undefined ? undefined : new RegExp(`^${source}$`, 's').test(text);
 }
 
 /** The inside of `[[ ]]`. */
@@ -75,7 +81,7 @@ export function testExpression(node: TestExpression, expander: Expander): Truth 
         return binary(sum(left), node.operator, sum(expander.text(node.right)));
       }
       if (!/^(?:==?|!=)$/.test(node.operator)) return undefined;
-      const isMatch = matches(left, expander.pattern(node.right));
+      const isMatch = matches(left, expander.glob(node.right));
       return node.operator === '!=' ? not(isMatch) : isMatch;
     }
   }

@@ -1,7 +1,15 @@
-import { type ParameterExpansionPart, type ParsedScript, parse, type Word, type WordPart } from 'unbash';
+import {
+  type Assignment,
+  type ParameterExpansionPart,
+  type ParsedScript,
+  parse,
+  type Word,
+  type WordPart,
+} from 'unbash';
 import { calculate } from './arithmetic.ts';
-import { isKnown, marksOf, notRun, testedText, unsetVariable } from './unknowns.ts';
-import { requireShort, type Variables } from './variables.ts';
+import { globSource } from './patterns.ts';
+import { requireShort, type ShellState } from './state.ts';
+import { isKnown, marksOf, notRun, testedText, UNKNOWN, unsetVariable } from './unknowns.ts';
 
 /** A stretch of an expanded word. A `gap` stands between two elements of an array. */
 interface Piece {
@@ -10,19 +18,11 @@ interface Piece {
 }
 
 /** Set by bash itself, to values that only a run has. */
-const RUN_TIME_VARIABLE = /^(?:[0?$!_-]|BASH\w*|RANDOM|SECONDS|PIPESTATUS|LINENO|E?UID|PPID|HOSTNAME|OSTYPE)$/;
+const RUN_TIME_VARIABLE =
+  /^(?:[0?$!_-]|BASH\w*|S?RANDOM|(?:EPOCH)?SECONDS|PIPESTATUS|LINENO|E?UID|PPID|HOSTNAME|(?:OS|HOST|MACH)TYPE|FUNCNAME|REPLY|MAPFILE|OPT(?:ARG|IND))$/;
 
 const piece = (text: string, kind: Piece['kind']): Piece[] => [{ text, kind }];
 const joined = (pieces: readonly Piece[]) => pieces.map(({ text }) => text).join('');
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
-function globSource(glob: string): string {
-  return glob.replace(/\[[!^]?(?:\w-\w|[\w.])+\]|\*+|./gs, (token) => {
-    if (token.startsWith('*')) return '.*';
-    if (token.length > 1) return token.replace('[!', '[^');
-    return token === '?' ? '.' : escaped(token);
-  });
-}
 
 /**
  * Expands words as bash does. Beyond bash, and since Hydra could only refuse the result: the value of a `key=` is not
@@ -33,7 +33,7 @@ export class Expander {
   readonly demanded: string[] = [];
 
   constructor(
-    private readonly variables: Variables,
+    private readonly state: ShellState,
     private readonly effects: {
       outputOf(script: ParsedScript, source: string): string;
       assign(name: string, values: readonly string[]): void;
@@ -44,35 +44,60 @@ export class Expander {
     return joined(this.pieces(word));
   }
 
-  fields(word: Word): string[] {
+  /** Without `keepsUnset`, an unset variable outside quotes makes no word, as in bash. */
+  fields(word: Word, keepsUnset = true): string[] {
     const fields: (string | undefined)[] = [undefined];
     const append = (text: string) => fields.push((fields.pop() ?? '') + text);
+    const separators = [...` \t\n${this.state.peek('IFS')?.[0] ?? ''}`];
     let isValue = false;
     for (const { text, kind } of this.pieces(word)) {
+      const isSplit = kind === 'substituted' && (!isValue || /\s[+~]*\w[\w.]*=/.test(text));
+      const tested = testedText(text);
       if (kind === 'gap' && !isValue) fields.push(undefined);
-      else if (kind !== 'substituted' || isValue) append(text);
+      else if (!isSplit) append(text);
+      else if (this.ifsMark() && separators.some((each) => text.includes(each))) append(this.ifsMark() + UNKNOWN);
       else {
-        for (const [index, part] of text.split(/[ \t\n]+/).entries()) {
+        const marked = tested === undefined && !isValue ? text + UNKNOWN : keepsUnset ? text : (tested ?? text);
+        for (const [index, part] of marked.split(/[ \t\n]+/).entries()) {
           if (index > 0) fields.push(undefined);
           if (part !== '') append(part);
         }
       }
       isValue ||= kind === 'written' && text.includes('=');
+      const matchesFiles = kind !== 'quoted' && !isValue && /(?<!\S)[^\s=]*[*?]/.test(text);
+      if (matchesFiles) return [notRun(word.text) + UNKNOWN];
     }
     const expandsBraces = !word.text.includes('=') && word.parts?.some(({ type }) => type === 'BraceExpansion');
-    return expandsBraces ? [notRun(word.text)] : fields.filter((field) => field !== undefined);
+    const hasFileSet =
+      !word.text.includes('=') && word.parts?.some((part) => part.type === 'Glob' && !part.text.includes(','));
+    return expandsBraces || hasFileSet ? [notRun(word.text) + UNKNOWN] : fields.filter((field) => field !== undefined);
   }
 
-  /** The source of a regular expression for a glob. Undefined if it is not known. */
-  pattern(word: Word): string | undefined {
+  /** A word as a pattern, with a backslash before each quoted character. Undefined if it is not known. */
+  glob(word: Word): string | undefined {
     const pieces = this.pieces(word);
     if (testedText(joined(pieces)) === undefined) return undefined;
-    return pieces.map(({ text, kind }) => (kind === 'quoted' ? escaped : globSource)(testedText(text) ?? '')).join('');
+    return pieces.map(({ text, kind }) => testedText(text)?.replace(/./gs, kind === 'quoted' ? '\\$&' : '$&')).join('');
+  }
+
+  /** The values on the right of an assignment, and all that the variable holds after it. Arrays with gaps or keys are not followed. */
+  assigned({ name, value, append, index, text }: Assignment) {
+    const element = (word: Word) => (/^\[.*\]\+?=/.test(word.text) ? [notRun(text) + UNKNOWN] : this.fields(word));
+    const home = (each: Piece) =>
+      each.kind === 'written' ? each.text.replaceAll(':~/', () => `:${this.home()}/`) : each.text;
+    const written =
+      value.type === 'ArrayValue' ? value.elements.flatMap(element) : [this.pieces(value).map(home).join('')];
+    const old = this.state.peek(name) ?? [];
+    if (value.type === 'ArrayValue') return { written, result: append ? [...old, ...written] : written };
+    const at = index ? Number(this.sum(index.text)) : 0;
+    if (!(at >= 0 && at <= old.length) || (index && !old.every(isKnown)))
+      return { written, result: [notRun(text) + UNKNOWN] };
+    return { written, result: old.toSpliced(at, 1, `${(append && old[at]) || ''}${written[0]}`) };
   }
 
   sum(source: string): string {
     return calculate(source, {
-      get: (name) => this.variables.get(name)?.[0],
+      get: (name) => this.valuesOf(name, name)?.[0] ?? unsetVariable(name),
       set: (name, value) => this.effects.assign(name, [value]),
       expand: (text) => {
         const command = parse(`: "${text}"`).commands[0]?.command;
@@ -82,14 +107,26 @@ export class Expander {
     });
   }
 
+  private home(): string {
+    return this.state.get('HOME')?.[0] ?? unsetVariable('HOME');
+  }
+
+  private valuesOf(name: string, source: string): readonly string[] | undefined {
+    return this.state.get(name) ?? (RUN_TIME_VARIABLE.test(name) ? [notRun(source)] : undefined);
+  }
+
+  /** Empty while IFS is bash's own. Another is not followed, so this mark goes where it would matter. */
+  private ifsMark(): string {
+    return (this.state.peek('IFS')?.[0] ?? ' \t\n') === ' \t\n' ? '' : notRun('IFS=...');
+  }
+
   private pieces(word: Word, inQuotes = false): Piece[] {
     const [first, ...rest] = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value, pos: 0, end: 0 }];
     if (first === undefined) return [];
     const pieces = this.part(first, inQuotes);
     const before = first.type === 'Literal' && !inQuotes && /^(?:[\w.+@/-]+=)?(?=~\/)|^(?=~$)/.exec(first.text);
     if (before) {
-      const home = this.variables.get('HOME')?.[0] ?? unsetVariable('HOME');
-      pieces[0] = { text: `${before[0]}${home}${joined(pieces).slice(before[0].length + 1)}`, kind: 'written' };
+      pieces[0] = { text: pieces[0]?.text.replace('~', () => this.home()) ?? '', kind: 'written' };
     }
     return this.parts(rest, inQuotes, pieces);
   }
@@ -114,7 +151,10 @@ export class Expander {
     ];
     switch (part.type) {
       case 'Literal':
-        return piece(part.value, inQuotes || /\\[*?[]/.test(part.text) ? 'quoted' : 'written');
+        if (inQuotes) return piece(part.value, 'quoted');
+        return part.text
+          .split(/\\\n|\\(.)/s)
+          .flatMap((text, at) => (text ? piece(text, at % 2 ? 'quoted' : 'written') : []));
       case 'Glob':
         return part.kind === 'bracket' ? enclosed('[', part.parts, ']') : piece(part.value, 'written');
       case 'BraceExpansion':
@@ -143,33 +183,44 @@ export class Expander {
     inQuotes: boolean,
   ): Piece[] {
     const { parameter: name, operation, prefix } = part;
-    const all = this.variables.get(name) ?? (RUN_TIME_VARIABLE.test(name) ? [notRun(part.text)] : undefined);
-    if (operation?.type === 'Unknown' || (operation?.type === 'Slice' && !all)) return piece(part.text, 'quoted');
+    const all = this.valuesOf(name, part.text);
+    const isResolver = operation?.type === 'Slice' && !all && !/^[\d\s($]/.test(operation.offset.text);
+    if (operation?.type === 'Unknown' || isResolver) return piece(part.text, 'quoted');
     const subscript = part.index?.text ?? (/^[@*]$/.test(name) ? name : '0');
     const isArray = /^[@*]$/.test(subscript);
     const position = isArray ? '0' : this.sum(subscript);
     const kind = inQuotes ? 'quoted' : 'substituted';
     if (!isKnown(position) || prefix === '!') return piece(notRun(part.text), kind);
+    // An element that may be no word, or several, moves those after it.
+    const isUncounted = (text: string) => text.includes(UNKNOWN) || (text !== '' && testedText(text) === '');
+    const isByPlace = position !== '0' || (isArray && operation?.type === 'Slice');
+    if (isByPlace && all?.some(isUncounted)) return piece(marksOf(...all), kind);
     const element = all?.at(Number(position));
     const values = isArray ? all : element === undefined ? undefined : [element];
     const spread = (texts: readonly string[]): Piece[] =>
       subscript === '*'
-        ? piece(texts.join(' '), kind)
-        : texts.flatMap((text, index) => [...(index > 0 ? piece(' ', 'gap') : []), ...piece(text, kind)]);
+        ? piece(texts.join(texts.length > 1 ? this.ifsMark() || ' ' : ''), kind)
+        : texts.flatMap((text, index) => [
+            ...(index > 0 ? piece(this.ifsMark() || ' ', 'gap') : []),
+            ...piece(text, kind),
+          ]);
 
     if (operation?.type === 'Default') {
-      const tested = testedText(values?.join('') ?? '');
+      const tested = testedText(values?.join(' ') ?? '');
       if (tested === undefined) return spread(values ?? []);
       const isSet = operation.operator.startsWith(':') ? tested !== '' : Boolean(values?.length);
       const action = operation.operator.at(-1);
-      if (action === '+' && !isSet) return piece('', kind);
+      if (action === '+' && !isSet) return spread(isArray && !values?.length ? [] : ['']);
       if (action !== '+' && isSet) return spread(values ?? []);
       if (action === '?') {
         this.demanded.push(unsetVariable(name));
         return spread([unsetVariable(name)]);
       }
       const pieces = this.pieces(operation.operand, inQuotes);
-      if (action === '=') this.effects.assign(name, [joined(pieces)]);
+      if (action === '=') {
+        this.effects.assign(name, [joined(pieces)]);
+        return piece(joined(pieces), kind);
+      }
       return [...piece('', kind), ...pieces].map((p) => (p.kind === 'written' ? { ...p, kind } : p));
     }
     if (prefix === '#') {
@@ -180,15 +231,22 @@ export class Expander {
     if (operation === undefined) return spread(values);
     if (operation.type === 'Slice' && isArray) {
       // `$@` counts from `$0`.
-      return spread(this.slice(part.index ? values : ['', ...values], operation) ?? [notRun(part.text)]);
+      return spread(this.slice(part.index ? values : [notRun('$0'), ...values], operation) ?? [notRun(part.text)]);
     }
-    return spread(values.map((value) => marksOf(value) || (this.edit(value, operation) ?? notRun(part.text))));
+    const edited = (value: string) =>
+      isKnown(value)
+        ? (this.edit(value, operation) ?? notRun(part.text))
+        : testedText(value) === '' && operation.type !== 'Replace'
+          ? value
+          : marksOf(value);
+    return spread(values.map(edited));
   }
 
   private slice(items: readonly string[], bounds: { offset: Word; length: Word | undefined }): string[] | undefined {
     const offset = Number(this.sum(bounds.offset.text));
     const length = bounds.length ? Number(this.sum(bounds.length.text)) : items.length;
-    return Number.isNaN(offset + length) ? undefined : items.slice(offset).slice(0, length);
+    const rest = offset < -items.length ? [] : items.slice(offset);
+    return Number.isNaN(offset) || !(length >= -rest.length) ? undefined : rest.slice(0, length);
   }
 
   private edit(value: string, operation: NonNullable<ParameterExpansionPart['operation']>): string | undefined {
@@ -199,18 +257,21 @@ export class Expander {
       return value.replace(letters, (text) => (operator.startsWith('^') ? text.toUpperCase() : text.toLowerCase()));
     }
     if (operation.type !== 'Remove' && operation.type !== 'Replace') return undefined;
-    const glob = this.pattern(operation.type === 'Remove' ? operation.operand : operation.pattern);
-    if (glob === undefined) return undefined;
+    const glob = this.glob(operation.type === 'Remove' ? operation.operand : operation.pattern);
+    const source = globSource(glob, value, operator === '#' ? '.*?' : '.*');
+    if (source === undefined) return undefined;
     if (operation.type === 'Remove') {
-      const shortest = glob.replace(/\\.|\.\*/gs, (token) => (token === '.*' ? '.*?' : token));
-      const kept = { '#': `^${shortest}(.*)`, '##': `^${glob}(.*)`, '%': `^(.*)${glob}$`, '%%': `^(.*?)${glob}$` };
-      return new RegExp(kept[operation.operator], 's').exec(value)?.[1] ?? value;
+      const kept = operator.startsWith('#')
+        ? `^${source}(?<kept>.*)`
+        : `^(?<kept>.*${operator === '%%' ? '?' : ''})${source}$`;
+      return new RegExp(kept, 's').exec(value)?.groups?.kept ?? value;
     }
     const replacement = this.text(operation.replacement);
-    const anchored = operator === '/#' ? `^${glob}` : operator === '/%' ? `${glob}$` : glob;
+    const anchored = operator === '/#' ? `^${source}` : operator === '/%' ? `${source}$` : source;
     requireShort(operator === '//' ? value.length * replacement.length : 0);
-    return anchored === ''
-      ? value
-      : value.replace(new RegExp(anchored, operator === '//' ? 'gs' : 's'), () => replacement);
+    // What `&` means here depends on bash's release.
+    if (replacement.includes('&')) return undefined;
+    const isRepeated = operator === '//' && source !== '.*';
+    return anchored === '' ? value : value.replace(new RegExp(anchored, isRepeated ? 'gs' : 's'), () => replacement);
   }
 }

@@ -7,8 +7,8 @@ import { type Job, withEnvironment } from '../../system/job/job.ts';
 import { learnSecret } from '../../system/text/mask.ts';
 import { RAY_VARIABLES, visibleFromZero } from '../../train/ray/node.ts';
 import type { ExportedVariables, StepRequest } from '../../train/recipe.ts';
+import type { Exports } from './state.ts';
 import { isKnown, unknownsIn, unsetVariable } from './unknowns.ts';
-import type { Exports } from './variables.ts';
 
 const CARDS = /^(?:\w+_VISIBLE_DEVICES|ASCEND_DEVICE_ID)$/;
 const PORTS_AND_RANKS = /^(?:MASTER_(?:ADDR|PORT)|VLLM_PORT|(?:LOCAL_)?(?:RANK|WORLD_SIZE))$/;

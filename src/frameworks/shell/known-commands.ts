@@ -1,10 +1,18 @@
 import { basename, dirname } from 'node:path';
 import { type Truth, testCommand } from './conditions.ts';
+import type { ShellState } from './state.ts';
 import { isKnown, marksOf, notRun, unknownsIn } from './unknowns.ts';
 
 /** How a script asks whether it is on Ascend. The step is, or rehearses being so. */
 const NPU_PROBE =
   /^(?:\S*python[\d.]* -c import (?:torch[,;] ?(?:import )?)?torch_npu|(?:command -v |which )?npu-smi(?: info)?)$/;
+
+/** They set up CANN or a Python, which the job has its own of, and no variable that a launch script reads. */
+const SETS_UP_TOOLS = /(?:ascend|cann|nnal|atb)\S*\/set_?env\.(?:ba)?sh\b|\bactivate\b|\bconda(?:\.sh\b| shell\.)/i;
+
+export function maySetAnyVariable(name: string, source: string): boolean {
+  return /^(?:source|\.|eval)$/.test(name) && !SETS_UP_TOOLS.test(source);
+}
 
 function formatDate(format: string, now: Date): string | undefined {
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
@@ -24,15 +32,17 @@ function printedBy(name: string, args: readonly string[]): string | undefined {
   // Scripts name their runs after themselves, and a pasted one has no name.
   if (name === 'basename' && /^\$\{?(?:0|BASH_SOURCE)/.test(unknownsIn([path], 'not-run').join())) return 'smoke-test';
   if (!args.every(isKnown)) return marksOf(...args);
-  return name === 'dirname' ? dirname(path) : basename(path, suffix);
+  if (name === 'dirname') return suffix === undefined ? dirname(path).replace(/(?<=.)\/+$/, '') : undefined;
+  return basename(path, suffix) || basename(path) || path.slice(0, 1);
 }
 
 /** The result of a command that changes nothing and can be worked out here. */
-export function knownResult(words: readonly string[]): { truth: Truth; line?: string } | undefined {
+export function knownResult(words: readonly string[], state: ShellState): { truth: Truth; line?: string } | undefined {
   const [name = '', ...args] = words;
   if (name === 'test' || name === '[') return { truth: testCommand(name === '[' ? args.slice(0, -1) : args) };
   if (/^(?:true|:|false|shopt)$/.test(name)) return { truth: name !== 'false' };
   if (NPU_PROBE.test(words.join(' '))) return { truth: true, line: name.includes('python') ? undefined : notRun(name) };
-  const line = printedBy(name, args);
+  if (name === 'getopts' && args.length === 2 && state.positional.length === 0) return { truth: false };
+  const line = name === 'pwd' ? state.peek('PWD')?.[0] : printedBy(name, args);
   return line === undefined ? undefined : { truth: true, line };
 }

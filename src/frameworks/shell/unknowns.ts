@@ -10,10 +10,14 @@ export const unsetVariable = (name: string) => mark('unset', name);
 /** The result of a piece of the script that is not evaluated. */
 export const notRun = (source: string) => mark('not-run', source.split('\n', 1)[0]?.slice(0, 120) ?? '');
 
+/** Added where not even this is known: whether a text is empty, and how many words it makes. */
+export const UNKNOWN = notRun('');
+
 export const isKnown = (text: string) => !text.includes('\0');
 
 /** The marks alone, for a value that is computed from these. */
-export const marksOf = (...texts: string[]) => [...new Set(texts.join('').match(MARK))].join('');
+export const marksOf = (...texts: string[]) =>
+  texts.every(isKnown) ? '' : [...new Set([...texts, UNKNOWN].join('').match(MARK))].join('');
 
 /** The text as a test sees it, where an unset variable is empty. Undefined if it depends on what is not run. */
 export function testedText(text: string): string | undefined {
@@ -22,6 +26,6 @@ export function testedText(text: string): string | undefined {
 }
 
 export function unknownsIn(texts: readonly string[], wanted: 'unset' | 'not-run'): string[] {
-  const marks = [...texts.join('').matchAll(MARK)].filter(([, kind]) => kind === wanted);
+  const marks = [...texts.join('').matchAll(MARK)].filter(([, kind, hex]) => kind === wanted && hex);
   return [...new Set(marks.map(([, , hex = '']) => Buffer.from(hex, 'hex').toString()))];
 }
