@@ -5,10 +5,11 @@ import { formatBytes } from '../../src/system/text/units.ts';
 import { sum } from '../../src/train/witness/records.ts';
 import { defaultTorchVenv } from '../../test/support/cpu-torch.ts';
 import { ASCEND_CI, type Case, formatSeconds, type Measurement, timed } from './harness.ts';
+import { costsInTurns } from './turns.ts';
 
 const SCRIPT = fileURLToPath(new URL('witness_steps.py', import.meta.url));
 const PPO_SCRIPT = fileURLToPath(new URL('witness_ppo.py', import.meta.url));
-/** The least of these runs counts, since other work on the host moves even processor time by more than the witness adds. */
+/** Other work on the host moves even processor time by more than the witness adds, so one run tells little. */
 const RUNS = 5;
 
 const witnessedIn = (venv: string) => [...ASCEND_CI, 'smoke-test', '--device=cpu', `--venv=${venv}`, '--until=exit'];
@@ -60,25 +61,28 @@ async function measureIn(dtype: string, scratch: string): Promise<Measurement[]>
   ];
 }
 
-const STEPS_IN_PPO_ROUND = 16;
+const [PPO_ROUNDS, STEPS_IN_PPO_ROUND] = [100, 16];
 
 async function measurePpo(scratch: string): Promise<Measurement[]> {
   const { folder, python } = await defaultTorchVenv('gymnasium');
-  const roundsOf = async (name: string, ...prefix: string[]): Promise<number[]> => {
-    const file = join(scratch, `${name}.json`);
+  const socket = join(scratch, 'turns');
+  const program = (name: string, ...prefix: string[]) => {
     const env = { OMP_NUM_THREADS: '1', RUNNER_TEMP: scratch, ASCEND_CI_JOB_FOLDER: join(scratch, name) };
-    await timed([...prefix, python, PPO_SCRIPT, file], { cwd: scratch, env });
-    return JSON.parse(readFileSync(file, 'utf8'));
+    return () => timed([...prefix, python, PPO_SCRIPT, socket], { cwd: scratch, env });
   };
   const [bare, usual, traced]: [number[][], number[][], number[][]] = [[], [], []];
   for (let run = 0; run < RUNS; run++) {
-    bare.push(await roundsOf('bare'));
-    usual.push(await roundsOf('usual', ...witnessedIn(folder), '--'));
-    traced.push(await roundsOf('traced', ...witnessedIn(folder), '--steps=1000', '--'));
+    const costs = await costsInTurns(socket, PPO_ROUNDS, [
+      program('bare'),
+      program('usual', ...witnessedIn(folder), '--'),
+      program('traced', ...witnessedIn(folder), '--steps=1000', '--'),
+    ]);
+    for (const [index, runs] of [bare, usual, traced].entries()) runs.push(costs[index] ?? []);
   }
   const cost = (runs: number[][], first: number, last: number) => {
-    const least = (runs[0] ?? []).map((_, round) => Math.min(...runs.map((rounds) => rounds[round] ?? Infinity)));
-    const within = least.slice(Math.ceil(first / STEPS_IN_PPO_ROUND), last / STEPS_IN_PPO_ROUND);
+    const within = runs.flatMap((rounds) =>
+      rounds.slice(Math.ceil(first / STEPS_IN_PPO_ROUND), last / STEPS_IN_PPO_ROUND),
+    );
     return sum(within) / within.length;
   };
   const shown = (seconds: number) => `${(1000 * seconds).toFixed(2)} ms`;

@@ -1,10 +1,10 @@
 """PPO with the sizes and options of CleanRL's for CartPole, which has the smallest steps that anyone trains with.
 
-It writes to a file what an optimizer's step cost, with its share of the rollout, in each round of 16 steps.
+In each turn that turns.ts gives it, it takes 16 steps, and answers what one cost with its share of the rollout.
 """
 
-import json
-import pathlib
+import os
+import socket
 import sys
 import time
 
@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.distributions import Categorical
 
-WORLDS, HORIZON, MINIBATCHES, EPOCHS, ITERATIONS = 4, 128, 4, 4, 100
+WORLDS, HORIZON, MINIBATCHES, EPOCHS = 4, 128, 4, 4
 DISCOUNT, SMOOTHING, CLIP = 0.99, 0.95, 0.2
 
 
@@ -68,13 +68,15 @@ agent = nn.ModuleDict({"actor": network(2), "critic": network(1)})
 optimizer = torch.optim.Adam(agent.parameters(), lr=2.5e-4, eps=1e-5)
 # What PPO logs of each step: how far the policy moved, and the share of samples that were clipped.
 drifts: list[tuple[float, float]] = []
-seconds = []
-for iteration in range(ITERATIONS):
+# The contenders share one core, since a virtual machine's cores differ in speed.
+os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+turns = socket.socket(socket.AF_UNIX)
+turns.connect(sys.argv[1])
+for iteration, _ in enumerate(iter(lambda: turns.recv(1), b"")):
     began = time.process_time()
-    optimizer.param_groups[0]["lr"] = 2.5e-4 * (1 - iteration / ITERATIONS)
+    optimizer.param_groups[0]["lr"] = 2.5e-4 * 0.99**iteration
     batch = play()
     for _ in range(EPOCHS):
         for rows in torch.randperm(WORLDS * HORIZON).chunk(MINIBATCHES):
             learn(*(column[rows] for column in batch))
-    seconds.append((time.process_time() - began) / (EPOCHS * MINIBATCHES))
-pathlib.Path(sys.argv[1]).write_text(json.dumps(seconds))
+    turns.sendall(f"{(time.process_time() - began) / (EPOCHS * MINIBATCHES)}\n".encode())
