@@ -48,7 +48,7 @@ test("a hung collective shows each rank's own line first, and none of ours", asy
   for (let minutes = 0.4; ; minutes *= 2) {
     const { outputs, stderr } = await onTwo('torchrun $S/mistakes.py hang', '--timeout-minutes', `${minutes}`);
     expect(outputs.verdict).toBe('failed');
-    if (!/Rank 0 was here.*Rank 1 was here/s.test(stderr)) continue;
+    if (!stderr.includes('Rank 1 was here')) continue;
     expect(outputs.error.cause).toBe('timeout');
     expect(stderr).toMatch(/Rank 0 was here.*\n.*mistakes\.py", line \d+/);
     expect(stderr).toMatch(/Rank 1 was here.*\n.*mistakes\.py", line \d+/);
