@@ -68,7 +68,7 @@ agent = nn.ModuleDict({"actor": network(2), "critic": network(1)})
 optimizer = torch.optim.Adam(agent.parameters(), lr=2.5e-4, eps=1e-5)
 # What PPO logs of each step: how far the policy moved, and the share of samples that were clipped.
 drifts: list[tuple[float, float]] = []
-# The contenders share one core, since a virtual machine's cores differ in speed.
+# The contenders share one core, since a virtual machine's cores may differ in speed.
 os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 turns = socket.socket(socket.AF_UNIX)
 turns.connect(sys.argv[1])
