@@ -656,7 +656,7 @@ var SetupRestorer = class {
     return result;
   }
   /** Runs `ascend-ci` in the setup's CANN as a job of its own, so that nothing it exports or records reaches this one. */
-  async run({ [CANN]: cann = "" }, args, { isFreshJob, launcher = [], ...options }) {
+  async run({ [CANN]: cann = "" }, args, { isFreshJob, ...options }) {
     const folder = join3(this.job.folder, "jobs", isFreshJob ? randomId() : `cann${cann}`);
     const envFile = this.#canns.get(cann)?.envFile ?? "/dev/null";
     const settings = SETTINGS.map((name) => [variableName(name), [this.choice[name] ?? []].flat().join("\n")]);
@@ -666,12 +666,11 @@ var SetupRestorer = class {
     const timeoutMs = this.#startedAt + this.choice["timeout-minutes"] * MINUTE - Date.now();
     if (timeoutMs <= 0) throw outOfTime();
     const earlier = new RecordFile(folder).read().steps.map(({ id }) => id);
-    const [program = "", ...shell] = [...launcher, "sh", "-c", SOURCE_AND_RUN, "sh", envFile, folder];
     const ending = await runChild(this.job, {
       ...options,
       label: `ascend-ci ${args[0]}`,
-      program,
-      args: [...shell, process.execPath, "--", bundlePath("cli.mjs"), ...args],
+      program: "sh",
+      args: ["-c", SOURCE_AND_RUN, "sh", envFile, folder, process.execPath, "--", bundlePath("cli.mjs"), ...args],
       env: { ...Object.fromEntries(settings.filter(([, text]) => text)), ...options.env },
       timeoutMs
     });

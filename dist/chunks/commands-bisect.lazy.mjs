@@ -927,6 +927,7 @@ var Repository = class {
 // src/bisect/checkout-copy.ts
 var CACHE_VARIABLES = ["PIP_CACHE_DIR", "UV_CACHE_DIR"];
 var SCRATCH_VARIABLES = ["TMPDIR", "XDG_CACHE_HOME", ...CACHE_VARIABLES];
+var foldersIn = (env, variables) => variables.flatMap((name) => realPathIfPresent(env[name] ?? "") ?? []);
 var CheckoutCopy = class _CheckoutCopy {
   constructor(original, files, current, aliases, guard) {
     this.original = original;
@@ -960,29 +961,20 @@ var CheckoutCopy = class _CheckoutCopy {
     const aliases = [typed, workspace ?? root].filter(
       (path2) => !isWithin(root, path2) && (path2 === workspace ? existsSync(path2) : realPathIfPresent(path2) === root)
     );
-    const foldersIn = (variables) => variables.flatMap((name) => realPathIfPresent(job.env[name] ?? "") ?? []);
     const files = new ContainedCopy(folder, root, leftOut);
     const copy = new _CheckoutCopy(
       original,
       files,
       commit,
       aliases.filter((path2) => path2 !== "/"),
-      new ProjectGuard(job, () => files.stateOfOriginals(foldersIn(CACHE_VARIABLES)), `${folder}-spare`, store)
+      new ProjectGuard(
+        job,
+        () => files.stateOfOriginals(foldersIn(job.env, CACHE_VARIABLES)),
+        `${folder}-spare`,
+        store
+      )
     );
-    const history = commit ? await copy.#borrowHistory(commit) : [];
-    const programs = [bundlePath(""), dirname3(process.execPath)].flatMap((path2) => realPathIfPresent(path2) ?? []);
-    const kept = [...leftOut, ...programs].filter((path2) => isWithin(dirname3(path2), root)).sort();
-    const keptMounts = kept.map((path2) => ({ source: path2, target: path2, isReadOnly: programs.includes(path2) }));
-    copy.#ownMounts = [...keptMounts, ...history];
-    await copy.#chooseLauncher();
-    const { UV_CACHE_DIR: uvCache = "" } = job.env;
-    if (isAbsolute(uvCache)) ifPossible(() => mkdirSync3(uvCache, { recursive: true }));
-    const scratch = foldersIn(SCRATCH_VARIABLES);
-    copy.buildLauncher = await withPrivateMounts([
-      { source: root, target: root, isReadOnly: true },
-      ...scratch.filter((path2) => isWithin(dirname3(path2), root)).map((path2) => ({ source: path2, target: path2 })),
-      ...keptMounts
-    ]);
+    await copy.#prepareLaunchers(job.env, leftOut, commit ? await copy.#borrowHistory(commit) : []);
     for (const link of new Set(files.uncopied.values()))
       job.info(`${link} leads to more than can be copied, so the runs can only read what is there.`);
     copy.#movePaths();
@@ -1031,6 +1023,22 @@ var CheckoutCopy = class _CheckoutCopy {
       // The copy may lie inside a repository of the user's, which git must not find in its place.
       GIT_CEILING_DIRECTORIES: dirname3(this.files.root)
     };
+  }
+  async #prepareLaunchers(env, leftOut, history) {
+    const root = this.original.folder;
+    const programs = [bundlePath(""), dirname3(process.execPath)].flatMap((path2) => realPathIfPresent(path2) ?? []);
+    const kept = [...leftOut, ...programs].filter((path2) => isWithin(dirname3(path2), root)).sort();
+    const keptMounts = kept.map((path2) => ({ source: path2, target: path2, isReadOnly: programs.includes(path2) }));
+    this.#ownMounts = [...keptMounts, ...history];
+    await this.#chooseLauncher();
+    const { UV_CACHE_DIR: uvCache = "" } = env;
+    if (isAbsolute(uvCache)) ifPossible(() => mkdirSync3(uvCache, { recursive: true }));
+    const scratch = foldersIn(env, SCRATCH_VARIABLES);
+    this.buildLauncher = await withPrivateMounts([
+      { source: root, target: root, isReadOnly: true },
+      ...scratch.filter((path2) => isWithin(dirname3(path2), root)).map((path2) => ({ source: path2, target: path2 })),
+      ...keptMounts
+    ]);
   }
   async #chooseLauncher() {
     const { uncopied } = this.files;

@@ -1540,14 +1540,16 @@ import { join as join5 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var GRACE = 3 * SECOND;
 var running = /* @__PURE__ */ new Set();
+var wordsOf = ({ launcher = [], program, args }) => [...launcher, program, ...args];
 function startChild(job, spec) {
   job.signal.throwIfAborted();
   const startedAt = performance.now();
   const note = new TreeNote(job);
   const { tree } = note;
+  const [program = "", ...args] = wordsOf(spec);
   const subprocess = withMark(
     tree,
-    () => spawn2(spec.program, spec.args, {
+    () => spawn2(program, args, {
       cwd: spec.cwd,
       env: childEnvironment(
         {
@@ -1641,7 +1643,7 @@ function relayOutput(job, spec, subprocess, tag) {
   );
   const name = spec.label.toLowerCase().replace(/^the /, "").replace(/[^a-z0-9]+/g, "-").slice(0, 60);
   let isRunning = true;
-  const commandLine = shownCommand([spec.program, ...spec.args]);
+  const commandLine = shownCommand(wordsOf(spec));
   job.debug(`${spec.label}, in ${spec.cwd ?? process.cwd()}: ${commandLine}`);
   const log = new ChildLog(join5(job.folder, "logs", `${name}-${tag}.log`), commandLine, (lines, stream) => {
     if (spec.printsResult && stream === subprocess.stdout) job.print(lines.join("\n"));

@@ -1172,7 +1172,7 @@ import { join as join8 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 var MOST_WAITS = 3;
 var LONGEST_WAIT = 5 * MINUTE;
-async function runCalls({ job, python }, label, calls, { timeoutMs = 60 * MINUTE, onLine, stopsAt, quiet, env, launcher = [] } = {}) {
+async function runCalls({ job, python }, label, calls, { timeoutMs = 60 * MINUTE, onLine, stopsAt, quiet, env, launcher } = {}) {
   const lists = join8(job.folder, `requirements-${randomId()}`);
   const listFile = (lines) => {
     const file = join8(lists, `${randomId()}.txt`);
@@ -1182,11 +1182,9 @@ async function runCalls({ job, python }, label, calls, { timeoutMs = 60 * MINUTE
   };
   return withJournal(job, python, async (holding) => {
     for (const call of calls(listFile)) {
-      const [program = "", ...args] = [...launcher, call.program, ...call.args];
       const spec = {
         ...call,
-        program,
-        args,
+        launcher,
         label,
         timeoutMs,
         quiet,

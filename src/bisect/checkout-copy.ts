@@ -19,6 +19,9 @@ const CACHE_VARIABLES = ['PIP_CACHE_DIR', 'UV_CACHE_DIR'];
 /** Where an installer must write, also if that is inside the project. */
 const SCRATCH_VARIABLES = ['TMPDIR', 'XDG_CACHE_HOME', ...CACHE_VARIABLES];
 
+const foldersIn = (env: Environment, variables: readonly string[]) =>
+  variables.flatMap((name) => realPathIfPresent(env[name] ?? '') ?? []);
+
 /** The project as it lies in the working directory, copied so that trials can change commits and write files. */
 export class CheckoutCopy {
   readonly folder: string;
@@ -56,32 +59,20 @@ export class CheckoutCopy {
     const aliases = [typed, workspace ?? root].filter(
       (path) => !isWithin(root, path) && (path === workspace ? existsSync(path) : realPathIfPresent(path) === root),
     );
-    const foldersIn = (variables: string[]) =>
-      variables.flatMap((name) => realPathIfPresent(job.env[name] ?? '') ?? []);
     const files = new ContainedCopy(folder, root, leftOut);
     const copy = new CheckoutCopy(
       original,
       files,
       commit,
       aliases.filter((path) => path !== '/'),
-      new ProjectGuard(job, () => files.stateOfOriginals(foldersIn(CACHE_VARIABLES)), `${folder}-spare`, store),
+      new ProjectGuard(
+        job,
+        () => files.stateOfOriginals(foldersIn(job.env, CACHE_VARIABLES)),
+        `${folder}-spare`,
+        store,
+      ),
     );
-    const history = commit ? await copy.#borrowHistory(commit) : [];
-    // What a run needs of this machine may lie in the project too.
-    const programs = [bundlePath(''), dirname(process.execPath)].flatMap((path) => realPathIfPresent(path) ?? []);
-    const kept = [...leftOut, ...programs].filter((path) => isWithin(dirname(path), root)).sort();
-    const keptMounts = kept.map((path) => ({ source: path, target: path, isReadOnly: programs.includes(path) }));
-    copy.#ownMounts = [...keptMounts, ...history];
-    await copy.#chooseLauncher();
-    // uv fails without its cache, and cannot make one in a read-only project.
-    const { UV_CACHE_DIR: uvCache = '' } = job.env;
-    if (isAbsolute(uvCache)) ifPossible(() => mkdirSync(uvCache, { recursive: true }));
-    const scratch = foldersIn(SCRATCH_VARIABLES);
-    copy.buildLauncher = await withPrivateMounts([
-      { source: root, target: root, isReadOnly: true },
-      ...scratch.filter((path) => isWithin(dirname(path), root)).map((path) => ({ source: path, target: path })),
-      ...keptMounts,
-    ]);
+    await copy.#prepareLaunchers(job.env, leftOut, commit ? await copy.#borrowHistory(commit) : []);
     for (const link of new Set(files.uncopied.values()))
       job.info(`${link} leads to more than can be copied, so the runs can only read what is there.`);
     copy.#movePaths();
@@ -139,6 +130,25 @@ export class CheckoutCopy {
       // The copy may lie inside a repository of the user's, which git must not find in its place.
       GIT_CEILING_DIRECTORIES: dirname(this.files.root),
     };
+  }
+
+  async #prepareLaunchers(env: Environment, leftOut: readonly string[], history: readonly Mount[]): Promise<void> {
+    const root = this.original.folder;
+    // What a run needs of this machine may lie in the project too.
+    const programs = [bundlePath(''), dirname(process.execPath)].flatMap((path) => realPathIfPresent(path) ?? []);
+    const kept = [...leftOut, ...programs].filter((path) => isWithin(dirname(path), root)).sort();
+    const keptMounts = kept.map((path) => ({ source: path, target: path, isReadOnly: programs.includes(path) }));
+    this.#ownMounts = [...keptMounts, ...history];
+    await this.#chooseLauncher();
+    // uv fails without its cache, and cannot make one in a read-only project.
+    const { UV_CACHE_DIR: uvCache = '' } = env;
+    if (isAbsolute(uvCache)) ifPossible(() => mkdirSync(uvCache, { recursive: true }));
+    const scratch = foldersIn(env, SCRATCH_VARIABLES);
+    this.buildLauncher = await withPrivateMounts([
+      { source: root, target: root, isReadOnly: true },
+      ...scratch.filter((path) => isWithin(dirname(path), root)).map((path) => ({ source: path, target: path })),
+      ...keptMounts,
+    ]);
   }
 
   async #chooseLauncher(): Promise<void> {

@@ -45,10 +45,8 @@ interface RestorerPlaces {
   envFileFor(cann: string): string;
 }
 
-interface ChildOptions extends Pick<ChildSpec, 'cwd' | 'env' | 'quiet'> {
+interface ChildOptions extends Pick<ChildSpec, 'cwd' | 'env' | 'quiet' | 'launcher'> {
   readonly isFreshJob?: boolean;
-  /** The words to put before the command. */
-  readonly launcher?: readonly string[];
 }
 
 /** A child command gets these as `ASCEND_CI_` variables, since they may hold credentials. */
@@ -116,7 +114,7 @@ export class SetupRestorer {
   async run(
     { [CANN]: cann = '' }: Setup,
     args: readonly string[],
-    { isFreshJob, launcher = [], ...options }: ChildOptions,
+    { isFreshJob, ...options }: ChildOptions,
   ): Promise<Pick<JobOutcome, 'error' | 'suspects'> & { tests?: string }> {
     // In this folder a later command finds the CANN that an earlier one chose.
     const folder = join(this.job.folder, 'jobs', isFreshJob ? randomId() : `cann${cann}`);
@@ -128,12 +126,11 @@ export class SetupRestorer {
     const timeoutMs = this.#startedAt + this.choice['timeout-minutes'] * MINUTE - Date.now();
     if (timeoutMs <= 0) throw outOfTime();
     const earlier = new RecordFile(folder).read().steps.map(({ id }) => id);
-    const [program = '', ...shell] = [...launcher, 'sh', '-c', SOURCE_AND_RUN, 'sh', envFile, folder];
     const ending = await runChild(this.job, {
       ...options,
       label: `ascend-ci ${args[0]}`,
-      program,
-      args: [...shell, process.execPath, '--', bundlePath('cli.mjs'), ...args],
+      program: 'sh',
+      args: ['-c', SOURCE_AND_RUN, 'sh', envFile, folder, process.execPath, '--', bundlePath('cli.mjs'), ...args],
       env: { ...Object.fromEntries(settings.filter(([, text]) => text)), ...options.env },
       timeoutMs,
     });

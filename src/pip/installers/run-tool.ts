@@ -23,10 +23,7 @@ import { type DroppedNeed, droppedNeedIn, pipCannotDrop, RESOLVER_REPORT } from 
 import { withJournal } from './rollback.ts';
 import type { InstallRequest, ListFile, ToolCall } from './tools.ts';
 
-export interface RunOptions extends Partial<Pick<ChildSpec, 'env' | 'timeoutMs' | 'quiet'>> {
-  /** The words to put before the installer's command. */
-  readonly launcher?: readonly string[];
-}
+export type RunOptions = Partial<Pick<ChildSpec, 'env' | 'timeoutMs' | 'quiet' | 'launcher'>>;
 
 interface CallOptions extends RunOptions, Pick<ChildSpec, 'onLine'> {
   /** A line for which this holds ends the call, as a failure. */
@@ -41,7 +38,7 @@ export async function runCalls(
   { job, python }: InstallSetup,
   label: string,
   calls: (listFile: ListFile) => ToolCall[],
-  { timeoutMs = 60 * MINUTE, onLine, stopsAt, quiet, env, launcher = [] }: CallOptions = {},
+  { timeoutMs = 60 * MINUTE, onLine, stopsAt, quiet, env, launcher }: CallOptions = {},
 ): Promise<Outcome | undefined> {
   const lists = join(job.folder, `requirements-${randomId()}`);
   const listFile: ListFile = (lines) => {
@@ -51,12 +48,10 @@ export async function runCalls(
   };
   return withJournal(job, python, async (holding) => {
     for (const call of calls(listFile)) {
-      const [program = '', ...args] = [...launcher, call.program, ...call.args];
       // Outside the workspace, where uv would apply the project's own [tool.uv] settings.
       const spec = {
         ...call,
-        program,
-        args,
+        launcher,
         label,
         timeoutMs,
         quiet,

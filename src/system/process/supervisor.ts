@@ -18,6 +18,8 @@ export interface ChildSpec {
   readonly label: string;
   readonly program: string;
   readonly args: readonly string[];
+  /** The words to put before the program. */
+  readonly launcher?: readonly string[];
   readonly timeoutMs: number;
   readonly cwd?: string;
   readonly env?: EnvironmentChanges;
@@ -63,6 +65,8 @@ const GRACE = 3 * SECOND;
 
 const running = new Set<Child>();
 
+const wordsOf = ({ launcher = [], program, args }: ChildSpec) => [...launcher, program, ...args];
+
 /** Starts a long child in a session of its own, with closed stdin and a deadline. */
 export function startChild(job: Job, spec: ChildSpec): Child {
   job.signal.throwIfAborted();
@@ -70,8 +74,9 @@ export function startChild(job: Job, spec: ChildSpec): Child {
   const note = new TreeNote(job);
   const { tree } = note;
 
+  const [program = '', ...args] = wordsOf(spec);
   const subprocess = withMark(tree, () =>
-    spawn(spec.program, spec.args, {
+    spawn(program, args, {
       cwd: spec.cwd,
       env: childEnvironment(
         {
@@ -180,7 +185,7 @@ function relayOutput(job: Job, spec: ChildSpec, subprocess: ChildProcess, tag: s
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, 60);
   let isRunning = true;
-  const commandLine = shownCommand([spec.program, ...spec.args]);
+  const commandLine = shownCommand(wordsOf(spec));
   job.debug(`${spec.label}, in ${spec.cwd ?? process.cwd()}: ${commandLine}`);
   const log = new ChildLog(join(job.folder, 'logs', `${name}-${tag}.log`), commandLine, (lines, stream) => {
     if (spec.printsResult && stream === subprocess.stdout) job.print(lines.join('\n'));
