@@ -7,16 +7,21 @@ import { readyNpuHost } from '../support/npu-sim.ts';
 import { rankProcesses, rehearse, SCRIPTS, startRehearsal } from './support.ts';
 
 // The long trainings mostly sleep, so their 30 s pass while the other tests run.
-const [endlessBox, failedBox] = [new Sandbox(), new Sandbox()];
+const [endlessBox, failedBox, driverBox] = [new Sandbox(), new Sandbox(), new Sandbox()];
 let endless: Awaited<ReturnType<typeof startRehearsal>>;
 let afterFailure: typeof endless;
+let underDriver: typeof endless;
 beforeAll(async () => {
   const command = 'torchrun --nproc-per-node 2 "$SCRIPTS/plain.py" --seconds-a-batch 0.3; touch uploaded';
   endless = await startRehearsal(endlessBox, ['--command', command, '--steps', '2']);
   const line = `sh -c 'exit 3' || rc=5; python "$SCRIPTS/plain.py" --seconds-a-batch 1 --batches 34; exit $rc`;
   afterFailure = await startRehearsal(failedBox, ['--command', `bash ${failedBox.write('ci.sh', line)}`]);
+  const driver = `import subprocess, sys
+commands = ["exit 3", 'python "$SCRIPTS/plain.py" --seconds-a-batch 1 --batches 34']
+sys.exit(max(subprocess.call(command, shell=True) for command in commands))`;
+  underDriver = await startRehearsal(driverBox, ['--command', `python ${driverBox.write('ci.py', driver)}`]);
 });
-afterAll(() => Promise.all([endlessBox.remove(), failedBox.remove()]));
+afterAll(() => Promise.all([endlessBox.remove(), failedBox.remove(), driverBox.remove()]));
 
 test('a rank that aborts is named with its line, and not the rank that lost it', async () => {
   const command = 'torchrun --nproc-per-node 2 "$SCRIPTS/deaths.py" abort';
@@ -67,5 +72,11 @@ test('without `until`, ranks that still train long after their proof are stopped
 test('a script that has kept a failure for its end is not stopped, whatever program failed', async () => {
   const { outputs, stderr } = await afterFailure.finished;
   expect(outputs.error?.message, stderr).toBe('The command exited with code 5.');
+  expect(stderr).toMatch(/failed with exit code 3, so the command is not stopped/);
+});
+
+test('nor is a Python driver that has kept one', async () => {
+  const { outputs, stderr } = await underDriver.finished;
+  expect(outputs.error?.message, stderr).toBe('The command exited with code 3.');
   expect(stderr).toMatch(/failed with exit code 3, so the command is not stopped/);
 });

@@ -1,6 +1,6 @@
 """Starts the step witness in each Python process of a smoke test, then hands over to the sitecustomize it hides.
 
-Launchers and Ray start many processes that never train, so nothing is loaded until torch's optimizers are.
+Launchers and Ray start many processes that never train, so the witness is loaded only with torch's optimizers.
 """
 
 from __future__ import annotations
@@ -20,9 +20,23 @@ SEED_STRIDE = 1_000_003
 ASCEND_DETERMINISTIC_MODES = {"HCCL_DETERMINISTIC": "true", "LCCL_DETERMINISTIC": "1", "CLOSE_MATMUL_K_SHIFT": "1"}
 
 
-def _start_witness(settings: str) -> None:
-    load_from([HERE], PACKAGE)  # the script may have rearranged sys.path by now
-    importlib.import_module(PACKAGE + ".witness").watch(settings)
+def _load(name: str) -> ModuleType:
+    if PACKAGE not in sys.modules:
+        load_from([HERE], PACKAGE)  # the script may have rearranged sys.path by now
+    return importlib.import_module(f"{PACKAGE}.{name}")
+
+
+def _watch_children() -> None:
+    for name in ("subprocess", "multiprocessing.popen_fork"):
+        after_import(name, lambda module: _load("drivers").watch(module.Popen))
+    original = os.system
+
+    def system(command: str) -> object:
+        return _load("drivers").run_in_shell(original, command)
+
+    # `Pool.map(os.system, commands)` pickles it by this name.
+    system.__module__, system.__qualname__ = "os", "system"
+    vars(os)["system"] = system
 
 
 def _announce_test_runner(runner: str, owner: type, method: str) -> None:
@@ -79,12 +93,14 @@ def _seed_generators(job_seed: int) -> None:
 
 
 def _watch_imports(settings: str) -> None:
-    after_import("torch.optim.optimizer", lambda _: _start_witness(settings))
+    after_import("torch.optim.optimizer", lambda _: _load("witness").watch(settings))
     # The earliest calls, since a conftest.py, a test module or setUpClass() may train before any test starts.
     after_import("_pytest.config", lambda config: _announce_test_runner("pytest", config.Config, "__init__"))
     after_import("unittest.main", lambda main: _announce_test_runner("unittest", main.TestProgram, "__init__"))
     after_import("unittest.suite", lambda suite: _announce_test_runner("unittest", suite.TestSuite, "run"))
     after_import("unittest.result", lambda result: _announce_test_runner("unittest", result.TestResult, "startTest"))
+    if os.environ.get("ASCEND_CI_KEPT_EXIT_CODE"):
+        _watch_children()
     if os.environ.get("ASCEND_CI_WITNESS_SEED"):
         _seed_generators(int(os.environ["ASCEND_CI_WITNESS_SEED"]))
 

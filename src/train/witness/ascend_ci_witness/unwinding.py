@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import ast
 import dis
-import linecache
 import re
 import sys
 import traceback
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Callable, Sequence
+from typing import TYPE_CHECKING, Any, Callable
 
-from .frames import has_returned, outermost_frame
+from .frames import has_returned, is_around, outermost_frame, source_of, variables
 from .proof import Ending
 
 if TYPE_CHECKING:
@@ -25,32 +24,23 @@ def last_line(error: BaseException) -> str:
     return "".join(traceback.format_exception_only(type(error), error)).strip().split("\n")[0][:300].rstrip(".")
 
 
-def _is_around(node: ast.stmt | ast.ExceptHandler, line: int) -> bool:
-    return node.lineno <= line <= (node.end_lineno or 0)
-
-
 def _is_in_handler_of_exits(source: ast.AST, line: int) -> bool:
     """A handler that catches SystemExit would not have run, had the script not been stopped."""
-    handlers = [node for node in ast.walk(source) if isinstance(node, ast.ExceptHandler) and _is_around(node, line)]
+    handlers = [node for node in ast.walk(source) if isinstance(node, ast.ExceptHandler) and is_around(node, line)]
     return any(each.type is None or re.search("BaseException|SystemExit", ast.dump(each.type)) for each in handlers)
-
-
-def _variables(nodes: Sequence[ast.AST], use: type) -> set[str]:
-    names = [each for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)]
-    return {name.id for name in names if isinstance(name.ctx, use)}
 
 
 def _reads_skipped_result(source: ast.AST, stopped_line: int, line: int) -> bool:
     """As in `code = 1; try: train(); code = 0; finally: sys.exit(code)`."""
     for node in ast.walk(source):
-        if isinstance(node, ast.Try) and any(_is_around(each, stopped_line) for each in node.body):
+        if isinstance(node, ast.Try) and any(is_around(each, stopped_line) for each in node.body):
             skipped = [
                 each
                 for each in node.body + node.orelse
-                if each.lineno > stopped_line or (isinstance(each, ast.Assign) and _is_around(each, stopped_line))
+                if each.lineno > stopped_line or (isinstance(each, ast.Assign) and is_around(each, stopped_line))
             ]
-            failing = [each for each in node.finalbody if _is_around(each, line)]
-            if _variables(skipped, ast.Store) & _variables(failing, ast.Load):
+            failing = [each for each in node.finalbody if is_around(each, line)]
+            if variables(skipped, ast.Store) & variables(failing, ast.Load):
                 return True
     return False
 
@@ -118,10 +108,7 @@ class Unwinding:
         frame, stopped_line = next(traceback.walk_tb(self.stop.__traceback__))
         lines = [line for each, line in traceback.walk_tb(error.__traceback__) if each is frame]
         line = lines[-1] if lines else frame.f_lineno
-        try:
-            source = ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))
-        except (SyntaxError, ValueError):  # the file has changed, or is no source
-            return False
+        source = source_of(frame)
         may_lack_result = isinstance(error, SystemExit) or "NoneType" in last_line(error)
         return _is_in_handler_of_exits(source, line) or (
             may_lack_result and _reads_skipped_result(source, stopped_line, line)
