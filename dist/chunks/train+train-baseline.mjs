@@ -340,6 +340,7 @@ var ROUNDING = {
 };
 var ROUNDED_LOSS_FACTOR = 10;
 var GROWTH = 5;
+var AMPLIFIED = { firstStep: 4, growth: 20 };
 var SPREAD_FACTOR = 5;
 var SPREAD_STEPS_AHEAD = 5;
 var SCATTER_FACTOR = 3;
@@ -418,6 +419,18 @@ var Drift = class {
     return marginOf(Math.min(Math.max(least, grown), most), step, figure2);
   }
 };
+function hasGrownGradually(trace, baseline, step) {
+  const largestUpTo = (last) => {
+    const drift = new Drift(baseline);
+    for (const [index, theirs] of baseline.steps.slice(0, last).entries()) {
+      const ours = trace.steps[index] ?? {};
+      for (const figure2 of NUMERICS)
+        if (ours[figure2] !== void 0 && theirs[figure2] !== void 0) drift.note(ours, theirs, figure2);
+    }
+    return drift.largest(...NUMERICS);
+  };
+  return step >= AMPLIFIED.firstStep && largestUpTo(step) < AMPLIFIED.growth * largestUpTo(step - 1);
+}
 function scatterOf(steps, figure2) {
   const free = figure2 === "gradient-norm" && steps[0]?.["unclipped-norm"] ? "unclipped-norm" : figure2;
   const moves = steps.flatMap((step, index) => {
@@ -1008,6 +1021,13 @@ function partAtFault({ figure: figure2, step = 0 }, { steps, groups }, baseline)
   };
   return hasSeenAll && parts[figure2] ? [`The settings and the values in the inputs are the same, so look at ${parts[figure2]}.`] : [];
 }
+function driftAtFault({ figure: figure2, step = 0, found }, trace, baseline) {
+  const isNumeric = found !== void 0 && NUMERICS.some((name) => name === figure2);
+  if (!isNumeric || !hasGrownGradually(trace, baseline, step)) return void 0;
+  return [
+    "The runs came apart gradually. The cause is a small change to the loss or the gradients, or only rounding that training has amplified, as after another split or order of the batch or a fused optimizer."
+  ];
+}
 function findChanges(trace, baseline, tolerance, isResharded) {
   const tensors = pairTensors(trace, baseline);
   const start = isResharded ? { changes: [] } : compareStarts(trace, baseline, tensors);
@@ -1045,7 +1065,8 @@ function compareRuns(trace, baseline, tolerance, kind) {
   ].map((each) => isCompared(each) ? each : { ...each, status: "shown" });
   const describe = (each) => describeDifference(each, kind && "the earlier one's") + (each.figure === "cpu-fallbacks" ? ` New: ${newFallbacks(trace, baseline).join(", ")}.` : "");
   const figure2 = comparisons.find(({ status }) => status === "fails");
-  const describeFigure = (hasCause) => figure2 ? [describe(figure2), ...hasCause || whyWide ? [] : partAtFault(figure2, trace, baseline)] : [];
+  const suspects = (first) => driftAtFault(first, trace, baseline) ?? partAtFault(first, trace, baseline);
+  const describeFigure = (hasCause) => figure2 ? [describe(figure2), ...hasCause || whyWide ? [] : suspects(figure2)] : [];
   const margins = describeMargins(trace, baseline, tolerance, whyWide) + describeOutgrown(comparisons, tolerance);
   const leftOut = " The ranks hold other shards, so the starting weights and the norms were not compared.";
   return {

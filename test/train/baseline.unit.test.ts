@@ -204,6 +204,23 @@ describe('margins on the same chip and stack', () => {
     [off('loss', 3e-3, 0), {}, { steps: [STEP, { ...STEP, spread: { loss: 1e-3 } }] }, /^In step 1 .* margin: 0.25%/],
   ])('case %#', (steps, ours, theirs, result) => expect(compare(steps, ours, theirs)).toMatch(result));
 
+  test.each([
+    ['rounding that grows', [0, 8e-6, -3e-5, 1e-4, -4e-4, 5e-3], /^In step 6 the loss .* came apart gradually/],
+    ['a bug that grows', [0, 8e-6, 3e-5, 1e-4, 4e-4, 5e-3], /^In step 6 the loss .* came apart gradually/],
+    ['a jump out of a drift', [0, 8e-6, -3e-5, 1e-4, -4e-4, 0.05], /^In step 6 the loss .* look at the forward pass/],
+    ['a jump out of nothing', [0, 0, 0, 0, 0, 2e-5], /^In step 6 the loss .* look at the forward pass/],
+    ['an early difference', [8e-6, 1e-4], /^In step 2 the loss .* look at the forward pass/],
+  ])('%s fails, and rounding is named only where it may be the cause', (_, shares, message) => {
+    const runOf = (steps: object[]) => ({
+      ...SAME,
+      groups: [{ optimizer: 'SGD', settings: {} }],
+      steps: steps.map((step) => ({ ...step, inputs: '8:a' })),
+    });
+    const { differences } = compareRuns(runOf(off('loss', ...shares)), runOf(shares.map(() => STEP)), {});
+    expect(differences).toHaveLength(2);
+    expect(differences.join(' ')).toMatch(message);
+  });
+
   test('inputs that differed between the two runs of a baseline are not compared from there', () => {
     const runOf = (...inputs: string[]) => ({
       ...SAME,

@@ -3,7 +3,7 @@ import { counted } from '../witness/explain-finding.ts';
 import type { Change } from './change.ts';
 import { type Comparison, compareCosts, compareSteps, newFallbacks } from './compare.ts';
 import { findLayerChanges } from './layer-changes.ts';
-import { precisionOf, reasonForWideMargins, scatterFrom } from './margins.ts';
+import { hasGrownGradually, precisionOf, reasonForWideMargins, scatterFrom } from './margins.ts';
 import { pairTensors } from './pair-tensors.ts';
 import { describeDifference, TITLES } from './render.ts';
 import { compareStarts, type StartComparison } from './starting-weights.ts';
@@ -66,6 +66,15 @@ function partAtFault({ figure, step = 0 }: Comparison, { steps, groups }: Trace,
     : [];
 }
 
+/** Nothing in the figures tells these two causes apart, so the run fails and both are named. */
+function driftAtFault({ figure, step = 0, found }: Comparison, trace: Trace, baseline: Trace): string[] | undefined {
+  const isNumeric = found !== undefined && NUMERICS.some((name) => name === figure);
+  if (!isNumeric || !hasGrownGradually(trace, baseline, step)) return undefined;
+  return [
+    'The runs came apart gradually. The cause is a small change to the loss or the gradients, or only rounding that training has amplified, as after another split or order of the batch or a fused optimizer.',
+  ];
+}
+
 /** The changes, the earliest first, and why the figures cannot be compared, if they cannot. */
 function findChanges(trace: Trace, baseline: Trace, tolerance: Tolerance, isResharded: boolean) {
   const tensors = pairTensors(trace, baseline);
@@ -120,8 +129,9 @@ export function compareRuns(trace: Trace, baseline: Trace, tolerance: Tolerance,
     describeDifference(each, kind && "the earlier one's") +
     (each.figure === 'cpu-fallbacks' ? ` New: ${newFallbacks(trace, baseline).join(', ')}.` : '');
   const figure = comparisons.find(({ status }) => status === 'fails');
+  const suspects = (first: Comparison) => driftAtFault(first, trace, baseline) ?? partAtFault(first, trace, baseline);
   const describeFigure = (hasCause: boolean) =>
-    figure ? [describe(figure), ...(hasCause || whyWide ? [] : partAtFault(figure, trace, baseline))] : [];
+    figure ? [describe(figure), ...(hasCause || whyWide ? [] : suspects(figure))] : [];
   const margins = describeMargins(trace, baseline, tolerance, whyWide) + describeOutgrown(comparisons, tolerance);
   const leftOut = ' The ranks hold other shards, so the starting weights and the norms were not compared.';
   return {

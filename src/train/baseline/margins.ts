@@ -21,6 +21,8 @@ const ROUNDING: Record<Precision, { loss: number; gradient: number; gradientOnce
 const ROUNDED_LOSS_FACTOR = 10;
 /** Training amplifies a difference, so a step may differ this many times as much as any before it did. */
 const GROWTH = 5;
+/** Amplified rounding seldom leaves the margins before this step, or grows this many times in one step. */
+const AMPLIFIED = { firstStep: 4, growth: 20 };
 /** Two runs are one sample of the noise, which a third may exceed this many times. */
 const SPREAD_FACTOR = 5;
 /** The steps ahead whose spread counts too, since a single step's may be small by chance. */
@@ -125,6 +127,20 @@ export class Drift {
     const most = Math.max(DEFAULT_MARGINS[figure].share, 2 * GROWTH * Math.min(above, below));
     return marginOf(Math.min(Math.max(least, grown), most), step, figure);
   }
+}
+
+/** Whether a step's difference grew out of earlier ones. Rounding does that, but so does a bug that sets in slowly. */
+export function hasGrownGradually(trace: Trace, baseline: Trace, step: number): boolean {
+  const largestUpTo = (last: number) => {
+    const drift = new Drift(baseline);
+    for (const [index, theirs] of baseline.steps.slice(0, last).entries()) {
+      const ours = trace.steps[index] ?? {};
+      for (const figure of NUMERICS)
+        if (ours[figure] !== undefined && theirs[figure] !== undefined) drift.note(ours, theirs, figure);
+    }
+    return drift.largest(...NUMERICS);
+  };
+  return step >= AMPLIFIED.firstStep && largestUpTo(step) < AMPLIFIED.growth * largestUpTo(step - 1);
 }
 
 /** The mean share by which a figure moves from step to step. Clipping would hide how far the gradient's norm does. */
