@@ -995,6 +995,7 @@ function findStepChanges(runs) {
 
 // src/train/baseline/compare-runs.ts
 var CHANGES_TOLD = 3;
+var CAME_APART = "The runs came apart gradually. The cause is a small change to the loss or the gradients, or only rounding that training has amplified, as after another split or order of the batch or a fused optimizer.";
 function describeMargins(trace, baseline, tolerance, whyWide) {
   const isGiven = (figure2) => tolerance[figure2] || figure2 === "unclipped-norm" && tolerance["gradient-norm"];
   if (NUMERICS.every(isGiven)) return "The margins are those of `tolerance`.";
@@ -1021,12 +1022,8 @@ function partAtFault({ figure: figure2, step = 0 }, { steps, groups }, baseline)
   };
   return hasSeenAll && parts[figure2] ? [`The settings and the values in the inputs are the same, so look at ${parts[figure2]}.`] : [];
 }
-function driftAtFault({ figure: figure2, step = 0, found }, trace, baseline) {
-  const isNumeric = found !== void 0 && NUMERICS.some((name) => name === figure2);
-  if (!isNumeric || !hasGrownGradually(trace, baseline, step)) return void 0;
-  return [
-    "The runs came apart gradually. The cause is a small change to the loss or the gradients, or only rounding that training has amplified, as after another split or order of the batch or a fused optimizer."
-  ];
+function isGradual({ figure: figure2, step = 0, found }, trace, baseline) {
+  return found !== void 0 && NUMERICS.some((name) => name === figure2) && hasGrownGradually(trace, baseline, step);
 }
 function findChanges(trace, baseline, tolerance, isResharded) {
   const tensors = pairTensors(trace, baseline);
@@ -1065,15 +1062,17 @@ function compareRuns(trace, baseline, tolerance, kind) {
   ].map((each) => isCompared(each) ? each : { ...each, status: "shown" });
   const describe = (each) => describeDifference(each, kind && "the earlier one's") + (each.figure === "cpu-fallbacks" ? ` New: ${newFallbacks(trace, baseline).join(", ")}.` : "");
   const figure2 = comparisons.find(({ status }) => status === "fails");
-  const suspects = (first) => driftAtFault(first, trace, baseline) ?? partAtFault(first, trace, baseline);
+  const suspects = (first) => isGradual(first, trace, baseline) ? [CAME_APART] : partAtFault(first, trace, baseline);
   const describeFigure = (hasCause) => figure2 ? [describe(figure2), ...hasCause || whyWide ? [] : suspects(figure2)] : [];
   const margins = describeMargins(trace, baseline, tolerance, whyWide) + describeOutgrown(comparisons, tolerance);
   const leftOut = " The ranks hold other shards, so the starting weights and the norms were not compared.";
+  const differences = tellDifferences(changes, figure2, describeFigure);
   return {
     obstacle,
     comparisons,
     changes,
-    differences: tellDifferences(changes, figure2, describeFigure),
+    differences,
+    mayBeRounding: differences.at(-1) === CAME_APART,
     warnings: [
       ...changes.filter(({ effect }) => effect === "warns").map(({ text: text2 }) => text2),
       ...comparisons.filter(({ status }) => status === "warns").map(describe)
@@ -1097,14 +1096,15 @@ function notComparable(obstacle, trace, baseline) {
     fix: [...advice, ACCEPT].filter(Boolean).join(" ")
   });
 }
-function mismatch(result, trace, baseline) {
+function mismatch(result, trace, baseline, mayBeRounding) {
   const seeds = trace.seed === baseline.seed ? [] : [`seed ${baseline.seed ?? "none"} to ${trace.seed ?? "none"}`];
   const changes = [...stackChanges(trace, baseline), ...seeds];
   const also = changes.length > 0 ? ` Also changed since the baseline: ${changes.join(", ")}.` : "";
+  const because = also ? "The stack has changed too." : mayBeRounding && "Rounding alone can cause this.";
   return new Failure(`The run differs from its baseline. ${result}${also}`, {
     cause: "baseline-mismatch",
     fix: `${ACCEPT} That also measures how far two runs of the same code differ, and widens the margins to fit.`,
-    ...also && { override: { blame: "unknown", because: "The stack has changed too." } }
+    ...because && { override: { blame: "unknown", because } }
   });
 }
 function endedEarly(trace, baseline) {
@@ -1159,7 +1159,8 @@ ${basis}` : `${headline2} ${basis}`);
       { job, allow },
       notComparable(allow.includes("baseline-not-comparable") ? obstacle : result, trace, baseline)
     );
-  if (difference) failUnlessAllowed({ job, allow }, mismatch(difference, trace, baseline));
+  const mayBeRounding = found.mayBeRounding && endedEarly(trace, baseline).length === 0;
+  if (difference) failUnlessAllowed({ job, allow }, mismatch(difference, trace, baseline, mayBeRounding));
 }
 
 // src/train/witness/launches.ts

@@ -29,12 +29,12 @@ const BASELINE: Trace = {
 const later = (changes: object) => ({ steps: [STEP, { ...STEP, ...changes }, { ...STEP, ...changes }] });
 
 /** The failure's cause, blame and message, else the warnings. */
-function check(changes: object, tolerance = '', allow: string[] = []) {
+function check(changes: object, tolerance = '', allow: string[] = [], baseline = BASELINE) {
   const warnings: string[] = [];
   const warning = (text: string) => warnings.push(text);
   const job = { warning, notice: (text: string) => text.includes('went on') && warning(text), info() {}, summary() {} };
   try {
-    checkBaseline({ job, allow } as never, { ...BASELINE, ...changes }, BASELINE, parseTolerance(tolerance));
+    checkBaseline({ job, allow } as never, { ...BASELINE, ...changes }, baseline, parseTolerance(tolerance));
     return warnings.length > 0 ? `warns: ${warnings.join(' ')}` : 'agrees';
   } catch (error) {
     return `${error.details.cause} (${classify(error.details).blame}): ${error.message}`;
@@ -216,9 +216,11 @@ describe('margins on the same chip and stack', () => {
       groups: [{ optimizer: 'SGD', settings: {} }],
       steps: steps.map((step) => ({ ...step, inputs: '8:a' })),
     });
-    const { differences } = compareRuns(runOf(off('loss', ...shares)), runOf(shares.map(() => STEP)), {});
+    const [ours, theirs] = [runOf(off('loss', ...shares)), runOf(shares.map(() => STEP))];
+    const { differences } = compareRuns(ours, theirs, {});
     expect(differences).toHaveLength(2);
     expect(differences.join(' ')).toMatch(message);
+    expect(check(ours, '', [], theirs)).toContain(message.source.includes('gradually') ? '(unknown)' : '(code)');
   });
 
   test('inputs that differed between the two runs of a baseline are not compared from there', () => {

@@ -25,14 +25,15 @@ function notComparable(obstacle: string, trace: Trace, baseline: Trace): Failure
   });
 }
 
-function mismatch(result: string, trace: Trace, baseline: Trace): Failure {
+function mismatch(result: string, trace: Trace, baseline: Trace, mayBeRounding: boolean): Failure {
   const seeds = trace.seed === baseline.seed ? [] : [`seed ${baseline.seed ?? 'none'} to ${trace.seed ?? 'none'}`];
   const changes = [...stackChanges(trace, baseline), ...seeds];
   const also = changes.length > 0 ? ` Also changed since the baseline: ${changes.join(', ')}.` : '';
+  const because = also ? 'The stack has changed too.' : mayBeRounding && 'Rounding alone can cause this.';
   return new Failure(`The run differs from its baseline. ${result}${also}`, {
     cause: 'baseline-mismatch',
     fix: `${ACCEPT} That also measures how far two runs of the same code differ, and widens the margins to fit.`,
-    ...(also && { override: { blame: 'unknown', because: 'The stack has changed too.' } }),
+    ...(because && { override: { blame: 'unknown', because } }),
   });
 }
 
@@ -98,5 +99,6 @@ export function checkBaseline(
       { job, allow },
       notComparable(allow.includes('baseline-not-comparable') ? obstacle : result, trace, baseline),
     );
-  if (difference) failUnlessAllowed({ job, allow }, mismatch(difference, trace, baseline));
+  const mayBeRounding = found.mayBeRounding && endedEarly(trace, baseline).length === 0;
+  if (difference) failUnlessAllowed({ job, allow }, mismatch(difference, trace, baseline, mayBeRounding));
 }

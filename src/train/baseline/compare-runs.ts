@@ -19,12 +19,16 @@ export interface RunComparison {
   readonly changes: readonly Change[];
   /** What fails the run, as sentences: the earliest changes, and then the first figure that shows them. */
   readonly differences: readonly string[];
+  /** The only difference is one that the same code could show. */
+  readonly mayBeRounding: boolean;
   readonly warnings: readonly string[];
   /** Which margins applied, and what was left out, as sentences. */
   readonly basis: string;
 }
 
 const CHANGES_TOLD = 3;
+const CAME_APART =
+  'The runs came apart gradually. The cause is a small change to the loss or the gradients, or only rounding that training has amplified, as after another split or order of the batch or a fused optimizer.';
 
 function describeMargins(trace: Trace, baseline: Trace, tolerance: Tolerance, whyWide: string | undefined): string {
   const isGiven = (figure: Figure) => tolerance[figure] || (figure === 'unclipped-norm' && tolerance['gradient-norm']);
@@ -66,13 +70,9 @@ function partAtFault({ figure, step = 0 }: Comparison, { steps, groups }: Trace,
     : [];
 }
 
-/** Nothing in the figures tells these two causes apart, so the run fails and both are named. */
-function driftAtFault({ figure, step = 0, found }: Comparison, trace: Trace, baseline: Trace): string[] | undefined {
-  const isNumeric = found !== undefined && NUMERICS.some((name) => name === figure);
-  if (!isNumeric || !hasGrownGradually(trace, baseline, step)) return undefined;
-  return [
-    'The runs came apart gradually. The cause is a small change to the loss or the gradients, or only rounding that training has amplified, as after another split or order of the batch or a fused optimizer.',
-  ];
+/** Nothing in the figures tells rounding from a bug that sets in slowly, so the run fails and both are named. */
+function isGradual({ figure, step = 0, found }: Comparison, trace: Trace, baseline: Trace): boolean {
+  return found !== undefined && NUMERICS.some((name) => name === figure) && hasGrownGradually(trace, baseline, step);
 }
 
 /** The changes, the earliest first, and why the figures cannot be compared, if they cannot. */
@@ -129,16 +129,19 @@ export function compareRuns(trace: Trace, baseline: Trace, tolerance: Tolerance,
     describeDifference(each, kind && "the earlier one's") +
     (each.figure === 'cpu-fallbacks' ? ` New: ${newFallbacks(trace, baseline).join(', ')}.` : '');
   const figure = comparisons.find(({ status }) => status === 'fails');
-  const suspects = (first: Comparison) => driftAtFault(first, trace, baseline) ?? partAtFault(first, trace, baseline);
+  const suspects = (first: Comparison) =>
+    isGradual(first, trace, baseline) ? [CAME_APART] : partAtFault(first, trace, baseline);
   const describeFigure = (hasCause: boolean) =>
     figure ? [describe(figure), ...(hasCause || whyWide ? [] : suspects(figure))] : [];
   const margins = describeMargins(trace, baseline, tolerance, whyWide) + describeOutgrown(comparisons, tolerance);
   const leftOut = ' The ranks hold other shards, so the starting weights and the norms were not compared.';
+  const differences = tellDifferences(changes, figure, describeFigure);
   return {
     obstacle,
     comparisons,
     changes,
-    differences: tellDifferences(changes, figure, describeFigure),
+    differences,
+    mayBeRounding: differences.at(-1) === CAME_APART,
     warnings: [
       ...changes.filter(({ effect }) => effect === 'warns').map(({ text }) => text),
       ...comparisons.filter(({ status }) => status === 'warns').map(describe),
