@@ -107,8 +107,8 @@ test.each([
   'child = sp.Popen(FAILS, shell=True); child.wait(); train()',
   'child = sp.Popen(FAILS, shell=True); os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT); os.system(TRAIN)',
   'async def go(): return await (await asyncio.create_subprocess_shell(FAILS)).wait()\nasyncio.run(go()); sh(TRAIN)',
-  'child = multiprocessing.Process(target=sys.exit, args=[3]); child.start(); child.join(); sh(TRAIN)',
-  'multiprocessing.Pool(1).map(os.system, [FAILS, TRAIN])',
+  'if __name__ == "__main__": child = multiprocessing.Process(target=sys.exit, args=[3]); child.start(); child.join(); sh(TRAIN)',
+  'if __name__ == "__main__": multiprocessing.Pool(1).map(os.system, [FAILS, TRAIN])',
   'import nox; results = [nox.run(FAILS), nox.run(TRAIN)]',
 ])('the Python driver %j keeps the failure of a program', async (script) => {
   expect(await drive(script)).toContain('failed with exit code 3');
@@ -121,6 +121,10 @@ test.each([
   'results = {"a": False}\nresults["b"] = train()\nbad = [k for k, v in results.items() if not v]\nassert not bad',
   'class Suite:\n  def run(self):\n    self.errors = 1\n    train()\n    if self.errors: raise RuntimeError\nSuite().run()',
   'rc = 2\nrc = train() or rc\nexit(rc)',
+  'def main():\n  ok = False\n  train()\n  return ok\nsys.exit(0 if main() else 1)',
+  'def check():\n  failed = ["a"]\n  sh(TRAIN)\n  return len(failed)\nchosen = check\nrc = chosen()\nsys.exit(rc)',
+  'ok = False\nfor case in (train,):\n  if not case(): ok = False\nassert ok',
+  'error = 1\nfor case in (train,):\n  try: case()\n  except Exception as each: error = each\nif error: sys.exit(1)',
 ])('the Python script %j keeps a failure in a variable', async (script) => {
   expect(await drive(script)).toMatch(/kept: As things stand, the script will fail at .*driver\.py:\d+/);
 });
@@ -135,6 +139,10 @@ test.each([
   'ok = False\ntrain()\nok = True\nassert ok',
   'for step in range(2):\n  done = step == 1\n  if not done: train()\nassert step == 1 and done',
   'def fit():\n  loss = 2.0\n  train()\n  return loss\nfit()\nsys.exit(4)',
+  'def main():\n  ok = True\n  train()\n  return ok\nsys.exit(0 if main() else 1)',
+  'ok = False\nfor attempt in range(3):\n  if sh(TRAIN).returncode == 0:\n    ok = True\n    break\nassert ok',
+  'saved = None\ntrain()\ntry: saved = os.getcwd()\nfinally: pass\nassert saved',
+  'commit = sp.getoutput("git -C / rev-parse none"); version = sh("no-nvcc --version"); train()',
 ])('the Python script %j keeps none', async (script) => {
   expect(await drive(script)).toContain('kept: None');
 });
@@ -151,6 +159,39 @@ assert not items.pop()
 assert not waiting.get_nowait()
 assert list(rest) == [0]`;
   expect(await drive(script)).toBe('kept: None\nread\n');
+});
+
+test('what another rank noted before it trained does not count', async () => {
+  const script = `if sys.argv[1:]:
+  steps = 0
+  os.system("echo started")
+  steps += len(sys.stdin.read()) + 1
+  assert steps
+else:
+  rank = sp.Popen([sys.executable, sys.argv[0], "1"], stdin=sp.PIPE, stdout=sp.PIPE)
+  rank.stdout.readline()
+  train()`;
+  expect(await drive(script)).toBe('kept: None\n');
+});
+
+test('looking ahead keeps no object alive, and leaves the script its own locals()', async () => {
+  const script = `import weakref
+def load():
+  checkpoint = queue.Queue(); alive = weakref.ref(checkpoint)
+  sh("true")
+  del checkpoint
+  print(alive())
+def configure(rate):
+  settings = locals()
+  sh("true")
+  print(settings["rate"])
+load(); configure(3)`;
+  expect(await drive(script)).toBe('None\n3\n');
+});
+
+test('os.system() still works while Python shuts down', async () => {
+  const script = 'class Folder:\n  def __del__(self): os.system("echo removed")\nfolder = Folder()';
+  expect(await drive(script)).toBe('removed\n');
 });
 
 test.each([

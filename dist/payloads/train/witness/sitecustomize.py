@@ -32,7 +32,11 @@ def _watch_children() -> None:
     original = os.system
 
     def system(command: str) -> object:
-        return _load("drivers").run_in_shell(original, command)
+        try:
+            drivers = _load("drivers")
+        except Exception:  # as in a `__del__` while Python shuts down, when nothing can be imported
+            return original(command)
+        return drivers.run_in_shell(original, command)
 
     # `Pool.map(os.system, commands)` pickles it by this name.
     system.__module__, system.__qualname__ = "os", "system"

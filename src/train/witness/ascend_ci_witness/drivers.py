@@ -21,7 +21,8 @@ LIBRARY_WITHOUT_CHECKS = re.compile(
 )
 QUERY = re.compile(
     r"(\S*/)?(which|type|command -v|p?grep|test|\w+-smi"
-    r"|git (rev-parse|describe|log|show|status|branch|config|remote))\b"
+    r"|git( -C \S+| --\S+)* (rev-parse|rev-list|symbolic-ref|describe|log|show|status|branch|config|remote))\b"
+    r"|\S+ (--version|-V)\b"
 )
 RETURN_THEIR_FAILURE = ("subprocess.call", "subprocess.run", "sitecustomize.system")
 # A driver ends its own services with these.
@@ -43,7 +44,7 @@ class _ReturnCode:
         attributes = vars(child)
         if "returncode" not in attributes:
             attributes["_ascend_ci_counts"] = _note_start(attributes.get("args", ""))
-        elif code is not None and attributes["_ascend_ci_counts"]:
+        elif code is not None and attributes.get("_ascend_ci_counts"):
             _note_end(code)
         attributes["returncode"] = code
 

@@ -15,6 +15,7 @@ LIBRARY_FILE = re.compile(
     r"/(?:(?:site|dist)-packages|lib(?:64)?/python3[\d.]*|torch|torch_npu|ascend_ci_witness)/|^<frozen "
     r"|/witness/sitecustomize\.py$"
 )
+CO_OPTIMIZED = 1  # the flag of a function's code, without the cost of importing `inspect`
 
 
 def stack() -> Iterator[FrameType]:
@@ -51,7 +52,18 @@ def script_line() -> str | None:
 def variable_names() -> dict[int, str]:
     """What the script calls its objects, by id. The outermost name wins."""
     frames = script_frames()
-    return {id(value): name for frame in frames for name, value in list(frame.f_locals.items()) if name != "self"}
+    return {id(value): name for frame in frames for name, value in locals_of(frame).items() if name != "self"}
+
+
+def locals_of(frame: FrameType) -> dict[str, object]:
+    """Before Python 3.13, a function keeps the `f_locals` that was read, so a later `del checkpoint` frees nothing."""
+    code, snapshot = frame.f_code, frame.f_locals
+    values = dict(snapshot)
+    # A fourth reference is the script's own `locals()`.
+    if sys.version_info < (3, 13) and code.co_flags & CO_OPTIMIZED and sys.getrefcount(snapshot) <= 3:
+        for name in code.co_varnames + code.co_cellvars + code.co_freevars:
+            snapshot.pop(name, None)
+    return values
 
 
 def source_of(frame: FrameType) -> ast.Module:

@@ -34,9 +34,9 @@ def kept_failure() -> str | None:
     codes += [str(code) for pid in _processes_above(prefix) for code in _failures_not_awaited(pid)]
     if codes:
         return f"A process failed with exit code {codes[0]}"
-    # What this process noted when it last started a program is out of date.
-    note_of("exit", os.getpid()).unlink(missing_ok=True)
-    line = failing_exit() or next((line for _, line in _notes(note_of("exit", "*"))), None)
+    # Another rank's note is from when it last started a program, and it speaks for itself.
+    notes = (line for pid in _ancestors() for _, line in _notes(note_of("exit", pid)))
+    line = failing_exit() or next(notes, None)
     return f"As things stand, the script will fail at {line} {WAY_OUT}" if line else _in_unwatched_program(prefix)
 
 
@@ -49,13 +49,21 @@ def _notes(pattern: pathlib.Path) -> Iterator[tuple[list[str], str]]:
                 yield arguments, note
 
 
-def _processes_above(prefix: str) -> Iterator[int]:
-    """Ends at the command. Above that are the programs that started the smoke test itself."""
+def _ancestors() -> Iterator[int]:
     pid = os.getppid()
     with contextlib.suppress(OSError):
-        while os.fsencode(prefix) in pathlib.Path(f"/proc/{pid}/environ").read_bytes():
+        while pid:
             yield pid
             pid = _parent_of(pid)
+
+
+def _processes_above(prefix: str) -> Iterator[int]:
+    """Ends at the command. Above that are the programs that started the smoke test itself."""
+    with contextlib.suppress(OSError):
+        for pid in _ancestors():
+            if os.fsencode(prefix) not in pathlib.Path(f"/proc/{pid}/environ").read_bytes():
+                return
+            yield pid
 
 
 def _failures_not_awaited(pid: int) -> Iterator[int]:
